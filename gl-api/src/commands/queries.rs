@@ -64,8 +64,7 @@ fn end_query(cx: &mut Context, target: QueryTarget) -> Result {
     ensure!(cx.queries.current(target).is_some(), InvalidOperation, "no query of that target is active");
     let recorder = cx.renderer.recorder()?;
     *cx.queries.active_mut(kind) = 0;
-    recorder.end_query(kind)?;
-    Ok(recorder.flush_if_heavy()?)
+    Ok(recorder.end_query(kind)?)
 }
 
 #[command("glQueryCounter", listed)]
@@ -75,7 +74,7 @@ fn query_counter(cx: &mut Context, name: u32, target: QueryTarget) -> Result {
     check_reusable(cx, name, target)?;
     let measurement = cx.recorder()?.timestamp()?;
     cx.queries.names.insert(name, QueryObject { target, measurement });
-    Ok(cx.recorder()?.flush_if_heavy()?)
+    Ok(())
 }
 
 #[command("glGetQueryiv")]

@@ -53,6 +53,14 @@ impl Batch {
         Ok(&mut self.recorder)
     }
 
+    /// As [`Self::flushed`], after submitting if much is pending. Every command that records anything comes through
+    /// here first, which bounds the memory of a program that never swaps.
+    #[inline]
+    pub fn bounded(&mut self) -> Result<&mut Recorder> {
+        self.flushed()?.flush_if_heavy()?;
+        Ok(&mut self.recorder)
+    }
+
     /// The recorder, for work that the open batch cannot notice and that keeps the epoch.
     #[inline]
     pub fn unflushed(&mut self) -> &mut Recorder {
@@ -75,8 +83,7 @@ impl Batch {
     #[inline]
     pub fn make_room(&mut self, records: usize) -> Result {
         if self.recorder.is_heavy() || self.recorder.record_room() < records {
-            let recorder = self.flushed()?;
-            recorder.flush_if_heavy()?;
+            let recorder = self.bounded()?;
             if recorder.record_room() < records {
                 recorder.renew_records(records)?;
             }

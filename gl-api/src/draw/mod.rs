@@ -72,9 +72,9 @@ impl Renderer {
         self.immediate.mode.is_some()
     }
 
-    /// The recorder, with every draw so far in it.
+    /// The recorder, with every draw so far in it. May start a new epoch.
     pub fn recorder(&mut self) -> Result<&mut Recorder> {
-        self.painter.batch.flushed()
+        self.painter.batch.bounded()
     }
 
     /// The recorder, with every draw so far in it and the draw framebuffer as its target.

@@ -47,5 +47,5 @@ fn accum(cx: &mut Context, operation: Operation, value: f32) -> Result {
             }
         }
     }
-    Ok(cx.recorder()?.flush_if_heavy()?)
+    Ok(())
 }

@@ -92,7 +92,7 @@ fn draw_from_atlas(cx: &mut Context, pixels: Pixels<&[u8]>) -> Result {
     let zoom = Zoom::current(cx);
     let Context { state, renderer, pixel_images, .. } = cx;
     if pixel_images.colors.would_restart(pixels.size()) {
-        renderer.recorder()?.flush_if_heavy()?;
+        renderer.recorder()?;
     }
     let recorder = renderer.unflushed(state)?.0;
     let placed = pixel_images.colors.insert(recorder, pixels, state.pixel_transfer())?;
@@ -122,7 +122,6 @@ fn draw_from_host(cx: &mut Context, surfaces: &Surfaces, zoom: Zoom, pixels: Pix
             Some(depth) if layout.content.has_stencil() => write_depth(cx, &image, depth, zoom, covered)?,
             _ => cx.renderer.draw_pixels(&mut cx.state, &zoom.rect((&view, [0; 2]), layout.content, size))?,
         }
-        cx.recorder()?.flush_if_heavy()?;
     }
     Ok(())
 }

@@ -111,5 +111,5 @@ fn edit_images(
     let (changed, dirty) = (change(&mut contents, recorder, cx.state.pixel_transfer()), dirtied_by(&contents));
     drop(contents);
     cx.state.dirty |= dirty;
-    changed.and(recorder.flush_if_heavy().map_err(Error::from))
+    changed
 }
