@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use profiles::Choices;
 pub use profiles::Settings;
-use vk_backend::Features;
+use vk_backend::{Disabled, Features};
 
 pub fn get() -> &'static Settings {
     &choices().settings
@@ -37,13 +37,13 @@ pub fn report_unknown<'a>(setting: &str, name: &str, what: &str, known: impl Int
 
 pub fn device_options() -> vk_backend::Options {
     let settings = get();
-    let (named, unknown) = Features::from_names(&settings.disable);
+    let (named, unknown) = Disabled::from_names(&settings.disable);
     for name in unknown {
-        report_unknown("disable", name, "an optional feature", Features::all().iter_names().map(|(name, _)| name));
+        report_unknown("disable", name, "an optional feature or a quirk", Disabled::names().map(|(name, _)| name));
     }
     vk_backend::Options {
         device: settings.device.clone(),
-        disabled: if settings.baseline { Features::all() } else { named },
+        disabled: if settings.baseline { Disabled { features: Features::all(), ..named } } else { named },
         validation: settings.validate,
         cache_dir: settings.cache_dir.path().filter(|_| !is_setuid()),
         program: program().join(" "),

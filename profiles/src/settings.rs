@@ -131,7 +131,7 @@ settings! {
         device: Option<String> = None,
         /// Use none of Vulkan's optional features.
         baseline: bool = false,
-        /// Optional features to do without, as `arbvk info` names them.
+        /// Optional features and driver quirks to do without, as `arbvk info` names them.
         disable: Vec<String> = Vec::new(),
         /// Show frames through a Vulkan swapchain where the device can. Off, they are read back and sent to the display
         /// server, which is slower.

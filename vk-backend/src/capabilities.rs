@@ -2,79 +2,9 @@
 
 use ash::vk;
 
+pub use crate::features::Features;
 use crate::format::{Aspects, Format, VertexFormat};
-
-bitflags::bitflags! {
-    /// Everything optional that the backend or its callers use.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Features: u32 {
-        /// [`Blend::logic_op`](crate::Blend::logic_op).
-        const LOGIC_OP = 1 << 0;
-        /// Polygon modes other than fill.
-        const POLYGON_MODE = 1 << 1;
-        /// `ClipDistance` in shaders.
-        const CLIP_DISTANCE = 1 << 2;
-        /// Line widths other than 1.
-        const WIDE_LINES = 1 << 3;
-        /// Point sizes other than 1.
-        const LARGE_POINTS = 1 << 4;
-        /// Aliased lines follow the diamond-exit rule. Used whenever present.
-        const BRESENHAM_LINES = 1 << 5;
-        /// [`Raster::line_stipple`](crate::Raster::line_stipple).
-        const STIPPLED_LINES = 1 << 6;
-        /// [`Raster::line_smooth`](crate::Raster::line_smooth).
-        const SMOOTH_LINES = 1 << 7;
-        /// [`Raster::provoking_last`](crate::Raster::provoking_last).
-        const PROVOKING_LAST = 1 << 8;
-        /// Any border colour, under any swizzle. Without it the nearest of transparent black, black and white is used.
-        const CUSTOM_BORDER_COLOR = 1 << 9;
-        /// [`Raster::depth_clamp`](crate::Raster::depth_clamp).
-        const DEPTH_CLAMP = 1 << 10;
-        /// The `Bc*` formats.
-        const BC_FORMATS = 1 << 11;
-        /// [`Format::D24S8`] and [`Format::D24`].
-        const DEPTH24 = 1 << 12;
-        /// Texel formats, and uses of them, beyond those that Vulkan guarantees.
-        const OPTIONAL_FORMATS = 1 << 13;
-        /// Scaled vertex formats, and those with three components of under 32 bits.
-        const OPTIONAL_VERTEX_FORMATS = 1 << 14;
-        /// [`IndexType::U8`](crate::IndexType::U8).
-        const INDEX_U8 = 1 << 15;
-        /// [`Topology::TriangleFan`](crate::Topology::TriangleFan).
-        const TRIANGLE_FANS = 1 << 16;
-        /// [`SamplerDesc::seamless_cube`](crate::SamplerDesc::seamless_cube) can be off.
-        const NON_SEAMLESS_CUBE = 1 << 17;
-        /// Attribute divisors above 1.
-        const ATTRIBUTE_DIVISOR = 1 << 18;
-        /// Occlusion queries count exactly. Without it only zero and non-zero are certain.
-        const PRECISE_OCCLUSION = 1 << 19;
-        /// Blend enables and write masks that differ by attachment. Without it the first one's apply to all.
-        const INDEPENDENT_BLEND = 1 << 20;
-        /// Culling, depth and stencil state change without a new pipeline. Internal to the backend.
-        const DYNAMIC_STATE = 1 << 21;
-        /// [`SamplerDesc::max_anisotropy`](crate::SamplerDesc::max_anisotropy).
-        const ANISOTROPY = 1 << 22;
-        /// [`Raster::alpha_to_one`](crate::Raster::alpha_to_one).
-        const ALPHA_TO_ONE = 1 << 23;
-        /// Timer queries.
-        const TIMESTAMPS = 1 << 24;
-        /// The vertex layout changes without a new pipeline. Internal to the backend.
-        const DYNAMIC_VERTEX_LAYOUT = 1 << 25;
-        /// Blending and write masks change without a new pipeline. Internal to the backend.
-        const DYNAMIC_BLEND = 1 << 26;
-        /// Buffers are filled in place where the host can map device memory. Internal to the backend.
-        const MAPPED_BUFFERS = 1 << 27;
-    }
-}
-
-impl Features {
-    /// The features with these names, in any letter case, and the names that are no feature's.
-    pub fn from_names(names: &[String]) -> (Self, Vec<&str>) {
-        let find = |name: &str| Self::from_name(&name.to_uppercase());
-        let names = names.iter().map(String::as_str);
-        (names.clone().filter_map(find).collect(), names.filter(|name| find(name).is_none()).collect())
-    }
-}
+use crate::quirks::Quirks;
 
 bitflags::bitflags! {
     /// What a format can be used for, besides uploads, copies and readback.
@@ -199,8 +129,8 @@ pub struct Capabilities {
     pub features: Features,
     /// Numeric limits.
     pub limits: Limits,
-    /// Whether reading a record costs a fragment shader far more than a flat input does.
-    pub slow_fragment_records: bool,
+    /// The ways in which the driver is wrong or slow.
+    pub quirks: Quirks,
     pub(crate) formats: Vec<FormatSupport>,
     pub(crate) vertex_formats: Vec<[bool; 4]>,
 }
@@ -210,6 +140,12 @@ impl Capabilities {
     #[inline]
     pub fn has(&self, features: Features) -> bool {
         self.features.contains(features)
+    }
+
+    /// Whether the driver has `quirk`.
+    #[inline]
+    pub fn has_quirk(&self, quirk: Quirks) -> bool {
+        self.quirks.contains(quirk)
     }
 
     /// What `format` can be used for.

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::capabilities::{Capabilities, DeviceInfo, Features};
+use crate::capabilities::{Capabilities, DeviceInfo};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::instance::{self, Instance};
 use crate::gpu::queue::Queue;
 use crate::pipeline::Workshop;
 use crate::pipeline::supplier::Supplier;
+use crate::quirks::Disabled;
 use crate::sampling::Samplers;
 
 /// How to open a device.
@@ -18,8 +19,8 @@ use crate::sampling::Samplers;
 pub struct Options {
     /// Part of a device's name in any case, its index in [`Device::list`], or `software`. `None` picks the best.
     pub device: Option<String>,
-    /// Features to do without; `Features::all()` is the Vulkan 1.1 baseline.
-    pub disabled: Features,
+    /// Features and quirks to do without.
+    pub disabled: Disabled,
     /// Turns on the Khronos validation layer, with synchronization validation. Its messages go to the log.
     pub validation: bool,
     /// Where to keep compiled pipelines between runs.

@@ -25,18 +25,20 @@
 //!   writes once that one has flushed.
 //!
 //! Modules import downwards only: `present`, `recorder`, `resource`, `device`, `pipeline` and `sampling`, `gpu`, and
-//! the plain data in `capabilities`, `format`, `state`, `counters`, `identity` and `error`.
+//! the plain data in `capabilities`, `quirks`, `features`, `format`, `state`, `counters`, `identity` and `error`.
 #![warn(missing_docs)]
 
 mod capabilities;
 mod counters;
 mod device;
 mod error;
+mod features;
 mod format;
 mod gpu;
 mod identity;
 mod pipeline;
 mod present;
+mod quirks;
 mod recorder;
 mod resource;
 mod sampling;
@@ -50,6 +52,7 @@ pub use format::{Aspects, Encoding, Format, FormatInfo, VertexFormat, VertexScal
 pub use gpu::queue::Fence;
 pub use present::Swapchain;
 pub use present::surface::Window;
+pub use quirks::{Disabled, Quirk, Quirks};
 pub use recorder::Recorder;
 pub use recorder::blit::{Blit, Mix};
 pub use recorder::draw_state::Source;

@@ -10,8 +10,8 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use translator::{BlockKind, PixelSource, RasterKey};
 use vk_backend::{
-    Attachment, Blit, IndexType, MAX_VERTEX_INPUTS, Recorder, Rect, Source, Stage, Staged, Topology, VertexAttribute,
-    VertexBinding, VertexFormat, VertexScalar,
+    Attachment, Blit, IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Rect, Source, Stage, Staged, Topology,
+    VertexAttribute, VertexBinding, VertexFormat, VertexScalar,
 };
 
 use super::variants::Variant;
@@ -32,7 +32,7 @@ const MIN_DRAWS_SAVED: usize = 8;
 /// ...and no more than this many vertices, which then fetch their records one by one, pay for each saved draw.
 const MAX_VERTICES_PER_DRAW_SAVED: usize = 32;
 
-/// A multiple of every shape's corners. lavapipe's time for wide lines grows with the square of a draw's size.
+/// Under [`Quirks::SLOW_LONG_LINE_DRAWS`]: a multiple of every shape's corners.
 const CORNERS_PER_DRAW: u32 = 384;
 
 /// A vertex of an assembled point or line: see [`translator::Assembly`].
@@ -193,7 +193,9 @@ impl Stream {
         if self.corners.is_empty() {
             return Ok(recorder.draw_indexed(elements, 0, 1)?);
         }
-        Ok(parts(elements, CORNERS_PER_DRAW).try_for_each(|part| recorder.draw(part, 1))?)
+        let splits = recorder.device().capabilities().has_quirk(Quirks::SLOW_LONG_LINE_DRAWS);
+        Ok(parts(elements, if splits { CORNERS_PER_DRAW } else { u32::MAX })
+            .try_for_each(|part| recorder.draw(part, 1))?)
     }
 
     /// Lets each primitive see those before it in the copy of the destination, or each group if they are many.
@@ -256,7 +258,7 @@ impl Stream {
 }
 
 fn parts(range: Range<u32>, size: u32) -> impl Iterator<Item = Range<u32>> {
-    range.clone().step_by(size as usize).map(move |start| start..range.end.min(start + size))
+    range.clone().step_by(size as usize).map(move |start| start..range.end.min(start.saturating_add(size)))
 }
 
 /// Whether the variant reads the destination for primitives. The halves of a pixel rectangle never overlap.

@@ -5,8 +5,9 @@ use std::ffi::CStr;
 use ash::{ext, khr, vk};
 
 use super::instance::{Adapter, Instance};
-use crate::capabilities::Features;
+use crate::capabilities::{DeviceKind, Features};
 use crate::error::Result;
+use crate::quirks::Driver;
 
 type CoreFlag = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
@@ -31,12 +32,6 @@ const UNFLAGGED: Features = Features::TRIANGLE_FANS
     .union(Features::OPTIONAL_FORMATS)
     .union(Features::OPTIONAL_VERTEX_FORMATS)
     .union(Features::MAPPED_BUFFERS);
-
-/// Features that a vendor's driver offers and gets wrong, so that the fallback is better.
-const BROKEN: [(u32, Features); 1] = [
-    // SwiftShader gives each edge of a flat-shaded outline its own provoking vertex, not the polygon's.
-    (0x1ae0, Features::POLYGON_MODE),
-];
 
 macro_rules! extension_flags {
     ($($field:ident: $flags:ident in $extension:ident for $($feature:ident)|+;)*) => {
@@ -123,6 +118,7 @@ pub(crate) struct Traits {
 
 /// What a device offers.
 pub(super) struct Offer {
+    pub driver: Driver,
     pub traits: Traits,
     pub features: Features,
     extensions: Vec<&'static CStr>,
@@ -140,10 +136,10 @@ impl Offer {
         let mut features = UNFLAGGED | flags.features();
         features.extend(CORE.iter().filter(|(_, flag)| *flag(&mut core) == vk::TRUE).map(|&(feature, _)| feature));
         features.set(Features::TIMESTAMPS, adapter.timestamp_bits > 0);
-        features -= BROKEN.iter().filter(|(vendor, _)| *vendor == adapter.info.vendor_id).map(|row| row.1).collect();
 
         let has_swapchain = offers(khr::swapchain::NAME) && instance.has_extension(khr::surface::NAME);
-        Ok(Self { traits: read_traits(instance, adapter, features, has_swapchain), features, extensions })
+        let driver = read_driver(instance, adapter, offers(khr::driver_properties::NAME));
+        Ok(Self { driver, traits: read_traits(instance, adapter, features, has_swapchain), features, extensions })
     }
 
     /// Enables nothing beyond `features`, so that validation notices any use of one that is switched off.
@@ -174,6 +170,17 @@ impl Offer {
         // SAFETY: only extensions and features that the device reported are enabled.
         Ok(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?)
     }
+}
+
+fn read_driver(instance: &Instance, adapter: &Adapter, says_which: bool) -> Driver {
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    if says_which {
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+        // SAFETY: the device has the structure's extension.
+        unsafe { instance.raw.get_physical_device_properties2(adapter.raw, &mut chain) };
+    }
+    let is_software = adapter.info.kind == DeviceKind::Software;
+    Driver { id: driver.driver_id, version: adapter.properties.driver_version, is_software }
 }
 
 fn read_traits(instance: &Instance, adapter: &Adapter, features: Features, has_swapchain: bool) -> Traits {

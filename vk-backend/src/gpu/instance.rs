@@ -30,12 +30,6 @@ pub(crate) struct Adapter {
     pub timestamp_bits: u32,
 }
 
-impl Adapter {
-    pub fn is_lavapipe(&self) -> bool {
-        self.info.kind == DeviceKind::Software && self.properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
-    }
-}
-
 impl Instance {
     pub fn new(validation: bool) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is sound to load, and `entry` outlives all that is made from it.

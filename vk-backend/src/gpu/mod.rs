@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 
 use crate::capabilities::{Capabilities, DeviceKind, Features};
 use crate::error::{Error, Result};
+use crate::quirks::{Disabled, Quirks};
 use features::{Offer, Traits};
 use instance::{Adapter, Instance};
 use memory::Heap;
@@ -52,10 +53,11 @@ pub(crate) struct Extensions {
 }
 
 impl Gpu {
-    /// Opens `adapter` without the `disabled` features.
-    pub fn open(instance: Instance, adapter: Adapter, disabled: Features, memory_limit: u64) -> Result<Arc<Self>> {
+    /// Opens `adapter` without what is `disabled`.
+    pub fn open(instance: Instance, adapter: Adapter, disabled: Disabled, memory_limit: u64) -> Result<Arc<Self>> {
         let offer = Offer::query(&instance, &adapter)?;
-        let features = offer.features - disabled;
+        let quirks = Quirks::of(&offer.driver) - disabled.quirks;
+        let features = offer.features - disabled.features - quirks.withheld();
         let raw = LogicalDevice(offer.create_device(&instance, &adapter, features)?);
         let extensions = Extensions {
             swapchain: khr::swapchain::Device::new(&instance.raw, &raw),
@@ -65,7 +67,7 @@ impl Gpu {
             dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device::new(&instance.raw, &raw),
         };
         Ok(Arc::new(Self {
-            capabilities: probe::capabilities(&instance, &adapter, &offer.traits, features),
+            capabilities: probe::capabilities(&instance, &adapter, &offer.traits, features, quirks),
             traits: offer.traits,
             extensions,
             // SAFETY: the device was created with one queue of this family.
@@ -83,6 +85,11 @@ impl Gpu {
     #[inline]
     pub fn has(&self, features: Features) -> bool {
         self.capabilities.has(features)
+    }
+
+    #[inline]
+    pub fn has_quirk(&self, quirk: Quirks) -> bool {
+        self.capabilities.has_quirk(quirk)
     }
 
     pub fn is_software(&self) -> bool {

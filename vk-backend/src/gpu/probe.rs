@@ -6,6 +6,7 @@ use super::features::Traits;
 use super::instance::{Adapter, Instance};
 use crate::capabilities::{Capabilities, Features, FormatSupport, FormatUses, Limits};
 use crate::format::{Format, VERTEX_TABLE, VertexScalar};
+use crate::quirks::Quirks;
 use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_SAMPLERS, MAX_VERTEX_INPUTS};
 
 pub(super) fn capabilities(
@@ -13,6 +14,7 @@ pub(super) fn capabilities(
     adapter: &Adapter,
     traits: &Traits,
     features: Features,
+    quirks: Quirks,
 ) -> Capabilities {
     let probe = Probe { instance, adapter, features };
     let formats: Vec<_> = Format::ALL.iter().map(|&format| probe.format(format)).collect();
@@ -24,8 +26,7 @@ pub(super) fn capabilities(
         info: adapter.info.clone(),
         features,
         limits: probe.limits(traits),
-        // Until version 23, lavapipe reads a storage buffer once for each pixel, even where all read the same.
-        slow_fragment_records: adapter.is_lavapipe() && vk::api_version_major(adapter.properties.driver_version) < 23,
+        quirks,
         formats,
         vertex_formats: (0..VERTEX_TABLE.len()).map(|scalar| probe.vertex_formats(scalar)).collect(),
     }

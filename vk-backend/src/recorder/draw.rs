@@ -10,6 +10,7 @@ use super::command::Command;
 use crate::capabilities::Features;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::quirks::Quirks;
 use crate::state::Topology;
 
 /// Enough to repay waking the rasterizers, and whole points, lines or triangles.
@@ -20,7 +21,11 @@ const DRAW_WEIGHT: u32 = 60;
 const MAX_PARTS: u32 = 16;
 
 pub(super) fn vertices_per_prompt(gpu: &Gpu) -> u32 {
-    if gpu.adapter.is_lavapipe() && gpu.has(Features::TIMESTAMPS) { VERTICES_PER_PROMPT } else { u32::MAX }
+    if gpu.has_quirk(Quirks::SERIAL_VERTEX_SHADING) && gpu.has(Features::TIMESTAMPS) {
+        VERTICES_PER_PROMPT
+    } else {
+        u32::MAX
+    }
 }
 
 impl Recorder {

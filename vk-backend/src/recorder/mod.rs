@@ -39,6 +39,7 @@ use crate::error::Result;
 use crate::gpu::memory::Purpose;
 use crate::gpu::queue::Fence;
 use crate::pipeline::vertex_layout::VertexLayouts;
+use crate::quirks::Quirks;
 use bind::Bound;
 use chunks::ChunkPool;
 use draw_state::{Dirty, DrawState};
@@ -95,7 +96,7 @@ impl Recorder {
             records: Records::new(&mut stream)?,
             stream,
             epoch: 1,
-            heavy: if device.gpu().is_software() { HEAVY_ON_SOFTWARE } else { HEAVY_ON_HARDWARE },
+            heavy: if device.gpu().has_quirk(Quirks::COMPETES_FOR_CPU) { HEAVY_ON_SOFTWARE } else { HEAVY_ON_HARDWARE },
             vertices_per_prompt: draw::vertices_per_prompt(device.gpu()),
             vertex_layouts: VertexLayouts::default(),
             texture_sets: TextureSets::default(),

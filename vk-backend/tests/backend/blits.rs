@@ -10,7 +10,7 @@ fn blit(rig: &mut Rig, src: &Image, dst: &Image, adjust: impl FnOnce(Blit<'_>) -
 
 #[test]
 fn colour_is_flipped_scaled_scissored_and_swizzled() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (src, dst) = (rig.picture(&[[RED, GREEN]]), rig.image(Format::Bgra8, [4, 1]));
         let (swizzle, scissor) = ([Swizzle::B, Swizzle::G, Swizzle::R, Swizzle::One], Some(rect(1, 0, 9, 9)));
         blit(rig, &src, &dst, |blit| Blit { dst_corners: [4, 0, 0, 1], swizzle, scissor, ..blit })?;
@@ -21,7 +21,7 @@ fn colour_is_flipped_scaled_scissored_and_swizzled() {
 
 #[test]
 fn pixels_without_a_source_are_left_alone() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let src = rig.picture(&[[RED, GREEN]]);
         let cases = [
             ([-1, 0, 3, 1], [BLUE, RED, GREEN, BLUE]),
@@ -40,7 +40,7 @@ fn pixels_without_a_source_are_left_alone() {
 
 #[test]
 fn an_image_flips_onto_itself() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let image = rig.picture(&[[RED], [GREEN], [BLUE]]);
         blit(rig, &image, &image, |blit| Blit { src_corners: [0, 3, 1, 0], ..blit })?;
         assert_eq!(rig.pixels(&image), [BLUE, GREEN, RED]);
@@ -50,7 +50,7 @@ fn an_image_flips_onto_itself() {
 
 #[test]
 fn srgb_is_converted_only_on_request() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (src, dst) = (rig.picture(&[[[55; 4]]]), rig.image(Format::Rgba8Srgb, [1, 1]));
         for (srgb, expected) in [(false, 55), (true, 128)] {
             rig.recorder.blit(&Blit::new(&Attachment::new(&src), &Attachment { srgb, ..Attachment::new(&dst) }))?;
@@ -62,7 +62,7 @@ fn srgb_is_converted_only_on_request() {
 
 #[test]
 fn colour_goes_into_and_out_of_samples() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (src, samples) = (rig.picture(&[[[200; 4], RED]]), rig.multisampled(Format::Rgba8, [2, 1]));
         blit(rig, &src, &samples, |blit| blit)?;
         rig.aim(&samples);
@@ -78,7 +78,7 @@ fn colour_goes_into_and_out_of_samples() {
 
 #[test]
 fn depth_and_stencil_go_into_and_out_of_samples() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (_, src) = rig.deep_canvas([2, 1]);
         let samples = rig.multisampled(src.desc().format, [2, 1]);
         rig.recorder.clear(&Clear { depth: Some(0.25), stencil: Some(0xa5), ..Clear::default() })?;
@@ -98,7 +98,7 @@ fn depth_and_stencil_go_into_and_out_of_samples() {
 
 #[test]
 fn stencil_writes_are_clipped_and_masked() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let image = rig.depth_stencil([2, 2]);
         let dst = Attachment::new(&image);
         rig.recorder.write_stencil(&dst, rect(-1, -1, 3, 2), &[9, 9, 9, 9, 0x12, 0x34], 0xff, None)?;

@@ -8,7 +8,7 @@ const ADD: BlendEquation = BlendEquation { src: BlendFactor::One, dst: BlendFact
 
 #[test]
 fn state_outlasts_passes_submissions_and_helper_draws() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let canvas = rig.canvas([2, 1]);
         rig.recorder.set_scissor(Some(rect(1, -5, 100, 100)));
         rig.recorder.set_blend(&Blend { enabled: 1, color: ADD, alpha: ADD, ..Blend::default() });
@@ -24,7 +24,7 @@ fn state_outlasts_passes_submissions_and_helper_draws() {
 
 #[test]
 fn depth_and_stencil_tests_choose_pixels() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (color, depth) = rig.deep_canvas([3, 1]);
         rig.recorder.clear(&Clear { depth: Some(1.0), stencil: Some(5), ..clear_to(RED) })?;
         rig.recorder.clear(&Clear { depth: Some(0.25), scissor: Some(rect(0, 0, 1, 1)), ..Clear::default() })?;
@@ -46,7 +46,7 @@ fn depth_and_stencil_tests_choose_pixels() {
 
 #[test]
 fn culling_follows_the_front_face() {
-    both_ways(|rig| {
+    every_way(|rig| {
         for (front_face, expected) in [(FrontFace::Clockwise, RED), (FrontFace::CounterClockwise, CLEAR)] {
             let canvas = rig.canvas([1, 1]);
             rig.recorder.set_raster(&Raster { cull: Cull::Back, front_face, ..Raster::default() });
@@ -59,7 +59,7 @@ fn culling_follows_the_front_face() {
 
 #[test]
 fn buffers_feed_indexed_draws_across_submissions() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let canvas = rig.canvas([1, 1]);
         let vertices = Buffer::new(&rig.device, bytemuck::bytes_of(&[RED, GREEN].map(flat_attributes)))?;
         let indices = Buffer::new(&rig.device, bytemuck::bytes_of(&[9u16, 9, 1, 2, 3]))?;
@@ -78,7 +78,7 @@ fn buffers_feed_indexed_draws_across_submissions() {
 
 #[test]
 fn attachments_may_have_gaps_and_masks_of_their_own() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (first, third) = (rig.image(Format::Rgba8, [1, 1]), rig.image(Format::Rgba8, [2, 1]));
         let mut target = Target::of(&Attachment::new(&first));
         target.colors[2] = Some(Attachment::new(&third));
@@ -91,7 +91,7 @@ fn attachments_may_have_gaps_and_masks_of_their_own() {
 
 #[test]
 fn a_frame_of_draws_and_uploads_is_one_pass() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (canvas, _) = rig.deep_canvas([1, 1]);
         rig.recorder.clear(&Clear { depth: Some(1.0), ..clear_to(RED) })?;
         let sampler = Sampler::new(&rig.device, &SamplerDesc::default())?;
@@ -131,7 +131,7 @@ fn recycled_texture_sets_show_their_new_textures() {
 
 #[test]
 fn an_upload_to_a_sampled_image_keeps_its_place() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (texture, canvas) = (rig.picture(&[[RED]]), rig.canvas([2, 1]));
         rig.paint_image(&texture)?;
         assert!(rig.recorder.is_busy(&texture));
@@ -146,7 +146,7 @@ fn an_upload_to_a_sampled_image_keeps_its_place() {
 
 #[test]
 fn a_target_can_be_sampled_later_or_while_attached() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let first = rig.canvas([1, 1]);
         rig.paint(RED)?;
         let second = rig.canvas([1, 1]);
@@ -162,7 +162,7 @@ fn a_target_can_be_sampled_later_or_while_attached() {
 
 #[test]
 fn a_border_is_exact_or_the_nearest_standard_one() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let (texture, canvas, border) = (rig.picture(&[[RED]]), rig.canvas([2, 1]), [200, 210, 220, 230]);
         let desc = SamplerDesc { wrap: [Wrap::ClampToBorder; 3], border_color: floats(border), ..Default::default() };
         let sampler = Sampler::new(&rig.device, &desc)?;
@@ -176,7 +176,7 @@ fn a_border_is_exact_or_the_nearest_standard_one() {
 
 #[test]
 fn only_the_named_calls_change_the_epoch() {
-    both_ways(|rig| {
+    every_way(|rig| {
         rig.canvas([1, 1]);
         let epoch = rig.recorder.record_epoch();
         rig.recorder.stage(5 << 20)?;

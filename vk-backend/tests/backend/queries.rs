@@ -25,7 +25,7 @@ fn occlusion_spans_passes_and_submissions_and_skips_clears() {
 
 #[test]
 fn many_queries_share_one_pass() {
-    both_ways(|rig| {
+    every_way(|rig| {
         rig.canvas([1, 1]);
         let mut queries = Vec::new();
         for index in 0..300 {

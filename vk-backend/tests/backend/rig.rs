@@ -22,9 +22,11 @@ pub struct Rig {
     pub colorless: Program,
 }
 
-/// Runs `test` with all of the device's features, and again with none.
-pub fn both_ways(test: impl Fn(&mut Rig) -> Result<()>) {
-    for disabled in [Features::empty(), Features::all()] {
+/// Runs `test` with all of the device's features and with none, each as on a software driver and as on a GPU.
+pub fn every_way(test: impl Fn(&mut Rig) -> Result<()>) {
+    let ways = [Quirks::empty(), Quirks::SOFTWARE_TUNING]
+        .map(|quirks| [Features::empty(), Features::all()].map(|features| Disabled { features, quirks }));
+    for disabled in ways.into_iter().flatten() {
         with_options(Options { disabled, ..Options::default() }, &test);
     }
 }

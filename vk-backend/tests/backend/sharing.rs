@@ -8,7 +8,7 @@ use crate::rig::*;
 
 #[test]
 fn a_late_reader_does_not_zero_what_another_has_written() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let texture = rig.image(Format::Rgba8, [1, 1]);
         rig.canvas([1, 1]);
         rig.paint_image(&texture)?;

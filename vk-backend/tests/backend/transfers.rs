@@ -20,7 +20,7 @@ fn soil(rig: &mut Rig) -> Result<()> {
 
 #[test]
 fn every_format_starts_as_zero_and_keeps_its_bytes() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let capabilities = rig.device.capabilities().clone();
         for &format in Format::ALL.iter().filter(|&&format| !capabilities.format(format).uses.is_empty()) {
             soil(rig)?;
@@ -46,7 +46,7 @@ fn every_format_starts_as_zero_and_keeps_its_bytes() {
 
 #[test]
 fn a_partial_write_leaves_zeros_round_it() {
-    both_ways(|rig| {
+    every_way(|rig| {
         soil(rig)?;
         let volume = shaped(rig, ImageKind::D3, Format::Rgba8, [2, 1, 3], 1)?;
         rig.upload(&volume, Region { level: 0, offset: [1, 0, 0], size: [1, 1, 1] }, &RED);
@@ -63,7 +63,7 @@ fn a_partial_write_leaves_zeros_round_it() {
 
 #[test]
 fn a_later_read_holds_the_texels_of_its_time() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let image = rig.picture(&[[RED]]);
         let early = rig.recorder.read_later(&image, image.region(0), Aspects::COLOR)?;
         assert_eq!(rig.recorder.counters().waits, 0);
@@ -78,7 +78,7 @@ fn a_later_read_holds_the_texels_of_its_time() {
 
 #[test]
 fn copies_cross_between_slices_and_layers() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let volume = shaped(rig, ImageKind::D3, Format::Rgba8, [1, 1, 2], 1)?;
         let array = shaped(rig, ImageKind::D2Array, Format::Rgba8Srgb, [1, 1, 3], 1)?;
         rig.upload(&volume, volume.region(0), [RED, GREEN].as_flattened());
@@ -121,7 +121,7 @@ fn any_sequence_of_overlapping_copies_acts_like_memmove() {
 
 #[test]
 fn mipmaps_average_each_layer_or_the_volume() {
-    both_ways(|rig| {
+    every_way(|rig| {
         let texels = [[0; 4], [40; 4], [80; 4], [120; 4]];
         let array = shaped(rig, ImageKind::D2Array, Format::Rgba8, [2, 1, 2], 2)?;
         let volume = shaped(rig, ImageKind::D3, Format::Rgba8, [2, 1, 2], 2)?;

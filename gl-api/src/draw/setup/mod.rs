@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use pass::{Pass, Passes, Technique, culled, faces_back};
 use textures::Textures;
 use translator::{FixedVertexKey, FogMode, Key, PixelSource, RasterKey, StageCode};
-use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
+use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Quirks, Raster, Recorder, Rect, Viewport};
 
 use super::batch::Batch;
 use super::variants::Variant;
@@ -66,7 +66,10 @@ impl Setup {
             features: device.capabilities().features,
             target: DrawTarget::default(),
             textures: Textures::new(device)?,
-            key: Key { slow_fragment_records: device.capabilities().slow_fragment_records, ..Key::default() },
+            key: Key {
+                slow_fragment_records: device.capabilities().has_quirk(Quirks::SLOW_FRAGMENT_RECORDS),
+                ..Key::default()
+            },
             pending: !VALUES_ONLY,
             target_is_stale: true,
             pass: Pass::pixels(PixelSource::Color),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use vk_backend::{DeviceKind, Recorder};
+use vk_backend::{Quirks, Recorder};
 
 use super::images::Images;
 use super::level::Definition;
@@ -54,7 +54,7 @@ fn halve(values: &[f32], run: usize, length: usize, margin: usize) -> Vec<f32> {
 pub(super) fn is_quicker_on_host(recorder: &Recorder, base: Definition, pixels: &Pixels<&[u8]>) -> bool {
     let is_simple = base.size[2] == 1 && base.margins == [0; 3] && base.size.iter().all(|side| side.is_power_of_two());
     let is_cheaper =
-        recorder.device().capabilities().info.kind == DeviceKind::Software || base.format.compression().is_some();
+        recorder.device().capabilities().has_quirk(Quirks::SLOW_BLITS) || base.format.compression().is_some();
     is_simple && is_cheaper && base.format.precision == Precision::Unorm8 && pixels.layout().has_byte_channels()
 }
 

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use profiles::{Choices, Settings};
-use vk_backend::{Device, DeviceInfo, DeviceKind, Features, Options};
+use vk_backend::{Device, DeviceInfo, DeviceKind, Disabled, Features, Options, Quirk};
 
 use crate::flags::Flags;
 use crate::installation::{Libraries, REQUIREMENTS, X11};
@@ -98,19 +98,34 @@ fn devices(report: &mut Report, settings: &Settings) {
     }
 
     let Some(device) = device else { return };
-    let (disabled, unknown) = Features::from_names(&settings.disable);
+    let (disabled, unknown) = Disabled::from_names(&settings.disable);
     for name in unknown {
-        let known = Features::all().iter_names().map(|(name, _)| name);
-        report.check::<()>(Err(anyhow!("disable: {}", profiles::unknown_name(name, "an optional feature", known))));
+        let known = Disabled::names().map(|(name, _)| name);
+        report.check::<()>(Err(anyhow!(
+            "disable: {}",
+            profiles::unknown_name(name, "an optional feature or a quirk", known)
+        )));
     }
+    let quirks = device.capabilities().quirks;
     report.heading("Optional features");
     for (name, feature) in Features::all().iter_names() {
         let state = match features::without(feature) {
+            instead if quirks.withheld().contains(feature) => format!("withheld by a quirk: {instead}"),
             instead if !device.capabilities().has(feature) => format!("absent: {instead}"),
-            instead if settings.baseline || disabled.contains(feature) => format!("turned off: {instead}"),
+            instead if settings.baseline || disabled.features.contains(feature) => format!("turned off: {instead}"),
             _ => "native".into(),
         };
         report.row(&name.to_lowercase(), state);
+    }
+
+    report.heading("Driver quirks");
+    for Quirk { flag, symptom, remedy, source, .. } in Quirk::ALL.iter().filter(|quirk| quirks.contains(quirk.flag)) {
+        flag.iter_names().for_each(|(name, _)| report.row(&name.to_lowercase(), symptom));
+        report.row("", if disabled.quirks.contains(*flag) { "The remedy is turned off." } else { remedy });
+        report.row("", format_args!("Source: {source}"));
+    }
+    if quirks.is_empty() {
+        report.row("", "none");
     }
 }
 

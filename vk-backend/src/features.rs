@@ -1,0 +1,64 @@
+//! The optional parts of Vulkan that arbvk can use.
+
+bitflags::bitflags! {
+    /// Everything optional that the backend or its callers use.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Features: u32 {
+        /// [`Blend::logic_op`](crate::Blend::logic_op).
+        const LOGIC_OP = 1 << 0;
+        /// Polygon modes other than fill.
+        const POLYGON_MODE = 1 << 1;
+        /// `ClipDistance` in shaders.
+        const CLIP_DISTANCE = 1 << 2;
+        /// Line widths other than 1.
+        const WIDE_LINES = 1 << 3;
+        /// Point sizes other than 1.
+        const LARGE_POINTS = 1 << 4;
+        /// Aliased lines follow the diamond-exit rule. Used whenever present.
+        const BRESENHAM_LINES = 1 << 5;
+        /// [`Raster::line_stipple`](crate::Raster::line_stipple).
+        const STIPPLED_LINES = 1 << 6;
+        /// [`Raster::line_smooth`](crate::Raster::line_smooth).
+        const SMOOTH_LINES = 1 << 7;
+        /// [`Raster::provoking_last`](crate::Raster::provoking_last).
+        const PROVOKING_LAST = 1 << 8;
+        /// Any border colour, under any swizzle. Without it the nearest of transparent black, black and white is used.
+        const CUSTOM_BORDER_COLOR = 1 << 9;
+        /// [`Raster::depth_clamp`](crate::Raster::depth_clamp).
+        const DEPTH_CLAMP = 1 << 10;
+        /// The `Bc*` formats.
+        const BC_FORMATS = 1 << 11;
+        /// [`Format::D24S8`] and [`Format::D24`].
+        const DEPTH24 = 1 << 12;
+        /// Texel formats, and uses of them, beyond those that Vulkan guarantees.
+        const OPTIONAL_FORMATS = 1 << 13;
+        /// Scaled vertex formats, and those with three components of under 32 bits.
+        const OPTIONAL_VERTEX_FORMATS = 1 << 14;
+        /// [`IndexType::U8`](crate::IndexType::U8).
+        const INDEX_U8 = 1 << 15;
+        /// [`Topology::TriangleFan`](crate::Topology::TriangleFan).
+        const TRIANGLE_FANS = 1 << 16;
+        /// [`SamplerDesc::seamless_cube`](crate::SamplerDesc::seamless_cube) can be off.
+        const NON_SEAMLESS_CUBE = 1 << 17;
+        /// Attribute divisors above 1.
+        const ATTRIBUTE_DIVISOR = 1 << 18;
+        /// Occlusion queries count exactly. Without it only zero and non-zero are certain.
+        const PRECISE_OCCLUSION = 1 << 19;
+        /// Blend enables and write masks that differ by attachment. Without it the first one's apply to all.
+        const INDEPENDENT_BLEND = 1 << 20;
+        /// Culling, depth and stencil state change without a new pipeline. Internal to the backend.
+        const DYNAMIC_STATE = 1 << 21;
+        /// [`SamplerDesc::max_anisotropy`](crate::SamplerDesc::max_anisotropy).
+        const ANISOTROPY = 1 << 22;
+        /// [`Raster::alpha_to_one`](crate::Raster::alpha_to_one).
+        const ALPHA_TO_ONE = 1 << 23;
+        /// Timer queries.
+        const TIMESTAMPS = 1 << 24;
+        /// The vertex layout changes without a new pipeline. Internal to the backend.
+        const DYNAMIC_VERTEX_LAYOUT = 1 << 25;
+        /// Blending and write masks change without a new pipeline. Internal to the backend.
+        const DYNAMIC_BLEND = 1 << 26;
+        /// Buffers are filled in place where the host can map device memory. Internal to the backend.
+        const MAPPED_BUFFERS = 1 << 27;
+    }
+}
