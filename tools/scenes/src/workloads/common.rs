@@ -1,10 +1,10 @@
 //! What several workloads share: the frame, a layout for many things, colours and textures.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use client::Format;
 use client::api::*;
-use client::objects::texture_2d;
-use glam::{Vec2, vec2};
+use client::objects::{generate, load_assembly, texture_2d};
+use glam::{Vec2, Vec3, vec2};
 
 pub const WIDTH: i32 = 400;
 pub const HEIGHT: i32 = 300;
@@ -83,4 +83,32 @@ pub fn enable_lighting() {
     for capability in [GL_LIGHTING, GL_LIGHT0, GL_COLOR_MATERIAL, GL_NORMALIZE, GL_DEPTH_TEST, GL_CULL_FACE] {
         glEnable(capability);
     }
+}
+
+/// What things turn about.
+pub const AXIS: Vec3 = Vec3::new(0.6, 0.8, 0.0);
+
+pub fn degrees(cell: &Cell, frame: u32) -> f32 {
+    ((7 * cell.index as u32 + 3 * frame) % 360) as f32
+}
+
+/// Calls `draw` with the modelview matrix set for a thing of size 1 in `cell`.
+pub fn placed(cell: &Cell, frame: u32, draw: impl FnOnce()) {
+    glPushMatrix();
+    glTranslatef(cell.centre.x, cell.centre.y, 0.0);
+    glRotatef(degrees(cell, frame), AXIS.x, AXIS.y, AXIS.z);
+    glScalef(0.6 * cell.size, 0.6 * cell.size, 0.6 * cell.size);
+    draw();
+    glPopMatrix();
+}
+
+/// Loads and enables a pair of ARB assembly programs.
+pub fn use_assembly(vertex: &str, fragment: &str) -> Result<()> {
+    for (target, source) in [(GL_VERTEX_PROGRAM_ARB, vertex), (GL_FRAGMENT_PROGRAM_ARB, fragment)] {
+        glBindProgramARB(target, generate(glGenProgramsARB));
+        load_assembly(target, source);
+        ensure!(glGetError() == GL_NO_ERROR, "an assembly program was refused");
+        glEnable(target);
+    }
+    Ok(())
 }

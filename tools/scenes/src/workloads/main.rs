@@ -9,6 +9,7 @@ mod fill;
 mod immediate;
 mod objects;
 mod scaling;
+mod shading;
 mod toolkit;
 mod transfers;
 
@@ -23,6 +24,7 @@ use client::{Format, Pbuffer, Picture, Window};
 use common::{FORMAT, Frame, HEIGHT, WIDTH, Workload};
 use features::FEATURES;
 use scaling::SCALING;
+use shading::SHADING;
 
 const WORKLOADS: &[Workload] = &[
     ("program-arrays", [500, 5000], objects::program_arrays),
@@ -66,6 +68,9 @@ struct Args {
     /// List the scenes of few and many draws or objects in their place
     #[arg(long, requires = "list")]
     scaling: bool,
+    /// List the scenes of one pair of shaders in their place
+    #[arg(long, requires = "list")]
+    shading: bool,
     /// How long to draw for
     #[arg(long, default_value_t = 1.0)]
     seconds: f64,
@@ -85,16 +90,17 @@ fn main() -> Result<()> {
         SIZES.iter().zip(counts).map(move |(size, count)| (format!("{name}/{size}"), count, set_up))
     };
     if args.list {
-        let listed = match (args.features, args.scaling) {
-            (true, _) => FEATURES,
-            (_, true) => SCALING,
+        let listed = match (args.features, args.scaling, args.shading) {
+            (true, ..) => FEATURES,
+            (_, true, _) => SCALING,
+            (.., true) => SHADING,
             _ => WORKLOADS,
         };
         let is_possible = |(name, ..): &&Workload| !(args.headless && features::accumulates(name));
         listed.iter().filter(is_possible).flat_map(sized).for_each(|(name, ..)| println!("{name}"));
         return Ok(());
     }
-    let mut all = WORKLOADS.iter().chain(FEATURES).chain(SCALING).flat_map(sized);
+    let mut all = WORKLOADS.iter().chain(FEATURES).chain(SCALING).chain(SHADING).flat_map(sized);
     let (name, count, set_up) =
         all.find(|(name, ..)| Some(name) == args.workload.as_ref()).context("no such workload")?;
     if args.headless {

@@ -2,9 +2,9 @@
 
 use std::ptr::without_provenance;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use client::api::*;
-use client::objects::{attribute_location, buffer, generate, list, load_assembly, uniform_location, use_program};
+use client::objects::{attribute_location, buffer, list, uniform_location, use_program};
 use glam::{Mat4, Quat, Vec3};
 
 use crate::common::*;
@@ -16,7 +16,6 @@ struct Cube {
 }
 
 const STRIDE: i32 = size_of::<[Vec3; 2]>() as i32;
-const AXIS: Vec3 = Vec3::new(0.6, 0.8, 0.0);
 
 impl Cube {
     fn new() -> Self {
@@ -49,20 +48,6 @@ impl Cube {
             glDrawElements(GL_TRIANGLES, self.indices.len() as i32, GL_UNSIGNED_SHORT, self.indices.as_ptr().cast());
         }
     }
-}
-
-fn degrees(cell: &Cell, frame: u32) -> f32 {
-    ((7 * cell.index as u32 + 3 * frame) % 360) as f32
-}
-
-/// Calls `draw` with the modelview matrix set for a cube of side 1 in `cell`.
-fn placed(cell: &Cell, frame: u32, draw: impl FnOnce()) {
-    glPushMatrix();
-    glTranslatef(cell.centre.x, cell.centre.y, 0.0);
-    glRotatef(degrees(cell, frame), AXIS.x, AXIS.y, AXIS.z);
-    glScalef(0.6 * cell.size, 0.6 * cell.size, 0.6 * cell.size);
-    draw();
-    glPopMatrix();
 }
 
 const VERTEX_SHADER: &str = "
@@ -142,12 +127,7 @@ const FRAGMENT_PROGRAM: &str = "!!ARBfp1.0
 pub fn assembly_programs(count: usize) -> Result<Frame> {
     let (cube, cells) = (Cube::new(), cells(count));
     use_pixel_coordinates();
-    for (target, source) in [(GL_VERTEX_PROGRAM_ARB, VERTEX_PROGRAM), (GL_FRAGMENT_PROGRAM_ARB, FRAGMENT_PROGRAM)] {
-        glBindProgramARB(target, generate(glGenProgramsARB));
-        load_assembly(target, source);
-        ensure!(glGetError() == GL_NO_ERROR, "an assembly program was refused");
-        glEnable(target);
-    }
+    use_assembly(VERTEX_PROGRAM, FRAGMENT_PROGRAM)?;
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glEnableClientState(GL_VERTEX_ARRAY);
