@@ -53,7 +53,10 @@ pub fn parse(source: &str) -> File {
         Ok(top) => reader.top(top.get_ref()),
         Err(error) => {
             let offset = error.span().map_or(0, |span| span.start);
-            reader.mistake(offset, format!("{}; nothing in the file is used", error.message()));
+            // With escapes, since the cause may be a character that cannot be seen.
+            let line = source.split('\n').nth(reader.line(offset) - 1).unwrap_or_default();
+            let shown: String = line.chars().take(80).collect();
+            reader.mistake(offset, format!("{} in {shown:?}; nothing in the file is used", error.message()));
         }
     }
     reader.file.mistakes.sort();

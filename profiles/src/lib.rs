@@ -33,7 +33,7 @@ mod spelling;
 mod value;
 
 pub use choices::{Choices, Origin, user_file};
-pub use program::this_program;
+pub use program::{names_of_command, this_program};
 pub use settings::{DECLARATIONS, Declaration, Settings};
 pub use spelling::unknown_name;
 pub use value::{CacheDir, Form, GlslVersion, LogLevel, Number, Vsync};

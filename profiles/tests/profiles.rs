@@ -55,6 +55,31 @@ fn a_file_reads_the_same_as_people_save_it() {
 }
 
 #[test]
+fn an_interpreter_also_goes_by_its_script() {
+    let scripts = [
+        ("python x.py y.py", Some("x.py")),
+        ("/usr/bin/python3.11 -u -W ignore -X dev ./x.py", Some("./x.py")),
+        ("pypy3 -m game.main", Some("game.main")),
+        ("python3 -c pass x.py", None),
+        ("java -Xmx1g -cp lib.jar @options -jar x.jar", Some("x.jar")),
+        ("java --add-opens a/b=c org.game.Main", Some("org.game.Main")),
+        ("wine64 x.exe", Some("x.exe")),
+        ("wine-stable start /unix x.exe", Some("x.exe")),
+        ("dotnet exec x.dll", Some("x.dll")),
+        ("luajit-2.1 -l lib x.lua", Some("x.lua")),
+        ("perl5.36 -w -I lib x.pl", Some("x.pl")),
+        ("love game/", Some("game")),
+        ("python", None),
+        ("pythonic-editor x.py", None),
+        ("viewer viewperf", None),
+    ];
+    for (command, script) in scripts {
+        let words: Vec<_> = command.split(' ').collect();
+        assert_eq!(names_of_command(&words), Vec::from_iter([words[0]].into_iter().chain(script)), "{command}");
+    }
+}
+
+#[test]
 fn each_layer_overrides_the_one_before_and_is_named() {
     let vsync = |choices: &Choices| (choices.settings.vsync, choices.origin("vsync").to_string());
     assert_eq!(vsync(&read("", "other")), (Vsync::Program, "default".into()));
@@ -90,7 +115,11 @@ fn a_mistake_gets_its_line_and_the_nearest_name_and_costs_only_that_line() {
 
 #[test]
 fn a_file_that_is_not_toml_or_is_of_a_later_version_is_left_out() {
-    for (source, cause) in [("hud = true\nvsync = off", "quoted"), ("hud = true\nversion = 2", "reads version 1")] {
+    for (source, cause) in [
+        ("hud = true\nvsync = off", "quoted"),
+        ("hud = true\nvsync\u{a0}= 1", r"vsync\u{a0}="),
+        ("hud = true\nversion = 2", "reads version 1"),
+    ] {
         let Choices { settings, mistakes, .. } = read(source, "game");
         assert_eq!((settings, mistakes.len()), (Settings::default(), 1));
         assert!(mistakes[0].starts_with("/conf/p.toml:2: ") && mistakes[0].contains(cause), "{mistakes:?}");

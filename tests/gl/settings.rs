@@ -308,6 +308,13 @@ fn a_built_in_profile_finds_its_program_under_wine() {
 }
 
 #[test]
+fn a_profile_finds_the_script_that_an_interpreter_runs() {
+    // To the test binary, the script's name is one more filter.
+    let as_python = r#"exec bash -c 'exec -a python3.11 "$0" -q games/EoCApp "$@"' "$@""#;
+    Test::new().through_script(as_python).run(|| assert_eq!(get_string(GL_VENDOR), "ATI Technologies, Inc."));
+}
+
+#[test]
 fn the_users_file_lies_over_built_in_profiles_and_under_variables() {
     let scratch = Scratch::new();
     let executable = env::current_exe().unwrap();
