@@ -2,11 +2,16 @@
 
 use profiles::outcome::Event;
 
-/// Tells a waiting launcher why, and exits.
-pub fn because(event: Event) -> ! {
+/// Tells a waiting launcher.
+pub fn report(event: Event) {
     if let Err(error) = event.record() {
         log::error!("cannot report to `arbvk run`: {error}");
     }
+}
+
+/// Tells a waiting launcher why, and exits.
+pub fn because(event: Event) -> ! {
+    report(event);
     with_status(event.status())
 }
 

@@ -14,7 +14,7 @@
 //! | `format` | Pixel formats and conversion |
 //! | `boundary` | C arguments to Rust types, and back |
 //! | `identity`, `extensions` | What programs are told about arbvk |
-//! | `gl`, `error`, `slow`, `exit`, `logging`, `settings` | Vocabulary |
+//! | `gl`, `error`, `slow`, `refusal`, `exit`, `logging`, `settings` | Vocabulary |
 
 mod boundary;
 mod commands;
@@ -29,6 +29,7 @@ mod gl;
 mod identity;
 mod logging;
 mod objects;
+mod refusal;
 mod settings;
 mod slow;
 mod state;

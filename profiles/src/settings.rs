@@ -162,7 +162,7 @@ settings! {
         frames: Option<Number<1, 1_000_000_000>> = None,
         /// Save the last frame as this PNG file. Without `frames`, the first frame is the last.
         screenshot: Option<PathBuf> = None,
-        /// End the process with status 3 at its first GL error.
+        /// End the process with status 3 at its first GL error. `arbvk run` also fails if a shader failed unnoticed, or if nothing used arbvk.
         fail_on_error: bool = false,
     }
 }

@@ -1,9 +1,9 @@
 //! `arbvk run`: the program gets arbvk or the user learns why not, and nothing else about the program changes.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, chown, symlink};
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use arbvk_tests::*;
@@ -66,11 +66,87 @@ fn the_users_library_path_is_kept() {
 }
 
 #[test]
-fn a_launch_script_may_overwrite_either_linker_variable() {
-    for script in [r#"LD_LIBRARY_PATH=/opt/game "$@""#, r#"LD_PRELOAD= "$@""#] {
+fn a_launch_script_may_overwrite_the_linker_variables() {
+    let scripts = [
+        r#"LD_AUDIT= LD_LIBRARY_PATH=/opt/game "$@""#,
+        r#"LD_AUDIT= LD_PRELOAD= "$@""#,
+        r#"LD_LIBRARY_PATH=/opt/game LD_PRELOAD=libm.so.6 "$@""#,
+        r#"__GLX_VENDOR_LIBRARY_NAME=mesa "$@""#,
+    ];
+    for script in scripts {
         Test::new().through_script(script).run(assert_renderer);
         Test::new().through_script(script).run_in_window(|_| assert_renderer());
     }
+}
+
+/// Runs a shell script under the launcher, in a directory that holds `files`. Returns what it prints, with no errors.
+#[track_caller]
+fn script_output(files: &[(&str, &str)], script: &str) -> String {
+    let directory = tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    files.iter().for_each(|(name, contents)| fs::write(directory.path().join(name), contents).unwrap());
+    let output = isolated(launcher()).args(["run", "sh", "-ec", script]).current_dir(&directory).output().unwrap();
+    assert_eq!(text(&output.stderr), "");
+    text(&output.stdout).into()
+}
+
+#[test]
+fn a_programs_own_libgl_gives_way_however_it_is_found() {
+    /// Prints a vendor's name from the library that it is linked to, or from the one that it is told to open.
+    const GAME: &str = r#"
+        #include <dlfcn.h>
+        #include <stdio.h>
+        int main(int count, char **arguments) {
+            void *gl = count > 1 ? dlopen(arguments[1], RTLD_NOW) : 0;
+            void *(*open)(void *) = dlsym(dlopen("libX11.so.6", RTLD_NOW), "XOpenDisplay");
+            char *(*query)(void *, int) = dlsym(gl, "glXGetClientString");
+            puts(query(open(0), 1));
+        }"#;
+    let server = Xvfb::start().unwrap();
+    let script = format!(
+        r#"export DISPLAY={}; mkdir lib
+        cc -shared -fPIC gl.c -Wl,-soname,libGL.so.1 -o lib/libGL.so.1.5.0
+        ln -s libGL.so.1.5.0 lib/libGL.so.1; ln -s libGL.so.1 lib/libGL.so
+        cc game.c -o opens
+        cc game.c -o linked -Wl,--no-as-needed,--disable-new-dtags,-rpath,'$ORIGIN/lib' lib/libGL.so.1
+        LD_AUDIT= ./linked
+        ./linked; ./opens "$PWD/lib/libGL.so.1"; ./opens lib/libGL.so.1.5.0
+        LD_LIBRARY_PATH=lib ./opens libGL.so.1; LD_LIBRARY_PATH=lib ./opens libGL.so; LD_PRELOAD=lib/libGL.so.1 ./opens"#,
+        server.display
+    );
+    let files = [("game.c", GAME), ("gl.c", r#"char *glXGetClientString() { return "own"; }"#)];
+    assert_eq!(script_output(&files, &script), "own\n".to_owned() + &"arbvk\n".repeat(6));
+}
+
+#[test]
+fn a_program_whose_library_has_much_thread_local_storage_still_starts() {
+    const LIBRARY: &str =
+        r#"__thread char room[100000] __attribute__((tls_model("initial-exec"))); int use() { return room[9]; }"#;
+    const PROGRAM: &str =
+        "int use(), puts(const char *); int main(int count, char **words) { puts(words[1]); return use(); }";
+    let script = "cc -shared -fPIC room.c -o room.so; cc main.c ./room.so -o main; ./main 'an argument'";
+    assert_eq!(script_output(&[("room.c", LIBRARY), ("main.c", PROGRAM)], script), "an argument\n");
+}
+
+/// Only root can change its user. For anyone else, the child stays who it is.
+#[test]
+fn a_child_that_gives_up_root_gets_arbvk_and_is_heard() {
+    let (installation, server) = (awkward_installation(), Xvfb::start().unwrap());
+    fs::hard_link(launcher().with_file_name(LIBRARY), installation.path().join(LIBRARY)).unwrap();
+    let [runtime, temporary] = [0o700, 0o755].map(|mode| {
+        let directory = tempfile::tempdir().unwrap();
+        fs::set_permissions(&directory, fs::Permissions::from_mode(mode)).map(|()| directory).unwrap()
+    });
+    fs::set_permissions(&installation, fs::Permissions::from_mode(0o700)).unwrap();
+    let mut command = isolated("sh");
+    command.args(["-c", r#"umask 077; exec "$@""#, "sh"]).arg(installation.path().join("arbvk"));
+    command.args(["run", "--fail-on-error", "--cache-dir=", "--"]);
+    // SAFETY: `geteuid` has no preconditions.
+    if unsafe { libc::geteuid() } == 0 {
+        command.args(["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]);
+    }
+    command.env("XDG_RUNTIME_DIR", runtime.path()).env("TMPDIR", temporary.path()).env("DISPLAY", &server.display);
+    let output = command.args(["glxinfo", "-B"]).output().unwrap();
+    assert!(output.status.success() && text(&output.stdout).contains("renderer string: arbvk"), "{output:?}");
 }
 
 #[test]
@@ -102,14 +178,50 @@ fn a_broken_vulkan_loader_is_named_with_its_package() {
     assert_refuses(isolated(launcher()).env("LD_LIBRARY_PATH", directory.path()), "libvulkan1");
 }
 
-#[test]
-fn a_directory_that_others_can_change_is_not_used() {
-    let runtime = tempfile::tempdir().unwrap();
+/// The EGL manifest that programs get, with `runtime` as `XDG_RUNTIME_DIR`.
+fn manifest_with(runtime: &Path) -> PathBuf {
     let mut command = isolated(launcher());
-    assert!(command.env("XDG_RUNTIME_DIR", runtime.path()).args(["run", "true"]).status().unwrap().success());
-    let made = fs::read_dir(runtime.path()).unwrap().next().unwrap().unwrap().path();
-    fs::set_permissions(made, fs::Permissions::from_mode(0o777)).unwrap();
-    assert_refuses(isolated(launcher()).env("XDG_RUNTIME_DIR", runtime.path()), "another user can change");
+    command.env("XDG_RUNTIME_DIR", runtime).args(["run", "printenv", "__EGL_VENDOR_LIBRARY_FILENAMES"]);
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    text(&output.stdout).trim().split(':').next().unwrap().into()
+}
+
+fn open_directory() -> TempDir {
+    tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o755)).tempdir().unwrap()
+}
+
+#[test]
+fn a_runtime_directory_that_is_unusable_or_that_others_can_change_is_passed_over() {
+    for unusable in ["/proc", "/nonexistent", "/etc/passwd", ""] {
+        assert!(manifest_with(Path::new(unusable)).exists());
+    }
+    // The directory of this installation, the user's, and the runtime directory itself.
+    for level in 1..=3 {
+        let runtime = open_directory();
+        let manifest = manifest_with(runtime.path());
+        assert!(manifest.starts_with(&runtime));
+        fs::set_permissions(manifest.ancestors().nth(level).unwrap(), fs::Permissions::from_mode(0o777)).unwrap();
+        assert!(!manifest_with(runtime.path()).starts_with(&runtime));
+    }
+    // Only root can give a directory away.
+    let runtime = open_directory();
+    let is_given_away = chown(&runtime, Some(12345), None).is_ok();
+    assert_eq!(manifest_with(runtime.path()).starts_with(&runtime), !is_given_away);
+}
+
+#[test]
+fn damaged_files_are_made_again() {
+    let runtime = open_directory();
+    let manifest = manifest_with(runtime.path());
+    for path in [manifest.clone(), manifest.with_file_name("libGLX_arbvk.so.0")] {
+        let right = fs::read(&path).unwrap();
+        for damage in [&[][..], &right[..20]] {
+            fs::remove_file(&path).and_then(|()| fs::write(&path, damage)).unwrap();
+            assert_eq!(manifest_with(runtime.path()), manifest);
+            assert!(fs::read(&path).unwrap() == right);
+        }
+    }
 }
 
 #[test]
@@ -137,7 +249,7 @@ fn a_32_bit_child_is_stopped_when_it_starts_gl_and_not_before() {
     let directory = tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     fs::write(directory.path().join("game.s"), PROGRAM).unwrap();
     let script = r#"cd "$1" && cc -m32 -nostdlib -no-pie game.s -o game -L"$(echo "$LD_LIBRARY_PATH" | cut -d: -f2)" \
-        -l:libGLX_arbvk.so.0 && export LD_LIBRARY_PATH=/opt/game && { ./game; echo $?; ./game gl; echo $?; }"#;
+        -l:libGLX_arbvk.so.0 && export LD_LIBRARY_PATH=/opt/game LD_PRELOAD= && { ./game; echo $?; ./game gl; echo $?; }"#;
     let output = arbvk(&["run", "sh", "-c", script, "sh", directory.path().to_str().unwrap()]);
     assert_eq!(text(&output.stdout), "7\n1\n", "{}", text(&output.stderr));
     assert!(text(&output.stderr).starts_with("arbvk: this is a 32-bit program"), "{}", text(&output.stderr));

@@ -66,6 +66,56 @@ fn a_gl_error_fails_the_run_even_if_a_script_hides_the_status() {
 }
 
 #[test]
+fn a_run_in_which_nothing_used_arbvk_fails() {
+    assert_says(arbvk(&["run", "--fail-on-error", "true"], &[]), 1, &["no process made a context on arbvk"]);
+    assert_says(arbvk(&["run", "--fail-on-error", "sh", "-c", "exit 7"], &[]), 7, &["no process"]);
+    let under_another = Test::new().flags(["--fail-on-error"]).env("INNER", launcher());
+    under_another.through_script(r#""$INNER" run -- "$@""#).run(assert_renderer);
+}
+
+const UNCOMPILABLE: &str = "void main() { gl_FragColor = undeclared; }";
+
+/// A program of one fragment shader, compiled and perhaps linked, with no status read. Returns the shader too.
+fn build_blindly(source: &str, link: bool) -> (u32, u32) {
+    let (shader, program) = (glCreateShader(GL_FRAGMENT_SHADER), glCreateProgram());
+    // SAFETY: one string is passed, with its length.
+    unsafe { glShaderSource(shader, 1, &source.as_ptr().cast(), &(source.len() as i32)) };
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    link.then(|| glLinkProgram(program));
+    (shader, program)
+}
+
+#[test]
+fn a_shader_that_fails_unnoticed_fails_the_run() {
+    let fails = |reason, body: fn()| {
+        Test::new().flags(["--fail-on-error"]).expect_end(3).expect_output(reason).run(|| {
+            body();
+            // SAFETY: it has no preconditions. No exit handler runs, and the status says that all is well.
+            unsafe { libc::_exit(0) }
+        });
+    };
+    fails("undeclared", || _ = build_blindly(UNCOMPILABLE, false));
+    fails("did not link", || _ = build_blindly("void lacking(); void main() { lacking(); }", true));
+    fails("undeclared", || {
+        let (shader, program) = build_blindly(UNCOMPILABLE, false);
+        glDeleteProgram(program);
+        glDeleteShader(shader);
+        assert!(compile(GL_FRAGMENT_SHADER, "void main() { mistake; }").is_err());
+    });
+    fails("NONSENSE", || load_assembly(GL_FRAGMENT_PROGRAM_ARB, "!!ARBfp1.0 NONSENSE; END"));
+}
+
+#[test]
+fn a_shader_whose_failure_the_program_learns_of_is_its_own_business() {
+    Test::new().flags(["--fail-on-error"]).run(|| {
+        assert!(compile(GL_FRAGMENT_SHADER, UNCOMPILABLE).is_err());
+        let (_, program) = build_blindly(UNCOMPILABLE, true);
+        assert_eq!(object_parameter(program, GL_LINK_STATUS), 0);
+    });
+}
+
+#[test]
 fn the_hud_is_on_the_screen_and_in_nothing_that_the_program_reads() {
     for [width, height] in [[320, 240], [50, 40]] {
         Test::with_format(Format::new(width, height)).flags(["--hud"]).run_in_window(|window| {

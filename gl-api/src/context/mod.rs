@@ -46,6 +46,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(device: &Device, shared: Arc<ShareGroup>) -> Result<Box<Self>> {
+        crate::exit::report(profiles::outcome::Event::Context);
         Ok(Box::new(Self {
             state: State::default(),
             renderer: Renderer::new(device)?,

@@ -9,6 +9,7 @@ use vk_backend::Capabilities;
 use super::framebuffer::max_color_attachments;
 use super::{Names, SharedVectors};
 use crate::error::{Error, Result};
+use crate::refusal::Refusals;
 
 /// What the device leaves of the limits on shaders.
 pub fn shader_limits(device: &Capabilities) -> DeviceLimits {
@@ -26,6 +27,7 @@ pub struct ShaderObject {
     /// What the last compile made, if it succeeded.
     pub compiled: Option<Arc<Shader>>,
     pub log: String,
+    pub refusals: Refusals,
     pub delete_pending: bool,
     /// The number of programs that it is attached to.
     attachments: usize,
@@ -39,6 +41,7 @@ pub struct ProgramObject {
     pub executable: Option<Arc<Executable>>,
     pub validated: bool,
     pub log: String,
+    pub refusals: Refusals,
     pub delete_pending: bool,
     attached: Vec<u32>,
     usage: ProgramUsage,
@@ -63,7 +66,15 @@ pub struct GlslObjects {
 
 impl ShaderObject {
     pub fn new(stage: Stage) -> Self {
-        Self { stage, sources: Vec::new(), compiled: None, log: String::new(), delete_pending: false, attachments: 0 }
+        Self {
+            stage,
+            sources: Vec::new(),
+            compiled: None,
+            log: String::new(),
+            refusals: Refusals::default(),
+            delete_pending: false,
+            attachments: 0,
+        }
     }
 }
 

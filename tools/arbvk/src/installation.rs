@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use libloading::Library;
 
-use crate::vendor_directory::{self, SONAME};
+use crate::vendor_directory::{SONAME, Source, VendorDirectory};
 
 const LIBRARY_FILE: &str = "libarbvk_gl.so";
 
@@ -61,6 +61,8 @@ pub struct Libraries {
     pub native: PathBuf,
     /// For 32-bit x86 programs.
     pub i686: Option<PathBuf>,
+    /// Where programs find them.
+    pub directory: VendorDirectory,
 }
 
 impl Libraries {
@@ -72,25 +74,27 @@ impl Libraries {
             path.exists().then_some(path)
         };
         let beside = executable.with_file_name(LIBRARY_FILE);
-        let native = match packaged(env::consts::ARCH) {
-            _ if !bundle::LIBRARY.is_empty() => vendor_directory::unpack(bundle::LIBRARY, bundle::ID)?,
-            _ if beside.exists() => beside,
-            Some(path) => path,
+        let source = match packaged(env::consts::ARCH) {
+            _ if !bundle::LIBRARY.is_empty() => Source::Carried(bundle::LIBRARY, bundle::ID),
+            _ if beside.exists() => Source::File(beside),
+            Some(path) => Source::File(path),
             None => bail!(
                 "{} is missing; `cargo build --release` makes it, and a package's bin and lib must stay together",
                 beside.display()
             ),
         };
-        check_loads(&native)?;
-        Ok(Self { native, i686: packaged("i386") })
+        let i686 = packaged("i386");
+        let directory = VendorDirectory::prepare(&source, i686.clone())?;
+        check_loads(&directory.native_library())?;
+        let native = if let Source::File(path) = source { path } else { directory.native_library() };
+        Ok(Self { native, i686, directory })
     }
 }
 
 /// libglvnd would answer a library that does not load by quietly using the system's GL.
 fn check_loads(path: &Path) -> Result<()> {
-    let library = load(path).context(
-        "the arbvk library does not load; build it again on this system, and keep it and XDG_RUNTIME_DIR off noexec mounts",
-    )?;
+    let library = load(path)
+        .context("the arbvk library does not load; build it again on this system, and keep it off noexec mounts")?;
     for entry in ["__glx_Main", "__egl_Main"] {
         // SAFETY: the symbol is only looked up, never used.
         unsafe { library.get::<*const ()>(entry.as_bytes()) }

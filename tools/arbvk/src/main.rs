@@ -6,11 +6,13 @@
 //! | `supervise` | Waiting for a program, where its outcome is more than its exit status |
 //! | `installation` | Finding the library, and what it needs |
 //! | `vendor_directory` | The files through which programs find the library |
+//! | `private_directory` | A safe place for those files |
 
 mod compile;
 mod flags;
 mod info;
 mod installation;
+mod private_directory;
 mod profile;
 mod run;
 mod supervise;

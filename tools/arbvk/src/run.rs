@@ -10,12 +10,10 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Result, ensure};
 use profiles::Choices;
-use tempfile::NamedTempFile;
 
 use crate::flags::Flags;
 use crate::installation::{Libraries, REQUIREMENTS, Requirement};
-use crate::supervise;
-use crate::vendor_directory::{self, VendorDirectory};
+use crate::supervise::{self, Supervisor};
 
 const EGL_VENDOR_FILES: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
 const EGL_VENDOR_DIRECTORIES: &str = "__EGL_VENDOR_LIBRARY_DIRS";
@@ -37,11 +35,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     pass_on(&args.flags, command.args(arguments))?;
     select_arbvk(&mut command)?;
 
-    let settings = args.flags.over(Choices::load(&[&program.to_string_lossy()])).settings;
+    let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy()).collect();
+    let settings = args.flags.over(Choices::load(&profiles::names_of_command(&words))).settings;
     let error = if supervise::is_needed(&settings) {
-        let events = NamedTempFile::new_in(vendor_directory::private_directory()?)?;
-        match supervise::wait(&mut command, events.path()) {
-            Ok(status) => return supervise::judge(status, events.path(), &settings).map(ExitCode::from),
+        let supervisor = Supervisor::new()?;
+        match supervisor.wait(&mut command) {
+            Ok(status) => return supervisor.judge(status, &settings).map(ExitCode::from),
             Err(error) => error,
         }
     } else {
@@ -67,12 +66,16 @@ pub fn pass_on(flags: &Flags, command: &mut Command) -> Result<()> {
 /// Makes arbvk the GL of `command` and its descendants.
 pub fn select_arbvk(command: &mut Command) -> Result<()> {
     REQUIREMENTS.iter().try_for_each(Requirement::check)?;
-    let Libraries { native, i686 } = Libraries::find()?;
-    let directory = VendorDirectory::prepare(&native, i686.as_deref())?;
+    let directory = Libraries::find()?.directory;
 
-    // libglvnd asks for the library by its soname. Either variable finds it, and launch scripts overwrite one or other.
-    command.env("LD_PRELOAD", prepend([directory.preload()], "LD_PRELOAD"));
+    // libglvnd asks for the library by its soname. Any one of these finds it, and launch scripts overwrite some.
+    command.env("LD_PRELOAD", prepend([directory.library()], "LD_PRELOAD"));
     command.env("LD_LIBRARY_PATH", prepend(directory.search_path(), "LD_LIBRARY_PATH"));
+    if let Some(audit) = directory.audit() {
+        command.env("LD_AUDIT", prepend([audit], "LD_AUDIT")).env(env!("LIBRARY_VARIABLE"), directory.library());
+    }
+    // AddressSanitizer refuses to start behind a preloaded library, lest that replace `malloc`. Ours replaces nothing.
+    command.env("ASAN_OPTIONS", prepend(["verify_asan_link_order=0".into()], "ASAN_OPTIONS"));
 
     command.env("__GLX_VENDOR_LIBRARY_NAME", "arbvk");
     for (name, _) in env::vars_os() {
@@ -107,9 +110,12 @@ fn manifests_in(directory: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The list in `variable` with `paths` first. A launcher that runs under another does not repeat them.
 fn prepend(paths: impl IntoIterator<Item = PathBuf>, variable: &str) -> OsString {
+    let paths = Vec::from_iter(paths);
     let inherited = env::var_os(variable).filter(|value| !value.is_empty());
-    join(paths.into_iter().chain(inherited.map(PathBuf::from)))
+    let others = inherited.iter().flat_map(env::split_paths).filter(|path| !paths.contains(path));
+    join(paths.iter().cloned().chain(others))
 }
 
 fn join(paths: impl Iterator<Item = PathBuf>) -> OsString {

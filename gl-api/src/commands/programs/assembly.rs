@@ -85,7 +85,13 @@ fn load(cx: &mut Context, target: Target, source: &[u8]) -> Result {
         error.map_or(-1, |error| error.location.map_or(source.len() as i32, |at| at.offset as i32));
     assembly.error_string = CString::new(log.to_string()).unwrap_or_default();
     let Some(code) = code else {
-        log::info!("program {} was refused:\n{log}", source::file_name(Language::Assembly, target.stage(), &[source]));
+        // Under `fail_on_error` the GL error ends the process, before the program can print the reason.
+        let level = if cx.settings.fail_on_error { log::Level::Error } else { log::Level::Info };
+        log::log!(
+            level,
+            "program {} was refused:\n{log}",
+            source::file_name(Language::Assembly, target.stage(), &[source])
+        );
         return Err(Error::invalid_operation("the program has an error: see GL_PROGRAM_ERROR_STRING_ARB"));
     };
     let loaded = Loaded { source: source.to_vec(), resources: assembled.resources, code: Some(Arc::new(code)) };

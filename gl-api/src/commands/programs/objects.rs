@@ -9,6 +9,7 @@ use translator::{Linked, Stage};
 use super::source::{self, Language};
 use crate::commands::prelude::*;
 use crate::objects::{Executable, GlslObject, GlslObjects, ProgramObject, ShaderObject};
+use crate::refusal::Refusals;
 use crate::state::ProgramInUse;
 
 gl_names!(Stage, "shader type" { Vertex = VERTEX_SHADER, Fragment = FRAGMENT_SHADER });
@@ -95,12 +96,13 @@ fn compile_shader(cx: &mut Context, name: u32) -> Result {
         None => translator::compile(stage, &sources, &source::glsl_options(&cx.device)),
     };
     let log = compiled.diagnostics.to_string();
-    if compiled.shader.is_none() {
-        log::info!("shader {name} ({}) did not compile:\n{log}", source::file_name(Language::Glsl, stage, &sources));
-    }
+    let refusals = compiled.shader.is_none().then(|| {
+        let file = source::file_name(Language::Glsl, stage, &sources);
+        Refusals::of(&format!("shader {name} ({file}) did not compile:\n{log}"))
+    });
     let mut objects = cx.shared.glsl.lock();
     let shader = objects.shader(name)?;
-    (shader.compiled, shader.log) = (compiled.shader, log);
+    (shader.compiled, shader.log, shader.refusals) = (compiled.shader, log, refusals.unwrap_or_default());
     Ok(())
 }
 
@@ -121,8 +123,9 @@ fn link_program(cx: &mut Context, name: u32) -> Result {
     let Linked { program: linked, diagnostics } = link(cx, name)?;
     let executable = linked.map(|linked| Arc::new(Executable::new(linked)));
     let log = diagnostics.to_string();
+    let mut refusals = Refusals::default();
     match &executable {
-        None => log::info!("the program {name} did not link:\n{log}"),
+        None => refusals = Refusals::of(&format!("the program {name} did not link:\n{log}")),
         // After a failure, the program in use draws as it did before.
         Some(executable) if cx.state.programs().name_in_use() == name => {
             cx.state.programs_mut().glsl.iter_mut().for_each(|in_use| in_use.executable = executable.clone());
@@ -130,8 +133,12 @@ fn link_program(cx: &mut Context, name: u32) -> Result {
         Some(_) => {}
     }
     let mut objects = cx.shared.glsl.lock();
+    // A program that asks only whether the link worked learns of its shaders too.
+    for shader in objects.program(name)?.attached().to_vec() {
+        refusals.add(&objects.shader(shader)?.refusals);
+    }
     let program = objects.program(name)?;
-    (program.executable, program.log, program.validated) = (executable, log, false);
+    (program.executable, program.log, program.refusals, program.validated) = (executable, log, refusals, false);
     Ok(())
 }
 

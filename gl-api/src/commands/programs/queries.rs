@@ -31,8 +31,8 @@ fn get_object_parameter<T: Queried>(cx: &mut Context, name: u32, parameter: u32,
         out.reply(value);
         return Ok(());
     }
-    let of_other_kind = shader_parameter(&ShaderObject::new(Stage::Vertex), parameter)
-        .or_else(|| program_parameter(&ProgramObject::default(), parameter));
+    let of_other_kind = shader_parameter(&mut ShaderObject::new(Stage::Vertex), parameter)
+        .or_else(|| program_parameter(&mut ProgramObject::default(), parameter));
     ensure!(of_other_kind.is_none(), InvalidOperation, "the parameter belongs to the other kind of object");
     Err(Error::invalid_enum("object parameter", parameter))
 }
@@ -42,11 +42,14 @@ fn room(length: usize) -> Value {
     (length + usize::from(length > 0)).into()
 }
 
-fn shader_parameter(shader: &ShaderObject, parameter: u32) -> Option<Value> {
+fn shader_parameter(shader: &mut ShaderObject, parameter: u32) -> Option<Value> {
     Some(match parameter {
         gl::SHADER_TYPE => shader.stage.into(),
         gl::DELETE_STATUS => shader.delete_pending.into(),
-        gl::COMPILE_STATUS => shader.compiled.is_some().into(),
+        gl::COMPILE_STATUS => {
+            shader.refusals.check();
+            shader.compiled.is_some().into()
+        }
         gl::INFO_LOG_LENGTH => room(shader.log.len()),
         gl::SHADER_SOURCE_LENGTH => {
             (shader.sources.iter().map(Vec::len).sum::<usize>() + usize::from(!shader.sources.is_empty())).into()
@@ -55,12 +58,15 @@ fn shader_parameter(shader: &ShaderObject, parameter: u32) -> Option<Value> {
     })
 }
 
-fn program_parameter(program: &ProgramObject, parameter: u32) -> Option<Value> {
+fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Value> {
     let linked = program.executable.as_ref().map(|executable| &executable.program);
     let (uniforms, attributes) = linked.map_or((&[][..], &[][..]), |it| (&it.uniforms, &it.attributes));
     Some(match parameter {
         gl::DELETE_STATUS => program.delete_pending.into(),
-        gl::LINK_STATUS => linked.is_some().into(),
+        gl::LINK_STATUS => {
+            program.refusals.check();
+            linked.is_some().into()
+        }
         gl::VALIDATE_STATUS => program.validated.into(),
         gl::INFO_LOG_LENGTH => room(program.log.len()),
         gl::ATTACHED_SHADERS => program.attached().len().into(),

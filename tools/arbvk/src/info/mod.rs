@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn installation(report: &mut Report, settings: &Settings) {
     report.heading("Installation");
-    if let Some(Libraries { native, i686 }) = report.check(Libraries::find()) {
+    if let Some(Libraries { native, i686, .. }) = report.check(Libraries::find()) {
         report.row("Library", native.display());
         if cfg!(target_arch = "x86_64") {
             let none = "none, so 32-bit programs are stopped when they start GL".into();
