@@ -72,6 +72,10 @@ struct Lowerer<'a, 'b> {
     indexed_samplers: Vec<(u32, Sampler)>,
     /// The loops that would not unroll, by the address of their first statement.
     rolled: FxHashSet<*const ir::Statement>,
+    /// How many loops have been written as loops.
+    kept_loops: usize,
+    /// The work that went into the loops that were unrolled.
+    unrolled_work: usize,
 }
 
 /// One inlined call.
@@ -102,6 +106,8 @@ impl<'a, 'b> Lowerer<'a, 'b> {
             spilled: FxHashMap::default(),
             indexed_samplers: Vec::new(),
             rolled: FxHashSet::default(),
+            kept_loops: 0,
+            unrolled_work: 0,
         }
     }
 

@@ -10,8 +10,11 @@ use crate::ir::{Block, Expr, Handle, Scalar, Statement};
 
 /// A loop is unrolled if it ends within this many iterations...
 const MAX_UNROLLED_ITERATIONS: usize = 64;
-/// ...and this much work.
+/// ...and this much work...
 const MAX_UNROLLED_WORK: usize = 24_000;
+/// ...while all that the stage has unrolled, in every inlined call, stays within this. A driver's time to compile grows
+/// faster than the code does.
+const UNROLLING_BUDGET: usize = 48_000;
 
 /// A function body or one iteration of a loop.
 #[derive(Clone, Copy, Debug)]
@@ -125,15 +128,18 @@ impl Lowerer<'_, '_> {
     fn repeat(&mut self, source: Loop) -> Lowered<()> {
         let identity = self.unit().statements[source.body].as_ptr();
         if self.builder.work() < MAX_WORK / 4 && !self.rolled.contains(&identity) {
-            let checkpoint = self.builder.checkpoint();
+            let (checkpoint, start, spent) = (self.builder.checkpoint(), self.builder.work(), self.unrolled_work);
             if self.unroll(source)? {
+                self.unrolled_work = spent + (self.builder.work() - start);
                 return Ok(());
             }
             self.builder.roll_back(checkpoint);
+            self.unrolled_work = spent;
             // Trying again for each attempt on an outer loop would take exponential time.
             self.rolled.insert(identity);
         }
         self.forget_assigned(source.body, source.step.into_iter().chain(source.repeat_if));
+        self.kept_loops += 1;
         self.builder.begin_loop();
         let stop = self.construct(source.body, true)?;
         self.builder.break_if(stop);
@@ -143,15 +149,17 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// Whether the loop came to an end that is known.
+    /// Whether the loop came to an end that is known, within the limits.
     fn unroll(&mut self, source: Loop) -> Lowered<bool> {
-        let limit = self.builder.work() + MAX_UNROLLED_WORK;
+        let limit = self.builder.work() + MAX_UNROLLED_WORK.min(UNROLLING_BUDGET.saturating_sub(self.unrolled_work));
+        let kept_before = self.kept_loops;
         for _ in 0..=MAX_UNROLLED_ITERATIONS {
             let mut stop = self.construct(source.body, false)?;
             if stop == Term::FALSE {
                 stop = self.step(source)?;
             }
-            if stop != Term::FALSE || self.builder.work() > limit {
+            // Copies of an inner loop save next to nothing, and are what drivers are slowest to compile.
+            if stop != Term::FALSE || self.builder.work() > limit || self.kept_loops > kept_before {
                 return Ok(stop == Term::TRUE);
             }
         }

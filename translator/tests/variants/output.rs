@@ -92,3 +92,22 @@ fn a_discard_waits_only_for_later_derivatives() {
     assert!(kill_comes_first("sin(gl_Color)"));
     assert!(!kill_comes_first("sin(texture2D(s, gl_Color.rg))"));
 }
+
+/// The loops and the sines in a fragment shader whose `main` sums so many calls of `f`.
+fn loops_and_sines(function: &str, calls: usize) -> [usize; 2] {
+    let sum: String = (0..calls).map(|call| format!("sum += f(gl_FragCoord.x + {call}.0);")).collect();
+    let source =
+        format!("float f(float x) {{ {function} return x; }} void main() {{ float sum; {sum} gl_FragColor.r = sum; }}");
+    let text = disassembly(&valid_variant(Some(&program("", &source)), &Key::default()).fragment);
+    ["OpLoopMerge", " Sin "].map(|word| text.matches(word).count())
+}
+
+#[test]
+fn unrolling_copies_no_loop_and_has_a_budget_for_the_whole_stage() {
+    let nested = "for (int i = 0; i < 3; i++) for (int j = 0; j < 16; j++) { x = sin(x); if (x > 0.5) break; }";
+    assert_eq!(loops_and_sines(nested, 6), [12, 6]);
+    let plain = "for (int i = 0; i < 60; i++) x = sin(x);";
+    assert_eq!(loops_and_sines(plain, 6), [0, 360]);
+    let [loops, sines] = loops_and_sines(plain, 200);
+    assert!(loops > 100 && sines < 4000, "{loops} loops and {sines} sines");
+}
