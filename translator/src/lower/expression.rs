@@ -8,7 +8,7 @@ use crate::flat::{Level, Node, Port, Term, Terms};
 use crate::interface::{SamplerBinding, SamplerUnit, Slot};
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
-use crate::ir::{self, BinaryOp, Direction, Expr, ExprKind, Function, Handle, List, Sampler, Shape, Type};
+use crate::ir::{self, BinaryOp, Direction, Expr, ExprKind, Function, Handle, List, Parameter, Sampler, Shape, Type};
 
 impl Lowerer<'_, '_> {
     pub(super) fn value(&mut self, handle: Handle<Expr>) -> Lowered<Terms> {
@@ -129,22 +129,36 @@ impl Lowerer<'_, '_> {
         let declaration = &self.unit().functions[function];
         let callee = self.symbols.definition(self.frame.unit, function);
         let callee = callee.ok_or_else(|| Failure::Undefined(declaration.name.clone(), declaration.location))?;
+        let defined = &self.symbols.units[callee.unit].functions[callee.function].parameters;
         let (mut values, mut results) = (Vec::new(), Vec::new());
-        for (parameter, &argument) in declaration.parameters.iter().zip(&self.unit().arguments[arguments]) {
-            if parameter.direction == Direction::In {
-                values.push(self.value(argument)?);
+        for (index, &argument) in self.unit().arguments[arguments].iter().enumerate() {
+            let Parameter { ty, direction } = declaration.parameters[index];
+            if direction == Direction::In {
+                let terms = self.value(argument)?;
+                values.push(self.passed(terms, ty, defined[index].ty));
                 continue;
             }
             let place = self.place(argument)?;
-            values.push(if parameter.direction == Direction::InOut { self.read(&place) } else { Terms::new() });
-            results.push((values.len() - 1, place));
+            values.push(if direction == Direction::InOut { self.read(&place) } else { Terms::new() });
+            results.push((index, place));
         }
         let (result, locals) = self.inline(callee, &values.iter().map(Terms::as_slice).collect::<Vec<_>>())?;
-        for (parameter, place) in results {
-            let terms = self.builder.load_all(locals[parameter].clone());
+        for (index, place) in results {
+            let terms = self.builder.load_all(locals[index].clone());
+            let terms = self.passed(terms, defined[index].ty, declaration.parameters[index].ty);
             self.write(&place, &terms);
         }
         Ok(result)
+    }
+
+    /// Converts an argument between the types that a prototype and its definition give it.
+    fn passed(&mut self, terms: Terms, from: Type, to: Type) -> Terms {
+        match (from, to) {
+            (Type::Basic(shape), Type::Basic(to)) if shape != to => {
+                expand::convert_all(self.builder, to.scalar, Operand { shape, terms: &terms })
+            }
+            _ => terms,
+        }
     }
 
     fn sample(&mut self, sample: ir::Sample) -> Lowered<Terms> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Function, Handle, Shader};
+use crate::ir::{Direction, Function, Handle, Parameter, Scalar, Shader, Type, Version};
 
 /// The definition of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ pub fn defined<'a>(units: &[&'a Shader]) -> impl Iterator<Item = (Callee, &'a Fu
 }
 
 /// For each unit, the definition of each of its functions.
-pub fn resolve(units: &[&Shader], diagnostics: &mut Diagnostics) -> Definitions {
+pub fn resolve(units: &[&Shader], strict: bool, diagnostics: &mut Diagnostics) -> Definitions {
     let mut overloads = FxHashMap::<&str, Vec<(Callee, &Function)>>::default();
     if units.len() > 1 {
         defined(units).for_each(|overload| overloads.entry(&overload.1.name).or_default().push(overload));
@@ -36,8 +36,10 @@ pub fn resolve(units: &[&Shader], diagnostics: &mut Diagnostics) -> Definitions 
                 && function.parameters.len() == other.parameters.len()
                 && pairs.all(|(a, b)| types.matches(a.ty, &units[there.unit].types, b.ty))
         };
-        let Some(&(there, other)) = overloads.get(&**name).and_then(|list| list.iter().find(is_same_overload)) else {
-            return own;
+        let candidates = overloads.get(&**name).map_or(&[][..], Vec::as_slice);
+        let Some(&(there, other)) = candidates.iter().find(is_same_overload) else {
+            let converts = !strict || units[here.unit].version == Version::V120;
+            return own.or_else(|| only_convertible(units, here, candidates).filter(|_| converts));
         };
         let [directions, other_directions] = [function, other].map(|f| f.parameters.iter().map(|p| p.direction));
         if own.is_some() && there.unit < here.unit {
@@ -59,6 +61,30 @@ pub fn resolve(units: &[&Shader], diagnostics: &mut Diagnostics) -> Definitions 
             .error(function.location, format!("the function `{}` calls itself, which GLSL forbids", function.name));
     }
     definitions
+}
+
+/// The definition in another unit that a prototype reaches by turning integers into floats, if there is just one.
+fn only_convertible(units: &[&Shader], prototype: Callee, candidates: &[(Callee, &Function)]) -> Option<Callee> {
+    let (types, declared) = (&units[prototype.unit].types, &units[prototype.unit].functions[prototype.function]);
+    let widens = |from: Type, to: Type| {
+        from.shape()
+            .is_some_and(|from| from.scalar == Scalar::Int && to.shape() == Some(from.with_scalar(Scalar::Float)))
+    };
+    let mut fitting = candidates.iter().filter(|(there, defined)| {
+        let is_same = |here, other| types.matches(here, &units[there.unit].types, other);
+        let passes = |(given, taken): (&Parameter, &Parameter)| match given.direction {
+            _ if given.direction != taken.direction => false,
+            _ if is_same(given.ty, taken.ty) => true,
+            Direction::In => widens(given.ty, taken.ty),
+            Direction::Out => widens(taken.ty, given.ty),
+            Direction::InOut => false,
+        };
+        there.unit != prototype.unit
+            && is_same(declared.result, defined.result)
+            && declared.parameters.len() == defined.parameters.len()
+            && declared.parameters.iter().zip(&defined.parameters).all(passes)
+    });
+    fitting.next().filter(|_| fitting.next().is_none()).map(|&(callee, _)| callee)
 }
 
 /// A function that is on a cycle of calls.

@@ -46,7 +46,7 @@ impl<'a> Symbols<'a> {
             };
             symbol_of.push(unit.globals.values().map(declare).collect());
         }
-        let definitions = functions::resolve(&units, diagnostics);
+        let definitions = functions::resolve(&units, strict, diagnostics);
         Self { units, globals, by_name, symbol_of, definitions }
     }
 

@@ -70,6 +70,20 @@ fn arguments_are_located_before_a_call_and_stored_after_it() {
 }
 
 #[test]
+fn a_prototype_reaches_a_definition_elsewhere_through_conversions() {
+    let caller = "float f(ivec2 a, out float b); void main() { gl_Position.x = f(ivec2(gl_Vertex), gl_Position.y); }";
+    let callee = "float f(vec2 a, out int b) { b = 7; return a.x / a.y; }";
+    let program = try_link(&[caller, callee], &[], &[]).unwrap();
+    valid_variant(Some(&program), &Key::default());
+    let outputs = run(program.vertex.as_deref(), &Key::default(), [3.0, 2.0, 0.0, 1.0], |_| unreachable!());
+    assert_eq!(outputs.position[..2], [1.5, 7.0]);
+
+    let rival = "float f(vec2 a, out float b) { return 0.0; }";
+    assert!(try_link(&[caller, callee, rival], &[], &[]).is_err(), "two fit");
+    assert!(try_link(&[&format!("#version 110\n{caller}"), &format!("#version 110\n{callee}")], &[], &[]).is_err());
+}
+
+#[test]
 fn indexed_state_comes_from_the_right_light_and_column() {
     let source = "void main() {
         int i = int(gl_Vertex.x);
