@@ -17,6 +17,8 @@ const TOLERATED: &[(&str, &str, f32)] = &[
     ("", "int i = v.y * 1.4; r = v[v.x] + float(i);", 4.0),
     ("", "if (v.x) r = v.y.xxx.z;", 2.0),
     ("", "r = float(int(v.w) % 3);", 1.0),
+    ("", "ivec2 i = ivec2(v.zw) % ivec2(2, 3) + ivec2(v.zw) % 4 + 7 % ivec2(v.zw); r = float(10 * i.x + i.y);", 54.0),
+    ("", "ivec2 a[2]; int i = 0; a[0] = ivec2(v.zw); a[i++] %= 3; r = float(10 * i + a[0].x + a[0].y);", 11.0),
     // Cg.
     ("", "float3 a = lerp(half3(0), v.xyz, 0.5h); r = frac(a.z) + saturate(a.y * 9.0) + rsqrt(v.w);", 2.0),
     ("static const float a[2] = {1.0, 2.0};", "r = (float) (int) a[1] + mul(float2x2(v), v.xy).x;", 9.0),

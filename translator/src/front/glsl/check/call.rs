@@ -146,8 +146,8 @@ impl Checker<'_> {
         self.after(&before, value)
     }
 
-    /// The same place with its indices evaluated beforehand, so that a call cannot move it.
-    fn pin(&mut self, place: Operand, before: &mut Vec<Operand>) -> Checked<Operand> {
+    /// The same place with its indices evaluated beforehand, so that it can be named twice.
+    pub(super) fn pin(&mut self, place: Operand, before: &mut Vec<Operand>) -> Checked<Operand> {
         let part = |this: &Self, expr| Operand { expr, ty: this.shader.exprs[expr].ty, ..place };
         let mut pin_base = |this: &mut Self, base| ir::with_stack(1, || this.pin(part(this, base), before));
         match self.shader.exprs[place.expr].kind {

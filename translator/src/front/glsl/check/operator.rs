@@ -49,6 +49,10 @@ fn arithmetic_shapes(op: BinaryOp, a: Type, b: Type) -> Option<[Shape; 3]> {
     (a == b || a.is_scalar() || b.is_scalar()).then_some([a, b, if a.is_scalar() { b } else { a }])
 }
 
+fn is_integer(ty: Type) -> bool {
+    ty.shape().is_some_and(|shape| shape.scalar == Scalar::Int)
+}
+
 /// The type to which two values convert most cheaply, of their own two.
 fn common_type(a: Type, b: Type) -> Option<Type> {
     let is_number = |ty: Type| ty.shape().is_some_and(|shape| shape.scalar != Scalar::Bool);
@@ -117,7 +121,7 @@ impl Checker<'_> {
             }
             _ if let Some(op) = comparison_op(operator) => self.compare(operator, op, a, b, at),
             "&&" | "||" | "^^" => self.logical(operator, a, b, at),
-            "%" if a.ty == Type::INT && b.ty == Type::INT => self.remainder(a, b, at),
+            "%" if is_integer(a.ty) && is_integer(b.ty) => self.remainder(a, b, at),
             _ => self.reserved(operator, at),
         }
     }
@@ -189,6 +193,14 @@ impl Checker<'_> {
             }
             let value = self.coerce(value, target.ty, "the value assigned")?;
             return self.store(target, None, value);
+        }
+        if operator == "%=" {
+            let mut before = Vec::new();
+            let place = self.pin(target, &mut before)?;
+            let remainder = self.binary("%", place, value, at)?;
+            let remainder = self.coerce(remainder, target.ty, "the value assigned")?;
+            let stored = self.store(place, None, remainder)?;
+            return self.after(&before, stored);
         }
         let Some(op) = arithmetic_op(&operator[..operator.len() - 1]) else { return self.reserved(operator, at) };
         // The target cannot be converted, so the value is brought to its scalar type and to no more than its size.
