@@ -154,3 +154,22 @@ fn an_ati_shader_reads_a_texture_where_its_first_pass_points() {
         assert_draws(BLUE);
     });
 }
+
+#[test]
+fn zero_times_the_reciprocal_of_zero_is_zero() {
+    run(|| {
+        for (target, instruction) in
+            [VERTEX, FRAGMENT].into_iter().flat_map(|it| ["RCP", "RSQ", "LG2"].map(|op| (it, op)))
+        {
+            let position = if target == VERTEX { "MOV result.position, vertex.position;" } else { "" };
+            let body = format!(
+                "TEMP pole; {instruction} pole, program.local[0].x;
+                MAD result.color, pole, program.local[1], {{0, 1, 0, 1}}; {position}"
+            );
+            use_assembly(target, &body);
+            clear_to(RED);
+            assert_draws(GREEN);
+            glDisable(target);
+        }
+    });
+}

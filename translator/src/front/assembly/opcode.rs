@@ -59,9 +59,9 @@ fn common(name: &str) -> Option<Opcode> {
         }
         "MAD" => Vector(3, |_, [a, b, c]| a * b + c),
         "EX2" => Scalar(1, |_, [a, ..]| a.apply(Math::Exp2).splat()),
-        "LG2" => Scalar(1, |_, [a, ..]| a.apply(Math::Log2).splat()),
-        "RCP" => Scalar(1, |_, [a, ..]| (a.filled(1.0) / a).splat()),
-        "RSQ" => Scalar(1, |_, [a, ..]| a.apply(Math::Abs).apply(Math::InverseSqrt).splat()),
+        "LG2" => Scalar(1, |_, [a, ..]| finite(a.apply(Math::Log2)).splat()),
+        "RCP" => Scalar(1, |_, [a, ..]| finite(a.filled(1.0) / a).splat()),
+        "RSQ" => Scalar(1, |_, [a, ..]| finite(a.apply(Math::Abs).apply(Math::InverseSqrt)).splat()),
         "POW" => Scalar(2, |_, [a, b, _]| power(a, b).splat()),
         "SWZ" => Opcode::ExtendedSwizzle,
         _ => return None,
@@ -76,7 +76,7 @@ fn vertex_only(name: &str) -> Option<Opcode> {
             build.vec4(&[whole.apply(Math::Exp2), a - whole, a.apply(Math::Exp2), build.float(1.0)])
         }),
         "LOG" => Opcode::Scalar(1, |build, [a, ..]| {
-            let (magnitude, logarithm) = (a.apply(Math::Abs), a.apply(Math::Abs).apply(Math::Log2));
+            let (magnitude, logarithm) = (a.apply(Math::Abs), finite(a.apply(Math::Abs).apply(Math::Log2)));
             let exponent = logarithm.apply(Math::Floor);
             build.vec4(&[exponent, magnitude / exponent.apply(Math::Exp2), logarithm, build.float(1.0)])
         }),
@@ -100,6 +100,12 @@ fn fragment_only(name: &str) -> Option<Opcode> {
         "TXB" => Texture { projective: false, biased: true },
         _ => return None,
     })
+}
+
+/// The hardware that these programs were written for made zero of zero times infinity, as in normalising a zero vector.
+/// Vulkan makes a NaN, so the instructions that have a pole at zero stop at the greatest float.
+fn finite(value: Term) -> Term {
+    value.clamp(f32::MIN, f32::MAX)
 }
 
 /// Zero to the power of zero is one here, which SPIR-V leaves undefined.
