@@ -262,3 +262,26 @@ fn a_plain_copy_is_scissored_may_overlap_and_needs_no_draw() {
         assert_eq!([1, 2, 4].map(|x| read_pixel(x, 20)), [RED, GREEN, BLACK]);
     });
 }
+
+#[test]
+fn lighting_decides_the_colour_sum_unless_a_vertex_shader_is_active() {
+    run(|| {
+        let shader = link(&[(GL_VERTEX_SHADER, "void main() { gl_Position = gl_Vertex; }")]).unwrap();
+        glColor3f(1.0, 0.0, 0.0);
+        glSecondaryColor3f(0.0, 1.0, 0.0);
+        for case in 0..16 {
+            let [lighting, separate, sum, shaded] = [0, 1, 2, 3].map(|bit| case >> bit & 1 == 1);
+            for (switch, is_on) in [(GL_LIGHTING, lighting), (GL_COLOR_SUM, sum)] {
+                if is_on { glEnable(switch) } else { glDisable(switch) }
+            }
+            let control = if separate { GL_SEPARATE_SPECULAR_COLOR } else { GL_SINGLE_COLOR };
+            glLightModeli(GL_LIGHT_MODEL_COLOR_CONTROL, control as i32);
+            glUseProgram(if shaded { shader } else { 0 });
+            glWindowPos2i(0, 0);
+            draw_glyph(0xff);
+            draw_quarters();
+            let expected = if sum || (lighting && !shaded) { YELLOW } else { RED };
+            assert_eq!([0, 8].map(|x| read_pixel(x, 0)), [expected; 2], "case {case:04b}");
+        }
+    });
+}

@@ -87,13 +87,14 @@ pub fn fog_mode(state: &State) -> FogMode {
     if state.is_on(Switch::Fog) { state.fog().mode } else { FogMode::Off }
 }
 
-pub fn color_sum(state: &State, fixed_vertex: bool) -> bool {
-    if fixed_vertex && state.is_on(Switch::Lighting) {
-        // Lighting to a single colour leaves the secondary one black.
-        state.lighting().color_control == ColorControl::Separate
-    } else {
-        state.is_on(Switch::ColorSum)
+/// Lighting adds the secondary colour whatever `GL_COLOR_SUM` says, unless a vertex program is active (OpenGL 2.1,
+/// section 3.9).
+pub fn color_sum(state: &State, pass: Pass, has_vertex_program: bool) -> bool {
+    if has_vertex_program || !state.is_on(Switch::Lighting) {
+        return state.is_on(Switch::ColorSum);
     }
+    // Lighting to a single colour leaves the secondary one black, but the raster position may have been set otherwise.
+    pass.pixels != PixelSource::Off || state.lighting().color_control == ColorControl::Separate
 }
 
 pub const RASTER_SOURCES: Dirty = Dirty::LIGHTING
