@@ -267,3 +267,48 @@ fn a_comparison_takes_in_the_border_when_magnifying() {
         }
     });
 }
+
+#[test]
+fn a_cube_map_has_a_border_color_unless_it_is_seamless() {
+    let body = || {
+        bind_clamped(GL_TEXTURE_CUBE_MAP);
+        (0..6).for_each(|face| fill_level(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, 2, RED));
+        // SAFETY: the colour has four components.
+        unsafe { glTexParameterfv(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BORDER_COLOR, [0.0, 0.0, 1.0, 1.0].as_ptr()) };
+        for (wrap, min_filter) in [(GL_CLAMP, GL_NEAREST), (GL_CLAMP, GL_LINEAR), (GL_CLAMP_TO_BORDER, GL_LINEAR)] {
+            set(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_WRAP_S, wrap);
+            set(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_FILTER, min_filter);
+            for (direction, expected) in [([0.999, -1.0, 0.0], PURPLE), ([0.0, 0.0, 1.0], RED)] {
+                draw_at(GL_TEXTURE_CUBE_MAP, direction);
+                assert_all(expected);
+            }
+        }
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+        draw_at(GL_TEXTURE_CUBE_MAP, [0.999, -1.0, 0.0]);
+        assert_all(RED);
+    };
+    run(body);
+    Test::new().env("ARBVK_DISABLE", "custom_border_color").run(body);
+}
+
+#[test]
+fn the_level_of_detail_ignores_clamping() {
+    run(|| {
+        for min_filter in [GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR] {
+            Model { border: 0, min_filter, ..TILE }.check();
+        }
+    });
+}
+
+#[test]
+fn anisotropy_leaves_a_nearest_filter_nearest() {
+    run(|| {
+        texture_2d(2, 2, &QUARTERS, GL_NEAREST);
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 16.0);
+        for min_filter in [GL_NEAREST, GL_LINEAR] {
+            set(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter);
+            draw_texture();
+            assert_quarters(0, 0, SIZE, QUARTERS);
+        }
+    });
+}

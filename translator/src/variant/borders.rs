@@ -27,22 +27,48 @@ struct Filtering {
 impl Footprint {
     /// Mixes the border colour into `texel`, which was clamped to the edge.
     pub fn blend_border(&self, builder: &mut Builder, texel: [Term; 4], reference: Option<Term>) -> [Term; 4] {
-        let (filters, mipmaps) = (self.key.filters, Filters::MIP_NEAREST | Filters::MIP_LINEAR);
-        if filters.contains(Filters::MIN_LINEAR) && filters.intersects(mipmaps) {
+        let filters = self.key.filters;
+        if filters.contains(Filters::MIN_LINEAR) && filters.intersects(Filters::MIPMAPS) {
             return self.blended(builder, filters, texel, reference);
         }
         // Only the base level is filtered linearly, so most lookups are plainly too far inside to need more work.
         // Derivatives must be taken before that branch, where the builder then finds them.
         gradients(builder, &self.coordinate, self.level);
         let inside = self.inside(builder, Term::ZERO, Term::ONE);
-        let (is_near_edge, result) = (builder.apply(Op::Less, &[inside, Term::ONE]), builder.local([Scalar::Float; 4]));
-        builder.store_all(result.clone(), &texel);
-        builder.begin_if(is_near_edge);
-        let blended = self.blended(builder, filters - mipmaps, texel, reference);
-        builder.store_all(result.clone(), &blended);
-        builder.end_if();
-        let result = builder.load_all(result);
-        std::array::from_fn(|channel| result[channel])
+        let is_near_edge = builder.apply(Op::Less, &[inside, Term::ONE]);
+        replace_if(builder, is_near_edge, texel, |builder| {
+            self.blended(builder, filters - Filters::MIPMAPS, texel, reference)
+        })
+    }
+
+    /// `GL_CLAMP` with a sampler that clamps to the border, given a way to sample at a coordinate and a level.
+    ///
+    /// The level of detail must follow the coordinate as it was before clamping. Gradients of our own are dear, so they
+    /// are used only where clamping has changed the device's.
+    pub fn clamp(&self, builder: &mut Builder, sample: impl Fn(&mut Builder, Terms, Level) -> [Term; 4]) -> [Term; 4] {
+        let clamp = |(&at, wrap)| if wrap == ShaderWrap::Clamp { builder.saturate(at) } else { at };
+        let clamped: Terms = self.coordinate.iter().zip(self.key.wrap).map(clamp).collect();
+        let texel = sample(builder, clamped.clone(), self.level);
+        let bias = match self.level {
+            _ if !self.key.filters.intersects(Filters::MIPMAPS) => return texel,
+            Level::Exact(_) | Level::Gradient(..) => return texel,
+            Level::Implicit => Term::ZERO,
+            Level::Bias(bias) => bias,
+        };
+        let [given, seen] = [&self.coordinate, &clamped].map(|coordinate| gradients(builder, coordinate, self.level));
+        let agree = given.iter().flatten().zip(seen.iter().flatten()).fold(Term::TRUE, |agree, (&given, &seen)| {
+            let is_same = builder.apply(Op::Equal, &[given, seen]);
+            builder.apply(Op::BoolAnd, &[agree, is_same])
+        });
+        let differ = builder.apply(Op::BoolNot, &[agree]);
+        replace_if(builder, differ, texel, |builder| {
+            let scale = builder.apply(Op::Exp2, &[bias]);
+            let [x, y] = given.map(|gradient| {
+                let scaled: Terms = gradient.iter().map(|&step| builder.apply(Op::Multiply, &[step, scale])).collect();
+                builder.vector(&scaled)
+            });
+            sample(builder, clamped, Level::Gradient(x, y))
+        })
     }
 
     fn blended(&self, builder: &mut Builder, filters: Filters, texel: [Term; 4], reference: Option<Term>) -> [Term; 4] {
@@ -167,6 +193,23 @@ fn gradients(builder: &mut Builder, coordinate: &[Term], level: Level) -> [Terms
             [Op::DerivativeX, Op::DerivativeY].map(|op| coordinate.iter().map(|&at| builder.apply(op, &[at])).collect())
         }
     }
+}
+
+/// `texel`, or what `other` computes in a branch that is taken where `condition` holds.
+fn replace_if(
+    builder: &mut Builder,
+    condition: Term,
+    texel: [Term; 4],
+    other: impl FnOnce(&mut Builder) -> [Term; 4],
+) -> [Term; 4] {
+    let result = builder.local([Scalar::Float; 4]);
+    builder.store_all(result.clone(), &texel);
+    builder.begin_if(condition);
+    let other = other(builder);
+    builder.store_all(result.clone(), &other);
+    builder.end_if();
+    let result = builder.load_all(result);
+    std::array::from_fn(|channel| result[channel])
 }
 
 fn mix(builder: &mut Builder, from: [Term; 4], to: [Term; 4], weight: Term) -> [Term; 4] {

@@ -91,21 +91,9 @@ impl Lookup {
         }
         let texel = match self.key.border {
             Border::Texels => self.sample_sheet(builder),
-            // A direction has no edges.
-            _ if self.target == TextureTarget::Cube => self.sample(builder, self.coordinate.clone(), self.level),
             Border::Color => self.sample_with_border_color(builder),
-            Border::Sampler | Border::Faces => {
-                let mut coordinate = self.coordinate.clone();
-                for (term, _) in coordinate
-                    .iter_mut()
-                    .zip(self.key.wrap)
-                    .filter(|(_, wrap)| *wrap == ShaderWrap::Clamp)
-                    .take(self.axes())
-                {
-                    *term = builder.saturate(*term);
-                }
-                self.sample(builder, coordinate, self.level)
-            }
+            _ if self.key.wrap.contains(&ShaderWrap::Clamp) => self.sample_clamped(builder),
+            Border::Sampler | Border::Faces => self.sample(builder, self.coordinate.clone(), self.level),
         };
         if self.compares() { std::array::from_fn(|channel| self.compared_channel(channel, texel[0])) } else { texel }
     }
@@ -146,12 +134,21 @@ impl Lookup {
         self.footprint(builder).blend_border(builder, texel, reference)
     }
 
+    fn sample_clamped(&self, builder: &mut Builder) -> [Term; 4] {
+        self.footprint(builder).clamp(builder, |builder, axes, level| self.sample(builder, self.in_layer(axes), level))
+    }
+
+    /// A coordinate with these axes, and the lookup's own layer if it has one.
+    fn in_layer(&self, mut axes: Terms) -> Terms {
+        axes.extend(self.coordinate[self.axes()..].iter().copied());
+        axes
+    }
+
     fn sample_sheet(&self, builder: &mut Builder) -> [Term; 4] {
         let size = self.size(builder);
         self.footprint(builder).filter_sheet(builder, |builder, mut texel| {
             divide(builder, &mut texel, &size);
-            texel.extend(self.coordinate[self.axes()..].iter().copied());
-            self.sample(builder, texel, Level::Exact(Term::ZERO))
+            self.sample(builder, self.in_layer(texel), Level::Exact(Term::ZERO))
         })
     }
 

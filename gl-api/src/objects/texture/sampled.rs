@@ -1,9 +1,8 @@
 //! Turns a complete texture and its parameters into what a draw binds.
 
-use translator::{Border, DepthChannel, SamplerField, SamplerKey, TextureTarget};
+use translator::{DepthChannel, SamplerField, SamplerKey, TextureTarget};
 use vk_backend::{
-    Capabilities, Compare, Device, Features, Filter, FormatUses, Image, ImageView, Sampler, SamplerDesc, Swizzle,
-    ViewDesc,
+    Capabilities, Compare, Device, Filter, FormatUses, Image, ImageView, Sampler, SamplerDesc, Swizzle, ViewDesc,
 };
 
 use super::chain::Chain;
@@ -95,10 +94,8 @@ impl Sampled {
                 (wrapping.in_sheet(&mut sampler), ImageView::new(sheet, &ViewDesc { base_level: 0, ..view })?)
             }
             None => {
-                let mut key = wrapping.with_color(device.capabilities(), border, view.swizzle, &mut sampler);
-                if would_cross_faces(device.capabilities(), &sampler) {
-                    (key.border, view.faces_as_layers) = (Border::Faces, true);
-                }
+                let key = wrapping.with_color(device.capabilities(), border, view.swizzle, &mut sampler);
+                view.faces_as_layers = key.bound_target(source.target) != source.target;
                 (key, chain.view(&view)?)
             }
         };
@@ -118,12 +115,6 @@ impl Sampled {
     pub fn value(&self, field: SamplerField) -> [f32; 4] {
         self.values[field as usize]
     }
-}
-
-/// Whether the device would filter across the edges of a cube where it is asked not to.
-fn would_cross_faces(device: &Capabilities, sampler: &SamplerDesc) -> bool {
-    let is_linear = [sampler.min_filter, sampler.mag_filter].contains(&Filter::Linear);
-    is_linear && !sampler.seamless_cube && !device.has(Features::NON_SEAMLESS_CUBE)
 }
 
 /// [`SamplerField::BorderColor`] for a comparison.
@@ -163,16 +154,16 @@ fn filtering(
     sampling: &Sampling,
 ) -> SamplerDesc {
     let bias_limit = device.limits.lod_bias;
-    // Other textures are pixel art or tables, which a forced anisotropy would blur.
-    let is_smooth = parameters.min_filter.within_level() == Filter::Linear
-        && parameters.mag_filter == Filter::Linear
-        && parameters.min_filter.between_levels().is_some();
-    let forced = settings::get().anisotropy.filter(|_| is_smooth).map(|anisotropy| anisotropy.0 as f32);
+    // Anisotropy makes a nearest filter linear on some Vulkan drivers, Intel's among them. OpenGL's keep it nearest.
+    let is_linear = [parameters.min_filter.within_level(), parameters.mag_filter] == [Filter::Linear; 2];
+    let most = if is_linear { device.limits.anisotropy } else { 1.0 };
+    // A texture without mipmaps may be a table, which a forced anisotropy would blur.
+    let forced = parameters.min_filter.between_levels().and(settings::get().anisotropy).map(|it| it.0 as f32);
     SamplerDesc {
         mag_filter: parameters.mag_filter,
         min_filter: parameters.min_filter.within_level(),
         mip_filter: parameters.min_filter.between_levels(),
-        max_anisotropy: forced.unwrap_or(parameters.max_anisotropy).min(device.limits.anisotropy),
+        max_anisotropy: forced.unwrap_or(parameters.max_anisotropy).min(most),
         lod_bias: (parameters.lod_bias + sampling.lod_bias).max(-bias_limit).min(bias_limit),
         // Below zero every level of detail magnifies alike.
         min_lod: parameters.min_lod.min(parameters.max_lod).max(0.0),

@@ -9,6 +9,8 @@ use crate::format::{Rgba, swizzled};
 use crate::objects::sampler::{SamplerParameters, WrapMode};
 use crate::settings;
 
+const LINEAR: Filters = Filters::MAG_LINEAR.union(Filters::MIN_LINEAR);
+
 /// Whether any lookup can read the border.
 pub fn reaches_border(target: TextureTarget, parameters: &SamplerParameters, seamless: bool) -> bool {
     let filters = [parameters.mag_filter, parameters.min_filter.within_level()];
@@ -65,8 +67,11 @@ impl Wrapping {
         // `GL_CLAMP` takes half of the border under a linear filter and none under a nearest one.
         let is_linear = self.can_filter && [sampler.min_filter, sampler.mag_filter] == [Filter::Linear; 2];
         let sampler_suffices = has_color && (is_linear || self.modes(sampler).all(|mode| mode != WrapMode::Clamp));
-        // Vulkan gives cube maps no border colour, and an image with border texels has no use for one.
-        let stops_at_edge = self.target == TextureTarget::Cube || self.definition.margins != [0; 3];
+        // A direction always meets a face, so only a linear filter that keeps to that face can leave it.
+        let is_cube = self.target == TextureTarget::Cube;
+        let leaves_face = is_cube && !sampler.seamless_cube && filters(sampler).intersects(LINEAR);
+        // An image with border texels has no use for a border colour.
+        let stops_at_edge = (is_cube && !leaves_face) || self.definition.margins != [0; 3];
         let mut key = SamplerKey::default();
         for (axis, mode) in self.modes(sampler).enumerate() {
             sampler.wrap[axis] = match mode {
@@ -74,7 +79,9 @@ impl Wrapping {
                 WrapMode::MirroredRepeat => Wrap::MirroredRepeat,
                 _ if mode == WrapMode::ClampToEdge || stops_at_edge => Wrap::ClampToEdge,
                 _ if sampler_suffices => {
-                    key.wrap[axis] = if mode == WrapMode::Clamp { ShaderWrap::Clamp } else { ShaderWrap::Off };
+                    if mode == WrapMode::Clamp {
+                        (key.wrap[axis], key.filters) = (ShaderWrap::Clamp, filters(sampler));
+                    }
                     sampler.border_color = standard.unwrap_or(color);
                     Wrap::ClampToBorder
                 }
@@ -83,6 +90,10 @@ impl Wrapping {
                     Wrap::ClampToEdge
                 }
             };
+        }
+        let needs_layers = sampler.wrap.contains(&Wrap::ClampToBorder) || !device.has(Features::NON_SEAMLESS_CUBE);
+        if leaves_face && needs_layers && key.border == Border::Sampler {
+            key.border = Border::Faces;
         }
         key
     }

@@ -194,7 +194,7 @@ pub struct SamplerKey {
     pub wrap: [ShaderWrap; 3],
     /// What those modes find beyond the edges.
     pub border: Border,
-    /// The texture's filters, unless the sampler supplies the border.
+    /// The texture's filters, where `wrap` leaves anything to the shader.
     pub filters: Filters,
 }
 
@@ -225,11 +225,13 @@ pub enum Border {
     #[default]
     Sampler,
     /// The sampler clamps to the edge, and the shader blends in [`SamplerField::BorderColor`](crate::SamplerField).
+    /// The faces of a cube map are bound as for [`Border::Faces`].
     Color,
     /// The image is a *sheet*: all levels with their borders, side by side from [`SamplerKey::sheet_column`] on. The
     /// faces of a cube map are its layers. The shader chooses levels and filters, and the sampler only interpolates.
     Texels,
-    /// The faces of a cube map are bound as the layers of an array, for a device that can only filter across them.
+    /// The sampler clamps to it, and the faces of a cube map are bound as the layers of an array. Vulkan's own cube maps
+    /// have no border, and some devices can only filter across their faces.
     Faces,
 }
 
@@ -246,14 +248,15 @@ bitflags::bitflags! {
         const MIP_NEAREST = 4;
         /// Minification blends two levels.
         const MIP_LINEAR = 8;
+        /// Either way of reading mipmaps.
+        const MIPMAPS = Self::MIP_NEAREST.bits() | Self::MIP_LINEAR.bits();
     }
 }
 
 impl SamplerKey {
     /// The kind of image that is bound for a texture of `target`.
     pub fn bound_target(self, target: TextureTarget) -> TextureTarget {
-        let as_layers = matches!(self.border, Border::Texels | Border::Faces);
-        if as_layers && target == TextureTarget::Cube { TextureTarget::D2Array } else { target }
+        if self.border != Border::Sampler && target == TextureTarget::Cube { TextureTarget::D2Array } else { target }
     }
 
     /// Where a level's border starts in the sheet of a texture whose base level has this width.
