@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 use super::Gpu;
 use super::instance::{Adapter, Instance};
 use super::owned::Owned;
+use super::slabs::{Class, Slabs, Slot};
 use crate::error::{Error, Result};
 
 /// Blocks start small, for the sake of small programs, and double up to the larger size.
@@ -21,6 +22,7 @@ const BLOCK_SIZES: [u64; 2] = [8 << 20, 64 << 20];
 
 pub(super) struct Heap {
     allocator: Mutex<Allocator>,
+    slabs: Mutex<Slabs<Kind, Block>>,
     used: AtomicU64,
     limit: u64,
 }
@@ -39,7 +41,7 @@ impl Heap {
             allocation_sizes: sizes,
         });
         let allocator = allocator.map_err(|cause| Error::Driver(cause.to_string()))?;
-        Ok(Self { allocator: Mutex::new(allocator), used: AtomicU64::new(0), limit })
+        Ok(Self { allocator: Mutex::new(allocator), slabs: Mutex::new(Slabs::new()), used: AtomicU64::new(0), limit })
     }
 }
 
@@ -50,27 +52,62 @@ impl Gpu {
     }
 }
 
-/// A range of device memory, freed when dropped.
-pub(crate) struct Memory {
+/// What requests must have in common to share a block: the memory types allowed, the place, and whether they are linear.
+type Kind = (u32, MemoryLocation, bool);
+
+/// One allocation of the general allocator, freed when dropped.
+struct Block {
     allocation: Allocation,
     gpu: Arc<Gpu>,
+}
+
+impl Block {
+    fn new(gpu: &Arc<Gpu>, size: u64, alignment: u64, (memory_type_bits, location, linear): Kind) -> Result<Self> {
+        let requirements = vk::MemoryRequirements { size, alignment, memory_type_bits };
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let desc = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
+        let allocation = gpu.heap.allocator.lock().allocate(&desc).map_err(|_| Error::OutOfMemory)?;
+        Ok(Self { allocation, gpu: gpu.clone() })
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        if let Err(cause) = self.gpu.heap.allocator.lock().free(std::mem::take(&mut self.allocation)) {
+            log::warn!("cannot free device memory: {cause}");
+        }
+    }
+}
+
+/// A range of device memory, freed when dropped.
+pub(crate) struct Memory {
+    place: Place,
+    size: u64,
+}
+
+enum Place {
+    Alone(Block),
+    InSlab(Slot<Kind, Block>),
 }
 
 impl Memory {
     fn new(
         gpu: &Arc<Gpu>,
-        requirements: vk::MemoryRequirements,
+        vk::MemoryRequirements { size, alignment, memory_type_bits }: vk::MemoryRequirements,
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
-        if gpu.memory_used().saturating_add(requirements.size) > gpu.heap.limit {
+        if gpu.memory_used().saturating_add(size) > gpu.heap.limit {
             return Err(Error::OutOfMemory);
         }
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let desc = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
-        let allocation = gpu.heap.allocator.lock().allocate(&desc).map_err(|_| Error::OutOfMemory)?;
-        gpu.heap.used.fetch_add(allocation.size(), Ordering::Relaxed);
-        Ok(Self { allocation, gpu: gpu.clone() })
+        let kind = (memory_type_bits, location, linear);
+        let block = |size| Block::new(gpu, size, alignment, kind);
+        let place = match Class::of(size, alignment, kind) {
+            Some(class) => Place::InSlab(gpu.heap.slabs.lock().take(class, block)?),
+            None => Place::Alone(block(size)?),
+        };
+        gpu.heap.used.fetch_add(size, Ordering::Relaxed);
+        Ok(Self { place, size })
     }
 
     /// Allocates and binds device-local memory for a new image.
@@ -79,17 +116,43 @@ impl Memory {
         // SAFETY: the image is live.
         let requirements = unsafe { gpu.raw.get_image_memory_requirements(image.raw()) };
         let memory = Self::new(gpu, requirements, MemoryLocation::GpuOnly, false)?;
+        let (raw, offset) = memory.binding();
         // SAFETY: the range meets the image's requirements, and is the first bound to it.
-        unsafe { gpu.raw.bind_image_memory(image.raw(), memory.allocation.memory(), memory.allocation.offset()) }?;
+        unsafe { gpu.raw.bind_image_memory(image.raw(), raw, offset) }?;
         Ok(memory)
+    }
+
+    /// The block that holds the range, and the range's offset in it.
+    #[inline]
+    fn block(&self) -> (&Block, u64) {
+        match &self.place {
+            Place::Alone(block) => (block, 0),
+            Place::InSlab(slot) => (&slot.block, slot.offset),
+        }
+    }
+
+    fn binding(&self) -> (vk::DeviceMemory, u64) {
+        let (Block { allocation, .. }, offset) = self.block();
+        // SAFETY: the handle is only bound to, within this range, and never freed.
+        (unsafe { allocation.memory() }, allocation.offset() + offset)
+    }
+
+    /// Where the host sees the range, if it is mapped and coherent.
+    #[inline]
+    fn address(&self) -> Option<NonNull<u8>> {
+        let (Block { allocation, .. }, offset) = self.block();
+        let is_coherent = allocation.memory_properties().contains(vk::MemoryPropertyFlags::HOST_COHERENT);
+        // SAFETY: the whole block is mapped, and the offset lies in it.
+        Some(unsafe { allocation.mapped_ptr().filter(|_| is_coherent)?.cast::<u8>().add(offset as usize) })
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        self.gpu.heap.used.fetch_sub(self.allocation.size(), Ordering::Relaxed);
-        if let Err(cause) = self.gpu.heap.allocator.lock().free(std::mem::take(&mut self.allocation)) {
-            log::warn!("cannot free device memory: {cause}");
+        let heap = &self.block().0.gpu.heap;
+        heap.used.fetch_sub(self.size, Ordering::Relaxed);
+        if let Place::InSlab(slot) = &self.place {
+            heap.slabs.lock().give_back(slot);
         }
     }
 }
@@ -133,8 +196,9 @@ impl RawBuffer {
         let mut requirements = unsafe { gpu.raw.get_buffer_memory_requirements(handle.raw()) };
         requirements.alignment = requirements.alignment.max(16);
         let memory = Memory::new(gpu, requirements, location, true)?;
+        let (raw, offset) = memory.binding();
         // SAFETY: the range meets the buffer's requirements, and is the first bound to it.
-        unsafe { gpu.raw.bind_buffer_memory(handle.raw(), memory.allocation.memory(), memory.allocation.offset()) }?;
+        unsafe { gpu.raw.bind_buffer_memory(handle.raw(), raw, offset) }?;
         Ok(Self { handle, memory, size })
     }
 
@@ -149,15 +213,13 @@ impl RawBuffer {
     }
 
     pub fn is_mapped(&self) -> bool {
-        let allocation = &self.memory.allocation;
-        allocation.mapped_ptr().is_some()
-            && allocation.memory_properties().contains(vk::MemoryPropertyFlags::HOST_COHERENT)
+        self.memory.address().is_some()
     }
 
     /// The address of a mapped buffer, aligned to 16.
     #[inline]
     pub fn address(&self) -> NonNull<u8> {
-        self.memory.allocation.mapped_ptr().expect("the buffer is mapped").cast()
+        self.memory.address().expect("the buffer is mapped")
     }
 
     /// The contents of a mapped buffer.

@@ -9,6 +9,7 @@ pub(crate) mod memory;
 pub(crate) mod owned;
 mod probe;
 pub(crate) mod queue;
+mod slabs;
 
 use std::ops::Deref;
 use std::sync::Arc;
