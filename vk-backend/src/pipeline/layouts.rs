@@ -36,6 +36,7 @@ pub(crate) struct Layouts {
 
 /// The layouts for one number of samplers.
 pub(crate) struct Textured {
+    pub samplers: usize,
     pub set: Owned<vk::DescriptorSetLayout>,
     pub pipeline: Owned<vk::PipelineLayout>,
 }
@@ -56,7 +57,7 @@ impl Layouts {
         let gpu = self.record_set.gpu();
         let set = set_layout(gpu, TEXTURE_DESCRIPTOR, samplers as u32)?;
         let pipeline = pipeline_layout(gpu, &[self.record_set.raw(), set.raw()])?;
-        Ok(slot.get_or_init(|| Textured { set, pipeline }))
+        Ok(slot.get_or_init(|| Textured { samplers, set, pipeline }))
     }
 
     pub fn pipeline(&self, samplers: usize) -> Result<vk::PipelineLayout> {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::stream::Stream;
-use super::texture_sets::SetPool;
 use crate::error::Result;
 use crate::gpu::memory::{Purpose, RawBuffer};
 use crate::pipeline::layouts::RECORD_DESCRIPTOR;
+use crate::pipeline::set_supply::SetPool;
 
 /// A chunk that has been free for this many submissions is given back.
 const IDLE_SUBMISSIONS: u64 = 16;
@@ -31,7 +31,7 @@ impl Chunk {
             return Ok(Self { buffer, set: None });
         }
         let mut pool = SetPool::new(&workshop.gpu, RECORD_DESCRIPTOR, 1, 1)?;
-        let set = pool.allocate(workshop.layouts.record_set.raw(), 1)?;
+        let set = pool.allocate(workshop.layouts.record_set.raw())?;
         let whole = [vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(vk::WHOLE_SIZE)];
         let write =
             vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(RECORD_DESCRIPTOR).buffer_info(&whole);

@@ -99,7 +99,7 @@ impl Recorder {
             heavy: if device.gpu().has_quirk(Quirks::COMPETES_FOR_CPU) { HEAVY_ON_SOFTWARE } else { HEAVY_ON_HARDWARE },
             vertices_per_prompt: draw::vertices_per_prompt(device.gpu()),
             vertex_layouts: VertexLayouts::default(),
-            texture_sets: TextureSets::default(),
+            texture_sets: TextureSets::new(device),
             queries: Queries::default(),
             helpers: Helpers::default(),
             readback_chunks: ChunkPool::new(Purpose::Readback),

@@ -41,3 +41,31 @@ fn threads_draw_from_shared_objects_and_wait_on_fences() {
         Ok(())
     });
 }
+
+#[test]
+fn a_busy_recorder_takes_over_the_descriptor_sets_of_an_idle_one() {
+    with_options(Options::default(), |idle| {
+        let (red, green) = (idle.picture(&[[RED]]), idle.picture(&[[GREEN]]));
+        let (view, sampler) =
+            (ImageView::new(&red, &ViewDesc::default())?, Sampler::new(&idle.device, &Default::default())?);
+        let canvas = idle.canvas([1, 1]);
+        let sets_after_painting = |rig: &mut Rig| {
+            rig.paint_texture(&view, &sampler).unwrap();
+            assert_eq!(rig.pixels(&canvas), [RED]);
+            rig.recorder.counters().descriptor_sets_written
+        };
+        assert_eq!([sets_after_painting(idle), sets_after_painting(idle)], [1, 1]);
+
+        let mut busy = Rig::new(&idle.device);
+        let busy_canvas = busy.canvas([1, 1]);
+        // Kept alive, since the sets of dead views are given up anyway.
+        let views: Vec<_> = (0..17_000).map(|_| ImageView::new(&green, &ViewDesc::default())).collect::<Result<_>>()?;
+        for view in &views {
+            busy.paint_texture(view, &sampler)?;
+            busy.recorder.flush_if_heavy()?;
+        }
+        assert_eq!(busy.pixels(&busy_canvas), [GREEN]);
+        assert_eq!(sets_after_painting(idle), 2);
+        Ok(())
+    });
+}
