@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::instance::{self, Instance};
 use crate::gpu::queue::Queue;
+use crate::host;
 use crate::pipeline::Workshop;
 use crate::pipeline::supplier::Supplier;
 use crate::quirks::Disabled;
@@ -46,6 +47,10 @@ struct Shared {
 impl Device {
     /// Opens the device that `options` name, or else the best: a real GPU comes before a software one.
     pub fn new(options: &Options) -> Result<Self> {
+        host::sheltered(|| host::without_signals(|| Self::open(options)))
+    }
+
+    fn open(options: &Options) -> Result<Self> {
         let instance = Instance::new(options.validation)?;
         let adapter = instance::choose(instance.adapters()?, options.device.as_deref())?;
         let gpu = Gpu::open(instance, adapter, options.disabled, options.memory_limit.unwrap_or(u64::MAX))?;
@@ -71,8 +76,18 @@ impl Device {
         self.gpu().lose(&Error::DeviceLost);
     }
 
-    /// Waits for everything submitted or presented so far, and saves the pipeline cache.
+    /// Starts to build the pipelines of the program's last run, in the background.
+    ///
+    /// That waits for this call because a process may fork after merely looking at the device, and a child cannot use a
+    /// compiler that another thread was in the middle of.
+    pub fn build_ahead(&self) {
+        self.supplier().wake();
+    }
+
+    /// Waits for everything submitted or presented so far, and saves the pipeline cache. Nothing runs in the background
+    /// afterwards, until a pipeline is wanted.
     pub fn wait_idle(&self) {
+        self.supplier().rest();
         self.queue().drain();
         if self.gpu().wait_idle().is_ok() {
             self.supplier().save();

@@ -24,7 +24,7 @@
 //! - A [`Recorder`] belongs to one thread at a time. Everything else is shared freely; one recorder sees another's
 //!   writes once that one has flushed.
 //!
-//! Modules import downwards only: `present`, `recorder`, `resource`, `device`, `pipeline` and `sampling`, `gpu`, and
+//! Modules import downwards only: `present`, `recorder`, `resource`, `device`, `pipeline` and `sampling`, `gpu`, `host`, and
 //! the plain data in `capabilities`, `quirks`, `features`, `format`, `state`, `counters`, `identity` and `error`.
 #![warn(missing_docs)]
 
@@ -35,6 +35,7 @@ mod error;
 mod features;
 mod format;
 mod gpu;
+pub mod host;
 mod identity;
 mod pipeline;
 mod present;

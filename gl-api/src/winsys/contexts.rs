@@ -49,7 +49,9 @@ static CONTEXTS: Mutex<BTreeMap<Handle, Arc<SharedContext>>> = Mutex::new(BTreeM
 /// `None` if the device is missing or out of memory.
 pub fn create(origin: Origin, share: Option<&SharedContext>, debug: bool) -> Option<Handle> {
     let group = share.map(|other| other.group.clone()).unwrap_or_default();
-    let context = Context::new(device::get()?, group.clone());
+    let device = device::get()?;
+    device.build_ahead();
+    let context = Context::new(device, group.clone());
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
     context.errors.debug.enabled = debug;
     let context = UnsafeCell::new(context);

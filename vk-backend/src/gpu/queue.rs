@@ -13,6 +13,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use super::Gpu;
 use super::owned::Owned;
 use crate::error::Result;
+use crate::host;
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -69,7 +70,7 @@ fn spawn(waiting: Arc<AtomicUsize>) -> Option<mpsc::Sender<Job>> {
             waiting.fetch_sub(1, Ordering::AcqRel);
         }
     };
-    std::thread::Builder::new().name("arbvk-present".into()).spawn(serve).ok().map(|_| sender)
+    host::spawn("arbvk-present", serve).ok().map(|_| sender)
 }
 
 /// The completion of one submission. Any thread may wait for it.

@@ -3,12 +3,11 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use ash::vk;
-use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::Workshop;
@@ -17,6 +16,7 @@ use super::journal::{Entries, Journal, Name};
 use super::key::PipelineKey;
 use crate::error::Result;
 use crate::gpu::owned::Owned;
+use crate::host;
 
 /// Building ahead rests while this many pipelines lie unclaimed, since this run may go another way than the last.
 const MAX_UNCLAIMED: usize = 128;
@@ -32,12 +32,14 @@ struct Orders {
     now: VecDeque<Name>,
     built: FxHashMap<Name, Owned<vk::Pipeline>>,
     unsaved_since: Option<Instant>,
+    /// Whether to go on with `later`.
+    is_awake: bool,
     stopping: bool,
 }
 
 impl Orders {
     fn next(&mut self) -> Option<Name> {
-        if self.now.is_empty() && self.built.len() < MAX_UNCLAIMED {
+        if self.is_awake && self.now.is_empty() && self.built.len() < MAX_UNCLAIMED {
             self.now.extend(self.later.pop_front());
         }
         self.now.front().cloned()
@@ -47,13 +49,14 @@ impl Orders {
 struct Shared {
     workshop: Arc<Workshop>,
     journal: Option<Journal>,
+    /// Not `parking_lot`'s, which lists sleeping threads in a global table that would dangle in a forked child.
     orders: Mutex<Orders>,
     changed: Condvar,
 }
 
 pub(crate) struct Supplier {
     shared: Arc<Shared>,
-    thread: Mutex<Option<JoinHandle<()>>>,
+    thread: parking_lot::Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Supplier {
@@ -62,11 +65,11 @@ impl Supplier {
         let (orders, changed) = Default::default();
         let shared = Arc::new(Shared { workshop: workshop.clone(), journal, orders, changed });
         let thread = last_run.and_then(|Entries { sources, pipelines }| {
-            let (worker, mut orders) = (shared.clone(), shared.orders.lock());
-            let thread = thread::Builder::new().name("arbvk-pipelines".into()).spawn(move || worker.work(&sources));
+            let (worker, mut orders) = (shared.clone(), shared.orders());
+            let thread = host::spawn("arbvk-pipelines", move || worker.work(&sources));
             thread.inspect(|_| orders.later = pipelines.into()).ok()
         });
-        Self { shared, thread: Mutex::new(thread) }
+        Self { shared, thread: thread.into() }
     }
 
     /// A new pipeline, and whether the calling thread had to build it.
@@ -78,7 +81,7 @@ impl Supplier {
         };
         if let Some(journal) = &shared.journal {
             journal.note(source, &name);
-            shared.orders.lock().unsaved_since.get_or_insert_with(Instant::now);
+            shared.orders().unsaved_since.get_or_insert_with(Instant::now);
             shared.changed.notify_all();
         }
         Ok(supplied)
@@ -89,9 +92,22 @@ impl Supplier {
         self.shared.save();
     }
 
+    /// Lets the thread build ahead.
+    pub fn wake(&self) {
+        self.shared.orders().is_awake = true;
+        self.shared.changed.notify_all();
+    }
+
+    /// Waits until the thread has left the driver. It stays out until it is woken, or a pipeline is wanted.
+    pub fn rest(&self) {
+        let mut orders = self.shared.orders();
+        orders.is_awake = false;
+        drop(self.shared.changed.wait_while(orders, |orders| !orders.now.is_empty()));
+    }
+
     /// Ends the thread, and with it its use of the driver.
     pub fn stop(&self) {
-        let mut orders = self.shared.orders.lock();
+        let mut orders = self.shared.orders();
         (orders.later, orders.stopping) = (VecDeque::new(), true);
         drop(orders);
         self.shared.changed.notify_all();
@@ -108,6 +124,10 @@ impl Drop for Supplier {
 }
 
 impl Shared {
+    fn orders(&self) -> MutexGuard<'_, Orders> {
+        self.orders.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn save(&self) {
         self.workshop.cache.save();
         self.journal.iter().for_each(Journal::save);
@@ -115,37 +135,40 @@ impl Shared {
 
     /// The thread's side.
     fn work(&self, sources: &FxHashMap<u128, Arc<Source>>) {
-        let ([mut delay, longest], mut orders) = (SAVE_DELAYS, self.orders.lock());
+        let [mut delay, longest] = SAVE_DELAYS;
         loop {
+            let mut orders = self.orders();
             if let Some(name) = orders.next() {
-                let build = || self.workshop.build(sources.get(&name.0)?, &name.1).ok();
-                let pipeline = MutexGuard::unlocked(&mut orders, build);
+                drop(orders);
+                let pipeline = sources.get(&name.0).and_then(|source| self.workshop.build(source, &name.1).ok());
+                let mut orders = self.orders();
                 orders.now.pop_front();
                 orders.built.extend(pipeline.map(|pipeline| (name, pipeline)));
                 self.changed.notify_all();
                 continue;
             }
-            match orders.unsaved_since {
+            match orders.unsaved_since.map(|since| delay.saturating_sub(since.elapsed())) {
                 _ if orders.stopping => return,
-                None => self.changed.wait(&mut orders),
-                Some(since) if since.elapsed() < delay => drop(self.changed.wait_until(&mut orders, since + delay)),
-                Some(_) => {
+                None => drop(self.changed.wait(orders)),
+                Some(Duration::ZERO) => {
                     (orders.unsaved_since, delay) = (None, longest.min(2 * delay));
-                    MutexGuard::unlocked(&mut orders, || self.save());
+                    drop(orders);
+                    self.save();
                 }
+                Some(left) => drop(self.changed.wait_timeout(orders, left)),
             }
         }
     }
 
     /// Takes a pipeline of the last run, waiting for it if need be.
     fn claim(&self, name: &Name) -> Option<Owned<vk::Pipeline>> {
-        let mut orders = self.orders.lock();
+        let mut orders = self.orders();
+        orders.is_awake = true;
         if let Some(place) = orders.later.iter().position(|it| it == name) {
             let urgent = orders.later.remove(place);
             orders.now.extend(urgent);
             self.changed.notify_all();
         }
-        self.changed.wait_while(&mut orders, |orders| orders.now.contains(name));
-        orders.built.remove(name)
+        self.changed.wait_while(orders, |orders| orders.now.contains(name)).ok()?.built.remove(name)
     }
 }

@@ -13,6 +13,7 @@ use crate::gpu::Gpu;
 use crate::gpu::commands::{CommandBuffer, LAYOUT};
 use crate::gpu::owned::Owned;
 use crate::gpu::queue::Fence;
+use crate::host;
 use crate::resource::image::Image;
 
 /// Copies that may be unfinished before the next one waits.
@@ -114,7 +115,8 @@ impl Presenter {
         let info = info.old_swapchain(old.as_ref().map(|old| old.raw.raw()).unwrap_or_default());
         let gpu = self.surface.gpu();
         // SAFETY: the plan keeps to what the surface allows, and the old swapchain is its only one.
-        let raw = Owned::new(gpu, unsafe { gpu.extensions.swapchain.create_swapchain(&info, None) })?;
+        let create = || unsafe { gpu.extensions.swapchain.create_swapchain(&info, None) };
+        let raw = Owned::new(gpu, host::without_signals(create))?;
         // SAFETY: the swapchain is live.
         let images = unsafe { gpu.extensions.swapchain.get_swapchain_images(raw.raw()) }?;
         let images = images.into_iter().map(|image| Ok((image, semaphore(gpu)?))).collect::<Result<_>>()?;

@@ -41,7 +41,7 @@ impl SharedFrames {
         let mut painter = Painter::new(connection, window, depth)?;
         let ((sender, frames), (report, outcomes)) = (mpsc::channel::<Frame>(), mpsc::channel());
         let paint = move || frames.into_iter().for_each(|frame| drop(report.send(painter.show(frame))));
-        let thread = std::thread::Builder::new().name("arbvk-frames".into()).spawn(paint).ok()?;
+        let thread = vk_backend::host::spawn("arbvk-frames", paint).ok()?;
         Some(Self { sender: Some((sender, thread)), outcomes, pending: 0 })
     }
 
