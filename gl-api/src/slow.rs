@@ -31,8 +31,8 @@ slow_paths! {
         each program and state while loading",
     PresentByReadback: "frames are read back and sent to the display server, since the device cannot present to this drawable; \
         use a local display with DRI3",
-    EmulatedLogicOp: "the device has no logic operations, so each draw copies the colour buffer; set a small scissor \
-        box, or use blending",
+    EmulatedLogicOp: "the device has no logic operations, so each draw, and each primitive that overlaps \
+        another, copies part of the colour buffer; use blending",
 }
 
 static TAKEN: AtomicU32 = AtomicU32::new(0);

@@ -18,8 +18,12 @@ vec4 offsetDepth(vec4 position, vec4 a, vec4 b, vec4 c, vec2 viewport, vec2 offs
     return position;
 }
 
-vec4 unlessCulled(vec4 position, bool culled) {
-    return culled ? vec4(2.0, 2.0, 2.0, -1.0) : position;
+float weighted(vec4 values, vec4 weights) {
+    return dot(values, weights);
+}
+
+vec4 withinDepthPlanes(vec4 position) {
+    return vec4(position.xy, max(min(position.z, position.w), -position.w), position.w);
 }
 
 vec4 movedByPixels(vec4 position, vec2 pixels, vec2 viewport) {
@@ -29,7 +33,7 @@ vec4 movedByPixels(vec4 position, vec2 pixels, vec2 viewport) {
 // A point is drawn whole or not at all, according to where its centre is.
 vec4 pointCorner(vec4 centre, vec2 coordinate, float square, vec2 viewport) {
     bool outside = max(abs(centre.x), abs(centre.y)) > centre.w;
-    return unlessCulled(movedByPixels(centre, (coordinate - 0.5) * square, viewport), outside);
+    return outside ? vec4(2.0, 2.0, 2.0, -1.0) : movedByPixels(centre, (coordinate - 0.5) * square, viewport);
 }
 
 // How much of the way from `end` to `other` is outside a plane, unless all of it is. Distances are negative outside.

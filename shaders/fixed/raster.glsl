@@ -18,27 +18,52 @@ vec2 fadedPoint(float size, float threshold) {
 }
 
 // The size of the square that is rasterized: at least a pixel, and with room for a smooth edge.
-float squareSize(float size, bool antialiased) {
-    return antialiased ? size + 1.0 : max(size, 1.0);
+float squareSize(float size, bool antialiased, bool aliased) {
+    return antialiased ? size + 1.0 : max(aliased ? floor(size + 0.5) : size, 1.0);
+}
+
+// An aliased point of odd size is centred on the pixel that it falls in, and one of even size on the nearest corner.
+// Vulkan leaves it where it is, so that one at whole coordinates would have pixel centres on its edges, and take the
+// pixel before. The nudge keeps rounding from doing the same. `viewport` is (half width, half height).
+vec4 onPixels(vec4 position, float size, vec2 viewport) {
+    float odd = fract(0.5 * size);
+    vec2 seen = position.xy / position.w;
+    vec2 centre = floor((seen + 1.0) * viewport + (0.5 + 1.0 / 512.0 - odd)) + odd;
+    vec2 moved = clamp(centre / viewport - 1.0, -1.0, 1.0) * position.w;
+    return vec4(max(abs(seen.x), abs(seen.y)) <= 1.0 ? moved : position.xy, position.zw);
 }
 
 float pointCoverage(vec2 coordinate, float square) {
     return clamp((0.5 - length(coordinate - 0.5)) * square, 0.0, 1.0);
 }
 
-// `place` is what lineCoord() returns, interpolated, and `inverseW` undoes its perspective.
-float lineCoverage(vec4 place, float inverseW, float width) {
-    vec2 at = place.xy * inverseW;
-    vec2 inside = vec2(min(at.x, place.z - at.x), 0.5 * width - abs(at.y));
-    vec2 coverage = clamp(inside + 0.5, 0.0, 1.0);
-    return coverage.x * coverage.y;
+// The stipple counter at either side of a pixel of a smooth line. `place` is what lineCoord() returns, interpolated,
+// and `inverseW` undoes its perspective.
+vec2 lineSpan(vec4 place, float inverseW) {
+    return clamp(place.x * inverseW + vec2(-0.5, 0.5), 0.0, place.z) + place.w;
 }
 
-// Which bit of the pattern a fragment takes. `line` is (width, stipple factor).
+// `drawn` is 0 or 1 for each of the two steps of the stipple that the pixel spans.
+float lineCoverage(vec4 place, float inverseW, float width, vec2 drawn) {
+    vec2 span = lineSpan(place, inverseW);
+    float between = min(floor(span.x) + 1.0, span.y);
+    float across = clamp(0.5 * width + 0.5 - abs(place.y * inverseW), 0.0, min(width, 1.0));
+    return across * dot(vec2(between - span.x, span.y - between), drawn);
+}
+
+int stippleBit(float counter, float factor) {
+    return int(mod(floor((floor(counter) + 0.5) / factor), 16.0));
+}
+
+// Which bit of the pattern a fragment of an aliased line takes. `line` is (width, stipple factor).
 int lineStippleBit(vec4 place, float inverseW, vec2 line) {
     // The nudge keeps rounding from moving a pixel centre that lies exactly on a step.
-    float counter = floor(max(place.x * inverseW, 0.0) + place.w + 1.0 / 256.0);
-    return int(mod(floor((counter + 0.5) / line.y), 16.0));
+    return stippleBit(max(place.x * inverseW, 0.0) + place.w + 1.0 / 256.0, line.y);
+}
+
+ivec2 smoothStippleBits(vec4 place, float inverseW, vec2 line) {
+    float first = floor(lineSpan(place, inverseW).x);
+    return ivec2(stippleBit(first, line.y), stippleBit(first + 1.0, line.y));
 }
 
 // `range` is (near, far).

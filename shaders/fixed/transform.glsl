@@ -22,6 +22,11 @@ float planeDistance(vec4 plane, vec4 point) {
     return dot(plane, point);
 }
 
+// To the near and to the far plane.
+vec2 depthDistances(vec4 position) {
+    return position.w + vec2(position.z, -position.z);
+}
+
 float eyeDistance(vec3 eye) {
     return length(eye);
 }

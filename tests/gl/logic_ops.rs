@@ -2,6 +2,8 @@
 
 use arbvk_tests::*;
 
+use crate::geometry::*;
+
 const SOURCE: Rgba = [0b1100_1010, 0, 255, 77];
 const DESTINATION: Rgba = [0b1010_0110, 200, 1, 130];
 
@@ -43,4 +45,42 @@ fn all_sixteen_are_exact() {
 #[test]
 fn all_sixteen_are_exact_on_a_device_without_them() {
     Test::new().env("ARBVK_DISABLE", "logic_op").run(check_every_operation);
+}
+
+#[test]
+fn every_primitive_of_a_long_draw_sees_those_before_it() {
+    Test::new().env("ARBVK_DISABLE", "logic_op").run(|| {
+        use_pixel_coordinates();
+        glEnable(GL_COLOR_LOGIC_OP);
+        glLogicOp(GL_XOR);
+        glPointSize(5.0);
+        glLineWidth(3.0);
+        let mut next = random(7);
+        let points: Vec<Point> = (0..96).map(|_| [next() * 64.0, next() * 64.0]).collect();
+        for (mode, corners) in [(GL_POINTS, 1), (GL_LINES, 2), (GL_TRIANGLES, 3)] {
+            assert!(lit_pixels(&picture(|| immediate(mode, &points))) > 500);
+            // Each comes twice in a row, and so erases itself.
+            let twice: Vec<Point> = points.chunks(corners).flat_map(|primitive| primitive.repeat(2)).collect();
+            assert_eq!(lit_pixels(&picture(|| immediate(mode, &twice))), 0, "mode {mode}");
+            // SAFETY: the array has every vertex.
+            let from_array = || unsafe {
+                glVertexPointer(2, GL_FLOAT, 0, twice.as_ptr().cast());
+                glEnableClientState(GL_VERTEX_ARRAY);
+                glDrawArrays(mode, 0, twice.len() as i32);
+            };
+            assert_eq!(lit_pixels(&picture(from_array)), 0, "mode {mode}");
+        }
+    });
+}
+
+#[test]
+fn neighbours_in_a_mesh_share_one_copy() {
+    Test::new().env("ARBVK_DISABLE", "logic_op").run(|| {
+        use_pixel_coordinates();
+        glEnable(GL_COLOR_LOGIC_OP);
+        glLogicOp(GL_XOR);
+        let strip: Vec<Point> = (0..=64u8).flat_map(|x| [[x.into(), 0.0], [x.into(), 64.0]]).collect();
+        assert!(count("draws", || immediate(GL_TRIANGLE_STRIP, &strip)) <= 2);
+        assert_all(WHITE);
+    });
 }

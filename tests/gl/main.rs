@@ -18,6 +18,7 @@ mod launcher_options;
 mod lists;
 mod logic_ops;
 mod memory;
+mod outlines;
 mod pending_work;
 mod pipelines;
 mod pixels;

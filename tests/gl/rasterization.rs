@@ -112,3 +112,53 @@ fn lines_and_points_have_their_width() {
         assert_rect(17, 17, 6, 6, WHITE);
     });
 }
+
+#[test]
+fn an_aliased_point_has_a_whole_size_and_the_pixel_that_it_falls_in() {
+    run(|| {
+        use_pixel_coordinates();
+        // A size, a place, and the first pixel and the side of the square.
+        let cases = [
+            (1.0, 0.0, 0, 1),
+            (1.0, 20.0, 20, 1),
+            (1.4, 20.9, 20, 1),
+            (2.0, 20.5, 20, 2),
+            (2.6, 20.0, 19, 3),
+            (2.4, 20.4, 19, 2),
+        ];
+        for (size, at, first, side) in cases {
+            glPointSize(size);
+            assert_eq!(
+                lit_pixels(&picture(|| immediate(GL_POINTS, &[[at, at]]))) as i32,
+                side * side,
+                "{size} at {at}"
+            );
+            assert_rect(first, first, side, side, WHITE);
+        }
+    });
+}
+
+#[test]
+fn a_smooth_dash_covers_its_own_area() {
+    run(|| {
+        use_pixel_coordinates();
+        [GL_LINE_SMOOTH, GL_LINE_STIPPLE, GL_BLEND].into_iter().for_each(glEnable);
+        glBlendFunc(GL_SRC_ALPHA, GL_ONE);
+        glLineStipple(5, 0x5555);
+        let shader = "void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; }";
+        for program in [0, link(&[(GL_VERTEX_SHADER, shader)]).unwrap()] {
+            glUseProgram(program);
+            glLineWidth(1.0);
+            let level = picture(|| immediate(GL_LINE_STRIP, &[[2.25, 8.5], [10.25, 8.5], [60.0, 8.5]]));
+            for (x, expected) in [(1, 0), (2, 191), (3, 255), (7, 64), (8, 0), (11, 0), (12, 191), (16, 255)] {
+                assert!(level.at(x, 8)[0].abs_diff(expected) <= 3, "{:?} at {x}", level.at(x, 8));
+            }
+            // Dashes are measured along the line: of its 50 pixels, five lots of five are drawn.
+            glLineWidth(2.0);
+            let slanted = picture(|| immediate(GL_LINES, &[[4.0, 4.0], [44.0, 34.0]]));
+            let area = slanted.pixels.iter().map(|pixel| f32::from(pixel[0]) / 255.0).sum::<f32>();
+            assert!((area - 50.0).abs() < 1.5, "the area is {area}");
+            assert_eq!([(38, 29), (42, 32)].map(|(x, y)| slanted.at(x, y)[0] > 128), [true, false]);
+        }
+    });
+}

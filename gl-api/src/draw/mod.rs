@@ -228,8 +228,10 @@ impl Renderer {
             self.views.pack(slots, elements, instance, &state.current().attributes, &mut self.packed)?;
             let vertices = Packed { slots, data: &self.packed, count: elements.len() };
             self.cpu.set_instance(instance);
+            self.painter.set_instance(instance);
             let drawn = draw_packed(&mut self.painter, &mut self.cpu, state, mode, vertices);
             self.cpu.set_instance(0);
+            self.painter.set_instance(0);
             drawn?;
         }
         Ok(())

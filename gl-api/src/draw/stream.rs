@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use translator::{BlockKind, PixelSource, RasterKey};
+use translator::BlockKind;
 use vk_backend::{
-    Attachment, Blit, IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Rect, Source, Stage, Staged, Topology,
-    VertexAttribute, VertexBinding, VertexFormat, VertexScalar,
+    IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute, VertexBinding,
+    VertexFormat, VertexScalar,
 };
 
 use super::variants::Variant;
@@ -43,22 +43,6 @@ pub struct Corner {
     pub stipple_counter: f32,
 }
 
-/// A draw under an emulated logic operation is split in up to this many parts. Each costs a copy of the draw buffer.
-const MAX_DESTINATION_COPIES: u32 = 32;
-
-/// The copy of the draw buffer that an emulated logic operation reads.
-pub struct DestinationCopy {
-    pub from: Attachment,
-    pub to: Attachment,
-    pub scissor: Option<Rect>,
-}
-
-impl DestinationCopy {
-    pub fn refresh(&self, recorder: &mut Recorder) -> Result {
-        Ok(recorder.blit(&Blit { scissor: self.scissor, ..Blit::new(&self.from, &self.to) })?)
-    }
-}
-
 #[derive(Default)]
 pub struct Stream {
     pub vertices: Vec<Vec4>,
@@ -68,8 +52,6 @@ pub struct Stream {
     pub corners: Vec<Corner>,
     /// Some primitive has vertices in several segments.
     pub must_merge: bool,
-    /// Taken by the next batch, which then holds a single draw.
-    pub destination: Option<DestinationCopy>,
     segments: Vec<Segment>,
     pub topology: Topology,
 }
@@ -122,7 +104,6 @@ impl Stream {
         self.indices.clear();
         self.corners.clear();
         self.segments.clear();
-        self.destination = None;
         (self.vertex_count, self.must_merge) = (0, false);
     }
 
@@ -180,10 +161,7 @@ impl Stream {
                 recorder.set_records(Stage::Vertex, segment.records[0]);
             }
             recorder.set_records(Stage::Fragment, segment.records[1]);
-            match &self.destination {
-                Some(copy) if may_overlap(variant) => self.draw_in_turn(recorder, elements, copy)?,
-                _ => self.draw(recorder, elements)?,
-            }
+            self.draw(recorder, elements)?;
         }
         Ok(())
     }
@@ -196,27 +174,6 @@ impl Stream {
         let splits = recorder.device().capabilities().has_quirk(Quirks::SLOW_LONG_LINE_DRAWS);
         Ok(parts(elements, if splits { CORNERS_PER_DRAW } else { u32::MAX })
             .try_for_each(|part| recorder.draw(part, 1))?)
-    }
-
-    /// Lets each primitive see those before it in the copy of the destination, or each group if they are many.
-    #[cold]
-    fn draw_in_turn(&self, recorder: &mut Recorder, elements: Range<u32>, copy: &DestinationCopy) -> Result {
-        let primitive = match self.topology {
-            Topology::Points => 1,
-            Topology::Lines => 2,
-            Topology::Triangles if self.corners.is_empty() => 3,
-            Topology::Triangles => 6,
-            // A stipple must run along a strip.
-            _ => return self.draw(recorder, elements),
-        };
-        let size = (elements.len() as u32).div_ceil(MAX_DESTINATION_COPIES).max(1).next_multiple_of(primitive);
-        for (index, part) in parts(elements, size).enumerate() {
-            if index > 0 {
-                copy.refresh(recorder)?;
-            }
-            self.draw(recorder, part)?;
-        }
-        Ok(())
     }
 
     fn bind_vertices(&self, recorder: &mut Recorder, width: u32, merged: bool) -> Result {
@@ -259,9 +216,4 @@ impl Stream {
 
 fn parts(range: Range<u32>, size: u32) -> impl Iterator<Item = Range<u32>> {
     range.clone().step_by(size as usize).map(move |start| start..range.end.min(start.saturating_add(size)))
-}
-
-/// Whether the variant reads the destination for primitives. The halves of a pixel rectangle never overlap.
-fn may_overlap(variant: &Variant) -> bool {
-    RasterKey::reads_destination(variant.key.raster.logic_op) && variant.key.pixels == PixelSource::Off
 }

@@ -22,6 +22,9 @@ impl Slot {
     pub const FOG_COORD: Self = Self(4);
     /// Where a pixel rectangle's corner lies in its image, from 0 to 1: see [`PixelSource`](super::PixelSource).
     pub const IMAGE_COORD: Self = Self(5);
+    /// The instance's number, in x, under [`RasterKey::instance_is_input`](super::RasterKey::instance_is_input).
+    /// Pixel rectangles have no instances, so the two share a slot.
+    pub const INSTANCE: Self = Self::IMAGE_COORD;
     /// `glEdgeFlag`, which shaders never read.
     pub const EDGE_FLAG: Self = Self(6);
 

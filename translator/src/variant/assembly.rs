@@ -2,10 +2,10 @@
 
 use smallvec::smallvec;
 
-use super::vertex::{Source, process_vertex};
+use super::vertex::{Source, place_point, process_vertex};
 use crate::fixed::call;
-use crate::flat::{Builder, Outputs, Port, Term, Terms};
-use crate::interface::{Assembly, Key, Shape, Value};
+use crate::flat::{Builder, Node, Outputs, Port, Term, Terms};
+use crate::interface::{Assembly, Key, Shape, Slot, Value};
 use crate::ir::scalar::{Alu, Op};
 use crate::ir::{Scalar, expand};
 use crate::stage::StageCode;
@@ -22,13 +22,27 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     });
     let is_line = matches!(assembly.shape, Shape::Line | Shape::LineQuad);
     let at_b = if is_line { corner[0] } else { Term::FALSE };
-    let [own, other] = [[at_b, b, a], [at_b, a, b]].map(|operands| builder.apply(Op::Select(Scalar::Int), &operands));
+    let own_and_other = |builder: &mut Builder, a, b| {
+        [[at_b, b, a], [at_b, a, b]].map(|operands| builder.apply(Op::Select(Scalar::Int), &operands))
+    };
 
     // Pruning leaves only what is taken from each of these.
     let process = |builder: &mut Builder, vertex| process_vertex(builder, stage, key, Source::Buffer(vertex));
-    let mut outputs = process(builder, own);
     let is_alone = !is_line && !assembly.polygon;
-    let others = if is_alone { outputs.clone() } else { process(builder, other) };
+    let [mut outputs, others] = if assembly.clipped {
+        let indices = builder.pure(record(a));
+        let vertices = [0, 1, 2, 3].map(|lane| {
+            let vertex = builder.pure(Node::Component(indices, lane, Scalar::Int));
+            process(builder, vertex)
+        });
+        let [a, b] = [1, 2].map(|row| builder.apply(Op::IntAdd, &[a, Term::int(row)]));
+        own_and_other(builder, a, b).map(|weights| blend(builder, &vertices, weights))
+    } else if is_alone {
+        let outputs = process(builder, a);
+        [outputs.clone(), outputs]
+    } else {
+        own_and_other(builder, a, b).map(|vertex| process(builder, vertex))
+    };
     let [own, other] = [&outputs, &others].map(|outputs| &outputs[&Port::Position]);
     let [a, b] = [(other, own), (own, other)]
         .map(|(if_at_b, otherwise)| if_at_b.iter().zip(otherwise).map(|(&x, &y)| builder.select(at_b, x, y)).collect());
@@ -41,7 +55,8 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     }
     let corner = corner.map(|bit| builder.select(bit, Term::ONE, Term::ZERO));
     let viewport = builder.read(Value::Viewport);
-    let mut shape = Corner { assembly, position: outputs[&Port::Position].clone(), a, b, corner, viewport, outputs };
+    let position = place_point(builder, key.raster.points, &outputs);
+    let mut shape = Corner { assembly, position, a, b, corner, viewport, outputs };
 
     match assembly.shape {
         Shape::PointQuad => shape.widen_point(builder),
@@ -53,8 +68,31 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
         let third = &process(builder, c)[&Port::Position];
         shape.follow_polygon(builder, third);
     }
+    if assembly.within_depth {
+        shape.position = call(builder, "withinDepthPlanes", &[&shape.position]);
+    }
     shape.outputs.insert(Port::Position, shape.position);
     shape.outputs
+}
+
+/// The `vec4` at an index of the record buffer, which is where a vertex that started there would have its position.
+fn record(index: Term) -> Node {
+    Node::Fetch { vertex: index, slot: Slot::POSITION }
+}
+
+/// The results at a place between four vertices, whose weights are at the index `weights`.
+fn blend(builder: &mut Builder, vertices: &[Outputs; 4], weights: Term) -> Outputs {
+    let weights: [Term; 4] = builder.floats(record(weights));
+    let mut blended = vertices[0].clone();
+    for (port, terms) in &mut blended {
+        for (component, term) in terms.iter_mut().enumerate() {
+            let values = vertices.each_ref().map(|vertex| vertex[port][component]);
+            if values != [*term; 4] {
+                *term = call(builder, "weighted", &[&values, &weights])[0];
+            }
+        }
+    }
+    blended
 }
 
 /// Moves an end that is behind the eye along its line, to the front. In the eye's plane the sides of the line's
@@ -110,9 +148,6 @@ impl Corner<'_> {
         let winding = call(builder, "winding", &[a, b, c])[0];
         let order = if assembly.clockwise_front { [winding, Term::ZERO] } else { [Term::ZERO, winding] };
         let front = builder.apply(Op::Less, &order);
-        let culls = [front, Term::bool(assembly.cull_front), Term::bool(assembly.cull_back)];
-        let culled = builder.apply(Op::Select(Scalar::Bool), &culls);
-        self.position = call(builder, "unlessCulled", &[&self.position, &[culled]]);
         self.outputs.insert(Port::FrontFacing, smallvec![builder.select(front, Term::ONE, Term::ZERO)]);
     }
 }

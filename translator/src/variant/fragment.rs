@@ -6,7 +6,7 @@ use super::sampling::{look_up_for, look_up_pixel, look_up_unit};
 use super::varyings::Varyings;
 use crate::fixed::{self, call, has_bit};
 use crate::flat::{Builder, Node, Outputs, Pin, Port, Table, Term, Terms};
-use crate::interface::{AlphaTest, Face, FogMode, Key, PixelSource, SamplerUnit, Shape, Slot, Value};
+use crate::interface::{AlphaTest, Assembly, Face, FogMode, Key, PixelSource, SamplerUnit, Shape, Slot, Value};
 use crate::ir::Scalar;
 use crate::ir::scalar::{Alu, Op};
 use crate::stage::StageCode;
@@ -65,6 +65,10 @@ fn replace_alpha(builder: &mut Builder, alpha: Term, samples: u8, outputs: &mut 
         let all = Term::int(u32::MAX >> (32 - samples.min(31)));
         outputs.insert(Port::SampleMask, smallvec![builder.apply(Op::IntShiftRight, &[all, uncovered])]);
     }
+}
+
+fn is_smooth_line(assembly: Assembly) -> bool {
+    assembly.shape == Shape::LineQuad && assembly.line_smooth
 }
 
 struct Fragment<'a> {
@@ -133,8 +137,8 @@ impl Fragment<'_> {
             let [place, size] =
                 [Port::PointCoord, Port::PointSize].map(|port| self.varyings.vector(self.builder, port));
             call(self.builder, "pointCoverage", &[&place, &size])[0]
-        } else if assembly.shape == Shape::LineQuad && assembly.line_smooth {
-            self.call_on_line("lineCoverage")[0]
+        } else if is_smooth_line(assembly) {
+            self.line_coverage()
         } else {
             Term::ONE
         };
@@ -146,11 +150,31 @@ impl Fragment<'_> {
         self.builder.apply(Op::Multiply, &[coverage, fade])
     }
 
-    fn call_on_line(&mut self, function: &str) -> Terms {
+    /// A pixel spans two steps of the stipple, and each counts for its share if it is drawn.
+    fn line_coverage(&mut self) -> Term {
+        let mut drawn = [Term::ONE; 2];
+        if self.key.assembly.line_stipple {
+            let bits = self.call_on_line("smoothStippleBits", &[]);
+            drawn = [0, 1].map(|step| {
+                let is_set = self.line_stipple(bits[step]);
+                self.builder.apply(Op::IntToFloat, &[is_set])
+            });
+        }
+        self.call_on_line("lineCoverage", &drawn)[0]
+    }
+
+    /// A bit of the line stipple, as 0 or 1.
+    fn line_stipple(&mut self, index: Term) -> Term {
+        let [_, _, pattern, _] = self.builder.read(Value::Line);
+        let pattern = self.builder.apply(Op::FloatToInt, &[pattern]);
+        self.bit(pattern, index)
+    }
+
+    fn call_on_line(&mut self, function: &str, more: &[Term]) -> Terms {
         let place = self.varyings.vector(self.builder, Port::LineCoord);
         let inverse_w = self.builder.input(Port::FragCoord.pin(3));
         let line = self.builder.read(Value::Line);
-        call(self.builder, function, &[&place, &[inverse_w], &line])
+        call(self.builder, function, &[&place, &[inverse_w], &line, more])
     }
 
     fn discard_if(&mut self, op: Op, operands: [Term; 2]) {
@@ -202,13 +226,14 @@ impl Fragment<'_> {
                 self.builder.apply(Op::IntAnd, &[pixel, Term::int(31)])
             });
             let row = self.polygon_stipple_row(y);
-            self.discard_unless_set(row, x);
+            let bit = self.bit(row, x);
+            self.discard_if(Op::IntEqual, [bit, Term::int(0)]);
         }
-        if assembly.line_stipple && matches!(assembly.shape, Shape::Line | Shape::LineQuad) {
-            let [_, _, pattern, _] = self.builder.read(Value::Line);
-            let pattern = self.builder.apply(Op::FloatToInt, &[pattern]);
-            let bit = self.call_on_line("lineStippleBit")[0];
-            self.discard_unless_set(pattern, bit);
+        if assembly.line_stipple && matches!(assembly.shape, Shape::Line | Shape::LineQuad) && !is_smooth_line(assembly)
+        {
+            let index = self.call_on_line("lineStippleBit", &[])[0];
+            let bit = self.line_stipple(index);
+            self.discard_if(Op::IntEqual, [bit, Term::int(0)]);
         }
     }
 
@@ -222,9 +247,8 @@ impl Fragment<'_> {
         builder.pick(Scalar::Int, &rows, lane)
     }
 
-    fn discard_unless_set(&mut self, bits: Term, index: Term) {
+    fn bit(&mut self, bits: Term, index: Term) -> Term {
         let shifted = self.builder.apply(Op::IntShiftRight, &[bits, index]);
-        let bit = self.builder.apply(Op::IntAnd, &[shifted, Term::int(1)]);
-        self.discard_if(Op::IntEqual, [bit, Term::int(0)]);
+        self.builder.apply(Op::IntAnd, &[shifted, Term::int(1)])
     }
 }

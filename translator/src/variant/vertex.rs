@@ -6,7 +6,8 @@ use super::sampling::look_up_for;
 use crate::fixed::{call, has_bit, shade_vertex};
 use crate::flat::{Builder, Node, Outputs, Port, Term, Terms};
 use crate::interface::limits::{CLIP_PLANES, TEXTURE_COORDS};
-use crate::interface::{Face, Key, PixelSource, PointKey, Slot, Value};
+use crate::interface::{Face, Key, PixelSource, PointKey, Shape, Slot, Value};
+use crate::ir::scalar::{Alu, Op};
 use crate::stage::StageCode;
 
 /// Where the attributes that are not constant come from.
@@ -28,6 +29,10 @@ pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
             &stage.code,
             |builder, pin| match pin.port {
                 Port::Attribute(slot) => attribute(builder, slot)[pin.component as usize],
+                Port::InstanceId if key.raster.instance_is_input => {
+                    let [instance, ..] = attribute(builder, Slot::INSTANCE);
+                    builder.apply(Op::FloatToInt, &[instance])
+                }
                 _ => builder.input(pin),
             },
             |builder, lookup| look_up_for(builder, stage, key, &key.vertex_samplers, lookup),
@@ -42,7 +47,23 @@ pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     if key.raster.clip_planes != 0 && key.pixels == PixelSource::Off {
         outputs.insert(Port::ClipDistances, clip_distances(builder, key.raster.clip_planes, &outputs));
     }
+    if key.raster.clip_depth_by_distance {
+        let distances = call(builder, "depthDistances", &[&outputs[&Port::Position]]);
+        outputs.entry(Port::ClipDistances).or_default().extend(distances);
+    }
+    // An assembled point is moved later, once its polygon's facing and slope are known.
+    if key.assembly.shape == Shape::Off {
+        outputs.insert(Port::Position, place_point(builder, key.raster.points, &outputs));
+    }
     outputs
+}
+
+/// The position among `outputs`, which for an aliased point is moved so that its square lies on whole pixels.
+pub fn place_point(builder: &mut Builder, points: PointKey, outputs: &Outputs) -> Terms {
+    let position = &outputs[&Port::Position];
+    let Some(size) = outputs.get(&Port::PointSize).filter(|_| points.aliased) else { return position.clone() };
+    let viewport = builder.read(Value::Viewport);
+    call(builder, "onPixels", &[position, size, &viewport])
 }
 
 fn attribute(builder: &mut Builder, key: &Key, source: Source, slot: Slot) -> [Term; 4] {
@@ -89,7 +110,7 @@ fn size_point(builder: &mut Builder, points: PointKey, is_program: bool, written
     };
     let faded =
         if points.fade { call(builder, "fadedPoint", &[&size, &point[3..]]) } else { smallvec![size[0], Term::ONE] };
-    let square = call(builder, "squareSize", &[&faded, &[Term::bool(points.smooth)]]);
+    let square = call(builder, "squareSize", &[&faded, &[Term::bool(points.smooth)], &[Term::bool(points.aliased)]]);
     [(Port::PointSize, square), (Port::PointFade, faded[1..].into())]
 }
 

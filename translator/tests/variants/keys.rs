@@ -117,10 +117,12 @@ impl Dice {
 
     fn raster(&mut self) -> RasterKey {
         use AlphaTest::*;
-        let [enabled, program_size, lower_left_origin, smooth, fade] = [(); 5].map(|()| self.flag());
+        let [enabled, program_size, lower_left_origin, smooth, fade, aliased] = [(); 6].map(|()| self.flag());
         RasterKey {
             clip_planes: self.byte() & 0x3f,
             clip_by_discard: self.flag(),
+            clip_depth_by_distance: self.flag(),
+            instance_is_input: self.flag(),
             flat_shading: self.flag(),
             two_sided: self.flag(),
             unclamped_vertex_color: self.flag(),
@@ -135,7 +137,15 @@ impl Dice {
             coverage_samples: self.pick(&[0, 4, 32]),
             clamp_depth: self.flag(),
             offset_depth: self.flag(),
-            points: PointKey { enabled, program_size, coord_replace: self.byte(), lower_left_origin, smooth, fade },
+            points: PointKey {
+                enabled,
+                program_size,
+                coord_replace: self.byte(),
+                lower_left_origin,
+                smooth,
+                fade,
+                aliased,
+            },
         }
     }
 
@@ -152,7 +162,7 @@ impl Dice {
 
     fn key(&mut self) -> Key {
         let shape = self.pick(&[Shape::Off, Shape::Off, Shape::Point, Shape::Line, Shape::PointQuad, Shape::LineQuad]);
-        let [polygon, clockwise_front, cull_front, cull_back, offset, line_stipple, line_smooth] =
+        let [polygon, clockwise_front, clipped, within_depth, offset, line_stipple, line_smooth] =
             [(); 7].map(|()| self.flag());
         let [vertex_samplers, fragment_samplers] = [[(); 16]; 2].map(|stage| stage.map(|()| self.sampler()));
         let pixels = self.pick(&[PixelSource::Bitmap, PixelSource::Color, PixelSource::Depth]);
@@ -168,8 +178,8 @@ impl Dice {
                 shape,
                 polygon,
                 clockwise_front,
-                cull_front,
-                cull_back,
+                clipped,
+                within_depth,
                 offset,
                 line_stipple,
                 line_smooth,

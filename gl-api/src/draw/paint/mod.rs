@@ -4,7 +4,7 @@ mod direct;
 mod gathered;
 mod layout;
 mod mesh;
-mod outlines;
+mod pieces;
 mod pixels;
 mod records;
 mod streamed;
@@ -34,6 +34,7 @@ pub struct Painter {
     with_constants: Option<[Arc<Variant>; 2]>,
     direct: direct::Cache,
     repeated: gathered::Repeated,
+    pieces: pieces::Pieces,
     /// Room for element numbers.
     scratch: Vec<u32>,
 }
@@ -50,6 +51,7 @@ impl Painter {
             with_constants: None,
             direct: direct::Cache::default(),
             repeated: gathered::Repeated::default(),
+            pieces: pieces::Pieces::default(),
             scratch: Vec::new(),
         })
     }
@@ -58,10 +60,16 @@ impl Painter {
     pub fn invalidate(&mut self, dirty: Dirty) {
         self.setup.invalidate(dirty);
         self.records.stale |= dirty;
+        self.pieces.stale |= dirty;
         if dirty.contains(Dirty::ARRAYS) {
             self.direct.forget_arrays();
             self.repeated.forget_arrays();
         }
+    }
+
+    /// Sets `gl_InstanceIDARB` for the packed vertices that follow.
+    pub fn set_instance(&mut self, instance: u32) {
+        self.pieces.instance = instance;
     }
 
     #[inline]
@@ -83,7 +91,7 @@ impl Painter {
             self.prepare(state, pass)?;
             slots |= self.batch.inputs() | if pass.technique == Technique::Device { 0 } else { Slot::EDGE_FLAG.bit() };
         }
-        Ok(slots)
+        Ok(slots & !Slot::INSTANCE.bit())
     }
 
     /// The stream, ready for a prepared draw that takes up to `more_records` vectors beyond its variant's blocks.

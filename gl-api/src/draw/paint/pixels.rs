@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use translator::{PixelSource, Slot};
-use vk_backend::ImageView;
+use vk_backend::{ImageView, Rect};
 
 use super::Painter;
 use crate::draw::setup::Pass;
@@ -21,10 +21,20 @@ pub struct PixelRect<'a> {
     pub texels: [f32; 4],
 }
 
+impl PixelRect<'_> {
+    /// The pixels that it may touch.
+    fn area(&self) -> Rect {
+        let [x0, y0, x1, y1] = self.corners;
+        let [width, height] = [x1 - x0, y1 - y0].map(|side| (side.abs() + 2.0) as u32);
+        Rect { x: x0.min(x1).floor() as i32, y: y0.min(y1).floor() as i32, width, height }
+    }
+}
+
 impl Painter {
     pub fn draw_pixels(&mut self, state: &State, rect: &PixelRect) -> Result {
         self.setup.use_pixel_image(rect.image);
         self.prepare(state, Pass::pixels(rect.source))?;
+        self.setup.copy_destination(state, &mut self.batch, || rect.area())?;
         let (raster, size, slots) = (state.raster_position(), self.setup.target.size, self.batch.inputs());
         let to_clip = |axis: usize, corner: usize| rect.corners[corner] * 2.0 / size[axis].max(1) as f32 - 1.0;
         let to_image = |axis: usize, corner: usize| rect.texels[corner] / rect.image.image().desc().size[axis] as f32;

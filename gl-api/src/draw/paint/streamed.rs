@@ -59,17 +59,13 @@ impl Painter {
     /// Draws packed vertices in whatever way the state demands.
     #[inline]
     pub fn draw_packed(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
-        for pass in self.passes(state, mode.class(), false) {
-            self.prepare(state, pass)?;
-            match pass.technique {
-                Technique::Device => self.stream_packed(state, mode, vertices)?,
-                Technique::Outline => self.stream_outline(state, pass, mode, vertices)?,
-                Technique::Assembled | Technique::AssembledQuads => {
-                    self.stream_assembled(state, pass, mode, vertices)?
-                }
+        match *self.passes(state, mode.class(), false) {
+            [pass] if pass.technique == Technique::Device => {
+                self.prepare(state, pass)?;
+                self.stream_packed(state, mode, vertices)
             }
+            ref passes => self.draw_pieces(state, passes, mode, vertices),
         }
-        Ok(())
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use translator::{
     AlphaTest, Assembly, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, Normals, PixelSource,
     PointKey, RasterKey, Shape, Slot, TexGen,
 };
-use vk_backend::{Compare, Cull, Features};
+use vk_backend::{Compare, Features};
 
 use super::{Pass, Technique};
 use crate::draw::vertices::Class;
@@ -142,12 +142,15 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, fixed_vertex: bool
         return RasterKey { unclamped_vertex_color: true, ..common };
     }
     let vertex = vertex_outputs(state, fixed_vertex, float_target);
+    let clip_planes = if pass.is_clipped { 0 } else { vertex.clip_planes };
     let clamp_depth = state.is_on(Switch::DepthClamp) && !features.contains(Features::DEPTH_CLAMP);
     RasterKey {
         clamp_depth,
-        offset_depth: clamp_depth && pass.technique == Technique::Device && pass.is_offset(state),
-        clip_planes: vertex.clip_planes,
-        clip_by_discard: vertex.clip_planes != 0 && !features.contains(Features::CLIP_DISTANCE),
+        offset_depth: clamp_depth && !pass.is_assembled() && pass.is_offset(state),
+        clip_planes,
+        clip_depth_by_distance: pass.is_device_outline() && !state.is_on(Switch::DepthClamp),
+        instance_is_input: !fixed_vertex && pass.technique != Technique::Device,
+        clip_by_discard: clip_planes != 0 && !features.contains(Features::CLIP_DISTANCE),
         unclamped_vertex_color: vertex.unclamped_vertex_color,
         two_sided: vertex.two_sided && pass.source == Class::Polygons,
         flat_shading: state.lighting().shade_model == ShadeModel::Flat,
@@ -190,28 +193,28 @@ fn points(state: &State, target: &DrawTarget, fixed_vertex: bool) -> PointKey {
         lower_left_origin: state.point().origin == SpriteOrigin::LowerLeft,
         smooth: state.is_on(Switch::PointSmooth) && !sprites && !is_multisampling(state, target),
         fade: is_multisampling(state, target),
+        aliased: !state.is_on(Switch::PointSmooth) && !sprites && !is_multisampling(state, target),
     }
 }
 
-pub fn assembly(state: &State, pass: Pass, target: &DrawTarget, features: Features) -> Assembly {
+pub fn assembly(state: &State, pass: Pass, target: &DrawTarget) -> Assembly {
     let lines = pass.shape == Class::Lines;
     let shape = match (pass.technique, lines) {
-        (Technique::Device | Technique::Outline, _) => return Assembly::default(),
+        (Technique::Device | Technique::Listed, _) => return Assembly::default(),
         (Technique::Assembled, false) => Shape::Point,
         (Technique::Assembled, true) => Shape::Line,
         (Technique::AssembledQuads, false) => Shape::PointQuad,
         (Technique::AssembledQuads, true) => Shape::LineQuad,
     };
     let polygon = pass.source == Class::Polygons;
-    let device_stipples = shape == Shape::Line && super::pass::device_stipples(state, features);
     Assembly {
         shape,
         polygon,
         clockwise_front: polygon && state.polygon().front == Winding::Clockwise,
-        cull_front: matches!(pass.cull, Cull::Front | Cull::Both),
-        cull_back: matches!(pass.cull, Cull::Back | Cull::Both),
+        clipped: pass.is_clipped,
+        within_depth: pass.is_clipped && !state.is_on(Switch::DepthClamp),
         offset: pass.is_offset(state),
-        line_stipple: lines && state.is_on(Switch::LineStipple) && !device_stipples,
+        line_stipple: lines && state.is_on(Switch::LineStipple),
         line_smooth: shape == Shape::LineQuad && state.is_on(Switch::LineSmooth) && !is_multisampling(state, target),
     }
 }

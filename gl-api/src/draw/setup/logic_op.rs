@@ -3,10 +3,11 @@
 //! Inverting needs no copy, because blending can do it.
 
 use translator::RasterKey;
-use vk_backend::{Attachment, BlendEquation, BlendFactor, BlendOp, Features, Format, ImageView, LogicOp};
+use vk_backend::{
+    Attachment, BlendEquation, BlendFactor, BlendOp, Blit, Device, Features, Format, ImageView, LogicOp, Rect,
+};
 
 use crate::draw::batch::Batch;
-use crate::draw::stream::DestinationCopy;
 use crate::error::Result;
 use crate::objects::{DrawTarget, plain_view};
 use crate::state::{State, Switch};
@@ -19,14 +20,26 @@ fn emulated(state: &State, target: &DrawTarget, features: Features) -> Option<Lo
     (is_on && !target.float_color && first_color(target).is_some()).then(|| state.blend().logic_op)
 }
 
+/// Whether [`key`] reads the destination, for any target that has logic operations.
+#[inline]
+pub fn may_read_destination(state: &State, features: Features) -> bool {
+    !features.contains(Features::LOGIC_OP)
+        && state.is_on(Switch::ColorLogicOp)
+        && RasterKey::reads_destination(in_shader(state.blend().logic_op))
+}
+
 /// [`RasterKey::logic_op`] for the next draw.
 #[inline]
 pub fn key(state: &State, target: &DrawTarget, features: Features) -> u8 {
+    emulated(state, target, features).map_or(0, in_shader)
+}
+
+fn in_shader(operation: LogicOp) -> u8 {
     // Each operation's number is its truth table.
-    match emulated(state, target, features) {
-        None | Some(LogicOp::Copy) => 0,
-        Some(LogicOp::Invert) => RasterKey::combining(LogicOp::Set as u8),
-        Some(operation) => RasterKey::combining(operation as u8),
+    match operation {
+        LogicOp::Copy => 0,
+        LogicOp::Invert => RasterKey::combining(LogicOp::Set as u8),
+        _ => RasterKey::combining(operation as u8),
     }
 }
 
@@ -40,16 +53,18 @@ fn first_color(target: &DrawTarget) -> Option<&Attachment> {
     target.target.colors.iter().flatten().next()
 }
 
-/// Brings `view` up to date wherever the next draw can write, and tells the batch how to do that again.
-pub fn copy_destination(state: &State, target: &DrawTarget, batch: &mut Batch, view: &mut Option<ImageView>) -> Result {
+/// Makes `copy` an image of the draw buffer's size. Says whether that took a new one.
+pub fn fit_copy(device: &Device, target: &DrawTarget, copy: &mut Option<ImageView>) -> Result<bool> {
+    let Some(size) = first_color(target).map(Attachment::size) else { return Ok(false) };
+    let fits = copy.as_ref().is_some_and(|view| view.image().desc().size[..2] == size);
+    if !fits {
+        *copy = Some(plain_view(device, Format::Bgra8, size)?);
+    }
+    Ok(!fits)
+}
+
+/// Brings an area of `copy` up to date, with every draw so far in it.
+pub fn refresh_copy(batch: &mut Batch, target: &DrawTarget, copy: &ImageView, area: Rect) -> Result {
     let Some(color) = first_color(target) else { return Ok(()) };
-    let fitting = match view.take().filter(|view| view.image().desc().size[..2] == color.size()) {
-        Some(view) => view,
-        None => plain_view(batch.device(), Format::Bgra8, color.size())?,
-    };
-    let to = Attachment::new(view.insert(fitting).image());
-    let copy = DestinationCopy { from: color.clone(), to, scissor: state.active_scissor() };
-    copy.refresh(batch.flushed()?)?;
-    batch.stream.destination = Some(copy);
-    Ok(())
+    Ok(batch.bounded()?.blit(&Blit { scissor: Some(area), ..Blit::new(color, &Attachment::new(copy.image())) })?)
 }

@@ -5,7 +5,7 @@
 
 mod combiners;
 pub mod keys;
-mod logic_op;
+pub mod logic_op;
 mod output;
 mod pass;
 pub mod textures;
@@ -105,6 +105,16 @@ impl Setup {
         if self.pending.is_empty() && pass == self.pass { Ok(()) } else { self.update(state, pass, batch) }
     }
 
+    /// Lets a prepared draw that stays within `area` see all before it, if it emulates a logic operation.
+    #[inline]
+    pub fn copy_destination(&self, state: &State, batch: &mut Batch, area: impl FnOnce() -> Rect) -> Result {
+        let is_read = RasterKey::reads_destination(self.key.raster.logic_op);
+        let Some(copy) = self.textures.destination.as_ref().filter(|_| is_read) else { return Ok(()) };
+        SlowPath::EmulatedLogicOp.report();
+        let area = state.scissored(self.target.size).and_then(|bounds| bounds.intersect(area()));
+        area.map_or(Ok(()), |area| logic_op::refresh_copy(batch, &self.target, copy, area))
+    }
+
     pub fn use_pixel_image(&mut self, image: &ImageView) {
         if self.textures.pixel_image.as_ref() != Some(image) {
             self.textures.pixel_image = Some(image.clone());
@@ -126,13 +136,13 @@ impl Setup {
         }
         self.prepare_target(state, batch)?;
         let logic_op = logic_op::key(state, &self.target, self.features);
-        let copies_destination = RasterKey::reads_destination(logic_op);
-        if copies_destination {
-            SlowPath::EmulatedLogicOp.report();
-            logic_op::copy_destination(state, &self.target, batch, &mut self.textures.destination)?;
+        if RasterKey::reads_destination(logic_op)
+            && logic_op::fit_copy(batch.device(), &self.target, &mut self.textures.destination)?
+        {
+            self.pending |= Dirty::TEXTURES;
         }
-        if logic_op != self.key.raster.logic_op || copies_destination {
-            self.pending |= keys::RASTER_SOURCES | Dirty::TEXTURES;
+        if logic_op != self.key.raster.logic_op {
+            self.pending |= keys::RASTER_SOURCES;
         }
         self.update_shading(state, batch, logic_op)?;
 
@@ -167,8 +177,7 @@ impl Setup {
                 },
             )?;
         }
-        // Every draw needs a new copy.
-        self.pending = if copies_destination { Dirty::TEXTURES } else { Dirty::empty() };
+        self.pending = Dirty::empty();
         Ok(())
     }
 
@@ -195,7 +204,7 @@ impl Setup {
         if dirty.intersects(keys::RASTER_SOURCES) {
             key.raster = keys::raster(state, pass, &self.target, fixed_vertex, self.features);
             key.raster.logic_op = logic_op;
-            key.assembly = keys::assembly(state, pass, &self.target, self.features);
+            key.assembly = keys::assembly(state, pass, &self.target);
             key.pixels = pass.pixels;
         }
         if dirty.intersects(textures::SOURCES) {

@@ -22,7 +22,7 @@ pub const RASTER_SOURCES: Dirty = Dirty::POLYGON
 
 pub fn raster(state: &State, pass: Pass, target: &DrawTarget, features: Features) -> Raster {
     let mut raster = Raster {
-        depth_clamp: state.is_on(Switch::DepthClamp),
+        depth_clamp: state.is_on(Switch::DepthClamp) || pass.is_device_outline(),
         provoking_last: state.lighting().provoking == Provoking::Last && features.contains(Features::PROVOKING_LAST),
         ..Raster::default()
     };
@@ -39,9 +39,9 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, features: Features
     }
     // Rows count upwards here and downwards in Vulkan, which reverses the winding.
     raster.front_face = FrontFace::Clockwise;
-    if pass.source == Class::Polygons && pass.technique == Technique::Device && pass.pixels == PixelSource::Off {
+    if (pass.shape == Class::Polygons || pass.is_device_outline()) && pass.pixels == PixelSource::Off {
         let polygon = state.polygon();
-        raster.cull = pass.cull;
+        raster.cull = if pass.technique == Technique::Device { pass.cull } else { Cull::None };
         if polygon.front == Winding::Clockwise {
             raster.front_face = FrontFace::CounterClockwise;
         }
@@ -55,10 +55,9 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, features: Features
         let line = state.line();
         raster.line_smooth = state.is_on(Switch::LineSmooth) && !multisampling;
         raster.line_width = if raster.line_smooth || multisampling { line.width } else { line.width.round().max(1.0) };
-        let stipples = state.is_on(Switch::LineStipple) && super::pass::device_stipples(state, features);
+        let stipples = state.is_on(Switch::LineStipple) && pass.technique == Technique::Device;
         raster.line_stipple = stipples.then_some(line.stipple);
     }
-    debug_assert!(raster.cull == Cull::None || !pass.is_assembled());
     raster
 }
 

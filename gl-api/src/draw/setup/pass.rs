@@ -5,6 +5,7 @@ use glam::{Vec4, Vec4Swizzles};
 use translator::PixelSource;
 use vk_backend::{Cull, Features, PolygonMode};
 
+use super::logic_op;
 use crate::draw::vertices::Class;
 use crate::state::{Faces, ShadeModel, State, Switch, Winding};
 
@@ -16,8 +17,10 @@ pub struct Pass {
     /// What appears.
     pub shape: Class,
     pub technique: Technique,
-    /// Which polygons this pass leaves out.
+    /// Which polygons this pass leaves out. The CPU does that, unless the technique is the device's.
     pub cull: Cull,
+    /// The CPU has clipped the pieces, whose ends now lie between vertices.
+    pub is_clipped: bool,
     pub pixels: PixelSource,
 }
 
@@ -25,8 +28,8 @@ pub struct Pass {
 pub enum Technique {
     /// The device draws the primitives as they are, in its own polygon mode if need be.
     Device,
-    /// Polygons become lists of their edges or corners, and are culled on the CPU.
-    Outline,
+    /// The CPU lists the points, lines or triangles that appear, and the device draws those.
+    Listed,
     /// The vertex stage fetches a primitive's vertices itself, and makes a point or a line of them.
     Assembled,
     /// Likewise, but it makes a quad.
@@ -41,7 +44,22 @@ impl Pass {
     }
 
     const fn device(class: Class, cull: Cull) -> Self {
-        Self { source: class, shape: class, technique: Technique::Device, cull, pixels: PixelSource::Off }
+        let (technique, pixels) = (Technique::Device, PixelSource::Off);
+        Self { source: class, shape: class, technique, cull, is_clipped: false, pixels }
+    }
+
+    /// The pass for the same outline where a plane cuts it.
+    pub fn clipped(self) -> Self {
+        let technique = if self.is_assembled() { self.technique } else { Technique::Assembled };
+        Self { technique, is_clipped: true, ..self }
+    }
+
+    /// Whether the device's own polygon mode makes the outlines.
+    ///
+    /// Devices leave out the edge where the near or the far plane cuts a polygon, and draw it for a clip distance. So
+    /// in such a pass those two planes are turned off, and become clip distances.
+    pub fn is_device_outline(self) -> bool {
+        self.technique == Technique::Device && self.shape != self.source
     }
 
     pub fn is_assembled(self) -> bool {
@@ -53,46 +71,54 @@ impl Pass {
         self.source == Class::Polygons && self.pixels == PixelSource::Off && state.is_on(offset_switch(self.shape))
     }
 
-    /// The passes that draw `class`. `bare_triangles` promises that every edge of every triangle is to be drawn.
+    /// The pass that draws `class`, or those of the front and of the back. `bare_triangles` promises that every edge of
+    /// every triangle is to be drawn.
     #[inline]
     pub fn choose(state: &State, features: Features, class: Class, bare_triangles: bool) -> Passes {
         let mut passes = Passes::new();
         let cull = culled(state);
+        let takes_turns = logic_op::may_read_destination(state, features);
+        let unchanged = if takes_turns { Technique::Listed } else { Technique::Device };
         if class != Class::Polygons {
-            let technique = emulation(state, features, class).unwrap_or(Technique::Device);
+            let technique = emulation(state, features, class, !takes_turns).unwrap_or(unchanged);
             passes.push(Self { technique, ..Self::device(class, Cull::None) });
         } else if state.polygon().modes == [PolygonMode::Fill; 2] {
-            passes.push(Self::device(class, cull));
+            passes.push(Self { technique: unchanged, ..Self::device(class, cull) });
         } else {
             let [front, back] = state.polygon().modes;
-            let pass = |mode, cull| Self::in_mode(state, features, mode, cull, bare_triangles);
+            let pass = |mode, whole| Self::in_mode(state, features, mode, cull, whole);
+            let alone = |mode| pass(mode, !takes_turns && (bare_triangles || mode == PolygonMode::Fill));
             match cull {
-                Cull::Front => passes.push(pass(back, cull)),
-                Cull::None if front != back => passes.extend([pass(back, Cull::Front), pass(front, Cull::Back)]),
-                _ => passes.push(pass(front, cull)),
+                Cull::Front => passes.push(alone(back)),
+                // Only the CPU can keep the two faces in order.
+                Cull::None if front != back => passes.extend([pass(front, false), pass(back, false)]),
+                _ => passes.push(alone(front)),
             }
         }
         passes
     }
 
-    fn in_mode(state: &State, features: Features, mode: PolygonMode, cull: Cull, bare_triangles: bool) -> Self {
+    /// `whole` says that the device may have the primitives as they are.
+    fn in_mode(state: &State, features: Features, mode: PolygonMode, cull: Cull, whole: bool) -> Self {
+        const DEVICE_OUTLINES: Features =
+            Features::POLYGON_MODE.union(Features::CLIP_DISTANCE).union(Features::DEPTH_CLAMP);
         let filled = Self::device(Class::Polygons, cull);
         let shape = match mode {
-            PolygonMode::Fill => return filled,
+            PolygonMode::Fill if whole => return filled,
+            PolygonMode::Fill => return Self { technique: Technique::Listed, ..filled },
             PolygonMode::Line => Class::Lines,
             PolygonMode::Point => Class::Points,
         };
-        let needs_whole_polygon = state.is_on(offset_switch(shape))
+        let whole = whole && shape == Class::Lines && features.contains(DEVICE_OUTLINES);
+        let needs_polygon = state.is_on(offset_switch(shape))
             || state.lighting().shade_model == ShadeModel::Flat
             || state.lighting().two_side
             || state.programs().any_in_use(state.enables());
-        let technique = match emulation(state, features, shape) {
+        let technique = match emulation(state, features, shape, whole) {
             Some(technique) => technique,
-            None if bare_triangles && shape == Class::Lines && features.contains(Features::POLYGON_MODE) => {
-                Technique::Device
-            }
-            None if needs_whole_polygon => Technique::Assembled,
-            None => Technique::Outline,
+            None if whole => Technique::Device,
+            None if needs_polygon => Technique::Assembled,
+            None => Technique::Listed,
         };
         Self { shape, technique, ..filled }
     }
@@ -123,24 +149,22 @@ pub fn faces_back(state: &State, mut corners: impl Iterator<Item = Vec4>) -> boo
     (corners.fold((0.0, second), fan).0 < 0.0) != (state.polygon().front == Winding::Clockwise)
 }
 
-/// What stands in for the device, if it cannot draw these points or lines.
-fn emulation(state: &State, features: Features, shape: Class) -> Option<Technique> {
+/// What stands in for the device, if it cannot draw these points or lines. `whole` is as for [`Pass::in_mode`].
+fn emulation(state: &State, features: Features, shape: Class, whole: bool) -> Option<Technique> {
     let lacks = |feature| !features.contains(feature);
     if shape == Class::Points {
         return lacks(Features::LARGE_POINTS).then_some(Technique::AssembledQuads);
     }
+    let stippled = state.is_on(Switch::LineStipple);
+    // The dashes of a smooth line have smooth ends, which only coverage of our own can give them.
     if (state.line().width >= 1.5 && lacks(Features::WIDE_LINES))
-        || (state.is_on(Switch::LineSmooth) && lacks(Features::SMOOTH_LINES))
+        || (state.is_on(Switch::LineSmooth) && (stippled || lacks(Features::SMOOTH_LINES)))
     {
         return Some(Technique::AssembledQuads);
     }
+    // lavapipe's stipple loses the first pixel of some dashes. Ours has to run a vertex program on the CPU too.
+    let device_stipples = || whole && !lacks(Features::STIPPLED_LINES) && state.programs().any_in_use(state.enables());
     // A stipple shows which end of a line gets a pixel, and only Bresenham lines follow OpenGL there.
     let technique = if lacks(Features::BRESENHAM_LINES) { Technique::AssembledQuads } else { Technique::Assembled };
-    (state.is_on(Switch::LineStipple) && !device_stipples(state, features)).then_some(technique)
-}
-
-/// Our own stipple runs on round polygons, and lavapipe's loses the first pixel of some dashes. But ours cannot know
-/// how long a line is once a program has moved its ends.
-pub fn device_stipples(state: &State, features: Features) -> bool {
-    features.contains(Features::STIPPLED_LINES) && state.programs().any_in_use(state.enables())
+    (stippled && !device_stipples()).then_some(technique)
 }

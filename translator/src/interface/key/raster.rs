@@ -8,6 +8,10 @@ pub struct RasterKey {
     pub clip_planes: u8,
     /// Clip by discarding fragments, for a device without `shaderClipDistance`.
     pub clip_by_discard: bool,
+    /// The near and the far plane are two more clip distances, for a pipeline that clamps depth.
+    pub clip_depth_by_distance: bool,
+    /// `gl_InstanceIDARB` comes from [`Slot::INSTANCE`](crate::Slot::INSTANCE), where each instance is a draw of its own.
+    pub instance_is_input: bool,
     /// `GL_FLAT`.
     pub flat_shading: bool,
     /// Back faces take the back colours: two-sided lighting, or `GL_VERTEX_PROGRAM_TWO_SIDE` with a program.
@@ -92,6 +96,8 @@ pub struct PointKey {
     pub smooth: bool,
     /// Multisampling is on, so that a point smaller than `GL_POINT_FADE_THRESHOLD_SIZE` fades and does not shrink.
     pub fade: bool,
+    /// It is not smooth, a sprite or multisampled, and so covers a whole number of pixels.
+    pub aliased: bool,
 }
 
 /// Rasterization that Vulkan or the device lacks, built by a vertex stage that fetches its own vertices.
@@ -107,14 +113,15 @@ pub struct Assembly {
     /// What is drawn.
     pub shape: Shape,
     /// The shape belongs to a polygon that a, b and c are corners of, in order. They decide its facing and depth
-    /// slope. Otherwise c is not read, and the next four fields are ignored.
+    /// slope. Otherwise c is not read, and the next four fields must be off.
     pub polygon: bool,
     /// `glFrontFace(GL_CW)`.
     pub clockwise_front: bool,
-    /// Draw nothing for polygons that face the front.
-    pub cull_front: bool,
-    /// Draw nothing for polygons that face the back.
-    pub cull_back: bool,
+    /// The CPU has clipped the polygon, so that a and b lie between its vertices. The index of a leads to three
+    /// `vec4`s: the indices of four vertices, as integers, then their weights in a, and their weights in b.
+    pub clipped: bool,
+    /// That clipping took in the near and the far plane, so rounding must not carry a corner past them.
+    pub within_depth: bool,
     /// Apply [`Value::PolygonOffset`](crate::Value).
     pub offset: bool,
     /// `GL_LINE_STIPPLE`, for either shape of line.

@@ -1,0 +1,137 @@
+//! Drawing that the device cannot do from primitives as they are, such as the outlines of quads, or wide lines where it
+//! has none.
+//!
+//! The CPU breaks such primitives into *pieces*: single points, lines or triangles. A *run* is a row of pieces that one
+//! Vulkan draw can take. Runs are drawn in order, and most GL draws make only one.
+//!
+//! | Module | Owns |
+//! |---|---|
+//! | `split` | Primitives to pieces, and where a run must end |
+//! | `run` | The pieces that wait to be drawn |
+//! | `cuts` | The edges that are left of a polygon, and those that are added, where a plane cuts it |
+//! | `overlap` | Whether pieces may touch the same pixel |
+//! | `places` | Where the vertex stage will put each vertex |
+
+mod cuts;
+mod overlap;
+mod places;
+mod run;
+mod split;
+
+use bytemuck::{cast, cast_slice};
+use places::Places;
+use run::Run;
+use split::Splitter;
+use translator::{Assembly, Slot};
+use vk_backend::Topology;
+
+use super::{Painter, list_topology};
+use crate::draw::setup::{Pass, Technique};
+use crate::draw::stream::Corner;
+use crate::draw::vertices::{Class, Mode, Packed, Vec4};
+use crate::error::Result;
+use crate::state::{Dirty, State};
+
+/// What is kept from one draw to the next.
+#[derive(Default)]
+pub(super) struct Pieces {
+    /// `gl_InstanceIDARB`. Instances are drawn one by one, so the device cannot count them.
+    pub instance: u32,
+    /// What has changed since `Room::places` was last used.
+    pub stale: Dirty,
+    room: Option<Box<Room>>,
+}
+
+#[derive(Default)]
+struct Room {
+    places: Places,
+    run: Run,
+    /// The vertices of a run, with the slots that its variant reads.
+    vertices: Vec<Vec4>,
+    list: Vec<u32>,
+}
+
+impl Painter {
+    /// `passes` are one for all primitives, or one for polygons that face the front and one for the others.
+    pub(super) fn draw_pieces(&mut self, state: &State, passes: &[Pass], mode: Mode, vertices: Packed) -> Result {
+        let mut room = self.pieces.room.take().unwrap_or_default();
+        let drawn = self.draw_pieces_in(&mut room, state, passes, (mode, vertices));
+        self.pieces.room = Some(room);
+        drawn
+    }
+
+    fn draw_pieces_in(
+        &mut self,
+        Room { places, run, vertices: packed, list }: &mut Room,
+        state: &State,
+        passes: &[Pass],
+        (mode, vertices): (Mode, Packed),
+    ) -> Result {
+        let needs = split::Needs::new(state, self.setup.features, passes[0], mode);
+        if needs.places {
+            places.processor.stale |= std::mem::take(&mut self.pieces.stale);
+            places.processor.instance = self.pieces.instance;
+            places.find(state, (&self.setup.target, &mut self.batch), vertices)?;
+        }
+        let (order, mut drawn) = (self.setup.order(state, mode), Ok(()));
+        let draw = |pass, run: &mut Run| drawn = drawn.and_then(|()| self.draw_run(state, pass, run, vertices, packed));
+        Splitter::new(state, needs, places, passes, run, draw).split((mode, order), vertices, list);
+        drawn
+    }
+
+    fn draw_run(&mut self, state: &State, pass: Pass, run: &mut Run, all: Packed, packed: &mut Vec<Vec4>) -> Result {
+        self.prepare(state, pass)?;
+        self.setup.copy_destination(state, &mut self.batch, || run.covered.area())?;
+        let (inputs, mut with_instance) = (self.batch.inputs(), None);
+        if inputs & Slot::INSTANCE.bit() != 0 {
+            with_instance.insert(state.current().attributes)[Slot::INSTANCE.index()][0] = self.pieces.instance as f32;
+        }
+        let current = with_instance.as_ref().unwrap_or(&state.current().attributes);
+        if pass.technique == Technique::Listed {
+            let stream = self.open_stream(state, list_topology(pass.shape), 0)?;
+            let first = stream.vertex_count;
+            stream.vertex_count += run.take_vertices(all, |some| some.append_as(inputs, current, &mut stream.vertices));
+            stream.indices.extend(run.numbers.iter().map(|number| first + number));
+            return Ok(());
+        }
+        packed.clear();
+        run.take_vertices(all, |some| some.append_as(inputs, current, packed));
+        self.stream_assembled(state, pass, run, packed)
+    }
+
+    /// Puts `vertices` in the record buffer, and appends the corners that fetch them: see [`Assembly`].
+    fn stream_assembled(&mut self, state: &State, pass: Pass, run: &Run, vertices: &[Vec4]) -> Result {
+        let (topology, corners): (_, &[u32]) = match (pass.technique, pass.shape) {
+            (Technique::AssembledQuads, _) => (Topology::Triangles, &[0, 1, 2, 2, 1, 3]),
+            (_, Class::Points) => (Topology::Points, &[0]),
+            _ => (Topology::Lines, &[0, 1]),
+        };
+        let size = vertices.len() + 3 * run.weights.len();
+        self.open_stream(state, topology, size)?;
+        let width = self.batch.inputs().count_ones();
+        let (first, records) = self.batch.unflushed().alloc_records(size);
+        let (copied, segments) = records.split_at_mut(vertices.len());
+        copied.copy_from_slice(cast_slice(vertices));
+
+        let address = |number: u32| first + number * width;
+        let (blended, _) = run.numbers.as_chunks::<6>();
+        for ((out, numbers), &[from, to]) in segments.as_chunks_mut().0.iter_mut().zip(blended).zip(&run.weights) {
+            *out = [std::array::from_fn(|source| address(numbers[source])), cast(from), cast(to)];
+        }
+        let piece = |index: usize| match pass.is_clipped {
+            true => {
+                let ([.., c, provoking], segment) = (blended[index], first + (vertices.len() + 3 * index) as u32);
+                [segment, segment, address(c), address(provoking)]
+            }
+            false => run.numbers.as_chunks().0[index].map(address),
+        };
+        for (index, &stipple_counter) in run.stipple_counters.iter().enumerate() {
+            let [a, b, c, provoking] = piece(index);
+            self.batch.stream.corners.extend(corners.iter().map(|corner| Corner {
+                vertices: [a, b, c, provoking | corner << Assembly::CORNER_SHIFT],
+                stipple_counter,
+            }));
+        }
+        Ok(())
+    }
+}

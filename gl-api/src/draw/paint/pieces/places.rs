@@ -1,0 +1,79 @@
+//! Where the vertex stage will put each vertex of a draw, worked out on the CPU.
+
+use glam::Vec4;
+use translator::limits::CLIP_PLANES;
+use translator::{MatrixName, Slot, Wanted};
+
+use crate::draw::cpu::{Drawing, Processor};
+use crate::draw::vertices::Packed;
+use crate::error::Result;
+use crate::state::{State, Switch};
+
+/// A set of planes. Bits 0 to 2 bound x, y and z from below, bits 3 to 5 from above, and the user's planes follow.
+pub type Planes = u16;
+
+pub const SIDES: Planes = 0b011_011;
+const NEAR_AND_FAR: Planes = 0b100_100;
+const VIEW_PLANES: usize = 6;
+
+/// Flat scenes often lie in the near or the far plane, where rounding must not put some corners outside.
+const SLACK: f32 = 1.0 + 1e-6;
+
+pub fn each(planes: Planes) -> impl Iterator<Item = usize> {
+    (0..).take_while(move |plane| planes >> plane != 0).filter(move |plane| planes >> plane & 1 != 0)
+}
+
+#[derive(Default)]
+pub struct Places {
+    pub processor: Processor,
+    /// In clip space.
+    pub positions: Vec<Vec4>,
+    /// Empty if no user plane is enabled.
+    distances: Vec<[f32; CLIP_PLANES]>,
+    /// For each vertex, the planes that clip it.
+    pub outside: Vec<Planes>,
+}
+
+impl Places {
+    pub fn find(&mut self, state: &State, drawing: Drawing, vertices: Packed) -> Result {
+        let (current, has_planes) = (&state.current().attributes, state.enables().mask(Switch::ClipPlane) != 0);
+        self.positions.clear();
+        self.distances.clear();
+        if has_planes || state.programs().any_in_use(state.enables()) {
+            let stage = self.processor.prepare(state, drawing, Wanted::Position)?;
+            let (inputs, mut attributes) = (stage.inputs(), *current);
+            for vertex in 0..vertices.count {
+                Slot::each(inputs).for_each(|slot| attributes[slot.index()] = vertices.get(vertex, slot, current));
+                let outputs = stage.run(&attributes);
+                self.positions.push(outputs.position.into());
+                self.distances.extend(has_planes.then_some(outputs.clip_distances));
+            }
+        } else {
+            let transform = state.matrices().get(MatrixName::ModelViewProjection);
+            let position = |vertex| transform * Vec4::from(vertices.get(vertex, Slot::POSITION, current));
+            self.positions.extend((0..vertices.count).map(position));
+        }
+
+        let view = if state.is_on(Switch::DepthClamp) { SIDES } else { SIDES | NEAR_AND_FAR };
+        self.outside.clear();
+        self.outside.extend(self.positions.iter().map(|position| {
+            let limit = Vec4::splat(position.w * SLACK);
+            let [below, above] = [position.cmplt(-limit), position.cmpgt(limit)].map(|it| it.bitmask() & 0b111);
+            (below | above << 3) as Planes & view
+        }));
+        for (outside, distances) in self.outside.iter_mut().zip(&self.distances) {
+            *outside |= distances.iter().rfold(0, |set, &it| set << 1 | Planes::from(it < 0.0)) << VIEW_PLANES;
+        }
+        Ok(())
+    }
+
+    /// Negative where `plane` clips the vertex.
+    pub fn distance(&self, vertex: usize, plane: usize) -> f32 {
+        let position = self.positions[vertex];
+        match plane {
+            0..3 => position.w * SLACK + position[plane],
+            3..VIEW_PLANES => position.w * SLACK - position[plane - 3],
+            _ => self.distances[vertex][plane - VIEW_PLANES],
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Breaks primitives into pieces, in the order in which OpenGL draws them, and ends a run where it must.
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+use vk_backend::{Cull, Features};
+
+use super::cuts::{self, Segment};
+use super::overlap::Footprint;
+use super::places::{self, Places, Planes, SIDES};
+use super::run::Run;
+use crate::draw::setup::{Pass, Technique, faces_back, logic_op};
+use crate::draw::vertices::{Class, Mode, Order, Packed};
+use crate::state::{State, Switch};
+
+/// Bounds the records that a run takes.
+const MAX_PIECES: usize = 8192;
+/// Polygons that are not cut join a run of clipped pieces until it is this long. That makes them dearer, but a mesh with
+/// many cuts does not change pipelines at each.
+const MIN_CLIPPED_PIECES: usize = 64;
+
+/// What a draw calls for, besides its pieces.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    /// The line stipple runs on from one piece to the next.
+    stipple_counter: bool,
+    /// The pieces of a run must not overlap.
+    turns: bool,
+    pub places: bool,
+}
+
+impl Needs {
+    pub fn new(state: &State, features: Features, pass: Pass, mode: Mode) -> Self {
+        let stipple_counter = state.is_on(Switch::LineStipple) && !matches!(mode, Mode::Points | Mode::Lines);
+        let turns = logic_op::may_read_destination(state, features);
+        Self { stipple_counter, turns, places: stipple_counter || turns || pass.source == Class::Polygons }
+    }
+}
+
+pub struct Splitter<'a, Draw> {
+    state: &'a State,
+    needs: Needs,
+    places: &'a Places,
+    passes: &'a [Pass],
+    run: &'a mut Run,
+    /// The run's.
+    pass: Pass,
+    stipple_counter: f32,
+    draw: Draw,
+}
+
+impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
+    pub fn new(
+        state: &'a State,
+        needs: Needs,
+        places: &'a Places,
+        passes: &'a [Pass],
+        run: &'a mut Run,
+        draw: Draw,
+    ) -> Self {
+        Self { state, needs, places, passes, run, pass: passes[0], stipple_counter: 0.0, draw }
+    }
+
+    /// Gives every piece to `draw`. `list` is room to work in.
+    pub fn split(mut self, (mode, order): (Mode, Order), vertices: Packed, list: &mut Vec<u32>) {
+        // Primitives that keep their shape are listed as the device would have had them, for equal depths and colours.
+        list.clear();
+        if self.passes.iter().any(|&pass| keeps_primitives(pass)) {
+            mode.append_list(vertices.count, order, |vertex| vertex as u32, list);
+        }
+        let (current, mut listed) = (&self.state.current().attributes, 0..0);
+        mode.for_each_primitive(vertices.count, order, |corners, provoking| {
+            listed =
+                listed.end..listed.end + if let 3.. = corners.len() { 3 * (corners.len() - 2) } else { corners.len() };
+            let Some((pass, cuts)) = self.pass_for(corners) else { return };
+            self.continue_with(pass, cuts != 0);
+            if corners.len() > 2 || corners[0] == 0 || mode == Mode::Lines {
+                self.stipple_counter = 0.0;
+            }
+            match *corners {
+                _ if keeps_primitives(pass) => self.add_list(&list[listed.clone()]),
+                [a] => self.add([a; 3], provoking),
+                [a, b] => self.add([a, b, b], provoking),
+                _ => self.add_outline(corners, provoking, cuts, |corner| vertices.starts_edge(mode, corner, current)),
+            }
+        });
+        self.end_run();
+    }
+
+    /// How a primitive is drawn, if at all, and the planes that add edges to its outline.
+    ///
+    /// The sides of the view add none. Those edges would frame the viewport, and Mesa's and NVIDIA's drivers omit them.
+    #[inline]
+    fn pass_for(&self, corners: &[usize]) -> Option<(Pass, Planes)> {
+        if corners.len() < 3 {
+            return Some((self.passes[0], 0));
+        }
+        let outside = corners.iter().map(|&corner| self.places.outside[corner]);
+        let (any, all) = outside.fold((0, Planes::MAX), |(any, all), planes| (any | planes, all & planes));
+        let is_back = || faces_back(self.state, corners.iter().map(|&corner| self.places.positions[corner]));
+        let pass = match *self.passes {
+            _ if all != 0 => return None,
+            [pass @ Pass { cull: Cull::None, .. }] => pass,
+            [pass] if pass.cull == Cull::Both || is_back() == (pass.cull == Cull::Back) => return None,
+            [pass] => pass,
+            _ => self.passes[usize::from(is_back())],
+        };
+        Some((pass, if pass.shape == Class::Polygons { 0 } else { any & !SIDES }))
+    }
+
+    #[inline]
+    fn continue_with(&mut self, pass: Pass, is_cut: bool) {
+        let stays_clipped = self.pass.is_clipped && self.pass == pass.clipped() && self.run.pieces < MIN_CLIPPED_PIECES;
+        let pass = if is_cut || stays_clipped { pass.clipped() } else { pass };
+        if pass != self.pass {
+            self.end_run();
+            self.pass = pass;
+        }
+    }
+
+    fn end_run(&mut self) {
+        if self.run.pieces > 0 {
+            (self.draw)(self.pass, self.run);
+            self.run.clear();
+        }
+    }
+
+    #[inline]
+    fn add_outline(&mut self, corners: &[usize], provoking: usize, cuts: Planes, starts_edge: impl Fn(usize) -> bool) {
+        let wrapped = |place: usize| corners[if place < corners.len() { place } else { place - corners.len() }];
+        for place in (0..corners.len()).filter(|&place| starts_edge(corners[place])) {
+            // The corner furthest round is the least likely to lie on the edge's own line.
+            let [a, b, c] = [0, 1, 1 + corners.len() / 2].map(|step| wrapped(place + step));
+            match self.pass.is_clipped {
+                true => self.add_clipped(Segment::edge(a, b), cuts, [c, provoking]),
+                false => self.add([a, b, c], provoking),
+            }
+        }
+        for plane in places::each(cuts) {
+            cuts::for_each_chord(self.places, corners, plane, |chord, inside| {
+                self.add_clipped(chord, cuts & !(1 << plane), [inside, provoking]);
+            });
+        }
+    }
+
+    fn add_list(&mut self, numbers: &[u32]) {
+        for piece in numbers.chunks(self.pass.shape as usize + 1) {
+            self.begin_piece(|places| [0, 1, 2].map(|corner| places.positions[piece[corner % piece.len()] as usize]));
+            self.run.numbers.extend(piece);
+        }
+    }
+
+    /// Adds the point `a` or the line from `a` to `b`, of a polygon that goes on to `c`.
+    #[inline]
+    fn add(&mut self, [a, b, c]: [usize; 3], provoking: usize) {
+        self.begin_piece(|places| [a, b, b].map(|vertex| places.positions[vertex]));
+        let numbers = [a, b, c, provoking].map(|vertex| vertex as u32);
+        match (self.pass.technique, self.pass.shape) {
+            (Technique::Listed, Class::Points) => self.run.numbers.push(numbers[0]),
+            (Technique::Listed, _) => self.run.numbers.extend([numbers[0], numbers[1]]),
+            _ => self.run.numbers.extend(numbers),
+        }
+    }
+
+    /// Adds what `planes` leave of a segment, or the point at which that starts.
+    fn add_clipped(&mut self, segment: Segment, planes: Planes, third_and_provoking: [usize; 2]) {
+        let Some(segment) = segment.trimmed(self.places, planes) else { return };
+        self.begin_piece(|places| {
+            let [start, end] = segment.positions(places);
+            [start, end, end]
+        });
+        self.run.numbers.extend(segment.vertices.into_iter().chain(third_and_provoking).map(|vertex| vertex as u32));
+        self.run.weights.push(segment.ends);
+    }
+
+    /// Makes room for a piece. `corners` gives its first two in clip space, and its third if it is a triangle.
+    #[inline]
+    fn begin_piece(&mut self, corners: impl Fn(&Places) -> [Vec4; 3]) {
+        if self.run.pieces == MAX_PIECES {
+            self.end_run();
+        }
+        if self.needs.turns {
+            self.take_turn(corners(self.places));
+        }
+        if self.pass.is_assembled() {
+            self.run.stipple_counters.push(self.stipple_counter);
+            if self.needs.stipple_counter {
+                self.count_stipple(corners(self.places));
+            }
+        }
+        self.run.pieces += 1;
+    }
+
+    #[cold]
+    fn take_turn(&mut self, corners: [Vec4; 3]) {
+        let corners = if self.pass.shape == Class::Points { [corners[0]; 3] } else { corners };
+        let footprint = Footprint::new(self.state, self.pass.shape, corners);
+        if !self.run.covered.has_room_for(&footprint) {
+            self.end_run();
+        }
+        self.run.covered.add(footprint);
+    }
+
+    /// An aliased line counts its pixels, and a smooth one the steps of a pixel's length that it is divided into.
+    fn count_stipple(&mut self, [start, end, _]: [Vec4; 3]) {
+        let rect = self.state.viewport().rect;
+        let way = (end.xy() / end.w - start.xy() / start.w) * Vec2::new(rect.width as f32, rect.height as f32) / 2.0;
+        let steps = match self.state.is_on(Switch::LineSmooth) {
+            true => (way.length() - 1.0 / 256.0).ceil(),
+            false => way.abs().max_element().round(),
+        };
+        if steps.is_finite() {
+            let period = 16.0 * f32::from(self.state.line().stipple.factor);
+            self.stipple_counter = (self.stipple_counter + steps) % period;
+        }
+    }
+}
+
+fn keeps_primitives(pass: Pass) -> bool {
+    pass.technique == Technique::Listed && pass.shape == pass.source
+}
