@@ -178,12 +178,8 @@ fn profile_names_the_origin_of_each_value() {
 
 #[test]
 fn info_describes_a_working_installation() {
-    let output = arbvk(&["info", "--device=software", "--disable=wide_lines"], &[]);
-    assert_says(
-        output,
-        0,
-        &["(chosen)", ": software, Vulkan 1.", ": emulated in shaders", "GL_RENDERER arbvk (", "No problems"],
-    );
+    let output = arbvk(&["info", "--disable=wide_lines"], &[]);
+    assert_says(output, 0, &["(chosen)", ", Vulkan 1.", ": emulated in shaders", "GL_RENDERER arbvk (", "No problems"]);
 }
 
 #[test]

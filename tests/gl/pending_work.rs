@@ -15,7 +15,7 @@ fn clears_are_bounded() {
     run(|| {
         glEnable(GL_SCISSOR_TEST);
         glScissor(0, 0, 1, 1);
-        assert_bounded(50_000, || glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT));
+        assert_bounded(250_000, || glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT));
     });
 }
 

@@ -29,6 +29,7 @@ struct Weston {
 impl Weston {
     fn start() -> Self {
         let directory = tempfile::tempdir().unwrap();
+        need_display();
         let process = Command::new("weston")
             .args(["--backend=headless-backend.so", "--use-pixman", "--no-config", "--debug"])
             .args([format!("--socket={SOCKET}"), format!("--width={}", SCREEN[0]), format!("--height={}", SCREEN[1])])

@@ -5,6 +5,8 @@ use std::ffi::{CString, c_char};
 use client::Picture;
 use client::api::*;
 
+use crate::blind;
+
 pub type Rgba = [u8; 4];
 
 pub const CLEAR: Rgba = [0, 0, 0, 0];
@@ -46,7 +48,11 @@ pub fn assert_pixel(x: i32, y: i32, expected: Rgba) {
 
 #[track_caller]
 pub fn assert_rect(x: i32, y: i32, width: i32, height: i32, expected: Rgba) {
-    for (index, found) in (0..).zip(Picture::read(x, y, width, height).pixels) {
+    let Picture { pixels, .. } = Picture::read(x, y, width, height);
+    if blind::is_blind() {
+        return blind::note_sound_answer();
+    }
+    for (index, found) in (0..).zip(pixels) {
         let close = found.iter().zip(expected).all(|(channel, wanted)| channel.abs_diff(wanted) <= TOLERANCE);
         assert!(close, "pixel ({}, {}) is {found:?}, not {expected:?}", x + index % width, y + index / width);
     }
@@ -96,6 +102,7 @@ pub fn get_float(name: u32) -> f32 {
 /// One of arbvk's statistics, such as "draws", "passes", "waits", "allocations" or "pipelines".
 pub fn counter(name: &str) -> u64 {
     type GetCounter = unsafe extern "C" fn(*const c_char) -> u64;
+    blind::note_sound_answer();
     let name = CString::new(name).expect("names hold no NUL");
     // SAFETY: this is the function's signature, libglvnd never returns null for it, and the name is a C string.
     unsafe { std::mem::transmute::<Handle, GetCounter>(proc_address("glGetCounterARBVK"))(name.as_ptr()) }

@@ -16,14 +16,16 @@
 //! The tests use the library as last built, so run them with `cargo xtask test`. To check a test itself,
 //! `cargo xtask test --llvmpipe` runs its body on Mesa instead.
 
+mod blind;
 mod checks;
 mod process;
 mod scratch;
 
+pub use blind::{Xvfb, is_blind, need_display};
 pub use checks::*;
 pub use client::api::*;
 pub use client::objects::*;
-pub use client::{Format, Pbuffer, Picture, Window, Xvfb, x11, xlib};
+pub use client::{Format, Pbuffer, Picture, Window, x11, xlib};
 pub use process::{Test, assert_renderer, endurance, is_body_process, isolated, launcher, run};
 pub use scratch::Scratch;
 

@@ -9,9 +9,9 @@ use std::{env, fs, thread};
 
 use client::api::*;
 use client::objects::get_string;
-use client::{Format, Pbuffer, Window, Xvfb, private_home};
+use client::{Format, Pbuffer, Window, private_home};
 
-use crate::{SIZE, assert_error};
+use crate::{SIZE, Xvfb, assert_error, blind};
 
 /// Set in the child, to the number of the body that it is to run: one test may have several.
 const BODY: &str = "ARBVK_TEST_BODY";
@@ -229,7 +229,7 @@ fn run_here(time_limit: Duration, body: impl FnOnce()) -> ! {
         eprintln!("the test hung");
         process::abort();
     });
-    body();
+    blind::run_body(body);
     println!("{FINISHED}");
     process::exit(0)
 }

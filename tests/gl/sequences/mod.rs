@@ -81,6 +81,9 @@ fn fault(folder: &Path, seed: u32) -> Option<String> {
     if errors.iter().any(|list| *list != errors[0]) {
         return Some(format!("the errors are {errors:?} for {WAYS:?}"));
     }
+    if is_blind() {
+        return None;
+    }
     let [merged, apart, llvmpipe] = pictures.map(|file| Picture::load(&file).unwrap());
     let from_apart = merged.difference(&apart, 1);
     let from_llvmpipe = difference_beyond_edges(&merged, &llvmpipe).max(difference_beyond_edges(&llvmpipe, &merged));

@@ -8,8 +8,8 @@
 
 use std::ffi::{CString, c_char, c_ulong, c_void};
 use std::ptr;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::{LazyLock, OnceLock};
 
 use libloading::Library;
 use x11_dl::xlib::{Display, XVisualInfo};
@@ -54,11 +54,21 @@ pub fn proc_address(name: &str) -> Handle {
     }
 }
 
+static OBSERVER: OnceLock<fn(&str)> = OnceLock::new();
+
+/// Has `observer` told of every call to a function that has not been called yet. The calls become slow.
+pub fn observe(observer: fn(&str)) {
+    OBSERVER.set(observer).expect("there is only one observer");
+}
+
 #[cold]
 fn resolve(name: &str, cache: &AtomicPtr<c_void>) -> Handle {
     let address = proc_address(name);
     assert!(!address.is_null(), "{name} is missing");
-    cache.store(address, Ordering::Relaxed);
+    match OBSERVER.get() {
+        Some(observer) => observer(name),
+        None => cache.store(address, Ordering::Relaxed),
+    }
     address
 }
 

@@ -1,9 +1,12 @@
-//! Developer commands, run as `cargo xtask COMMAND`. Each is one module; `configuration`, `packages` and `workspace` serve them.
+//! Developer commands, run as `cargo xtask COMMAND`. Each is one module; `configuration`, `gpu`, `jobs`, `packages` and
+//! `workspace` serve them.
 
 mod bench;
 mod configuration;
 mod demo;
 mod dist;
+mod gpu;
+mod jobs;
 mod packages;
 mod piglit;
 mod shaders;

@@ -1,5 +1,6 @@
 //! Where things are in the checkout, and building and running them.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs};
@@ -8,6 +9,9 @@ use anyhow::{Context, Result, ensure};
 
 /// The Vulkan loader's older name for its list of drivers, which every version reads.
 pub const VULKAN_DRIVERS: &str = "VK_ICD_FILENAMES";
+
+/// Variables to add for a process.
+pub type Environment = Vec<(&'static str, OsString)>;
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this package is tools/xtask")
@@ -35,6 +39,12 @@ pub fn cargo(subcommand: &str, release: bool) -> Command {
 pub fn build(release: bool) -> Result<PathBuf> {
     succeed(&mut cargo("build", release))?;
     Ok(target()?.join(profile_directory(release)))
+}
+
+/// The directory that the user has named as `--built`, or else a fresh build.
+pub fn built_or_build(built: Option<&Path>, release: bool) -> Result<PathBuf> {
+    let Some(built) = built else { return build(release) };
+    built.canonicalize().with_context(|| format!("cannot find {}", built.display()))
 }
 
 pub fn profile_directory(release: bool) -> &'static str {
@@ -67,8 +77,8 @@ pub fn on_arbvk(built: &Path, program: &Path) -> Command {
 }
 
 /// Variables that keep the developer's own profiles and caches out of what is tested or measured.
-pub fn private_home() -> Result<[(&'static str, PathBuf); 3]> {
-    Ok(client::private_home(&target()?.join("home"))?)
+pub fn private_home() -> Result<[(&'static str, OsString); 3]> {
+    Ok(client::private_home(&target()?.join("home"))?.map(|(variable, directory)| (variable, directory.into())))
 }
 
 /// The driver to test on: the system's lavapipe, unless the user has chosen another.

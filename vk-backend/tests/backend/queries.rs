@@ -18,7 +18,7 @@ fn occlusion_spans_passes_and_submissions_and_skips_clears() {
         rig.paint_nothing()?;
         rig.recorder.end_query(QueryKind::Occlusion)?;
         rig.paint_nothing()?;
-        assert_eq!(rig.recorder.query_result(&query, true)?, Some(16 + 16 + 3));
+        assert_eq!(rig.result(&query), 16 + 16 + 3);
         Ok(())
     });
 }
@@ -35,7 +35,7 @@ fn many_queries_share_one_pass() {
             rig.recorder.end_query(QueryKind::Occlusion)?;
         }
         for (index, query) in queries.iter().enumerate() {
-            assert_eq!(rig.recorder.query_result(query, true)?.map(|samples| samples > 0), Some(index % 2 == 0));
+            assert_eq!(rig.result(query) > 0, index % 2 == 0);
         }
         assert_eq!(rig.recorder.counters().passes, 1);
         Ok(())
@@ -51,8 +51,7 @@ fn elapsed_time_lies_between_timestamps() {
         rig.recorder.finish()?;
         rig.recorder.end_query(QueryKind::TimeElapsed)?;
         let after = rig.recorder.timestamp()?;
-        let [before, elapsed, after] =
-            [before, elapsed, after].map(|query| rig.recorder.query_result(&query, true).unwrap().unwrap());
+        let [before, elapsed, after] = [before, elapsed, after].map(|query| rig.result(&query));
         assert!(0 < elapsed && elapsed <= after - before, "{elapsed} ns from {before} to {after}");
         Ok(())
     });

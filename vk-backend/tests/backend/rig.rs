@@ -1,5 +1,8 @@
 //! A validated device and a recorder, with shorthand for what every test does.
 
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use arbvk_vk_backend::*;
 use parking_lot::Mutex;
 use shaders::passes::{self, Shader};
@@ -38,9 +41,27 @@ pub fn with_options(options: Options, test: impl FnOnce(&mut Rig) -> Result<()>)
     // Only the first test installs it.
     let _ = log::set_logger(&Printer).map(|()| log::set_max_level(log::LevelFilter::Warn));
     let device = Device::new(&Options { validation: true, ..options }).unwrap();
-    test(&mut Rig::new(&device)).unwrap();
+    as_far_as_possible(|| test(&mut Rig::new(&device)).unwrap());
     assert_eq!(device.validation_messages(), 0, "the validation layer complained");
     assert_eq!(device.memory_used(), 0, "memory outlived its objects");
+}
+
+static HAS_READ: AtomicBool = AtomicBool::new(false);
+
+/// Notes that the test is about to judge what the device has made.
+pub fn note_reading() {
+    HAS_READ.store(true, Relaxed);
+}
+
+/// Under `cargo xtask test --gpu` nothing is drawn, so a test that fails after a reading is only cut short.
+fn as_far_as_possible(test: impl FnOnce()) {
+    HAS_READ.store(false, Relaxed);
+    match panic::catch_unwind(AssertUnwindSafe(test)) {
+        Err(_) if HAS_READ.load(Relaxed) && std::env::var_os("ARBVK_TEST_BLIND").is_some() => {
+            println!("this test was cut short")
+        }
+        outcome => outcome.unwrap_or_else(|failure| panic::resume_unwind(failure)),
+    }
 }
 
 struct Printer;
@@ -163,20 +184,29 @@ impl Rig {
         self.recorder.draw(0..3, 1)
     }
 
+    /// Waits for a query's result.
+    pub fn result(&mut self, query: &Query) -> u64 {
+        note_reading();
+        self.recorder.query_result(query, true).unwrap().unwrap()
+    }
+
     pub fn pixels(&mut self, image: &Image) -> Vec<Pixel> {
         self.level(image, 0)
     }
 
     pub fn level(&mut self, image: &Image, level: u32) -> Vec<Pixel> {
+        note_reading();
         self.recorder.read(image, image.region(level), Aspects::COLOR).unwrap().as_chunks().0.to_vec()
     }
 
     pub fn stencil(&mut self, image: &Image) -> Vec<u8> {
+        note_reading();
         self.recorder.read(image, image.region(0), Aspects::STENCIL).unwrap().to_vec()
     }
 
     /// In hundredths.
     pub fn depths(&mut self, image: &Image) -> Vec<u32> {
+        note_reading();
         let is_float = image.desc().format.info().encoding == Encoding::Float;
         let bytes = self.recorder.read(image, image.region(0), Aspects::DEPTH).unwrap();
         let depth = |bits: u32| if is_float { f32::from_bits(bits) } else { (bits & 0xff_ffff) as f32 / 16_777_215.0 };

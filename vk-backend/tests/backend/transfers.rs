@@ -33,6 +33,7 @@ fn every_format_starts_as_zero_and_keeps_its_bytes() {
                 let bytes: Vec<_> = (0..size).map(|i| if significant(i) { 0x81 + (i % 59) as u8 } else { 0 }).collect();
                 let staged = rig.recorder.stage_bytes(&bytes)?;
                 rig.recorder.upload(&image, face, aspect, staged)?;
+                note_reading();
                 let read = rig.recorder.read(&image, image.region(1), aspect)?;
                 for (index, &byte) in read.iter().enumerate().filter(|&(index, _)| significant(index)) {
                     let expected = if index / size == 2 { bytes[index % size] } else { 0 };

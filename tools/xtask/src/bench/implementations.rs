@@ -1,6 +1,5 @@
 //! Finds or installs each OpenGL, and sets up a process to run on it.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,9 +8,12 @@ use anyhow::{Context, Result};
 use client::Xvfb;
 use serde_json::json;
 
-use crate::workspace::{self, VULKAN_DRIVERS};
+use crate::gpu::{Drivers, Gpu};
+use crate::workspace::{self, Environment, VULKAN_DRIVERS};
 
 const MESA_VERSION: &str = "26.2.3";
+const EGL_VENDORS: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
+const MESA_EGL_VENDOR: &str = "share/glvnd/egl_vendor.d/50_mesa.json";
 const NULL_GPU_LAYER: &str = "VK_LAYER_ARBVK_null_gpu";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -53,7 +55,7 @@ impl Implementation {
     /// libglvnd falls back to another vendor without a word, so every run is checked.
     pub fn is_renderer(self, renderer: &str) -> bool {
         match self {
-            Self::Peer(Peer::Native) => !renderer.contains("arbvk"),
+            Self::Peer(Peer::Native) => !renderer.contains("arbvk") && !renderer.starts_with("zink"),
             _ => renderer.starts_with(self.name()),
         }
     }
@@ -65,8 +67,10 @@ pub struct Setup {
     mesa: PathBuf,
     driver: Driver,
     /// What every implementation runs with.
-    environment: Vec<(&'static str, OsString)>,
+    environment: Environment,
     pub has_display: bool,
+    /// Whether the driver makes pictures.
+    pub draws: bool,
     /// For pictures and the layer's manifest.
     pub scratch: PathBuf,
 }
@@ -77,7 +81,7 @@ impl Setup {
         fs::create_dir_all(&scratch)?;
         write_layer_manifest(&scratch, &built)?;
         let mut environment = Vec::from_iter(server.map(|server| ("DISPLAY", (&server.display).into())));
-        environment.extend(workspace::private_home()?.map(|(variable, directory)| (variable, directory.into())));
+        environment.extend(workspace::private_home()?);
         let mut mesa = PathBuf::from("/usr");
         if driver == Driver::Lavapipe26 {
             mesa = mesa_26.map_or_else(|| install_mesa(&scratch), |prefix| Ok(std::path::absolute(prefix)?))?;
@@ -87,7 +91,16 @@ impl Setup {
         if driver != Driver::Gpu {
             environment.push((VULKAN_DRIVERS, workspace::lavapipe_in(&mesa)?.into()));
         }
-        Ok(Self { built, mesa, driver, environment, has_display: server.is_some(), scratch })
+        Ok(Self { built, mesa, driver, environment, has_display: server.is_some(), draws: true, scratch })
+    }
+
+    /// On `gpu`'s drivers, with the peers from the same Mesa.
+    pub fn without_hardware(built: PathBuf, gpu: Gpu) -> Result<Self> {
+        let mut setup = Self::new(built, Driver::Gpu, None, None)?;
+        let Drivers { prefix, environment } = gpu.enter()?;
+        setup.environment.extend(environment);
+        setup.environment.push((EGL_VENDORS, prefix.join(MESA_EGL_VENDOR).into()));
+        Ok(Self { mesa: prefix, draws: false, ..setup })
     }
 
     pub fn scene_program(&self) -> PathBuf {
@@ -103,7 +116,7 @@ impl Setup {
         command.envs(self.environment.iter().cloned()).env_remove("VK_DRIVER_FILES");
         if let Implementation::Peer(peer @ (Peer::Zink | Peer::Llvmpipe)) = implementation {
             command.env("__GLX_VENDOR_LIBRARY_NAME", "mesa").env("GALLIUM_DRIVER", implementation.name());
-            command.env("__EGL_VENDOR_LIBRARY_FILENAMES", self.mesa.join("share/glvnd/egl_vendor.d/50_mesa.json"));
+            command.env(EGL_VENDORS, self.mesa.join(MESA_EGL_VENDOR));
             if peer == Peer::Zink {
                 command.env("MESA_LOADER_DRIVER_OVERRIDE", "zink").env("LIBGL_KOPPER_DRI2", "1");
             }

@@ -7,12 +7,20 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use client::Picture;
 
-use super::implementations::{Implementation, Setup};
+use super::implementations::{Implementation, Peer, Setup};
+use super::shader_cost::Report;
 
 /// Implementations may round colours differently, and break ties at edges differently.
 const COLOR_TOLERANCE: u8 = 8;
 /// As a fraction of the pixels drawn, so that a sparse picture is checked as closely as a full one.
 const DIFFERING_PIXELS_ALLOWED: f64 = 0.01;
+
+/// Turn off every cache of compiled shaders on disk.
+const NO_CACHES: [(&str, &str); 2] = [("MESA_SHADER_CACHE_DISABLE", "true"), ("ARBVK_CACHE_DIR", "")];
+
+pub fn makes_new_programs(workload: &str) -> bool {
+    workload.starts_with("new-programs")
+}
 
 pub struct Bench {
     pub setup: Setup,
@@ -47,24 +55,47 @@ impl Bench {
     }
 
     pub fn measure(&self, workload: &str) -> Result<Row> {
-        // This also fills each implementation's disk cache, so that all are timed warm.
-        self.compare_pictures(workload)?;
+        // Either way fills each implementation's disk cache, so that all are timed warm.
+        if self.setup.draws {
+            self.compare_pictures(workload)?;
+        } else {
+            self.implementations.iter().try_for_each(|&it| self.run(it, self.one_frame(it, workload)).map(drop))?;
+        }
         let mut samples = vec![Vec::new(); self.implementations.len()];
         for _ in 0..self.rounds {
             for (&implementation, samples) in self.implementations.iter().zip(&mut samples) {
                 let mut command = self.setup.command(implementation, self.null_gpu);
                 command.arg(workload).arg(format!("--seconds={}", self.seconds));
+                command.envs(NO_CACHES.into_iter().filter(|_| makes_new_programs(workload)));
                 samples.push(self.run(implementation, command)?);
             }
         }
         Ok(Row { workload: workload.into(), samples: samples.iter().map(|samples| medians(samples)).collect() })
     }
 
+    /// The costs of the vertex and the fragment shader, on each implementation.
+    pub fn shader_costs(&self, workload: &str, report: &Report) -> Result<Vec<[f64; 2]>> {
+        let costs = |&implementation: &Implementation| {
+            let mut command = self.one_frame(implementation, workload);
+            command.arg("--headless").envs(NO_CACHES);
+            report
+                .dearest(command, implementation == Implementation::Peer(Peer::Native))
+                .with_context(|| format!("{workload} on {}", implementation.name()))
+        };
+        self.implementations.iter().map(costs).collect()
+    }
+
+    fn one_frame(&self, implementation: Implementation, workload: &str) -> Command {
+        let mut command = self.setup.command(implementation, false);
+        command.args([workload, "--seconds=0"]);
+        command
+    }
+
     fn compare_pictures(&self, workload: &str) -> Result<()> {
         let draw = |implementation: Implementation| {
             let path = self.setup.scratch.join(format!("{}-{}.png", workload.replace('/', "-"), implementation.name()));
-            let mut command = self.setup.command(implementation, false);
-            command.arg(workload).arg("--seconds=0").arg("--picture").arg(&path);
+            let mut command = self.one_frame(implementation, workload);
+            command.arg("--picture").arg(&path);
             self.run(implementation, command)?;
             anyhow::Ok((Picture::load(&path)?, path))
         };
@@ -88,13 +119,16 @@ impl Bench {
         let name = implementation.name();
         command.args((!self.setup.has_display).then_some("--headless")).stdout(Stdio::piped());
         let started = Instant::now();
-        let mut child = command.spawn()?;
+        // The stand-in kernel remarks on every call that it does not know.
+        let mut child = command.stderr(if self.setup.draws { Stdio::inherit() } else { Stdio::null() }).spawn()?;
         let mut lines = BufReader::new(child.stdout.take().expect("piped above")).lines().map_while(Result::ok);
         let renderer = lines.next().unwrap_or_default();
         let start_ms = 1e3 * started.elapsed().as_secs_f64();
         let figures = lines.last().unwrap_or_default();
         let status = child.wait()?;
-        ensure!(status.success(), "the scene failed or hung on {name} ({status})");
+        // Zink crashes at exit on RADV's stand-in kernel. A peer's figures count if it got as far as printing them.
+        let is_done = status.success() || (implementation != Implementation::Arbvk && !figures.is_empty());
+        ensure!(is_done, "the scene failed or hung on {name} ({status})");
         ensure!(implementation.is_renderer(&renderer), "asked for {name}, but the renderer is {renderer}");
         let (frame_ms, peak_megabytes) = figures.split_once(' ').context("the scene printed no figures")?;
         Ok(Sample { start_ms, frame_ms: frame_ms.parse()?, peak_megabytes: peak_megabytes.parse()? })

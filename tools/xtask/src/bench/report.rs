@@ -8,21 +8,21 @@ use anyhow::Result;
 use super::implementations::Implementation;
 use super::measure::{Row, Sample};
 
-pub fn heading(implementations: &[Implementation]) {
-    let peers = implementations[1..].iter().map(|peer| format!(" {:>11} |  ratio |", format!("{} ms", peer.name())));
-    println!("| {:<24} | {:>11} |{}", "workload", "arbvk ms", String::from_iter(peers));
+pub fn heading(implementations: &[Implementation], title: &str, unit: &str) {
+    let peers = implementations[1..].iter().map(|peer| format!(" {:>11} |  ratio |", format!("{}{unit}", peer.name())));
+    println!("| {title:<30} | {:>11} |{}", format!("arbvk{unit}"), String::from_iter(peers));
     println!("|---|--:|{}", "--:|--:|".repeat(implementations.len() - 1));
 }
 
 /// Prints a row as soon as it is measured, and hands it back.
 pub fn row(row: Row) -> Row {
-    print_line(&row.workload, &Vec::from_iter(row.samples.iter().map(|sample| sample.frame_ms)));
+    print_line(&row.workload, &Vec::from_iter(row.samples.iter().map(|sample| sample.frame_ms)), 3);
     row
 }
 
-fn print_line(label: &str, figures: &[f64]) {
-    let peers = figures[1..].iter().map(|figure| format!(" {figure:>11.3} | {:>5.2}x |", figure / figures[0]));
-    println!("| {label:<24} | {:>11.3} |{}", figures[0], String::from_iter(peers));
+pub fn print_line(label: &str, figures: &[f64], decimals: usize) {
+    let peers = figures[1..].iter().map(|figure| format!(" {figure:>11.decimals$} | {:>5.2}x |", figure / figures[0]));
+    println!("| {label:<30} | {:>11.decimals$} |{}", figures[0], String::from_iter(peers));
 }
 
 /// Geometric means over all workloads.
@@ -33,9 +33,9 @@ pub fn summary(implementations: &[Implementation], rows: &[Row]) {
         Vec::from_iter((0..implementations.len()).map(|index| mean(index).exp()))
     };
     if !rows.is_empty() {
-        print_line("geometric mean", &means(|sample| sample.frame_ms));
-        print_line("start to first frame", &means(|sample| sample.start_ms));
-        print_line("peak memory, in MB", &means(|sample| sample.peak_megabytes));
+        print_line("geometric mean", &means(|sample| sample.frame_ms), 3);
+        print_line("start to first frame", &means(|sample| sample.start_ms), 3);
+        print_line("peak memory, in MB", &means(|sample| sample.peak_megabytes), 3);
     }
 }
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::outcome::{Outcome, RAN};
+
 /// The result and the reason, by test.
 type Entries = BTreeMap<String, (String, String)>;
 
@@ -41,8 +43,12 @@ impl Expectations {
         self.entries.get(test).or(self.inherited.get(test)).map_or("pass", |(result, _)| result)
     }
 
-    pub fn allows(&self, test: &str, result: &str) -> bool {
-        [result, "varies"].contains(&self.of(test))
+    pub fn allows(&self, test: &str, outcome: &Outcome) -> bool {
+        match self.of(test) {
+            // A result that varies is a race with the clock. That excuses no fault.
+            "varies" => !outcome.is_fault(),
+            expected => outcome.result == expected || outcome.result == RAN,
+        }
     }
 
     pub fn set(&mut self, test: &str, result: &str) {

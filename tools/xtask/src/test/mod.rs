@@ -1,5 +1,7 @@
 //! `cargo xtask test`.
 
+mod blind;
+
 use anyhow::Result;
 
 use crate::configuration::Configuration;
@@ -10,12 +12,12 @@ use crate::workspace;
 #[derive(clap::Args)]
 pub struct Args {
     /// Run the bodies of the GL tests on Mesa's llvmpipe, to check the tests themselves
-    #[arg(long)]
+    #[arg(long, conflicts_with = "gpu")]
     llvmpipe: bool,
     #[command(flatten)]
     configuration: Configuration,
     /// Keep the tests of endurance going for this long: random sequences, and threads
-    #[arg(long)]
+    #[arg(long, conflicts_with = "gpu")]
     minutes: Option<u32>,
     /// Play these random sequences, as in 100..200, or 100.. with --minutes
     #[arg(long)]
@@ -30,16 +32,19 @@ pub fn run(args: Args) -> Result<()> {
     packages::install(&[RUNTIME, X_SERVER, TESTS, PROGRAMS, I386, MESA_GL, args.configuration.packages()])?;
     workspace::build(args.release)?;
     let mut tests = workspace::cargo("test", args.release);
-    tests.args(["--quiet", "--no-fail-fast"]).envs(args.configuration.environment()?);
-    if args.llvmpipe {
-        tests.env("ARBVK_TEST_LLVMPIPE", "1");
-    }
-    tests.envs(args.minutes.map(|minutes| ("ARBVK_TEST_MINUTES", minutes.to_string())));
-    tests.envs(args.seeds.map(|seeds| ("ARBVK_TEST_SEEDS", seeds)));
     // The other set-ups change nothing for unit tests.
     if args.llvmpipe || args.configuration.name().is_some() {
         tests.args(["--test", "gl", "--test", "backend"]);
     }
+    let mut environment = Vec::from_iter(args.llvmpipe.then(|| ("ARBVK_TEST_LLVMPIPE", "1".into())));
+    environment.extend(args.minutes.map(|minutes| ("ARBVK_TEST_MINUTES", minutes.to_string().into())));
+    environment.extend(args.seeds.map(|seeds| ("ARBVK_TEST_SEEDS", seeds.into())));
+    if args.configuration.is_blind() {
+        let programs = blind::build(tests)?;
+        environment.extend(args.configuration.enter()?);
+        return blind::run(&programs, &args.filters, &environment);
+    }
+    tests.args(["--quiet", "--no-fail-fast"]).envs(environment).envs(args.configuration.enter()?);
     // The tests of endurance print what they have measured.
     workspace::succeed(tests.arg("--").args(args.minutes.map(|_| "--nocapture")).args(args.filters))
 }

@@ -1,0 +1,90 @@
+//! The tests on a driver that draws nothing. Some cannot run, and Cargo's runner could only call those passed or failed.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+use std::thread;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::jobs::{self, Finished};
+use crate::workspace::{self, Environment, output};
+
+/// What `tests/src/blind.rs` and the backend's rig read, and what they print.
+const VARIABLE: &str = "ARBVK_TEST_BLIND";
+const NEEDS_DISPLAY: &str = "this test needs a display";
+const CUT_SHORT: &str = "this test was cut short";
+
+const TIME_LIMIT_SECONDS: u32 = 600;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    NotRun,
+    CutShort,
+    Failed,
+    Passed,
+}
+
+impl Verdict {
+    fn of(Finished { status, output }: &Finished) -> Self {
+        match status.success() {
+            true if output.contains(CUT_SHORT) => Self::CutShort,
+            true => Self::Passed,
+            false if output.contains(NEEDS_DISPLAY) => Self::NotRun,
+            false => Self::Failed,
+        }
+    }
+
+    fn words(&self) -> &'static str {
+        match self {
+            Self::NotRun => "not run to their end, for want of a display",
+            Self::CutShort => "clean up to a check of their own on pixels or query results",
+            Self::Failed => "FAILED",
+            Self::Passed => "passed, with their pixels unchecked",
+        }
+    }
+}
+
+/// Builds the test programs that `cargo test` would run, and returns them.
+pub fn build(mut cargo_test: Command) -> Result<Vec<PathBuf>> {
+    let messages = output(cargo_test.args(["--no-run", "--message-format=json-render-diagnostics"]))?;
+    let messages = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let tests = messages.filter(|message| message["profile"]["test"] == true);
+    Ok(tests.filter_map(|test| test["executable"].as_str().map(PathBuf::from)).collect())
+}
+
+pub fn run(programs: &[PathBuf], filters: &[String], environment: &Environment) -> Result<()> {
+    let mut tests = Vec::new();
+    for program in programs {
+        let list = output(Command::new(program).arg("--list").args(filters))?;
+        tests.extend(list.lines().filter_map(|line| Some((program, line.strip_suffix(": test")?.to_owned()))));
+    }
+    ensure!(!tests.is_empty(), "no test matches");
+    let run_one = |(program, name): &(&PathBuf, String)| {
+        let mut command = Command::new(program);
+        command.args(["--exact", name, "--nocapture"]).current_dir(workspace::root());
+        command.envs(environment.clone()).env(VARIABLE, "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        Ok((name.clone(), jobs::run(command, TIME_LIMIT_SECONDS)?))
+    };
+    let mut names = BTreeMap::<Verdict, Vec<String>>::new();
+    jobs::share(
+        &tests,
+        thread::available_parallelism()?,
+        || Ok(run_one),
+        |(name, finished)| {
+            let verdict = Verdict::of(&finished);
+            if verdict == Verdict::Failed {
+                println!("---- {name} ({}) ----\n{}", finished.status, finished.output);
+            }
+            names.entry(verdict).or_default().push(name);
+        },
+    )?;
+    for (verdict, names) in &mut names {
+        println!("{} tests {}", names.len(), verdict.words());
+        names.sort();
+        names.iter().filter(|_| *verdict != Verdict::Passed).for_each(|name| println!("    {name}"));
+    }
+    ensure!(!names.contains_key(&Verdict::Failed), "tests failed");
+    Ok(())
+}
