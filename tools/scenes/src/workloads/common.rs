@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use client::Format;
 use client::api::*;
-use client::objects::{generate, load_assembly, texture_2d};
+use client::objects::{compile, generate, load_assembly, texture_2d};
 use glam::{Vec2, Vec3, vec2};
 
 pub const WIDTH: i32 = 400;
@@ -111,4 +111,17 @@ pub fn use_assembly(vertex: &str, fragment: &str) -> Result<()> {
         glEnable(target);
     }
     Ok(())
+}
+
+/// Links a program and puts it in use. Deleting it deletes its shaders too.
+pub fn use_disposable_program(vertex: &str, fragment: &str) -> u32 {
+    let program = glCreateProgramObjectARB();
+    for (stage, source) in [(GL_VERTEX_SHADER_ARB, vertex), (GL_FRAGMENT_SHADER_ARB, fragment)] {
+        let shader = compile(stage, source).expect("the shader is valid");
+        glAttachObjectARB(program, shader);
+        glDeleteObjectARB(shader);
+    }
+    glLinkProgramARB(program);
+    glUseProgramObjectARB(program);
+    program
 }

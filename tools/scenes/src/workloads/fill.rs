@@ -4,7 +4,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Result, ensure};
 use client::api::*;
-use client::objects::{compile as compile_shader, generate, uniform_location, use_program};
+use client::objects::{generate, uniform_location, use_program};
 use glam::{Vec2, vec2};
 
 use crate::common::*;
@@ -69,14 +69,7 @@ pub fn compile(count: usize) -> Result<Frame> {
         for cell in &cells {
             salt = (salt + 1) % 1_000_000;
             let gloss = format!("(0.5 + {}.0 / 65536.0 + {}.0 / 1.0e8 * place.x)", salt % 100, salt / 100);
-            let program = glCreateProgramObjectARB();
-            for (stage, source) in [(GL_VERTEX_SHADER_ARB, VERTEX_SHADER), (GL_FRAGMENT_SHADER_ARB, FRAGMENT_SHADER)] {
-                let shader = compile_shader(stage, &source.replace("GLOSS", &gloss)).expect("the shader is valid");
-                glAttachObjectARB(program, shader);
-                glDeleteObjectARB(shader);
-            }
-            glLinkProgramARB(program);
-            glUseProgramObjectARB(program);
+            let program = use_disposable_program(VERTEX_SHADER, &FRAGMENT_SHADER.replace("GLOSS", &gloss));
             glUniform3fARB(uniform_location(program, "lamp"), 0.5, 0.5, 1.0);
             quad(cell.centre, Vec2::splat(0.5 * cell.size));
             glDeleteObjectARB(program);

@@ -8,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use client::api::*;
-use client::objects::{buffer, compile, uniform_location, use_program};
+use client::objects::{buffer, uniform_location, use_program};
 use glam::{Vec3, vec3};
 
 use crate::common::*;
@@ -145,14 +145,8 @@ fn new_programs(count: usize) -> Result<Frame> {
             salt += 1;
             // Too small to show, but enough to make the machine code new.
             let term = format!("+ {salt}.0e-10");
-            let program = glCreateProgram();
-            for (stage, source) in [(GL_VERTEX_SHADER, VERTEX_SHADER), (GL_FRAGMENT_SHADER, FRAGMENT_SHADER)] {
-                let shader = compile(stage, &source.replace("/* salt */", &term)).expect("the shader is valid");
-                glAttachShader(program, shader);
-                glDeleteShader(shader);
-            }
-            glLinkProgram(program);
-            glUseProgram(program);
+            let [vertex, fragment] = [VERTEX_SHADER, FRAGMENT_SHADER].map(|text| text.replace("/* salt */", &term));
+            let program = use_disposable_program(&vertex, &fragment);
             glUniform3f(uniform_location(program, "tint"), cell.color[0], cell.color[1], cell.color[2]);
             draw(cell, frame);
             glFinish();
