@@ -2,9 +2,14 @@
 
 use profiles::outcome::Event;
 
+use crate::settings;
+
 /// Tells a waiting launcher.
 pub fn report(event: Event) {
-    if let Err(error) = event.record() {
+    // The environment names the file.
+    if !settings::is_setuid()
+        && let Err(error) = event.record()
+    {
         log::error!("cannot report to `arbvk run`: {error}");
     }
 }

@@ -25,7 +25,7 @@ pub fn choices() -> &'static Choices {
 }
 
 /// Settings and the environment name files to write, which must not be written with another user's rights.
-fn is_setuid() -> bool {
+pub fn is_setuid() -> bool {
     // SAFETY: `getauxval` has no preconditions.
     unsafe { libc::getauxval(libc::AT_SECURE) != 0 }
 }

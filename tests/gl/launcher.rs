@@ -132,11 +132,10 @@ fn a_program_whose_library_has_much_thread_local_storage_still_starts() {
 fn a_child_that_gives_up_root_gets_arbvk_and_is_heard() {
     let (installation, server) = (awkward_installation(), Xvfb::start().unwrap());
     fs::hard_link(launcher().with_file_name(LIBRARY), installation.path().join(LIBRARY)).unwrap();
-    let [runtime, temporary] = [0o700, 0o755].map(|mode| {
-        let directory = tempfile::tempdir().unwrap();
-        fs::set_permissions(&directory, fs::Permissions::from_mode(mode)).map(|()| directory).unwrap()
-    });
-    fs::set_permissions(&installation, fs::Permissions::from_mode(0o700)).unwrap();
+    let (runtime, temporary) = (open_directory(), open_directory());
+    for closed in [&runtime, &installation] {
+        fs::set_permissions(closed, fs::Permissions::from_mode(0o700)).unwrap();
+    }
     let mut command = isolated("sh");
     command.args(["-c", r#"umask 077; exec "$@""#, "sh"]).arg(installation.path().join("arbvk"));
     command.args(["run", "--fail-on-error", "--cache-dir=", "--"]);
@@ -160,7 +159,9 @@ fn it_runs_from_a_path_with_spaces_and_colons() {
     let directory = (!is_body_process()).then(awkward_installation);
     let path = directory.as_ref().map_or(Path::new(""), TempDir::path);
     directory.iter().for_each(|_| symlink(launcher().with_file_name(LIBRARY), path.join(LIBRARY)).unwrap());
-    Test::new().launched_by(path.join("arbvk")).env("XDG_RUNTIME_DIR", path).run_in_window(|_| assert_renderer());
+    let temporary = (!is_body_process()).then(open_directory);
+    let test = Test::new().env("TMPDIR", temporary.as_ref().map_or(path, TempDir::path));
+    test.launched_by(path.join("arbvk")).env("XDG_RUNTIME_DIR", path).run_in_window(|_| assert_renderer());
 }
 
 #[test]
@@ -187,8 +188,11 @@ fn manifest_with(runtime: &Path) -> PathBuf {
     text(&output.stdout).trim().split(':').next().unwrap().into()
 }
 
+/// A directory that the launcher will use, whoever runs it.
 fn open_directory() -> TempDir {
-    tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o755)).tempdir().unwrap()
+    let directory = tempdir_in("/tmp").unwrap();
+    fs::set_permissions(&directory, fs::Permissions::from_mode(0o755)).unwrap();
+    directory
 }
 
 #[test]

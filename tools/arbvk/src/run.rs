@@ -73,6 +73,9 @@ pub fn select_arbvk(command: &mut Command) -> Result<()> {
     command.env("LD_LIBRARY_PATH", prepend(directory.search_path(), "LD_LIBRARY_PATH"));
     if let Some(audit) = directory.audit() {
         command.env("LD_AUDIT", prepend([audit], "LD_AUDIT")).env(env!("LIBRARY_VARIABLE"), directory.library());
+        // Valgrind would report glibc's own tidying at exit, which frees an audit library's records wrongly.
+        let options = env::var_os("VALGRIND_OPTS").unwrap_or_default();
+        command.env("VALGRIND_OPTS", [OsStr::new("--run-libc-freeres=no"), &options].join(OsStr::new(" ")));
     }
     // AddressSanitizer refuses to start behind a preloaded library, lest that replace `malloc`. Ours replaces nothing.
     command.env("ASAN_OPTIONS", prepend(["verify_asan_link_order=0".into()], "ASAN_OPTIONS"));
