@@ -20,6 +20,11 @@ impl Shader {
         self.file.ends_with(".vert")
     }
 
+    /// Whether it has a colour output.
+    pub fn writes_color(&self) -> bool {
+        self.body.contains("out vec4 color;")
+    }
+
     /// The whole text that is compiled.
     pub fn source(&self) -> String {
         let defines: String = self.defines.iter().flat_map(|define| ["#define ", define, "\n"]).collect();

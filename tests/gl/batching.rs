@@ -22,7 +22,9 @@ fn assert_merged(tile: impl Fn()) {
     assert_all(WHITE);
     for counter in ["waits", "allocations", "pipelines", "descriptor_sets", "barriers"] {
         glFinish();
-        assert_eq!(count(counter, || draw_tiles(&tile)), 0, "{counter}");
+        // On a GPU, one barrier orders the pass after the last frame's.
+        let expected = counter == "barriers" && !device_has("draining_barriers");
+        assert_eq!(count(counter, || draw_tiles(&tile)), expected.into(), "{counter}");
     }
 }
 
@@ -125,8 +127,7 @@ fn a_large_draw_is_whole_though_lavapipe_gets_it_in_parts() {
             glDrawElements(GL_POINTS, points.len() as i32, GL_UNSIGNED_INT, indices.as_ptr().cast());
         });
         assert_all([20 * LAYERS as u8; 4]);
-        let has_timer = get_string(GL_EXTENSIONS).contains("GL_EXT_timer_query");
-        let is_prompted = has_timer && get_string(GL_RENDERER).contains("llvmpipe");
+        let is_prompted = device_has("timestamps") && device_has("serial_vertex_shading");
         assert!(if is_prompted { (8..=12).contains(&prompts) } else { prompts == 0 }, "{prompts} prompts");
     });
 }

@@ -108,9 +108,18 @@ pub fn counter(name: &str) -> u64 {
     unsafe { std::mem::transmute::<Handle, GetCounter>(proc_address("glGetCounterARBVK"))(name.as_ptr()) }
 }
 
-/// How much the statistic `name` grows through `work`, with everything before and within it flushed.
+/// Whether the optional feature or the driver quirk of this name is in force.
+pub fn device_has(name: &str) -> bool {
+    counter(name) == 1
+}
+
+/// How much the statistic `name` grows through `work`, with everything before and within it flushed, and with
+/// whatever was being compiled in the background finished.
 pub fn count(name: &str, work: impl FnOnce()) -> u64 {
     glFlush();
+    while counter("compiler_backlog") > 0 {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
     let before = counter(name);
     work();
     glFlush();

@@ -116,6 +116,12 @@ pub struct Limits {
     pub timestamp_bits: u32,
     /// Records addressable within one epoch.
     pub records: u32,
+    /// Those that push constants hold for [`Route::Pushed`](crate::Route::Pushed); 0 where indices are quicker.
+    pub pushed_records: u32,
+    /// Those that a uniform buffer shows for [`Route::Bound`](crate::Route::Bound); 0 in the same case.
+    pub bound_records: u32,
+    /// What such a buffer's first record must be a multiple of.
+    pub record_alignment: u32,
     /// The least and greatest coordinate of a viewport's edges. Viewports are clamped to it.
     pub viewport_bounds: [f32; 2],
 }

@@ -39,8 +39,14 @@ pub struct Counters {
     pub draws: u64,
     /// Timestamps written only to make lavapipe start rasterizing.
     pub prompts: u64,
-    /// Pipelines built on the drawing thread.
+    /// Pipelines built or linked on the drawing thread.
     pub pipelines_built: u64,
+    /// Those of them for which it had to run the driver's compiler, or wait for it.
+    pub compiles: u64,
+    /// Times that a linked pipeline was chosen, for want of an optimised one.
+    pub unoptimised_binds: u64,
+    /// Times that uniform buffers were moved to other records.
+    pub record_binds: u64,
     /// Pipelines bound.
     pub pipeline_binds: u64,
     /// Texture descriptor sets written.
@@ -49,6 +55,12 @@ pub struct Counters {
     pub passes: u64,
     /// Pipeline barriers, not counting those that open and close a submission.
     pub barriers: u64,
+    /// Colour attachments whose samples a pass averaged as it ended.
+    pub resolves_in_pass: u64,
+    /// Colours, depths and stencils that a pass cleared in place of loading them.
+    pub loads_saved: u64,
+    /// Those that a pass did not store.
+    pub stores_saved: u64,
     /// Queue submissions.
     pub submits: u64,
     /// Times that the caller needed a result and waited for the device.

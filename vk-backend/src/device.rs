@@ -1,19 +1,26 @@
 //! The handle that everything else is made from.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
 
 use crate::capabilities::{Capabilities, DeviceInfo};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::gpu::instance::{self, Instance};
 use crate::gpu::queue::Queue;
 use crate::host;
 use crate::pipeline::Workshop;
 use crate::pipeline::supplier::Supplier;
+use crate::pipeline::workers::Workers;
 use crate::quirks::Disabled;
 use crate::sampling::Samplers;
+
+/// A row of blocks in the widest compressed image.
+const ZERO_BYTES: usize = 256 << 10;
 
 /// How to open a device.
 #[derive(Clone, Debug, Default)]
@@ -38,9 +45,11 @@ pub struct Device(Arc<Shared>);
 
 struct Shared {
     supplier: Supplier,
+    workers: Workers,
     workshop: Arc<Workshop>,
     queue: Queue,
     samplers: Samplers,
+    zeros: Mutex<Weak<RawBuffer>>,
     exiting: AtomicBool,
 }
 
@@ -56,8 +65,16 @@ impl Device {
         let gpu = Gpu::open(instance, adapter, options.disabled, options.memory_limit.unwrap_or(u64::MAX))?;
         let workshop = Arc::new(Workshop::new(&gpu, options.cache_dir.as_deref())?);
         let supplier = Supplier::new(&workshop, options.cache_dir.as_deref(), &options.program);
-        let (queue, samplers, exiting) = Default::default();
-        Ok(Self(Arc::new(Shared { supplier, workshop, queue, samplers, exiting })))
+        let (queue, samplers, zeros, exiting) = Default::default();
+        Ok(Self(Arc::new(Shared {
+            supplier,
+            workers: Workers::new(&workshop),
+            workshop,
+            queue,
+            samplers,
+            zeros,
+            exiting,
+        })))
     }
 
     /// The usable devices, best first.
@@ -88,6 +105,7 @@ impl Device {
     /// afterwards, until a pipeline is wanted.
     pub fn wait_idle(&self) {
         self.supplier().rest();
+        self.workers().rest();
         self.queue().drain();
         if self.gpu().wait_idle().is_ok() {
             self.supplier().save();
@@ -100,12 +118,18 @@ impl Device {
     pub fn prepare_for_exit(&self) {
         self.0.exiting.store(true, Ordering::Relaxed);
         self.supplier().stop();
+        self.workers().stop();
         self.wait_idle();
     }
 
     /// Whether [`prepare_for_exit`](Self::prepare_for_exit) has been called.
     pub fn is_exiting(&self) -> bool {
         self.0.exiting.load(Ordering::Relaxed)
+    }
+
+    /// How many shaders and pipelines are being compiled in the background, or are about to be.
+    pub fn compiler_backlog(&self) -> usize {
+        self.workers().backlog()
     }
 
     /// Bytes of device memory that live objects occupy.
@@ -130,6 +154,22 @@ impl Device {
 
     pub(crate) fn supplier(&self) -> &Supplier {
         &self.0.supplier
+    }
+
+    pub(crate) fn workers(&self) -> &Workers {
+        &self.0.workers
+    }
+
+    /// A buffer of zeros, which lives for as long as somebody holds it.
+    pub(crate) fn zeros(&self) -> Result<Arc<RawBuffer>> {
+        let mut shared = self.0.zeros.lock();
+        shared.upgrade().map(Ok).unwrap_or_else(|| {
+            let mut zeros = RawBuffer::new(self.gpu(), ZERO_BYTES, Purpose::Texels)?;
+            zeros.bytes_mut().fill(0);
+            let zeros = Arc::new(zeros);
+            *shared = Arc::downgrade(&zeros);
+            Ok(zeros)
+        })
     }
 
     pub(crate) fn queue(&self) -> &Queue {

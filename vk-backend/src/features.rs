@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     /// Everything optional that the backend or its callers use.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Features: u32 {
+    pub struct Features: u64 {
         /// [`Blend::logic_op`](crate::Blend::logic_op).
         const LOGIC_OP = 1 << 0;
         /// Polygon modes other than fill.
@@ -60,5 +60,26 @@ bitflags::bitflags! {
         const DYNAMIC_BLEND = 1 << 26;
         /// Buffers are filled in place where the host can map device memory. Internal to the backend.
         const MAPPED_BUFFERS = 1 << 27;
+        /// Passes need no objects made for their attachments. Internal to the backend.
+        const DYNAMIC_RENDERING = 1 << 28;
+        /// Polygon and line modes, depth bias and clamp and the provoking vertex change without a new pipeline.
+        /// Internal to the backend.
+        const DYNAMIC_RASTER = 1 << 29;
+        /// [`Program::prepare`](crate::Program::prepare).
+        const PIPELINE_LIBRARIES = 1 << 30;
+        /// sRGB images can stay compressed. Internal to the backend.
+        const FORMAT_LISTS = 1 << 31;
+    }
+}
+
+impl Features {
+    /// Those that choose how lines are rasterized.
+    pub(crate) const LINE_MODES: Self = Self::BRESENHAM_LINES.union(Self::STIPPLED_LINES).union(Self::SMOOTH_LINES);
+
+    /// Without those that need others which are missing.
+    pub(crate) fn coherent(self) -> Self {
+        // A stage must not be compiled for any one state.
+        let needed = Self::DYNAMIC_RENDERING | Self::DYNAMIC_STATE | Self::DYNAMIC_RASTER;
+        if self.contains(needed) { self } else { self - Self::PIPELINE_LIBRARIES }
     }
 }

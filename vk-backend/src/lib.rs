@@ -51,6 +51,7 @@ pub use device::{Device, Options};
 pub use error::{Error, Result};
 pub use format::{Aspects, Encoding, Format, FormatInfo, VertexFormat, VertexScalar};
 pub use gpu::queue::Fence;
+pub use pipeline::shaders::{Interface, Route, Shaders};
 pub use present::Swapchain;
 pub use present::surface::Window;
 pub use quirks::{Disabled, Quirk, Quirks};

@@ -100,6 +100,13 @@ quirks! {
         remedy: "Images keep one layout, and there is a barrier only between two uses that conflict.",
         source: "handle_pipeline_barrier in lavapipe's lvp_execute.c.",
     }
+    COMPILES_AT_DRAW {
+        on: Driver::is_software,
+        symptom: "Shaders become machine code only when they are drawn, so compiling them ahead gains nothing.",
+        remedy: "Pipelines are built whole.",
+        source: "generate_variant in llvmpipe's lp_state_fs.c.",
+        withholds: PIPELINE_LIBRARIES,
+    }
     SERIAL_VERTEX_SHADING {
         on: Driver::is_lavapipe,
         symptom: "A pass's vertices are all shaded on one thread, while the rasterizers wait.",
@@ -124,6 +131,13 @@ quirks! {
         remedy: "Emulated primitives are drawn 384 corners at a time.",
         source: "Measured on lavapipe.",
     }
+    STATIC_DEPTH_CLAMP {
+        on: Driver::is_lavapipe_22,
+        symptom: "When depth clamping is dynamic state, turning it on leaves depth clipping on too.",
+        remedy: "The rules of rasterization are built into pipelines.",
+        source: "Seen in arbvk's tests of depth clamping on lavapipe 22.3; 26.1 passes them.",
+        withholds: DYNAMIC_RASTER,
+    }
     FLAT_OUTLINES {
         on: Driver::is_swiftshader,
         symptom: "Each edge of a flat-shaded outline has its own provoking vertex, not the polygon's.",
@@ -138,6 +152,7 @@ impl Quirks {
     pub const SOFTWARE_TUNING: Self = Self::SLOW_BUFFER_BINDING
         .union(Self::SLOW_FRAGMENT_RECORDS)
         .union(Self::DRAINING_BARRIERS)
+        .union(Self::COMPILES_AT_DRAW)
         .union(Self::SERIAL_VERTEX_SHADING)
         .union(Self::COMPETES_FOR_CPU)
         .union(Self::SLOW_BLITS)

@@ -143,6 +143,11 @@ pub struct LineStipple {
     pub pattern: u16,
 }
 
+impl LineStipple {
+    /// No gaps.
+    pub const SOLID: Self = Self { factor: 1, pattern: u16::MAX };
+}
+
 /// How primitives become fragments.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Raster {

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use vk_backend::MAX_COLOR_ATTACHMENTS;
+use vk_backend::{Capabilities, Disabled, MAX_COLOR_ATTACHMENTS};
 
 use super::prelude::*;
 use super::vertices::{client_switch_slot, turn_client_state};
@@ -109,7 +109,8 @@ fn finish(cx: &mut Context) -> Result {
     cx.finish()
 }
 
-/// How often something costly has happened in this context. Tests hold speed with it.
+/// How often something costly has happened in this context. Tests hold speed with it. The name of an optional
+/// feature or of a quirk gives 1 if it is in force.
 #[command("glGetCounterARBVK")]
 fn get_counter(cx: &mut Context, name: In<c_char>) -> Result<u64> {
     let counters = cx.recorder()?.counters();
@@ -117,6 +118,13 @@ fn get_counter(cx: &mut Context, name: In<c_char>) -> Result<u64> {
         b"draws" => counters.draws,
         b"prompts" => counters.prompts,
         b"pipelines" => counters.pipelines_built,
+        b"compiles" => counters.compiles,
+        b"compiler_backlog" => cx.device.compiler_backlog() as u64,
+        b"unoptimised_binds" => counters.unoptimised_binds,
+        b"record_binds" => counters.record_binds,
+        b"resolves_in_pass" => counters.resolves_in_pass,
+        b"loads_saved" => counters.loads_saved,
+        b"stores_saved" => counters.stores_saved,
         b"pipeline_binds" => counters.pipeline_binds,
         b"descriptor_sets" => counters.descriptor_sets_written,
         b"passes" => counters.passes,
@@ -124,6 +132,13 @@ fn get_counter(cx: &mut Context, name: In<c_char>) -> Result<u64> {
         b"submits" => counters.submits,
         b"waits" => counters.waits,
         b"allocations" => counters.allocations,
-        _ => return Err(Error::invalid_value("there is no such counter")),
+        name => {
+            is_in_force(cx.device.capabilities(), name).ok_or(Error::invalid_value("there is no such counter"))?.into()
+        }
     })
+}
+
+fn is_in_force(device: &Capabilities, name: &[u8]) -> Option<bool> {
+    let (_, named) = Disabled::names().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name))?;
+    Some(device.has(named.features) && device.has_quirk(named.quirks))
 }

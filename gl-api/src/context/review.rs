@@ -39,7 +39,7 @@ impl Context {
 }
 
 fn review(before: &Counters, now: &Counters, gl_draws: u64) {
-    let pipelines = now.pipelines_built - before.pipelines_built;
+    let pipelines = now.compiles - before.compiles;
     frames::add_work(Work { gl_draws, vulkan_draws: now.draws - before.draws, pipelines });
     if pipelines > 0 && frames::shown() >= START_UP_FRAMES {
         SlowPath::LatePipeline.report();

@@ -91,6 +91,12 @@ impl Renderer {
         Ok((batch.unflushed(), &setup.target))
     }
 
+    /// Starts to compile what drawing with a newly linked program will most likely need.
+    pub fn foresee(&self, state: &State, program: &translator::Program) {
+        let Painter { setup, batch, .. } = &self.painter;
+        setup.foresee(state, &[program.vertex.clone(), program.fragment.clone()], batch.device());
+    }
+
     /// Drops the draws that are not yet recorded, one of which may be half built.
     pub fn discard_batch(&mut self) {
         self.painter.batch.stream.clear();

@@ -5,13 +5,14 @@
 //! pushed record indices. Many small ones become a single draw in which each vertex carries its own.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use translator::BlockKind;
+use translator::{BlockKind, RecordLimits};
 use vk_backend::{
-    IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute, VertexBinding,
-    VertexFormat, VertexScalar,
+    Device, IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
+    VertexBinding, VertexFormat, VertexScalar,
 };
 
 use super::variants::Variant;
@@ -73,6 +74,11 @@ impl Segment {
         }
         fragment == other.records[1]
     }
+
+    /// Whether its vertices can find their blocks in a draw that starts with `first`.
+    fn is_within(&self, first: &Self, reach: u32) -> bool {
+        self.records[0].iter().zip(first.records[0]).all(|(index, origin)| index.wrapping_sub(origin) <= reach)
+    }
 }
 
 impl Stream {
@@ -113,13 +119,62 @@ impl Stream {
             || (saved >= MIN_DRAWS_SAVED && self.vertex_count as usize <= saved * MAX_VERTICES_PER_DRAW_SAVED)
     }
 
+    /// The variant in which each vertex finds its own records, if the segments are to be merged.
+    fn merging_variant(&self, variant: &Variant, device: &Device) -> Option<Arc<Variant>> {
+        let has_room = variant.inputs.count_ones() < device.capabilities().limits.vertex_attributes;
+        if !(self.corners.is_empty() && has_room && self.is_worth_merging(variant)) {
+            return None;
+        }
+        // Only these two change with most objects. Telling every block apart would make too many variants.
+        let (first, rare) = (&self.segments[0], [BlockKind::Arrays as usize, BlockKind::State as usize]);
+        let is_shared =
+            self.segments.iter().all(|it| rare.iter().all(|&block| it.records[0][block] == first.records[0][block]));
+        let shared_blocks = if is_shared { rare.iter().map(|block| 1 << block).sum() } else { 0 };
+        let merging = variant.relative(|key| (key.per_vertex_records, key.shared_blocks) = (true, shared_blocks));
+        match merging.reach {
+            _ if !self.must_merge => (!variant.stands_in_for(&merging, device)).then_some(merging),
+            // Such a draw cannot be split, and only a storage buffer reaches any distance.
+            Some(reach) if !self.segments.iter().all(|segment| segment.is_within(first, reach)) => {
+                Some(merging.relative(|key| key.record_limits = RecordLimits::default()))
+            }
+            _ => Some(merging),
+        }
+    }
+
+    /// The segments of each Vulkan draw, with where it ends among the vertices and the elements.
+    fn runs(&self, merging: Option<&Variant>) -> impl Iterator<Item = (&[Segment], [u32; 2])> {
+        let mut rest = &self.segments[..];
+        std::iter::from_fn(move || {
+            let first = rest.first()?;
+            let joins = |it: &&Segment| {
+                merging.is_some_and(|variant| {
+                    it.can_merge(first, variant) && variant.reach.is_none_or(|reach| it.is_within(first, reach))
+                })
+            };
+            let run = rest.split_off(..1 + rest[1..].iter().take_while(joins).count())?;
+            Some((
+                run,
+                rest.first()
+                    .map_or([self.vertex_count, self.element_count()], |it| [it.first_vertex, it.first_element]),
+            ))
+        })
+    }
+
     /// Stages each vertex's record indices, as `T`.
-    fn stage_record_indices<T: Pod>(&self, recorder: &mut Recorder, narrow: impl Fn(u32) -> T) -> Result<Staged> {
+    fn stage_record_indices<T: Pod>(
+        &self,
+        recorder: &mut Recorder,
+        merging: &Variant,
+        narrow: impl Fn(u32) -> T,
+    ) -> Result<Staged> {
         let (staged, bytes) = recorder.stage(self.vertex_count as usize * size_of::<[T; 4]>())?;
         let out: &mut [[T; 4]] = cast_slice_mut(bytes);
-        let ends = self.segments[1..].iter().map(|segment| segment.first_vertex).chain([self.vertex_count]);
-        for (segment, end) in self.segments.iter().zip(ends) {
-            out[segment.first_vertex as usize..end as usize].fill(segment.records[0].map(&narrow));
+        for (run, [end, _]) in self.runs(Some(merging)) {
+            let origins = merging.reach.map_or([0; 4], |_| run[0].records[0]);
+            for (segment, end) in run.iter().zip(run[1..].iter().map(|next| next.first_vertex).chain([end])) {
+                let indices = std::array::from_fn(|block| narrow(segment.records[0][block] - origins[block]));
+                out[segment.first_vertex as usize..end as usize].fill(indices);
+            }
         }
         Ok(staged)
     }
@@ -141,25 +196,20 @@ impl Stream {
         if self.element_count() == 0 {
             return Ok(());
         }
-        let width = variant.inputs.count_ones();
-        let has_room = width < recorder.device().capabilities().limits.vertex_attributes;
-        let merged = self.corners.is_empty() && has_room && self.is_worth_merging(variant);
-        let merging_variant = merged.then(|| variant.relative(|key| key.per_vertex_records = true));
-        recorder.set_program(merging_variant.as_deref().unwrap_or(variant).program(recorder.device())?);
+        let merging = self.merging_variant(variant, recorder.device());
+        let merging = merging.as_deref();
+        recorder.set_program(merging.unwrap_or(variant).program(recorder.device())?);
         recorder.set_topology(self.topology);
         recorder.set_primitive_restart(self.topology == Topology::LineStrip);
         if self.corners.is_empty() {
-            self.bind_vertices(recorder, width, merged)?;
+            self.bind_vertices(recorder, variant.inputs.count_ones(), merging)?;
         } else {
             self.bind_corners(recorder, variant)?;
         }
 
-        let mut runs = self.segments.chunk_by(|a, b| merged && a.can_merge(b, variant)).peekable();
-        while let Some([segment, ..]) = runs.next() {
-            let elements = segment.first_element..runs.peek().map_or(self.element_count(), |run| run[0].first_element);
-            if !merged {
-                recorder.set_records(Stage::Vertex, segment.records[0]);
-            }
+        for (run, [_, end]) in self.runs(merging) {
+            let (segment, elements) = (&run[0], run[0].first_element..end);
+            recorder.set_records(Stage::Vertex, segment.records[0]);
             recorder.set_records(Stage::Fragment, segment.records[1]);
             self.draw(recorder, elements)?;
         }
@@ -176,21 +226,21 @@ impl Stream {
             .try_for_each(|part| recorder.draw(part, 1))?)
     }
 
-    fn bind_vertices(&self, recorder: &mut Recorder, width: u32, merged: bool) -> Result {
+    fn bind_vertices(&self, recorder: &mut Recorder, width: u32, merging: Option<&Variant>) -> Result {
         let attribute = |place| VertexAttribute { location: place as u8, binding: 0, format: VEC4, offset: place * 16 };
         let mut attributes: ArrayVec<_, MAX_VERTEX_INPUTS> = (0..width).map(attribute).collect();
         let mut bindings = [VertexBinding { stride: width * 16, divisor: 0 }; 2];
         let mut sources = [Source::Staged(recorder.stage_bytes(cast_slice(&self.vertices))?); 2];
-        if merged {
+        if let Some(merging) = merging {
             let (staged, format) = if recorder.records_used() <= u16::MAX.into() {
-                (self.stage_record_indices(recorder, |index| index as u16)?, U16VEC4)
+                (self.stage_record_indices(recorder, merging, |index| index as u16)?, U16VEC4)
             } else {
-                (self.stage_record_indices(recorder, |index| index)?, UVEC4)
+                (self.stage_record_indices(recorder, merging, |index| index)?, UVEC4)
             };
             attributes.push(VertexAttribute { location: width as u8, binding: 1, format, offset: 0 });
             (sources[1], bindings[1].stride) = (Source::Staged(staged), format.size());
         }
-        let used = 1 + usize::from(merged);
+        let used = 1 + usize::from(merging.is_some());
         recorder.set_vertex_layout(&attributes, &bindings[..used]);
         recorder.set_vertex_buffers(&sources[..used]);
         self.bind_indices(recorder)

@@ -15,7 +15,7 @@ pub struct Plan {
     pub blocks: Vec<PlannedBlock>,
     /// All their sources together.
     pub sources: Dirty,
-    /// All their sizes together.
+    /// The room that they may need together.
     pub size: usize,
 }
 
@@ -28,8 +28,8 @@ pub struct PlannedBlock {
 }
 
 impl Plan {
-    /// `programmable` says which stages are not fixed function.
-    pub fn new(vertex: Blocks, fragment: Blocks, programmable: [bool; 2]) -> Self {
+    /// `programmable` says which stages are not fixed function. Each block may need `padding` to align it.
+    pub fn new(vertex: Blocks, fragment: Blocks, programmable: [bool; 2], padding: usize) -> Self {
         let mut blocks = Vec::new();
         for (stage, stage_blocks) in [(Stage::Vertex, vertex), (Stage::Fragment, fragment)] {
             for (place, block) in stage_blocks.into_iter().enumerate().filter(|(_, block)| block.size > 0) {
@@ -48,7 +48,7 @@ impl Plan {
         }
         Self {
             sources: blocks.iter().map(|planned| planned.sources).collect(),
-            size: blocks.iter().map(|planned| planned.block.size as usize).sum(),
+            size: blocks.iter().map(|planned| planned.block.size as usize + padding).sum(),
             blocks,
         }
     }

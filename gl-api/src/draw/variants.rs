@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use translator::{Key, SamplerBinding, StageCode};
-use vk_backend::{Device, Program};
+use translator::{Key, RecordLimits, SamplerBinding, StageCode};
+use vk_backend::{Capabilities, Device, Interface, Program, Quirks, Recorder, Route, Shaders};
 
 use super::values::Plan;
 use crate::error::{Result, ensure};
@@ -19,9 +19,11 @@ pub struct Variant {
     pub plan: Plan,
     /// See [`translator::Variant::hoists_uniforms`].
     pub hoists_uniforms: bool,
+    /// How far beyond a draw's own blocks those of a vertex may lie, if its indices count from there.
+    pub reach: Option<u32>,
     stage_ids: [u128; 2],
     stages: [Option<Arc<StageCode>>; 2],
-    spirv: [Vec<u32>; 2],
+    shaders: Arc<Shaders>,
     varyings: usize,
     /// Made at the first draw: some variants only say which inputs a relative needs.
     program: OnceLock<Program>,
@@ -64,6 +66,34 @@ fn ids(stages: [Option<&StageCode>; 2]) -> [u128; 2] {
     stages.map(|stage| stage.map_or(0, StageCode::id))
 }
 
+/// A key with nothing but what depends on the device.
+pub fn blank_key(device: &Capabilities) -> Key {
+    Key {
+        record_limits: RecordLimits {
+            pushed: device.limits.pushed_records as u8,
+            bound: device.limits.bound_records as u16,
+        },
+        slow_fragment_records: device.has_quirk(Quirks::SLOW_FRAGMENT_RECORDS),
+        ..Key::default()
+    }
+}
+
+fn interface(variant: &translator::Variant) -> Interface {
+    let blocks = [&variant.vertex_blocks, &variant.fragment_blocks];
+    let route = |stage: usize, block: usize| match variant.routes[stage][block] {
+        translator::Route::Unread => Route::Unread,
+        translator::Route::Indexed => Route::Indexed,
+        translator::Route::Pushed { start } => Route::Pushed { start, len: blocks[stage][block].size as u8 },
+        translator::Route::Bound => Route::Bound,
+    };
+    Interface {
+        routes: std::array::from_fn(|stage| std::array::from_fn(|block| route(stage, block))),
+        samplers: variant.samplers.len(),
+        samples_in_vertices: variant.samples_in_vertices,
+        written_colors: variant.written_colors,
+    }
+}
+
 impl Variant {
     pub fn get(stages: &[Option<Arc<StageCode>>; 2], key: &Key) -> Arc<Self> {
         let codes = [stages[0].as_deref(), stages[1].as_deref()];
@@ -72,15 +102,19 @@ impl Variant {
             return variant.clone();
         }
         let emitted = translator::emit(codes[0], codes[1], key);
+        let (interface, bound) = (interface(&emitted), u32::from(key.record_limits.bound));
+        let padding = if bound > 0 { Recorder::MAX_BLOCK_PADDING } else { 0 };
+        let largest = emitted.vertex_blocks.iter().map(|block| block.size).max().unwrap_or(0);
         let variant = Arc::new(Self {
+            reach: interface.routes[0].contains(&Route::Bound).then(|| bound.saturating_sub(largest)),
             key: *key,
             inputs: emitted.inputs.iter().fold(0, |set, slot| set | slot.bit()),
             samplers: emitted.samplers,
-            plan: Plan::new(emitted.vertex_blocks, emitted.fragment_blocks, codes.map(|code| code.is_some())),
+            plan: Plan::new(emitted.vertex_blocks, emitted.fragment_blocks, codes.map(|code| code.is_some()), padding),
             hoists_uniforms: emitted.hoists_uniforms,
             stage_ids: id.0,
             stages: stages.clone(),
-            spirv: [emitted.vertex, emitted.fragment],
+            shaders: Shaders::new([emitted.vertex, emitted.fragment], interface),
             varyings: emitted.varyings,
             program: OnceLock::new(),
         });
@@ -112,7 +146,21 @@ impl Variant {
         let fits = self.varyings <= device.capabilities().limits.varyings as usize;
         ensure!(fits, InvalidOperation, "the program and the state together need more varyings than the device has");
         // SAFETY: the translator emits valid modules with the backend's interface.
-        let program = unsafe { Program::new(device, &self.spirv[0], &self.spirv[1], self.samplers.len() as u32) }?;
+        let program = unsafe { Program::new(device, &self.shaders) }?;
         Ok(self.program.get_or_init(|| program))
+    }
+
+    /// Whether to draw with `self` for now, although `better` would be quicker, because only that still needs the
+    /// compiler. It is then compiled in the background.
+    #[inline]
+    pub fn stands_in_for(&self, better: &Self, device: &Device) -> bool {
+        self.program.get().is_some_and(Program::is_ready)
+            && better.program(device).is_ok_and(|better| {
+                let must_wait = !better.is_ready();
+                if must_wait {
+                    better.prepare(device);
+                }
+                must_wait
+            })
     }
 }

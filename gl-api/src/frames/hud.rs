@@ -57,9 +57,13 @@ impl Hud {
         recorder.copy(composed, corner, covered, 0, [0; 3])?;
 
         let [width, height, _] = corner.size.map(|side| side as usize);
-        let (staged, bytes) = recorder.stage(width * height * 4)?;
         let rows = self.pixels.chunks(panel::SIZE[0]).skip(panel::SIZE[1] - height);
-        bytes.chunks_mut(width * 4).zip(rows).for_each(|(out, row)| out.copy_from_slice(row[..width].as_flattened()));
+        let staged = recorder.stage_texels(width * height * 4, |bytes| {
+            bytes
+                .chunks_mut(width * 4)
+                .zip(rows)
+                .for_each(|(out, row)| out.copy_from_slice(row[..width].as_flattened()));
+        })?;
         recorder.upload(composed, corner, Aspects::COLOR, staged)?;
         Ok(composed.clone())
     }

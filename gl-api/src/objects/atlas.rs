@@ -103,9 +103,9 @@ impl ColorAtlas {
         if !page.make_room(size) {
             (page.next, page.row_height) = ([0; 2], 0);
         }
-        let (texels, bytes) = recorder.stage(Format::Rgba8.transfer_size(Aspects::COLOR, size) as usize)?;
-        Conversion { transfer: Some(transfer), ..Default::default() }
-            .run(pixels, Pixels::tight(bytes, Layout::RGBA8, size));
+        let conversion = Conversion { transfer: Some(transfer), ..Default::default() };
+        let convert = |bytes: &mut [u8]| conversion.run(pixels, Pixels::tight(bytes, Layout::RGBA8, size));
+        let texels = recorder.stage_texels(Format::Rgba8.transfer_size(Aspects::COLOR, size) as usize, convert)?;
         page.add(recorder, texels, size)
     }
 }
@@ -132,10 +132,11 @@ pub fn plain_view(device: &Device, format: Format, size: [u32; 2]) -> Result<Ima
 }
 
 fn stage_coverage(recorder: &mut Recorder, bitmap: &Pixels<&[u8]>) -> Result<Staged> {
-    let (staged, bytes) = recorder.stage(Format::R8.transfer_size(Aspects::COLOR, bitmap.size()) as usize)?;
-    let mut scratch = Vec::new();
-    for (index, row) in bytes.chunks_exact_mut(bitmap.size()[0] as usize).enumerate() {
-        row.iter_mut().zip(bitmap.row(index, &mut scratch)).for_each(|(texel, bit)| *texel = bit * 0xff);
-    }
-    Ok(staged)
+    let write = |bytes: &mut [u8]| {
+        let mut scratch = Vec::new();
+        for (index, row) in bytes.chunks_exact_mut(bitmap.size()[0] as usize).enumerate() {
+            row.iter_mut().zip(bitmap.row(index, &mut scratch)).for_each(|(texel, bit)| *texel = bit * 0xff);
+        }
+    };
+    Ok(recorder.stage_texels(Format::R8.transfer_size(Aspects::COLOR, bitmap.size()) as usize, write)?)
 }

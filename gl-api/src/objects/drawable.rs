@@ -313,5 +313,5 @@ fn made(slot: &mut Option<Image>, recorder: &Recorder, format: Format, size: [u3
     let device = recorder.device();
     let size = size.map(|side| side.clamp(1, device.capabilities().limits.target_size));
     let desc = ImageDesc { samples: samples.max(1).into(), ..ImageDesc::d2(format, size) };
-    Ok(slot.insert(Image::new(device, &desc)?).clone())
+    Ok(slot.insert(Image::for_drawing(device, &desc)?).clone())
 }

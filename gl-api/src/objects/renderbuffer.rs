@@ -66,7 +66,7 @@ impl Allocation {
         };
         let samples = if samples == 0 { 0 } else { round_up_samples(capabilities, format, samples)? };
         let description = ImageDesc { samples: samples.max(1), ..ImageDesc::d2(format, size) };
-        let image = (!size.contains(&0)).then(|| Image::new(device, &description)).transpose()?;
+        let image = (!size.contains(&0)).then(|| Image::for_drawing(device, &description)).transpose()?;
         let surface = image.map(|image| Surface::new(&image, internal));
         Ok(Self { storage: Storage { internal, device: format }, size, samples, surface })
     }

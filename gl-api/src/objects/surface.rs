@@ -98,8 +98,9 @@ impl Surface {
         let conversion = Conversion { transfer, clamp: self.format.clamps(), sum_luminance: false };
         let size = pixels.size();
         for (aspect, layout) in self.planes(pixels.layout().content) {
-            let (staged, bytes) = recorder.stage(pixels.row_count() * size[0] as usize * layout.pixel_bytes())?;
-            conversion.run(pixels, Pixels::tight(bytes, layout, size));
+            let convert = |bytes: &mut [u8]| conversion.run(pixels, Pixels::tight(bytes, layout, size));
+            let staged =
+                recorder.stage_texels(pixels.row_count() * size[0] as usize * layout.pixel_bytes(), convert)?;
             recorder.upload(&self.image, self.region(offset, size), aspect, staged)?;
         }
         Ok(())

@@ -1,8 +1,6 @@
 //! Records: the values that a variant reads, and where it expects them.
 //!
-//! All records lie in one read-only storage buffer of `vec4`s at set 0, binding 0. A stage reads up to four
-//! [`Block`]s, and finds the `vec4` index of each in push constants: four `u32`s at offset 0 for the vertex stage,
-//! and four at offset 16 for the fragment stage, in the order of [`BlockKind`].
+//! All records lie in one buffer of `vec4`s. A stage reads up to four [`Block`]s of it, each by a [`Route`].
 
 use super::Slot;
 
@@ -25,6 +23,34 @@ pub enum BlockKind {
 
 /// A stage's blocks, indexed by [`BlockKind`]. An empty block's index is never read.
 pub type Blocks = [Block; 4];
+
+/// How a shader finds one of its blocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Route {
+    /// It does not.
+    #[default]
+    Unread,
+    /// In the storage buffer at set 0, binding 0, from an index in push constants. The vertex stage's four `u32`s are at
+    /// byte 0 and the fragment stage's at byte 16, in the order of [`BlockKind`].
+    Indexed,
+    /// The block itself is in push constants.
+    Pushed {
+        /// In `vec4`s.
+        start: u8,
+    },
+    /// At the start of a uniform buffer in set 0. The vertex stage has bindings 1 to 4, and the fragment stage 5 to 8.
+    Bound,
+}
+
+/// How many `vec4`s a device can give a shader by each [`Route`]. With zeros, every block is [`Route::Indexed`].
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed)]
+pub struct RecordLimits {
+    /// In push constants, for both stages together.
+    pub pushed: u8,
+    /// In each uniform buffer.
+    pub bound: u16,
+}
 
 /// Values that lie one after another in the record buffer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! What the translator makes of a pair of stages and a key.
 
-use super::{Blocks, Slot, TextureTarget};
+use super::{Blocks, Route, Slot, TextureTarget};
 
 /// A vertex and a fragment shader for one Vulkan pipeline, and what must be fed to them.
 ///
@@ -22,6 +22,12 @@ pub struct Variant {
     pub vertex_blocks: Blocks,
     /// What the fragment stage reads from the record buffer.
     pub fragment_blocks: Blocks,
+    /// How the vertex stage, and then the fragment stage, finds each of its blocks.
+    pub routes: [[Route; 4]; 2],
+    /// Whether the vertex stage samples a texture.
+    pub samples_in_vertices: bool,
+    /// A bit for each colour attachment that the fragment stage writes.
+    pub written_colors: u8,
     /// The vertex blocks repeat the fragment stage's [`BlockKind::Uniforms`](super::BlockKind). With
     /// [`Key::per_vertex_records`](super::Key) they supply it, so that its fragment index is not read.
     pub hoists_uniforms: bool,

@@ -7,7 +7,8 @@ use naga::{
 
 use super::function::{Expr, naga_scalar};
 use super::ports::{self, Inputs};
-use super::resources::{Records, Texture, Variables};
+use super::records::Records;
+use super::resources::{Texture, Variables};
 use super::{FunctionWriter, Layout};
 use crate::flat::{Address, Code, Level, Node, Term};
 use crate::ir::scalar::Op;
@@ -18,7 +19,7 @@ struct Body<'a> {
     layout: &'a Layout<'a>,
     writer: FunctionWriter,
     inputs: Inputs,
-    records: Records,
+    records: Records<'a>,
     textures: Vec<Texture>,
     variables: Variables<'a>,
     /// The value of each node so far.
@@ -110,13 +111,12 @@ impl Body<'_> {
             Node::Read { table, row, index } => {
                 let (block, offset) = self.layout.plan.places[table as usize];
                 let index = index.map(|index| self.term(index));
-                let place = self.writer.displaced(self.records.start(block as usize), offset + row, index);
-                self.records.read(&mut self.writer, place)
+                self.records.read(&mut self.writer, block, offset + row, index)
             }
             Node::Fetch { vertex, slot } => {
                 let vertex = self.term(vertex);
                 let place = self.writer.displaced(vertex, ports::rank(self.layout, slot) as u32, None);
-                self.records.read(&mut self.writer, place)
+                self.records.fetch(&mut self.writer, place)
             }
             Node::Sample { sampler, coordinate, reference, level } => {
                 self.sample(sampler, coordinate, reference, level)

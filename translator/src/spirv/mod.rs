@@ -6,7 +6,10 @@ mod body;
 mod function;
 mod patch;
 mod ports;
+mod records;
 mod resources;
+
+use std::ops::Range;
 
 use function::FunctionWriter;
 use naga::back::spv;
@@ -14,7 +17,7 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::flat::{Code, Port};
-use crate::interface::Slot;
+use crate::interface::{Route, Slot};
 use crate::ir::{self, Stage};
 use crate::plan::Plan;
 
@@ -27,15 +30,30 @@ pub struct Layout<'a> {
     pub inputs: &'a [Slot],
     /// The binding of each of the code's samplers.
     pub bindings: &'a [u8],
-    /// Whether block indices are an input, not push constants.
-    pub per_vertex_records: bool,
+    pub routes: [Route; 4],
+    /// A bit for each block whose index is an input.
+    pub per_vertex_blocks: u8,
+    /// The `vec4`s of a uniform buffer in which such a block may lie.
+    pub window: u32,
+}
+
+impl Layout<'_> {
+    /// The `vec4`s of push constants that the stage reads: its pushed blocks, or else its four indices.
+    fn pushed_range(&self) -> Range<u32> {
+        let pushed = self.routes.iter().zip(&self.plan.blocks).filter_map(|(route, block)| match *route {
+            Route::Pushed { start } => Some(start.into()..u32::from(start) + block.size),
+            _ => None,
+        });
+        let indices = u32::from(self.stage == Stage::Fragment);
+        pushed.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(indices..indices + 1)
+    }
 }
 
 /// The SPIR-V of one stage.
 pub fn write(code: &Code, layout: &Layout) -> Vec<u32> {
     // naga recurses into blocks with large frames.
     let mut words = ir::with_stack(4 * (code.depth + 4), || compile(&body::write(code, layout)));
-    patch::apply(&mut words, if layout.stage == Stage::Fragment { 16 } else { 0 });
+    patch::apply(&mut words, 16 * layout.pushed_range().start);
     if code.outputs.contains_key(&Port::SampleMask) { patch::wrap_sample_mask(&words) } else { words }
 }
 

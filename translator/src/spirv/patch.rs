@@ -36,12 +36,16 @@ fn starts(words: &[u32]) -> Vec<usize> {
 /// Moves the push constants to `push_offset`, and makes `min` and `max` ignore a NaN, which programs count on.
 pub fn apply(words: &mut [u32], push_offset: u32) {
     let starts = starts(words);
-    let pointee =
-        |&at: &usize| if let [TYPE_POINTER, _, PUSH_CONSTANT, ty, ..] = words[at..] { Some(ty) } else { None };
-    let pushed: Vec<u32> = starts.iter().filter_map(pointee).collect();
+    let pointer = starts
+        .iter()
+        .find_map(|&at| if let [VARIABLE, ty, _, PUSH_CONSTANT, ..] = words[at..] { Some(ty) } else { None });
+    let pushed = starts.iter().find_map(|&at| match words[at..] {
+        [TYPE_POINTER, id, _, ty, ..] if Some(id) == pointer => Some(ty),
+        _ => None,
+    });
     for at in starts {
         match &mut words[at..] {
-            [MEMBER_DECORATE, ty, _, OFFSET, place, ..] if pushed.contains(ty) => *place += push_offset,
+            [MEMBER_DECORATE, ty, _, OFFSET, place, ..] if pushed == Some(*ty) => *place += push_offset,
             [BINARY_EXT_INST, _, _, _, function @ F_MIN, ..] => *function = N_MIN,
             [BINARY_EXT_INST, _, _, _, function @ F_MAX, ..] => *function = N_MAX,
             _ => {}

@@ -1,65 +1,23 @@
-//! What a stage reads and writes besides its ports: the record buffer, textures and variables.
+//! What a stage reads and writes besides its ports and records: textures and variables.
 
 use naga::{
-    AddressSpace, ArraySize, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, ResourceBinding, Span,
-    Statement, StorageAccess, Type, TypeInner,
+    AddressSpace, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, ResourceBinding, Span, Statement,
+    Type, TypeInner,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::FunctionWriter;
 use super::function::{Expr, naga_scalar};
-use super::{FunctionWriter, Layout, ports};
 use crate::flat::{Address, Cell, Code, Node};
 use crate::interface::{SamplerBinding, TextureTarget};
 use crate::ir::Scalar;
 
-fn global(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<[u32; 2]>, ty: Handle<Type>) -> Expr {
+pub fn global(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<[u32; 2]>, ty: Handle<Type>) -> Expr {
     let binding = binding.map(|[group, binding]| ResourceBinding { group, binding });
     let memory_decorations = naga::MemoryDecorations::empty();
     let variable = GlobalVariable { name: None, space, binding, ty, init: None, memory_decorations };
     let handle = writer.module.global_variables.append(variable, Span::UNDEFINED);
     writer.expr(Expression::GlobalVariable(handle))
-}
-
-/// The record buffer, and where each block starts in it. What the code does not read is not declared.
-#[derive(Default)]
-pub struct Records {
-    buffer: Option<Expr>,
-    starts: [Option<Expr>; 4],
-}
-
-impl Records {
-    pub fn new(writer: &mut FunctionWriter, layout: &Layout) -> Self {
-        let blocks = &layout.plan.blocks;
-        if blocks.iter().all(|block| block.size == 0) {
-            return Self::default();
-        }
-        let starts = if layout.per_vertex_records {
-            ports::argument(writer, ports::location(layout.inputs.len()), naga::Scalar::U32, 4)
-        } else {
-            let ty = writer.vector_type(naga::Scalar::U32, 4);
-            let pushed = global(writer, AddressSpace::Immediate, None, ty);
-            writer.load(pushed)
-        };
-        let starts = std::array::from_fn(|block| {
-            let start = (blocks[block].size > 0).then(|| writer.component(starts, block as u32))?;
-            Some(writer.bitcast(start, naga::Scalar::I32))
-        });
-        Self { buffer: None, starts }
-    }
-
-    pub fn start(&self, block: usize) -> Expr {
-        self.starts[block].expect("a block that is read is not empty")
-    }
-
-    pub fn read(&mut self, writer: &mut FunctionWriter, index: Expr) -> Expr {
-        let base = *self.buffer.get_or_insert_with(|| {
-            let base = writer.vector_type(naga::Scalar::F32, 4);
-            let ty = writer.ty(TypeInner::Array { base, size: ArraySize::Dynamic, stride: 16 });
-            global(writer, AddressSpace::Storage { access: StorageAccess::LOAD }, Some([0, 0]), ty)
-        });
-        let pointer = writer.expr(Expression::Access { base, index });
-        writer.load(pointer)
-    }
 }
 
 /// naga has no combined image samplers, but Vulkan lets an image and a sampler share one's binding.

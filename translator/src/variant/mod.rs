@@ -8,6 +8,7 @@ mod borders;
 mod fragment;
 mod hoist;
 mod logic_op;
+mod routes;
 mod sampling;
 mod varyings;
 mod vertex;
@@ -16,7 +17,7 @@ use varyings::Varyings;
 pub use vertex::{Source, process_vertex};
 
 use crate::flat::{Builder, Code, Outputs, Port, Term};
-use crate::interface::{Blocks, Key, SamplerBinding, Shape, Slot, Value, Variant};
+use crate::interface::{Key, SamplerBinding, Shape, Slot, Value, Variant};
 use crate::ir::Stage;
 use crate::plan::Plan;
 use crate::stage::StageCode;
@@ -47,16 +48,42 @@ pub fn emit(vertex: Option<&StageCode>, fragment: Option<&StageCode>, key: &Key)
     let mut vertex_code = vertex_builder.finish(outputs);
     [&mut vertex_code, &mut fragment_code].into_iter().for_each(|code| hoist::reserve(code, &hoisted));
 
-    let mut variant = Variant {
-        inputs: Slot::each(vertex_code.slots()).collect(),
-        varyings: vertex_code.outputs.values().map(|floats| floats.len().next_multiple_of(4)).sum(),
-        hoists_uniforms: !hoisted.is_empty(),
-        ..Variant::default()
+    let mut samplers = Vec::new();
+    let (vertex_plan, vertex_bindings) = plan(&vertex_code, &vertex_samplers, &mut samplers);
+    let (fragment_plan, fragment_bindings) = plan(&fragment_code, &fragment_samplers, &mut samplers);
+    let routes = routes::choose([(&vertex_code, &vertex_plan), (&fragment_code, &fragment_plan)], key);
+    let inputs: Vec<_> = Slot::each(vertex_code.slots()).collect();
+    let layout = spirv::Layout {
+        stage: Stage::Vertex,
+        plan: &vertex_plan,
+        inputs: &inputs,
+        bindings: &vertex_bindings,
+        routes: routes[0],
+        per_vertex_blocks: key.per_vertex_blocks(),
+        window: key.record_limits.bound.into(),
     };
-    (variant.vertex, variant.vertex_blocks) = write(&mut variant, Stage::Vertex, &vertex_code, key, &vertex_samplers);
-    (variant.fragment, variant.fragment_blocks) =
-        write(&mut variant, Stage::Fragment, &fragment_code, key, &fragment_samplers);
-    variant
+    let fragment_layout = spirv::Layout {
+        stage: Stage::Fragment,
+        plan: &fragment_plan,
+        bindings: &fragment_bindings,
+        routes: routes[1],
+        per_vertex_blocks: 0,
+        ..layout
+    };
+    let color_bit = |port: &Port| if let Port::FragData(buffer) = port { 1 << buffer } else { 0 };
+    Variant {
+        vertex: spirv::write(&vertex_code, &layout),
+        fragment: spirv::write(&fragment_code, &fragment_layout),
+        inputs,
+        samplers,
+        varyings: vertex_code.outputs.values().map(|floats| floats.len().next_multiple_of(4)).sum(),
+        vertex_blocks: vertex_plan.blocks,
+        fragment_blocks: fragment_plan.blocks,
+        routes,
+        samples_in_vertices: !vertex_bindings.is_empty(),
+        written_colors: fragment_code.outputs.keys().map(color_bit).sum(),
+        hoists_uniforms: !hoisted.is_empty(),
+    }
 }
 
 fn add_built_in_outputs(builder: &mut Builder, key: &Key, mut results: Outputs, outputs: &mut Outputs) {
@@ -74,31 +101,22 @@ fn add_built_in_outputs(builder: &mut Builder, key: &Key, mut results: Outputs, 
     }
 }
 
-/// Plans a stage's record, adds its samplers to the variant, and writes its SPIR-V.
+/// Plans a stage's record, adds its samplers to those that are `bound`, and returns the binding of each.
 ///
 /// `unpruned` are the samplers as they were numbered when their values were read.
-fn write(
-    variant: &mut Variant,
-    stage: Stage,
-    code: &Code,
-    key: &Key,
-    unpruned: &[SamplerBinding],
-) -> (Vec<u32>, Blocks) {
+fn plan(code: &Code, unpruned: &[SamplerBinding], bound: &mut Vec<SamplerBinding>) -> (Plan, Vec<u8>) {
     let mut bind = |sampler: SamplerBinding| {
-        let known = variant.samplers.iter().position(|&bound| bound == sampler);
-        known.unwrap_or_else(|| {
-            variant.samplers.push(sampler);
-            variant.samplers.len() - 1
+        bound.iter().position(|&known| known == sampler).unwrap_or_else(|| {
+            bound.push(sampler);
+            bound.len() - 1
         }) as u8
     };
-    let bindings: Vec<u8> = code.samplers.iter().map(|&sampler| bind(sampler)).collect();
+    let bindings = code.samplers.iter().map(|&sampler| bind(sampler)).collect();
     let mut plan = Plan::new(code);
     for value in plan.blocks.iter_mut().flat_map(|block| &mut block.values) {
         if let Value::Sampler(sampler, _) = value {
             *sampler = bind(unpruned[usize::from(*sampler)]);
         }
     }
-    let per_vertex_records = key.per_vertex_records && stage == Stage::Vertex;
-    let layout = spirv::Layout { stage, plan: &plan, inputs: &variant.inputs, bindings: &bindings, per_vertex_records };
-    (spirv::write(code, &layout), plan.blocks)
+    (plan, bindings)
 }

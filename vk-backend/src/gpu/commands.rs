@@ -1,4 +1,4 @@
-//! A command buffer, and the few barriers that the backend uses.
+//! A command buffer, and its barriers.
 
 use std::sync::Arc;
 
@@ -6,16 +6,9 @@ use ash::vk;
 
 use super::Gpu;
 use super::owned::Owned;
+use super::roles::{Scope, Transitions};
 use crate::error::Result;
-
-/// The one layout that images rest in.
-///
-/// Contexts on several threads record uses of an image before the order of their submissions is known, so none of
-/// them could know any other layout.
-pub(crate) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
-
-const ANY_ACCESS: vk::AccessFlags =
-    vk::AccessFlags::from_raw(vk::AccessFlags::MEMORY_READ.as_raw() | vk::AccessFlags::MEMORY_WRITE.as_raw());
+use crate::quirks::Quirks;
 
 /// A primary command buffer with a pool of its own.
 pub(crate) struct CommandBuffer {
@@ -51,8 +44,13 @@ impl CommandBuffer {
         // SAFETY: the buffer is not pending, and `&mut` serializes the use of its pool.
         unsafe {
             device.reset_command_pool(self.pool.raw(), vk::CommandPoolResetFlags::empty())?;
-            Ok(device.begin_command_buffer(self.raw, &info)?)
+            device.begin_command_buffer(self.raw, &info)?;
         }
+        if self.gpu().has_quirk(Quirks::DRAINING_BARRIERS) {
+            // Stands for every hazard with earlier submissions, whoever made them.
+            self.barrier(Scope::EVERYTHING, Scope::EVERYTHING);
+        }
+        Ok(())
     }
 
     pub fn end(&mut self) -> Result<()> {
@@ -60,51 +58,31 @@ impl CommandBuffer {
         Ok(unsafe { self.gpu().raw.end_command_buffer(self.raw) }?)
     }
 
-    /// Orders everything before, in any submission, ahead of everything after.
-    pub fn barrier(&mut self) {
-        self.memory_barrier(vk::PipelineStageFlags::ALL_COMMANDS, ANY_ACCESS);
-    }
-
-    /// Lets the host read what was written, once the submission's fence has signalled.
-    pub fn host_barrier(&mut self) {
-        self.memory_barrier(vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ);
-    }
-
-    fn memory_barrier(&mut self, stage: vk::PipelineStageFlags, access: vk::AccessFlags) {
+    /// Orders what came `before`, in any submission, ahead of what comes `after`.
+    pub fn barrier(&mut self, before: Scope, after: Scope) {
         let barrier =
-            vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(access);
-        self.pipeline_barrier(stage, &[barrier], &[]);
+            vk::MemoryBarrier::default().src_access_mask(before.writes().access).dst_access_mask(after.access);
+        self.pipeline_barrier([before.stages, after.stages], &[barrier], &[]);
     }
 
-    /// Changes the layout of whole images, as a barrier for them.
-    pub fn transition(&mut self, images: &[(vk::Image, vk::ImageAspectFlags)], [from, to]: [vk::ImageLayout; 2]) {
-        let barrier = |&(image, aspect_mask)| {
-            let range = vk::ImageSubresourceRange::default()
-                .aspect_mask(aspect_mask)
-                .level_count(vk::REMAINING_MIP_LEVELS)
-                .layer_count(vk::REMAINING_ARRAY_LAYERS);
-            vk::ImageMemoryBarrier::default()
-                .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
-                .dst_access_mask(ANY_ACCESS)
-                .old_layout(from)
-                .new_layout(to)
-                .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .image(image)
-                .subresource_range(range)
-        };
-        let barriers: Vec<_> = images.iter().map(barrier).collect();
-        self.pipeline_barrier(vk::PipelineStageFlags::ALL_COMMANDS, &[], &barriers);
+    /// Carries out `transitions` and empties it. False if it was empty.
+    pub fn transition(&mut self, transitions: &mut Transitions) -> bool {
+        if transitions.barriers.is_empty() {
+            return false;
+        }
+        self.pipeline_barrier(std::mem::take(&mut transitions.stages), &[], &transitions.barriers);
+        transitions.barriers.clear();
+        true
     }
 
     fn pipeline_barrier(
         &mut self,
-        stage: vk::PipelineStageFlags,
+        [before, after]: [vk::PipelineStageFlags; 2],
         memory: &[vk::MemoryBarrier],
         images: &[vk::ImageMemoryBarrier],
     ) {
-        let (source, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+        let flags = vk::DependencyFlags::empty();
         // SAFETY: the buffer is recording; passes are recorded whole, so none is open.
-        unsafe { self.gpu().raw.cmd_pipeline_barrier(self.raw, source, stage, flags, memory, &[], images) }
+        unsafe { self.gpu().raw.cmd_pipeline_barrier(self.raw, before, after, flags, memory, &[], images) }
     }
 }

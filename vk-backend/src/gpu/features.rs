@@ -34,7 +34,7 @@ const UNFLAGGED: Features = Features::TRIANGLE_FANS
     .union(Features::MAPPED_BUFFERS);
 
 macro_rules! extension_flags {
-    ($($field:ident: $flags:ident in $extension:ident for $($feature:ident)|+;)*) => {
+    ($($field:ident: $flags:ident in $vendor:ident::$extension:ident for $($feature:ident)|+;)*) => {
         /// The feature flags of every extension that may be used.
         #[derive(Default)]
         struct ExtensionFlags {
@@ -43,7 +43,11 @@ macro_rules! extension_flags {
 
         /// Each extension, and the features that want it.
         const EXTENSIONS: &[(&CStr, Features)] = &[
-            $((ext::$extension::NAME, Features::empty()$(.union(Features::$feature))+),)*
+            (khr::image_format_list::NAME, Features::FORMAT_LISTS),
+            (khr::pipeline_library::NAME, Features::PIPELINE_LIBRARIES),
+            (khr::create_renderpass2::NAME, Features::DYNAMIC_RENDERING),
+            (khr::depth_stencil_resolve::NAME, Features::DYNAMIC_RENDERING),
+            $(($vendor::$extension::NAME, Features::empty()$(.union(Features::$feature))+),)*
         ];
 
         impl ExtensionFlags {
@@ -52,7 +56,7 @@ macro_rules! extension_flags {
                 -> vk::PhysicalDeviceFeatures2<'_>
             {
                 let mut chain = vk::PhysicalDeviceFeatures2::default();
-                $(if extensions.contains(&ext::$extension::NAME) {
+                $(if extensions.contains(&$vendor::$extension::NAME) {
                     chain = chain.push_next(&mut self.$field);
                 })*
                 // SAFETY: the chain holds only structures of extensions that the device has.
@@ -64,26 +68,40 @@ macro_rules! extension_flags {
 }
 
 extension_flags! {
-    lines: PhysicalDeviceLineRasterizationFeaturesEXT in line_rasterization
+    lines: PhysicalDeviceLineRasterizationFeaturesEXT in ext::line_rasterization
         for BRESENHAM_LINES | STIPPLED_LINES | SMOOTH_LINES;
-    provoking: PhysicalDeviceProvokingVertexFeaturesEXT in provoking_vertex for PROVOKING_LAST;
-    border: PhysicalDeviceCustomBorderColorFeaturesEXT in custom_border_color for CUSTOM_BORDER_COLOR;
-    border_swizzle: PhysicalDeviceBorderColorSwizzleFeaturesEXT in border_color_swizzle for CUSTOM_BORDER_COLOR;
-    index: PhysicalDeviceIndexTypeUint8FeaturesEXT in index_type_uint8 for INDEX_U8;
-    cube: PhysicalDeviceNonSeamlessCubeMapFeaturesEXT in non_seamless_cube_map for NON_SEAMLESS_CUBE;
-    divisor: PhysicalDeviceVertexAttributeDivisorFeaturesEXT in vertex_attribute_divisor for ATTRIBUTE_DIVISOR;
-    dynamic: PhysicalDeviceExtendedDynamicStateFeaturesEXT in extended_dynamic_state for DYNAMIC_STATE;
-    blend: PhysicalDeviceExtendedDynamicState3FeaturesEXT in extended_dynamic_state3 for DYNAMIC_BLEND;
-    layout: PhysicalDeviceVertexInputDynamicStateFeaturesEXT in vertex_input_dynamic_state for DYNAMIC_VERTEX_LAYOUT;
+    provoking: PhysicalDeviceProvokingVertexFeaturesEXT in ext::provoking_vertex for PROVOKING_LAST;
+    border: PhysicalDeviceCustomBorderColorFeaturesEXT in ext::custom_border_color for CUSTOM_BORDER_COLOR;
+    border_swizzle: PhysicalDeviceBorderColorSwizzleFeaturesEXT in ext::border_color_swizzle for CUSTOM_BORDER_COLOR;
+    index: PhysicalDeviceIndexTypeUint8FeaturesEXT in ext::index_type_uint8 for INDEX_U8;
+    cube: PhysicalDeviceNonSeamlessCubeMapFeaturesEXT in ext::non_seamless_cube_map for NON_SEAMLESS_CUBE;
+    divisor: PhysicalDeviceVertexAttributeDivisorFeaturesEXT in ext::vertex_attribute_divisor for ATTRIBUTE_DIVISOR;
+    dynamic: PhysicalDeviceExtendedDynamicStateFeaturesEXT in ext::extended_dynamic_state for DYNAMIC_STATE;
+    dynamic_2: PhysicalDeviceExtendedDynamicState2FeaturesEXT in ext::extended_dynamic_state2 for DYNAMIC_RASTER;
+    dynamic_3: PhysicalDeviceExtendedDynamicState3FeaturesEXT in ext::extended_dynamic_state3
+        for DYNAMIC_BLEND | DYNAMIC_RASTER;
+    rendering: PhysicalDeviceDynamicRenderingFeatures in khr::dynamic_rendering for DYNAMIC_RENDERING;
+    libraries: PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT in ext::graphics_pipeline_library
+        for PIPELINE_LIBRARIES;
+    layout: PhysicalDeviceVertexInputDynamicStateFeaturesEXT in ext::vertex_input_dynamic_state for DYNAMIC_VERTEX_LAYOUT;
 }
 
 impl ExtensionFlags {
     fn features(&self) -> Features {
-        let Self { lines, border, border_swizzle, blend, .. } = self;
+        let Self { lines, border, border_swizzle, dynamic_3, .. } = self;
         let smooth_stipple = lines.stippled_smooth_lines | (lines.smooth_lines ^ vk::TRUE);
-        let dynamic_blend = blend.extended_dynamic_state3_color_blend_enable
-            & blend.extended_dynamic_state3_color_blend_equation
-            & blend.extended_dynamic_state3_color_write_mask;
+        let dynamic_blend = dynamic_3.extended_dynamic_state3_color_blend_enable
+            & dynamic_3.extended_dynamic_state3_color_blend_equation
+            & dynamic_3.extended_dynamic_state3_color_write_mask;
+        let stippled_lines = lines.bresenham_lines & lines.stippled_bresenham_lines & smooth_stipple;
+        let unless = |flag: vk::Bool32| flag ^ vk::TRUE;
+        let dynamic_raster = self.dynamic_2.extended_dynamic_state2
+            & dynamic_3.extended_dynamic_state3_polygon_mode
+            & dynamic_3.extended_dynamic_state3_depth_clamp_enable
+            & (dynamic_3.extended_dynamic_state3_line_rasterization_mode
+                | unless(lines.bresenham_lines | lines.smooth_lines))
+            & (dynamic_3.extended_dynamic_state3_line_stipple_enable | unless(stippled_lines))
+            & (dynamic_3.extended_dynamic_state3_provoking_vertex_mode | unless(self.provoking.provoking_vertex_last));
         // Without the last two, a custom border is undefined through any swizzle.
         let custom_border = border.custom_border_colors
             & border.custom_border_color_without_format
@@ -91,7 +109,7 @@ impl ExtensionFlags {
             & border_swizzle.border_color_swizzle_from_image;
         let flags = [
             (Features::BRESENHAM_LINES, lines.bresenham_lines),
-            (Features::STIPPLED_LINES, lines.bresenham_lines & lines.stippled_bresenham_lines & smooth_stipple),
+            (Features::STIPPLED_LINES, stippled_lines),
             (Features::SMOOTH_LINES, lines.smooth_lines),
             (Features::PROVOKING_LAST, self.provoking.provoking_vertex_last),
             (Features::CUSTOM_BORDER_COLOR, custom_border),
@@ -100,6 +118,9 @@ impl ExtensionFlags {
             (Features::ATTRIBUTE_DIVISOR, self.divisor.vertex_attribute_instance_rate_divisor),
             (Features::DYNAMIC_STATE, self.dynamic.extended_dynamic_state),
             (Features::DYNAMIC_BLEND, dynamic_blend),
+            (Features::DYNAMIC_RASTER, dynamic_raster),
+            (Features::DYNAMIC_RENDERING, self.rendering.dynamic_rendering),
+            (Features::PIPELINE_LIBRARIES, self.libraries.graphics_pipeline_library),
             (Features::DYNAMIC_VERTEX_LAYOUT, self.layout.vertex_input_dynamic_state),
         ];
         flags.into_iter().filter(|&(_, flag)| flag == vk::TRUE).map(|(feature, _)| feature).collect()
@@ -135,6 +156,10 @@ impl Offer {
         let mut core = flags.read(instance, adapter, &extensions).features;
         let mut features = UNFLAGGED | flags.features();
         features.extend(CORE.iter().filter(|(_, flag)| *flag(&mut core) == vk::TRUE).map(|&(feature, _)| feature));
+        features.set(Features::FORMAT_LISTS, offers(khr::image_format_list::NAME));
+        if features.contains(Features::PIPELINE_LIBRARIES) && !links_quickly(instance, adapter) {
+            features -= Features::PIPELINE_LIBRARIES;
+        }
         features.set(Features::TIMESTAMPS, adapter.timestamp_bits > 0);
 
         let has_swapchain = offers(khr::swapchain::NAME) && instance.has_extension(khr::surface::NAME);
@@ -170,6 +195,14 @@ impl Offer {
         // SAFETY: only extensions and features that the device reported are enabled.
         Ok(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?)
     }
+}
+
+fn links_quickly(instance: &Instance, adapter: &Adapter) -> bool {
+    let mut libraries = vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT::default();
+    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut libraries);
+    // SAFETY: the device has the structure's extension.
+    unsafe { instance.raw.get_physical_device_properties2(adapter.raw, &mut chain) };
+    libraries.graphics_pipeline_library_fast_linking == vk::TRUE
 }
 
 fn read_driver(instance: &Instance, adapter: &Adapter, says_which: bool) -> Driver {

@@ -1,6 +1,4 @@
-//! Device memory, and buffers backed by it.
-//!
-//! Mapped memory is always host-coherent, which Vulkan guarantees for buffers, so nothing is flushed by hand.
+//! Device memory.
 
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -23,6 +21,7 @@ const BLOCK_SIZES: [u64; 2] = [8 << 20, 64 << 20];
 pub(super) struct Heap {
     allocator: Mutex<Allocator>,
     slabs: Mutex<Slabs<Kind, Block>>,
+    properties: vk::PhysicalDeviceMemoryProperties,
     used: AtomicU64,
     limit: u64,
 }
@@ -41,7 +40,15 @@ impl Heap {
             allocation_sizes: sizes,
         });
         let allocator = allocator.map_err(|cause| Error::Driver(cause.to_string()))?;
-        Ok(Self { allocator: Mutex::new(allocator), slabs: Mutex::new(Slabs::new()), used: AtomicU64::new(0), limit })
+        // SAFETY: the adapter belongs to the instance.
+        let properties = unsafe { instance.raw.get_physical_device_memory_properties(adapter.raw) };
+        Ok(Self {
+            allocator: Mutex::new(allocator),
+            slabs: Mutex::new(Slabs::new()),
+            properties,
+            used: AtomicU64::new(0),
+            limit,
+        })
     }
 }
 
@@ -49,6 +56,10 @@ impl Gpu {
     /// Bytes of device memory that live objects occupy.
     pub fn memory_used(&self) -> u64 {
         self.heap.used.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn memory_types(&self) -> &[vk::MemoryType] {
+        self.heap.properties.memory_types_as_slice()
     }
 }
 
@@ -91,7 +102,7 @@ enum Place {
 }
 
 impl Memory {
-    fn new(
+    pub(super) fn new(
         gpu: &Arc<Gpu>,
         vk::MemoryRequirements { size, alignment, memory_type_bits }: vk::MemoryRequirements,
         location: MemoryLocation,
@@ -131,19 +142,22 @@ impl Memory {
         }
     }
 
-    fn binding(&self) -> (vk::DeviceMemory, u64) {
+    pub(super) fn binding(&self) -> (vk::DeviceMemory, u64) {
         let (Block { allocation, .. }, offset) = self.block();
         // SAFETY: the handle is only bound to, within this range, and never freed.
         (unsafe { allocation.memory() }, allocation.offset() + offset)
     }
 
-    /// Where the host sees the range, if it is mapped and coherent.
+    pub(super) fn properties(&self) -> vk::MemoryPropertyFlags {
+        self.block().0.allocation.memory_properties()
+    }
+
+    /// Where the host sees the range, if it is mapped.
     #[inline]
-    fn address(&self) -> Option<NonNull<u8>> {
+    pub(super) fn address(&self) -> Option<NonNull<u8>> {
         let (Block { allocation, .. }, offset) = self.block();
-        let is_coherent = allocation.memory_properties().contains(vk::MemoryPropertyFlags::HOST_COHERENT);
         // SAFETY: the whole block is mapped, and the offset lies in it.
-        Some(unsafe { allocation.mapped_ptr().filter(|_| is_coherent)?.cast::<u8>().add(offset as usize) })
+        Some(unsafe { allocation.mapped_ptr()?.cast::<u8>().add(offset as usize) })
     }
 }
 
@@ -154,77 +168,5 @@ impl Drop for Memory {
         if let Place::InSlab(slot) = &self.place {
             heap.slabs.lock().give_back(slot);
         }
-    }
-}
-
-/// What a buffer is for, which decides its usage and where it lives.
-#[derive(Clone, Copy)]
-pub(crate) enum Purpose {
-    /// Vertices and indices that the device reads many times.
-    Geometry,
-    /// Vertices, indices and texels that the host writes and the device reads once.
-    Staging,
-    Records,
-    Readback,
-}
-
-/// A buffer with its memory. All but [`Purpose::Geometry`] are mapped.
-pub(crate) struct RawBuffer {
-    handle: Owned<vk::Buffer>,
-    memory: Memory,
-    size: usize,
-}
-
-impl RawBuffer {
-    pub fn new(gpu: &Arc<Gpu>, size: usize, purpose: Purpose) -> Result<Self> {
-        use vk::BufferUsageFlags as Usage;
-        let geometry = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
-        let (usage, location) = match purpose {
-            Purpose::Geometry => (geometry | Usage::TRANSFER_DST, MemoryLocation::GpuOnly),
-            Purpose::Staging => (geometry | Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu),
-            Purpose::Records => (Usage::STORAGE_BUFFER, MemoryLocation::CpuToGpu),
-            Purpose::Readback => (Usage::TRANSFER_DST, MemoryLocation::GpuToCpu),
-        };
-        // Some drivers keep a buffer's size in 32 bits.
-        if i32::try_from(size).is_err() {
-            return Err(Error::OutOfMemory);
-        }
-        let info = vk::BufferCreateInfo::default().size(size.max(1) as u64).usage(usage);
-        // SAFETY: the size is not zero, and the usage is core.
-        let handle = Owned::new(gpu, unsafe { gpu.raw.create_buffer(&info, None) })?;
-        // SAFETY: the buffer is live.
-        let mut requirements = unsafe { gpu.raw.get_buffer_memory_requirements(handle.raw()) };
-        requirements.alignment = requirements.alignment.max(16);
-        let memory = Memory::new(gpu, requirements, location, true)?;
-        let (raw, offset) = memory.binding();
-        // SAFETY: the range meets the buffer's requirements, and is the first bound to it.
-        unsafe { gpu.raw.bind_buffer_memory(handle.raw(), raw, offset) }?;
-        Ok(Self { handle, memory, size })
-    }
-
-    #[inline]
-    pub fn raw(&self) -> vk::Buffer {
-        self.handle.raw()
-    }
-
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.size
-    }
-
-    pub fn is_mapped(&self) -> bool {
-        self.memory.address().is_some()
-    }
-
-    /// The address of a mapped buffer, aligned to 16.
-    #[inline]
-    pub fn address(&self) -> NonNull<u8> {
-        self.memory.address().expect("the buffer is mapped")
-    }
-
-    /// The contents of a mapped buffer.
-    pub fn bytes_mut(&mut self) -> &mut [u8] {
-        // SAFETY: `size` bytes are mapped, and work that uses the buffer would share it, which `&mut` rules out.
-        unsafe { std::slice::from_raw_parts_mut(self.address().as_ptr(), self.size) }
     }
 }

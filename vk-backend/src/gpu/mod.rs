@@ -2,6 +2,7 @@
 //!
 //! Calls only the crate's plain data modules.
 
+pub(crate) mod buffer;
 pub(crate) mod commands;
 pub(crate) mod features;
 pub(crate) mod instance;
@@ -9,6 +10,7 @@ pub(crate) mod memory;
 pub(crate) mod owned;
 mod probe;
 pub(crate) mod queue;
+pub(crate) mod roles;
 mod slabs;
 
 use std::ops::Deref;
@@ -49,7 +51,9 @@ pub(crate) struct Extensions {
     pub swapchain: khr::swapchain::Device,
     pub lines: ext::line_rasterization::Device,
     pub dynamic_state: ext::extended_dynamic_state::Device,
-    pub dynamic_blend: ext::extended_dynamic_state3::Device,
+    pub dynamic_state_2: ext::extended_dynamic_state2::Device,
+    pub dynamic_state_3: ext::extended_dynamic_state3::Device,
+    pub rendering: khr::dynamic_rendering::Device,
     pub dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device,
 }
 
@@ -58,13 +62,15 @@ impl Gpu {
     pub fn open(instance: Instance, adapter: Adapter, disabled: Disabled, memory_limit: u64) -> Result<Arc<Self>> {
         let offer = Offer::query(&instance, &adapter)?;
         let quirks = Quirks::of(&offer.driver) - disabled.quirks;
-        let features = offer.features - disabled.features - quirks.withheld();
+        let features = (offer.features - disabled.features - quirks.withheld()).coherent();
         let raw = LogicalDevice(offer.create_device(&instance, &adapter, features)?);
         let extensions = Extensions {
             swapchain: khr::swapchain::Device::new(&instance.raw, &raw),
             lines: ext::line_rasterization::Device::new(&instance.raw, &raw),
             dynamic_state: ext::extended_dynamic_state::Device::new(&instance.raw, &raw),
-            dynamic_blend: ext::extended_dynamic_state3::Device::new(&instance.raw, &raw),
+            dynamic_state_2: ext::extended_dynamic_state2::Device::new(&instance.raw, &raw),
+            dynamic_state_3: ext::extended_dynamic_state3::Device::new(&instance.raw, &raw),
+            rendering: khr::dynamic_rendering::Device::new(&instance.raw, &raw),
             dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device::new(&instance.raw, &raw),
         };
         Ok(Arc::new(Self {

@@ -9,6 +9,10 @@ use crate::format::{Format, VERTEX_TABLE, VertexScalar};
 use crate::quirks::Quirks;
 use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_SAMPLERS, MAX_VERTEX_INPUTS};
 
+/// No more of these is used than nearly every GPU has, so that shaders are the same on all of them.
+const MAX_UNIFORM_BYTES: u32 = 64 << 10;
+const MAX_PUSH_BYTES: u32 = 256;
+
 pub(super) fn capabilities(
     instance: &Instance,
     adapter: &Adapter,
@@ -25,7 +29,7 @@ pub(super) fn capabilities(
     Capabilities {
         info: adapter.info.clone(),
         features,
-        limits: probe.limits(traits),
+        limits: probe.limits(traits, quirks),
         quirks,
         formats,
         vertex_formats: (0..VERTEX_TABLE.len()).map(|scalar| probe.vertex_formats(scalar)).collect(),
@@ -39,11 +43,13 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    fn limits(&self, traits: &Traits) -> Limits {
+    fn limits(&self, traits: &Traits, quirks: Quirks) -> Limits {
         let limits = &self.adapter.properties.limits;
         let range = |feature, range| if self.features.contains(feature) { range } else { [1.0; 2] };
         let least = |values: &[u32]| values.iter().copied().min().unwrap_or(0);
         let [viewport_width, viewport_height] = limits.max_viewport_dimensions;
+        let records = |bytes: u32| if quirks.contains(Quirks::SLOW_BUFFER_BINDING) { 0 } else { bytes / 16 };
+        let bound_records = records(limits.max_uniform_buffer_range.min(MAX_UNIFORM_BYTES));
         Limits {
             image_size_2d: limits.max_image_dimension2_d,
             image_size_3d: limits.max_image_dimension3_d,
@@ -79,7 +85,10 @@ impl Probe<'_> {
             lod_bias: limits.max_sampler_lod_bias,
             subpixel_bits: limits.sub_pixel_precision_bits,
             timestamp_bits: self.adapter.timestamp_bits,
-            records: limits.max_storage_buffer_range / 16,
+            records: limits.max_storage_buffer_range / 16 - bound_records,
+            pushed_records: records(limits.max_push_constants_size.min(MAX_PUSH_BYTES)),
+            bound_records,
+            record_alignment: records(limits.min_uniform_buffer_offset_alignment as u32).max(1),
             viewport_bounds: limits.viewport_bounds_range,
         }
     }

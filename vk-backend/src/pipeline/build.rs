@@ -1,91 +1,115 @@
-//! Creating the pipeline for a key.
-
-use std::sync::Arc;
+//! Creating the pipeline for a key, or a part of one.
 
 use ash::vk;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::Workshop;
-use super::key::{LineMode, PipelineKey, RasterKey, Tests, full_mask_if};
-use super::render_pass::Cleared;
+use super::key::{LineMode, PipelineKey, RasterRules, Tests, full_mask_if};
+use super::render_pass::Operations;
+use super::shaders::Shaders;
+use crate::capabilities::Features;
 use crate::error::Result;
+use crate::format::{Aspects, Format};
 use crate::gpu::Gpu;
 use crate::gpu::owned::Owned;
-use crate::state::StencilFace;
+use crate::state::{Stage, StencilFace};
 
-/// A program's two stages, as SPIR-V.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Source {
-    /// Tells it from every other source.
-    pub digest: u128,
-    pub samplers: usize,
-    stages: [Vec<u32>; 2],
-}
-
-impl Source {
-    pub fn new(vertex: &[u32], fragment: &[u32], samplers: usize) -> Self {
-        let seed = xxh3_64(bytemuck::cast_slice(vertex)) ^ samplers as u64;
-        let digest = xxh3_128_with_seed(bytemuck::cast_slice(fragment), seed);
-        Self { digest, samplers, stages: [vertex.into(), fragment.into()] }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.stages.iter().map(|words| size_of_val(&words[..])).sum()
-    }
-
-    /// A pipeline does not need its modules once it is built, so they are not kept.
-    fn module(&self, gpu: &Arc<Gpu>, stage: usize) -> Result<Owned<vk::ShaderModule>> {
-        let info = vk::ShaderModuleCreateInfo::default().code(&self.stages[stage]);
-        // SAFETY: `Program::new`'s caller vouched for the code, in this run or in the last.
-        Owned::new(gpu, unsafe { gpu.raw.create_shader_module(&info, None) })
-    }
-}
+pub(super) type Parts = vk::GraphicsPipelineLibraryFlagsEXT;
 
 impl Workshop {
-    pub fn build(&self, source: &Source, key: &PipelineKey) -> Result<Owned<vk::Pipeline>> {
-        let (vertex, fragment) = (source.module(&self.gpu, 0)?, source.module(&self.gpu, 1)?);
-        let stage = |stage, module: &Owned<_>| {
-            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw()).name(c"main")
+    pub fn build(&self, shaders: &Shaders, key: &PipelineKey) -> Result<Owned<vk::Pipeline>> {
+        self.build_parts(shaders, key, None)
+    }
+
+    /// A library of just `part`, or else the whole pipeline.
+    pub(super) fn build_parts(
+        &self,
+        shaders: &Shaders,
+        key: &PipelineKey,
+        part: Option<Parts>,
+    ) -> Result<Owned<vk::Pipeline>> {
+        let has = |wanted| part.is_none_or(|part| part == wanted);
+        let stages = [
+            (Parts::PRE_RASTERIZATION_SHADERS, Stage::Vertex, vk::ShaderStageFlags::VERTEX),
+            (Parts::FRAGMENT_SHADER, Stage::Fragment, vk::ShaderStageFlags::FRAGMENT),
+        ];
+        let modules = stages.into_iter().filter(|&(part, ..)| has(part));
+        let modules = modules.map(|(_, stage, flag)| Ok((flag, shaders.module(&self.gpu, stage)?)));
+        let modules = modules.collect::<Result<Vec<_>>>()?;
+        let stage = |(flag, module): &(_, Owned<_>)| {
+            vk::PipelineShaderStageCreateInfo::default().stage(*flag).module(module.raw()).name(c"main")
         };
-        let stages = [stage(vk::ShaderStageFlags::VERTEX, &vertex), stage(vk::ShaderStageFlags::FRAGMENT, &fragment)];
+        let stages: Vec<_> = modules.iter().map(stage).collect();
+        let dynamic = dynamic_states(&self.gpu, key);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+        let mut info = vk::GraphicsPipelineCreateInfo::default().dynamic_state(&dynamic);
+        if !stages.is_empty() {
+            info = info.stages(&stages).layout(self.layouts.pipeline(shaders.interface.samplers)?);
+        }
+
         let mut vertex_input = VertexInput::new(key);
         let vertex_input = vertex_input.info();
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(key.raster.topology.to_vk())
             .primitive_restart_enable(key.raster.restart);
+        if has(Parts::VERTEX_INPUT_INTERFACE) {
+            info = info.vertex_input_state(&vertex_input).input_assembly_state(&assembly);
+        }
+
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let mut raster_extensions = Default::default();
         let raster = rasterization(key, &mut raster_extensions);
+        if has(Parts::PRE_RASTERIZATION_SHADERS) {
+            info = info.viewport_state(&viewport).rasterization_state(&raster);
+        }
+
+        let depth_stencil = depth_stencil(&key.tests.unwrap_or_default());
+        if has(Parts::FRAGMENT_SHADER) {
+            info = info.depth_stencil_state(&depth_stencil);
+        }
+
         let sample_mask = [key.raster.sample_mask, u32::MAX];
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(key.formats.sample_count())
             .sample_mask(&sample_mask)
             .alpha_to_coverage_enable(key.raster.alpha_to_coverage)
             .alpha_to_one_enable(key.raster.alpha_to_one);
-        let depth_stencil = depth_stencil(&key.tests.unwrap_or_default());
         let attachments = blend_attachments(key);
         let blend = vk::PipelineColorBlendStateCreateInfo::default()
             .logic_op_enable(key.logic_op.is_some())
             .logic_op(key.logic_op.unwrap_or_default().to_vk())
             .attachments(&attachments);
-        let dynamic = dynamic_states(key);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(&stages)
-            .vertex_input_state(&vertex_input)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
-            .rasterization_state(&raster)
-            .multisample_state(&multisample)
-            .depth_stencil_state(&depth_stencil)
-            .color_blend_state(&blend)
-            .dynamic_state(&dynamic)
-            .layout(self.layouts.pipeline(source.samplers)?)
-            .render_pass(self.render_passes.get(key.formats, Cleared::default())?);
+        if has(Parts::FRAGMENT_OUTPUT_INTERFACE) {
+            info = info.multisample_state(&multisample).color_blend_state(&blend);
+        }
+
+        let format = |format: Option<Format>| format.map_or(vk::Format::UNDEFINED, Format::to_vk);
+        let with = |aspect| format(key.formats.depth_stencil.filter(|_| key.formats.has(aspect)));
+        let colors = key.formats.colors.map(format);
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(&colors[..key.formats.color_slots()])
+            .depth_attachment_format(with(Aspects::DEPTH))
+            .stencil_attachment_format(with(Aspects::STENCIL));
+        info = match self.gpu.has(Features::DYNAMIC_RENDERING) {
+            true => info.push_next(&mut rendering),
+            false => info.render_pass(self.render_passes.get(key.formats, Operations::default())?),
+        };
+        let mut library = vk::GraphicsPipelineLibraryCreateInfoEXT::default().flags(part.unwrap_or_default());
+        if part.is_some() {
+            info = info.flags(vk::PipelineCreateFlags::LIBRARY_KHR).push_next(&mut library);
+        }
         // SAFETY: a key uses only enabled features, and `Program::new`'s caller vouched for the shaders.
-        let created = unsafe { self.gpu.raw.create_graphics_pipelines(self.cache.raw(), &[info], None) };
-        self.cache.note_growth();
+        self.cache.adding(|cache| unsafe { self.create(&info, cache) })
+    }
+
+    /// # Safety
+    /// `info` is valid.
+    pub(super) unsafe fn create(
+        &self,
+        info: &vk::GraphicsPipelineCreateInfo<'_>,
+        cache: vk::PipelineCache,
+    ) -> Result<Owned<vk::Pipeline>> {
+        // SAFETY: the caller's promise.
+        let created = unsafe { self.gpu.raw.create_graphics_pipelines(cache, std::slice::from_ref(info), None) };
         Owned::new(&self.gpu, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
     }
 }
@@ -130,7 +154,8 @@ fn rasterization<'a>(
     key: &PipelineKey,
     (lines, provoking): &'a mut RasterExtensions,
 ) -> vk::PipelineRasterizationStateCreateInfo<'a> {
-    let RasterKey { polygon_mode, depth_bias, depth_clamp, line_mode, line_stipple, provoking_last, .. } = key.raster;
+    let RasterRules { polygon_mode, depth_bias, depth_clamp, line_mode, line_stipple, provoking_last } =
+        key.rules.unwrap_or_default();
     let facing = key.facing.unwrap_or_default();
     let mut info = vk::PipelineRasterizationStateCreateInfo::default()
         .cull_mode(facing.cull.to_vk())
@@ -139,13 +164,9 @@ fn rasterization<'a>(
         .depth_bias_enable(depth_bias)
         .depth_clamp_enable(depth_clamp)
         .line_width(1.0);
-    let line_mode = match line_mode {
-        LineMode::Native => None,
-        LineMode::Bresenham => Some(vk::LineRasterizationModeEXT::BRESENHAM),
-        LineMode::Smooth => Some(vk::LineRasterizationModeEXT::RECTANGULAR_SMOOTH),
-    };
-    if let Some(mode) = line_mode {
-        *lines = lines.line_rasterization_mode(mode).stippled_line_enable(line_stipple).line_stipple_factor(1);
+    if line_mode != LineMode::Native {
+        *lines =
+            lines.line_rasterization_mode(line_mode.to_vk()).stippled_line_enable(line_stipple).line_stipple_factor(1);
         info = info.push_next(lines);
     }
     if provoking_last {
@@ -182,12 +203,17 @@ fn blend_attachments(key: &PipelineKey) -> Vec<vk::PipelineColorBlendAttachmentS
     )
 }
 
-fn dynamic_states(key: &PipelineKey) -> Vec<vk::DynamicState> {
+fn dynamic_states(gpu: &Gpu, key: &PipelineKey) -> Vec<vk::DynamicState> {
     use vk::DynamicState as State;
-    let groups: [(bool, &[State]); 8] = [
+    let is_rule = |features| key.rules.is_none() && gpu.capabilities.features.intersects(features);
+    let groups: [(bool, &[State]); _] = [
         (true, &[State::VIEWPORT, State::SCISSOR, State::LINE_WIDTH, State::DEPTH_BIAS, State::BLEND_CONSTANTS]),
         (true, &[State::STENCIL_REFERENCE, State::STENCIL_COMPARE_MASK, State::STENCIL_WRITE_MASK]),
-        (key.raster.line_stipple, &[State::LINE_STIPPLE_EXT]),
+        (key.rules.is_some_and(|rules| rules.line_stipple), &[State::LINE_STIPPLE_EXT]),
+        (key.rules.is_none(), &[State::DEPTH_BIAS_ENABLE, State::POLYGON_MODE_EXT, State::DEPTH_CLAMP_ENABLE_EXT]),
+        (is_rule(Features::LINE_MODES), &[State::LINE_RASTERIZATION_MODE_EXT]),
+        (is_rule(Features::STIPPLED_LINES), &[State::LINE_STIPPLE_ENABLE_EXT, State::LINE_STIPPLE_EXT]),
+        (is_rule(Features::PROVOKING_LAST), &[State::PROVOKING_VERTEX_MODE_EXT]),
         (key.facing.is_none(), &[State::CULL_MODE, State::FRONT_FACE, State::PRIMITIVE_TOPOLOGY]),
         (key.tests.is_none(), &[State::DEPTH_TEST_ENABLE, State::DEPTH_COMPARE_OP, State::DEPTH_WRITE_ENABLE]),
         (key.tests.is_none(), &[State::STENCIL_TEST_ENABLE, State::STENCIL_OP]),

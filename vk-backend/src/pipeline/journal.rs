@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::build::Source;
 use super::cache_file::CacheFile;
 use super::key::PipelineKey;
+use super::shaders::Shaders;
 use crate::gpu::Gpu;
 
 /// Programs share this many files by the hash of their names, which bounds the directory.
@@ -25,7 +25,7 @@ pub(super) type Name = (u128, PipelineKey);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Entries {
-    pub sources: FxHashMap<u128, Arc<Source>>,
+    pub sources: FxHashMap<u128, Arc<Shaders>>,
     pub pipelines: Vec<Name>,
 }
 
@@ -46,20 +46,21 @@ pub(super) struct Journal {
 impl Journal {
     /// An empty journal for `program`, and what its last run left.
     pub fn open(gpu: &Gpu, dir: &Path, program: &str) -> (Self, Entries) {
-        // Keys are valid only with the features that they were made for.
-        let purpose = format!("{} {:?} {program}", env!("CARGO_PKG_VERSION"), gpu.capabilities.features.bits());
+        // Keys and shaders are valid only with the features and quirks that they were made for.
+        let (features, quirks) = (gpu.capabilities.features.bits(), gpu.capabilities.quirks.bits());
+        let purpose = format!("{} {features} {quirks} {program}", env!("CARGO_PKG_VERSION"));
         let name = format!("used-{:02}", xxh3_64(program.as_bytes()) % FILES);
         let file = CacheFile::new(gpu, dir, &name, purpose.as_bytes(), 2 * MAX_BYTES);
         let last: Entries = file.read().and_then(|data| rmp_serde::from_slice(&data).ok()).unwrap_or_default();
         (Self { file, saved: Mutex::new(last.pipelines.clone()), draft: Mutex::default() }, last)
     }
 
-    pub fn note(&self, source: &Arc<Source>, name: &Name) {
+    pub fn note(&self, source: &Arc<Shaders>, name: &Name) {
         let Draft { entries, seen, bytes } = &mut *self.draft.lock();
-        let grown = *bytes + KEY_BYTES + if entries.sources.contains_key(&source.digest) { 0 } else { source.bytes() };
+        let grown = *bytes + KEY_BYTES + if entries.sources.contains_key(&name.0) { 0 } else { source.bytes() };
         if grown <= MAX_BYTES && seen.insert(name.clone()) {
             *bytes = grown;
-            entries.sources.insert(source.digest, source.clone());
+            entries.sources.insert(name.0, source.clone());
             entries.pipelines.push(name.clone());
         }
     }

@@ -21,6 +21,7 @@ pub(crate) struct PipelineKey {
     /// The same for all of a program's pipelines.
     pub written_colors: u8,
     pub raster: RasterKey,
+    pub rules: Option<RasterRules>,
     pub logic_op: Option<LogicOp>,
     pub facing: Option<Facing>,
     pub tests: Option<Tests>,
@@ -36,25 +37,46 @@ pub(crate) enum LineMode {
     Smooth,
 }
 
-/// The part of rasterization that is never dynamic.
+impl LineMode {
+    pub fn to_vk(self) -> vk::LineRasterizationModeEXT {
+        match self {
+            Self::Native => vk::LineRasterizationModeEXT::DEFAULT,
+            Self::Bresenham => vk::LineRasterizationModeEXT::BRESENHAM,
+            Self::Smooth => vk::LineRasterizationModeEXT::RECTANGULAR_SMOOTH,
+        }
+    }
+}
+
+/// The rules by which primitives become fragments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct RasterKey {
-    /// With dynamic state, any topology of the same class may be drawn.
-    pub topology: Topology,
-    pub restart: bool,
+pub(crate) struct RasterRules {
     pub polygon_mode: PolygonMode,
     pub depth_bias: bool,
     pub depth_clamp: bool,
     pub line_mode: LineMode,
     pub line_stipple: bool,
     pub provoking_last: bool,
+}
+
+/// The part of rasterization that is never dynamic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct RasterKey {
+    /// With dynamic state, any topology of the same class may be drawn.
+    pub topology: Topology,
+    pub restart: bool,
     pub alpha_to_coverage: bool,
     pub alpha_to_one: bool,
     pub sample_mask: u32,
 }
 
 impl RasterKey {
-    pub fn new(features: Features, raster: &Raster, topology: Topology, restart: bool, samples: u8) -> Self {
+    pub fn new(
+        features: Features,
+        raster: &Raster,
+        topology: Topology,
+        restart: bool,
+        samples: u8,
+    ) -> (Self, RasterRules) {
         let has = |feature| features.contains(feature);
         let class = match topology {
             Topology::Points => Topology::Points,
@@ -74,19 +96,22 @@ impl RasterKey {
         };
         // Vulkan allows neither alpha operation with the other line modes.
         let alpha_operations = samples > 1 && line_mode == LineMode::Native;
-        Self {
-            topology: if has(Features::DYNAMIC_STATE) && !restart { class } else { topology },
-            restart,
+        let rules = RasterRules {
             polygon_mode,
             depth_bias: triangles && raster.depth_bias.is_some(),
             depth_clamp: raster.depth_clamp && has(Features::DEPTH_CLAMP),
             line_mode,
             line_stipple,
             provoking_last: raster.provoking_last && has(Features::PROVOKING_LAST),
+        };
+        let key = Self {
+            topology: if has(Features::DYNAMIC_STATE) && !restart { class } else { topology },
+            restart,
             alpha_to_coverage: alpha_operations && raster.alpha_to_coverage,
             alpha_to_one: alpha_operations && raster.alpha_to_one && has(Features::ALPHA_TO_ONE),
             sample_mask: raster.sample_mask | u32::MAX.checked_shl(samples.into()).unwrap_or(0),
-        }
+        };
+        (key, rules)
     }
 }
 

@@ -3,16 +3,19 @@
 //!
 //! Calls `gpu`.
 
-pub(crate) mod build;
+mod build;
 mod cache_file;
 mod disk_cache;
 mod journal;
 pub(crate) mod key;
 pub(crate) mod layouts;
+pub(crate) mod libraries;
 pub(crate) mod render_pass;
 pub(crate) mod set_supply;
+pub(crate) mod shaders;
 pub(crate) mod supplier;
 pub(crate) mod vertex_layout;
+pub(crate) mod workers;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -23,6 +26,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use disk_cache::DiskCache;
 use layouts::Layouts;
+use libraries::Libraries;
 use render_pass::RenderPasses;
 use set_supply::SetSupply;
 
@@ -32,6 +36,7 @@ pub(crate) struct Workshop {
     pub texture_sets: Mutex<SetSupply>,
     pub layouts: Layouts,
     pub render_passes: RenderPasses,
+    pub libraries: Libraries,
     cache: DiskCache,
 }
 
@@ -42,6 +47,7 @@ impl Workshop {
             texture_sets: Mutex::default(),
             layouts: Layouts::new(gpu)?,
             render_passes: RenderPasses::new(gpu),
+            libraries: Libraries::default(),
             cache: DiskCache::open(gpu, cache_dir)?,
         })
     }

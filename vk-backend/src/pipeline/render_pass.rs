@@ -1,4 +1,4 @@
-//! Render pass objects, cached by formats and load operations.
+//! What a pass does to its attachments, and the render pass objects for devices without dynamic rendering.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::format::{Aspects, Format};
 use crate::gpu::Gpu;
-use crate::gpu::commands::LAYOUT;
 use crate::gpu::owned::Owned;
+use crate::gpu::roles::Role;
 use crate::state::MAX_COLOR_ATTACHMENTS;
 
 /// What a pipeline needs to know of a target.
@@ -38,17 +38,32 @@ impl TargetFormats {
     }
 }
 
-/// Which attachments a pass clears rather than loads.
+/// The bit for depth in [`Operations`], above those of the colour slots.
+pub(crate) const DEPTH: u16 = 1 << MAX_COLOR_ATTACHMENTS;
+/// The bit for stencil.
+pub(crate) const STENCIL: u16 = DEPTH << 1;
+
+/// Masks of the attachments that a pass does not simply load and store.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Cleared {
-    pub colors: [bool; MAX_COLOR_ATTACHMENTS],
-    pub depth: bool,
-    pub stencil: bool,
+pub(crate) struct Operations {
+    pub cleared: u16,
+    pub discarded: u16,
+    pub resolved: u8,
+}
+
+impl Operations {
+    pub fn load(self, bit: u16) -> vk::AttachmentLoadOp {
+        if self.cleared & bit != 0 { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD }
+    }
+
+    pub fn store(self, bit: u16) -> vk::AttachmentStoreOp {
+        if self.discarded & bit != 0 { vk::AttachmentStoreOp::DONT_CARE } else { vk::AttachmentStoreOp::STORE }
+    }
 }
 
 pub(crate) struct RenderPasses {
     gpu: Arc<Gpu>,
-    cache: Mutex<FxHashMap<(TargetFormats, Cleared), Owned<vk::RenderPass>>>,
+    cache: Mutex<FxHashMap<(TargetFormats, Operations), Owned<vk::RenderPass>>>,
 }
 
 impl RenderPasses {
@@ -56,38 +71,39 @@ impl RenderPasses {
         Self { gpu: gpu.clone(), cache: Mutex::default() }
     }
 
-    /// A pass whose attachments are the colours that are present, then depth and stencil.
-    pub fn get(&self, formats: TargetFormats, cleared: Cleared) -> Result<vk::RenderPass> {
-        Ok(match self.cache.lock().entry((formats, cleared)) {
+    /// A pass whose attachments are the colours that are present, then depth and stencil, then what is resolved to.
+    pub fn get(&self, formats: TargetFormats, operations: Operations) -> Result<vk::RenderPass> {
+        Ok(match self.cache.lock().entry((formats, operations)) {
             Entry::Occupied(entry) => entry.get().raw(),
-            Entry::Vacant(entry) => entry.insert(create(&self.gpu, formats, cleared)?).raw(),
+            Entry::Vacant(entry) => entry.insert(create(&self.gpu, formats, operations)?).raw(),
         })
     }
 }
 
-fn create(gpu: &Arc<Gpu>, formats: TargetFormats, cleared: Cleared) -> Result<Owned<vk::RenderPass>> {
-    let load = |cleared| if cleared { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
+fn create(gpu: &Arc<Gpu>, formats: TargetFormats, operations: Operations) -> Result<Owned<vk::RenderPass>> {
     let mut attachments = Vec::new();
-    let mut attach = |format: Option<Format>, clear: bool, clear_stencil: bool| {
-        let attachment = format.map_or(vk::ATTACHMENT_UNUSED, |_| attachments.len() as u32);
-        attachments.extend(format.map(|format| {
-            vk::AttachmentDescription::default()
-                .format(format.to_vk())
-                .samples(formats.sample_count())
-                .load_op(load(clear))
-                .store_op(vk::AttachmentStoreOp::STORE)
-                .stencil_load_op(load(clear_stencil))
-                .stencil_store_op(vk::AttachmentStoreOp::STORE)
-                .initial_layout(LAYOUT)
-                .final_layout(LAYOUT)
-        }));
-        vk::AttachmentReference { attachment, layout: LAYOUT }
+    let mut attach = |format: Option<Format>, description: vk::AttachmentDescription| {
+        let Some(format) = format else { return vk::AttachmentReference::default().attachment(vk::ATTACHMENT_UNUSED) };
+        // Barriers ahead of the pass have seen to the layout.
+        let layout = Role::Attached.layout(gpu, format.aspects());
+        attachments.push(description.format(format.to_vk()).initial_layout(layout).final_layout(layout));
+        vk::AttachmentReference { attachment: attachments.len() as u32 - 1, layout }
     };
-    let colors: Vec<_> =
-        (0..formats.color_slots()).map(|i| attach(formats.colors[i], cleared.colors[i], false)).collect();
-    let depth_stencil = attach(formats.depth_stencil, cleared.depth, cleared.stencil);
-    let subpass =
-        [vk::SubpassDescription::default().color_attachments(&colors).depth_stencil_attachment(&depth_stencil)];
+    let drawn = |bit| {
+        let description = vk::AttachmentDescription::default().samples(formats.sample_count());
+        description.load_op(operations.load(bit)).store_op(operations.store(bit))
+    };
+    let slots = || 0..formats.color_slots();
+    let colors: Vec<_> = slots().map(|slot| attach(formats.colors[slot], drawn(1 << slot))).collect();
+    let depth = drawn(DEPTH).stencil_load_op(operations.load(STENCIL)).stencil_store_op(operations.store(STENCIL));
+    let depth_stencil = attach(formats.depth_stencil, depth);
+    let resolved = |slot: usize| formats.colors[slot].filter(|_| operations.resolved >> slot & 1 == 1);
+    let replaced = vk::AttachmentDescription::default()
+        .samples(vk::SampleCountFlags::TYPE_1)
+        .load_op(vk::AttachmentLoadOp::DONT_CARE);
+    let resolves: Vec<_> = slots().map(|slot| attach(resolved(slot), replaced)).collect();
+    let subpass = vk::SubpassDescription::default().color_attachments(&colors).depth_stencil_attachment(&depth_stencil);
+    let subpass = [if operations.resolved == 0 { subpass } else { subpass.resolve_attachments(&resolves) }];
     let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpass);
     // SAFETY: the formats come from attachable images with one sample count.
     Owned::new(gpu, unsafe { gpu.raw.create_render_pass(&info, None) })

@@ -25,8 +25,9 @@ const MAX_PAGES: usize = MAX_TEXTURE_SETS / SETS_PER_PAGE;
 pub(crate) struct SetPool(Owned<vk::DescriptorPool>);
 
 impl SetPool {
-    pub fn new(gpu: &Arc<Gpu>, ty: vk::DescriptorType, sets: usize, descriptors: usize) -> Result<Self> {
-        let sizes = [vk::DescriptorPoolSize { ty, descriptor_count: descriptors as u32 }];
+    /// For `sets` with these `bindings` each.
+    pub fn new(gpu: &Arc<Gpu>, bindings: impl Iterator<Item = vk::DescriptorType>, sets: usize) -> Result<Self> {
+        let sizes: Vec<_> = bindings.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: sets as u32 }).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets as u32).pool_sizes(&sizes);
         // SAFETY: neither count is zero.
         Owned::new(gpu, unsafe { gpu.raw.create_descriptor_pool(&info, None) }).map(Self)
@@ -87,7 +88,7 @@ impl SetSupply {
         let mut page = match self.idle_page(layout) {
             Some(page) => Page { taken: 0, ..page },
             None => {
-                let pool = SetPool::new(gpu, TEXTURE_DESCRIPTOR, SETS_PER_PAGE, SETS_PER_PAGE * layouts.samplers)?;
+                let pool = SetPool::new(gpu, std::iter::repeat_n(TEXTURE_DESCRIPTOR, layouts.samplers), SETS_PER_PAGE)?;
                 Page { pool, layout, sets: Vec::new(), taken: 0, last_use: batch.clone() }
             }
         };

@@ -1,4 +1,4 @@
-//! Hands out pipelines. A thread of its own builds those of the program's last run ahead of time, and writes down
+//! A thread that builds the pipelines of the program's last run ahead of time, and writes down
 //! those of this run as it goes, since many programs end by being killed.
 
 use std::collections::VecDeque;
@@ -11,10 +11,9 @@ use ash::vk;
 use rustc_hash::FxHashMap;
 
 use super::Workshop;
-use super::build::Source;
 use super::journal::{Entries, Journal, Name};
 use super::key::PipelineKey;
-use crate::error::Result;
+use super::shaders::Shaders;
 use crate::gpu::owned::Owned;
 use crate::host;
 
@@ -72,19 +71,15 @@ impl Supplier {
         Self { shared, thread: thread.into() }
     }
 
-    /// A new pipeline, and whether the calling thread had to build it.
-    pub fn get(&self, source: &Arc<Source>, key: &PipelineKey) -> Result<(Owned<vk::Pipeline>, bool)> {
-        let (shared, name) = (&self.shared, (source.digest, key.clone()));
-        let supplied = match shared.claim(&name) {
-            Some(pipeline) => (pipeline, false),
-            None => (shared.workshop.build(source, key)?, true),
-        };
+    /// Notes that a pipeline is wanted, and hands it over if the last run had it too.
+    pub fn claim(&self, source: &Arc<Shaders>, key: &PipelineKey) -> Option<Owned<vk::Pipeline>> {
+        let (shared, name) = (&self.shared, (source.digest(), key.clone()));
         if let Some(journal) = &shared.journal {
             journal.note(source, &name);
             shared.orders().unsaved_since.get_or_insert_with(Instant::now);
             shared.changed.notify_all();
         }
-        Ok(supplied)
+        shared.claim(&name)
     }
 
     /// Writes down what the next run can use.
@@ -134,7 +129,7 @@ impl Shared {
     }
 
     /// The thread's side.
-    fn work(&self, sources: &FxHashMap<u128, Arc<Source>>) {
+    fn work(&self, sources: &FxHashMap<u128, Arc<Shaders>>) {
         let [mut delay, longest] = SAVE_DELAYS;
         loop {
             let mut orders = self.orders();

@@ -115,7 +115,7 @@ impl Swapchain {
         let desc = ImageDesc { samples: 1, ..*image.desc() };
         let resolved = match self.resolved.take().filter(|resolved| *resolved.desc() == desc) {
             Some(resolved) => resolved,
-            None => Image::new(&self.device, &desc)?,
+            None => Image::for_drawing(&self.device, &desc)?,
         };
         recorder.blit(&Blit::new(&Attachment::new(image), &Attachment::new(&resolved)))?;
         Ok(self.resolved.insert(resolved).clone())

@@ -10,11 +10,13 @@ use super::surface::{Request, Surface};
 use crate::error::Result;
 use crate::format::Aspects;
 use crate::gpu::Gpu;
-use crate::gpu::commands::{CommandBuffer, LAYOUT};
+use crate::gpu::commands::CommandBuffer;
 use crate::gpu::owned::Owned;
 use crate::gpu::queue::Fence;
+use crate::gpu::roles::{Role, Transitions};
 use crate::host;
-use crate::resource::image::Image;
+use crate::quirks::Quirks;
+use crate::resource::image::{Image, subresources};
 
 /// Copies that may be unfinished before the next one waits.
 const MAX_COPIES: usize = 2;
@@ -85,7 +87,7 @@ impl Presenter {
         let (wait, commands, signal) = ([transfer.acquired.raw()], [transfer.commands.raw()], [copied.raw()]);
         let info = vk::SubmitInfo::default()
             .wait_semaphores(&wait)
-            .wait_dst_stage_mask(&[vk::PipelineStageFlags::ALL_COMMANDS])
+            .wait_dst_stage_mask(&[vk::PipelineStageFlags::TRANSFER])
             .command_buffers(&commands)
             .signal_semaphores(&signal);
         // SAFETY: the transfer and the chain hold all that is used, and both live until the fence passes.
@@ -175,15 +177,22 @@ impl Chain {
     }
 
     fn record_copy(&self, commands: &mut CommandBuffer, source: &Image, image: vk::Image) -> Result<()> {
-        const WRITTEN: vk::ImageLayout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
-        let (gpu, whole) = (self.raw.gpu(), [(image, vk::ImageAspectFlags::COLOR)]);
+        let (gpu, whole) = (self.raw.gpu(), subresources(Aspects::COLOR, 0..1, 0..1));
+        let transition = |commands: &mut CommandBuffer, of_source, of_image| {
+            let mut transitions = Transitions::default();
+            source.transition(&mut transitions, 0..1, 0..1, of_source);
+            transitions.add(gpu, image, Aspects::COLOR, whole, of_image);
+            commands.transition(&mut transitions);
+        };
         commands.begin()?;
-        commands.barrier();
-        commands.transition(&whole, [vk::ImageLayout::UNDEFINED, WRITTEN]);
+        transition(commands, [source.resting_role(), Role::Source], [Role::Acquired, Role::Destination]);
+        let (read, written) = (source.layout(Role::Source), Role::Destination.layout(gpu, Aspects::COLOR));
         let from = source.locate(&source.region(0), Aspects::COLOR);
         let vk::Extent2D { width, height } = self.extent;
-        // A software driver compiles a shader for a blit, and runs it on every pixel; rows are plain copies.
-        if gpu.is_software() && source.desc().format.to_vk() == self.format && self.request.size == [width, height] {
+        if gpu.has_quirk(Quirks::SLOW_BLITS)
+            && source.desc().format.to_vk() == self.format
+            && self.request.size == [width, height]
+        {
             let row = |y: u32| vk::ImageCopy {
                 src_subresource: from.subresource,
                 src_offset: vk::Offset3D::default().y(y as i32),
@@ -193,7 +202,7 @@ impl Chain {
             };
             let rows: Vec<_> = (0..height).map(row).collect();
             // SAFETY: the images agree in size and format, and are in those layouts.
-            unsafe { gpu.raw.cmd_copy_image(commands.raw(), source.raw(), LAYOUT, image, WRITTEN, &rows) };
+            unsafe { gpu.raw.cmd_copy_image(commands.raw(), source.raw(), read, image, written, &rows) };
         } else {
             let blit = [vk::ImageBlit {
                 src_subresource: from.subresource,
@@ -203,10 +212,10 @@ impl Chain {
             }];
             // SAFETY: both regions are whole single-sampled colour images, in those layouts.
             unsafe {
-                gpu.raw.cmd_blit_image(commands.raw(), source.raw(), LAYOUT, image, WRITTEN, &blit, vk::Filter::NEAREST)
+                gpu.raw.cmd_blit_image(commands.raw(), source.raw(), read, image, written, &blit, vk::Filter::NEAREST)
             };
         }
-        commands.transition(&whole, [WRITTEN, vk::ImageLayout::PRESENT_SRC_KHR]);
+        transition(commands, [Role::Source, source.resting_role()], [Role::Destination, Role::Presented]);
         commands.end()
     }
 }

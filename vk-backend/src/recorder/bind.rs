@@ -5,19 +5,20 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Recorder;
-use super::command::{Command, Dynamic};
+use super::command::Command;
 use super::draw_state::{Dirty, update};
+use super::dynamic::Dynamic;
+use super::records::BoundRecords;
+use super::stream::Stream;
 use super::texture_sets::{Texture, sampling};
 use crate::capabilities::Features;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result, require};
-use crate::pipeline::key::{BlendKey, DepthTest, Facing, PipelineKey, RasterKey, Tests};
-use crate::pipeline::layouts::{RECORD_SET, TEXTURE_SET};
+use crate::pipeline::key::{BlendKey, DepthTest, Facing, PipelineKey, RasterKey, RasterRules, Tests};
 use crate::pipeline::vertex_layout::VertexLayout;
 use crate::resource::image::Image;
-use crate::resource::program::Program;
 use crate::resource::view::ImageView;
-use crate::state::{DepthBias, IndexType, LineStipple, Rect, Stage, StencilFace, Topology, unit_range};
+use crate::state::{DepthBias, IndexType, LineStipple, Rect, StencilFace, Topology, unit_range};
 
 /// What the commands of the open pass have bound so far. `None` and null are nothing yet.
 #[derive(Default)]
@@ -27,8 +28,7 @@ pub(super) struct Bound {
     /// Whether `pipeline` was found for `key` and the current program.
     key_is_bound: bool,
     pipeline: vk::Pipeline,
-    record_set: vk::DescriptorSet,
-    records: [Option<[u32; 4]>; 2],
+    pub records: BoundRecords,
     texture_set: vk::DescriptorSet,
     /// How many textures of the current state are in `texture_set`.
     textures: Option<usize>,
@@ -41,6 +41,7 @@ pub(super) struct Bound {
     blend_constant: Option<[f32; 4]>,
     stencil_values: Option<[StencilFace; 2]>,
     topology: Option<Topology>,
+    rules: Option<RasterRules>,
     facing: Option<Facing>,
     depth_test: Option<DepthTest>,
     stencil_test: Option<Option<[StencilFace; 2]>>,
@@ -131,7 +132,7 @@ impl Recorder {
     }
 
     fn bind_textures(&mut self) -> Result<()> {
-        let count = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?.samplers();
+        let count = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?.interface().samplers;
         if self.dirty.contains(Dirty::TEXTURES) {
             self.bound.textures = None;
         }
@@ -147,7 +148,7 @@ impl Recorder {
             // The first binding of a lower set would disturb this one.
             self.bind_records();
             let layout = self.device().workshop().layouts.pipeline(count)?;
-            self.stream.pass.commands.push(Command::DescriptorSet(TEXTURE_SET, layout, set));
+            self.stream.pass.commands.push(Command::Textures(layout, set));
         }
         self.bound.textures = Some(count);
         Ok(())
@@ -212,7 +213,9 @@ impl Recorder {
         if !self.bound.key_is_bound {
             self.bind_key()?;
         }
-        if let Some(stipple) = self.state.raster.line_stipple.filter(|_| self.bound.key.raster.line_stipple) {
+        let has_pattern = self.bound.key.rules.map_or(self.has(Features::STIPPLED_LINES), |rules| rules.line_stipple);
+        if has_pattern {
+            let stipple = self.state.raster.line_stipple.or(self.bound.line_stipple).unwrap_or(LineStipple::SOLID);
             set_dynamic!(self.line_stipple, LineStipple, stipple);
         }
         Ok(())
@@ -221,13 +224,14 @@ impl Recorder {
     fn bind_key(&mut self) -> Result<()> {
         let program = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?;
         self.stream.batch.keep(program);
-        let (pipeline, built) = program.pipeline(&self.stream.device, &self.bound.key)?;
-        self.stream.counters.pipelines_built += u64::from(built);
+        self.stream.pass.samples_in_vertices |= program.interface().samples_in_vertices;
+        let Stream { device, batch, counters, .. } = &mut self.stream;
+        let pipeline = program.pipeline(device, &self.bound.key, batch.id, counters)?;
         if update(&mut self.bound.pipeline, &pipeline) {
             self.stream.pass.commands.push(Command::Pipeline(pipeline));
             self.stream.counters.pipeline_binds += 1;
             // A pipeline without stipple overwrites the pattern.
-            self.bound.line_stipple = None;
+            self.bound.line_stipple.take_if(|_| self.bound.key.rules.is_some());
         }
         self.bound.key_is_bound = true;
         Ok(())
@@ -258,7 +262,7 @@ impl Recorder {
     fn bind_raster(&mut self) {
         let (capabilities, raster, topology) =
             (self.stream.device.capabilities(), self.state.raster, self.state.topology);
-        let key = RasterKey::new(
+        let (key, rules) = RasterKey::new(
             capabilities.features,
             &raster,
             topology,
@@ -269,6 +273,11 @@ impl Recorder {
         set_dynamic!(self.line_width, LineWidth, raster.line_width.max(thinnest).min(widest));
         set_dynamic!(self.depth_bias, DepthBias, raster.depth_bias.or(self.bound.depth_bias).unwrap_or_default());
         self.set_key(|key| &mut key.raster, key);
+        if self.has(Features::DYNAMIC_RASTER) {
+            set_dynamic!(self.rules, Rules, rules);
+        } else {
+            self.set_key(|key| &mut key.rules, Some(rules));
+        }
         let facing = Facing { cull: raster.cull, front_face: raster.front_face };
         if self.has(Features::DYNAMIC_STATE) {
             set_dynamic!(self.topology, Topology, topology);
@@ -280,6 +289,7 @@ impl Recorder {
 
     fn bind_tests(&mut self) {
         let tests = Tests::new(&self.state.depth_stencil, &self.bound.key.formats);
+        self.stream.pass.touches_stencil |= tests.stencil.is_some();
         let values = self.state.depth_stencil.stencil.or(self.bound.stencil_values).unwrap_or_default();
         set_dynamic!(self.stencil_values, StencilValues, values);
         if self.has(Features::DYNAMIC_STATE) {
@@ -291,7 +301,7 @@ impl Recorder {
     }
 
     fn bind_blend(&mut self) {
-        let written = self.state.program.as_ref().map_or(0, Program::written_colors);
+        let written = self.state.program.as_ref().map_or(0, |program| program.interface().written_colors);
         self.set_key(|key| &mut key.written_colors, written);
         let blend = BlendKey::new(self.device().capabilities(), &self.state.blend, &self.bound.key.formats, written);
         set_dynamic!(self.blend_constant, BlendConstant, self.state.blend.constant);
@@ -336,18 +346,5 @@ impl Recorder {
             self.bound.index_buffer = Some((input.raw, index_type));
         }
         Ok((input.offset >> shift) as u32)
-    }
-
-    fn bind_records(&mut self) {
-        let commands = &mut self.stream.pass.commands;
-        if update(&mut self.bound.record_set, &self.records.set()) {
-            let layout = self.stream.device.workshop().layouts.untextured.raw();
-            commands.push(Command::DescriptorSet(RECORD_SET, layout, self.bound.record_set));
-        }
-        for stage in [Stage::Vertex, Stage::Fragment] {
-            if let Some(indices) = fresh(&mut self.bound.records[stage as usize], self.state.records[stage as usize]) {
-                commands.push(Command::Push(stage, indices));
-            }
-        }
     }
 }

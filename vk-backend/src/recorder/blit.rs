@@ -13,7 +13,6 @@ use crate::capabilities::FormatUses;
 use crate::counters::PassBreak;
 use crate::error::{Result, require};
 use crate::format::Aspects;
-use crate::gpu::commands::LAYOUT;
 use crate::resource::image::{Image, ImageDesc, ImageKind, Region};
 use crate::resource::target::{Attachment, Target};
 use crate::resource::view::{ImageView, Sampler, ViewDesc};
@@ -139,7 +138,10 @@ impl Recorder {
                 && dst.samples() == 1
                 && src.image.desc().format == dst.image.desc().format
             {
-                self.resolve(&src.image, &from, &dst.image, &to);
+                let is_in_place = mapping.offset == [0.0; 2] && dst.image.desc().kind != ImageKind::D3;
+                if !(is_in_place && self.stream.pass.resolve(self.stream.device.workshop(), src, dst, rect)?) {
+                    self.resolve(&src.image, &from, &dst.image, &to);
+                }
                 return Ok(());
             }
         }
@@ -155,7 +157,7 @@ impl Recorder {
     }
 
     fn resolve(&mut self, src: &Image, from: &Region, dst: &Image, to: &Region) {
-        let uses = [Use::read(src, from), Use::write(dst, to, Aspects::COLOR)];
+        let uses = Use::both(src, from, dst, to);
         let (from, to) = (src.locate(from, Aspects::COLOR), dst.locate(to, Aspects::COLOR));
         let resolve = [vk::ImageResolve::default()
             .src_subresource(from.subresource)
@@ -165,7 +167,9 @@ impl Recorder {
             .extent(to.extent)];
         let (device, commands) = self.stream.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions were clipped to images of one attachable format, which the batch keeps alive.
-        unsafe { device.cmd_resolve_image(commands, src.raw(), LAYOUT, dst.raw(), LAYOUT, &resolve) };
+        unsafe {
+            device.cmd_resolve_image(commands, src.raw(), uses[0].layout(), dst.raw(), uses[1].layout(), &resolve)
+        };
     }
 
     fn draw_blit(&mut self, blit: &Blit<'_>, mix: Mix, rect: Rect, mapping: &Mapping) -> Result<()> {
@@ -202,7 +206,10 @@ impl Recorder {
     fn sampleable(&mut self, &Blit { src, dst, aspects, .. }: &Blit<'_>) -> Result<Attachment> {
         let copy = if src.samples() > 1 && aspects == Aspects::COLOR {
             self.resolved(&src.image, src.bounds(), aspects)?
-        } else if src.image.desc().kind == ImageKind::D3 || (src.image == dst.image && src.level == dst.level) {
+        } else if !src.image.can_sample()
+            || src.image.desc().kind == ImageKind::D3
+            || (src.image == dst.image && src.level == dst.level)
+        {
             self.duplicate(&src.image, &src.region(src.bounds()))?
         } else {
             return Ok(src.clone());

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::stream::Stream;
-use crate::error::Result;
-use crate::gpu::memory::{Purpose, RawBuffer};
-use crate::pipeline::layouts::RECORD_DESCRIPTOR;
+use crate::error::{Error, Result};
+use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::pipeline::set_supply::SetPool;
 
 /// A chunk that has been free for this many submissions is given back.
@@ -30,13 +29,18 @@ impl Chunk {
         if !matches!(purpose, Purpose::Records) {
             return Ok(Self { buffer, set: None });
         }
-        let mut pool = SetPool::new(&workshop.gpu, RECORD_DESCRIPTOR, 1, 1)?;
+        let (gpu, bindings) = (&workshop.gpu, &workshop.layouts.record_bindings);
+        let mut pool = SetPool::new(gpu, bindings.iter().copied(), 1)?;
         let set = pool.allocate(workshop.layouts.record_set.raw())?;
-        let whole = [vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(vk::WHOLE_SIZE)];
-        let write =
-            vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(RECORD_DESCRIPTOR).buffer_info(&whole);
-        // SAFETY: the set is new, and the buffer is a storage buffer within the device's range.
-        unsafe { workshop.gpu.raw.update_descriptor_sets(&[write], &[]) };
+        let showing = |range| [vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(range)];
+        let (whole, window) = (showing(vk::WHOLE_SIZE), showing(u64::from(gpu.capabilities.limits.bound_records) * 16));
+        let write = |(binding, &kind)| {
+            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind);
+            write.buffer_info(if kind == vk::DescriptorType::STORAGE_BUFFER { &whole } else { &window })
+        };
+        let writes: Vec<_> = (0..).zip(bindings).map(write).collect();
+        // SAFETY: the set is new, and the buffer has both usages and is within the device's ranges.
+        unsafe { gpu.raw.update_descriptor_sets(&writes, &[]) };
         Ok(Self { buffer, set: Some((pool, set)) })
     }
 
@@ -58,6 +62,19 @@ impl ChunkPool {
 
     /// A free chunk of `size` to twice `size` bytes, which the current batch keeps alive.
     pub fn take(&mut self, stream: &mut Stream, size: usize) -> Result<Arc<Chunk>> {
+        self.find_or_make(stream, size).or_else(|error| {
+            if error != Error::OutOfMemory {
+                return Err(error);
+            }
+            // Unfinished work and idle chunks may be all that is in the way.
+            stream.settle();
+            stream.retire();
+            self.chunks.retain(|(chunk, _)| Arc::strong_count(chunk) > 1);
+            self.find_or_make(stream, size)
+        })
+    }
+
+    fn find_or_make(&mut self, stream: &mut Stream, size: usize) -> Result<Arc<Chunk>> {
         stream.retire();
         let suits = |chunk: &Arc<Chunk>| {
             Arc::strong_count(chunk) == 1 && (size..=size.saturating_mul(2)).contains(&chunk.buffer.size())

@@ -4,8 +4,8 @@ use shaders::passes;
 
 use super::Recorder;
 use super::draw_state::Dirty;
+use super::framebuffer::Clears;
 use super::helper::{Fill, write_stencil};
-use super::pass::Clears;
 use crate::error::Result;
 use crate::format::Aspects;
 use crate::resource::target::{Attachment, Target};
@@ -38,7 +38,7 @@ impl Recorder {
             let fill = Fill::new(self.state.target.clone(), rect, &passes::NOTHING);
             masked.insert(0, Fill { tests: write_stencil(value, clear.stencil_mask), ..fill });
         }
-        self.stream.pass.clear(&unmasked, rect);
+        self.stream.pass.clear(self.stream.device.workshop(), &unmasked, rect)?;
         masked.iter().try_for_each(|fill| self.fill(fill))
     }
 

@@ -111,10 +111,6 @@ pub(super) fn update<T: PartialEq + Clone>(slot: &mut T, value: &T) -> bool {
 }
 
 impl Recorder {
-    pub(super) fn note_new_record_buffer(&mut self) {
-        self.dirty |= Dirty::RECORDS;
-    }
-
     #[inline]
     fn set<T: PartialEq + Clone>(&mut self, field: impl FnOnce(&mut DrawState) -> &mut T, value: &T, group: Dirty) {
         if update(field(&mut self.state), value) {
@@ -133,10 +129,10 @@ impl Recorder {
     pub fn set_program(&mut self, program: &Program) {
         if self.state.program.as_ref() != Some(program) {
             let last = self.state.program.replace(program.clone());
-            if last.is_none_or(|last| last.written_colors() != program.written_colors()) {
+            if last.is_none_or(|last| last.interface().written_colors != program.interface().written_colors) {
                 self.dirty |= Dirty::BLEND;
             }
-            self.dirty |= Dirty::PROGRAM;
+            self.dirty |= Dirty::PROGRAM | Dirty::RECORDS;
         }
     }
 
@@ -233,7 +229,7 @@ impl Recorder {
         self.state.index_type = index_type;
     }
 
-    /// The four record indices that `stage` finds in its push constants.
+    /// Where each of `stage`'s four blocks of records starts. The program's [routes](crate::Route) say how it finds them.
     #[inline]
     pub fn set_records(&mut self, stage: Stage, indices: [u32; 4]) {
         self.set(|state| &mut state.records[stage as usize], &indices, Dirty::RECORDS);

@@ -8,6 +8,7 @@ use super::draw_state::{Dirty, DrawState, Source};
 use super::texture_sets::Texture;
 use crate::error::Result;
 use crate::format::{VertexFormat, VertexScalar};
+use crate::pipeline::shaders::{Interface, Route, Shaders};
 use crate::resource::program::Program;
 use crate::resource::target::Target;
 use crate::state::{
@@ -103,9 +104,15 @@ impl Recorder {
         if let Some(program) = self.helpers.0.get(fill.shader.name) {
             return Ok(program.clone());
         }
-        let samplers = fill.source.is_some().into();
+        let interface = Interface {
+            routes: [[Route::Unread; 4], [Route::Indexed; 4]],
+            samplers: fill.source.is_some().into(),
+            samples_in_vertices: false,
+            written_colors: fill.shader.writes_color().into(),
+        };
+        let shaders = Shaders::new([passes::FILL.spirv(), fill.shader.spirv()], interface);
         // SAFETY: the shaders are compiled for Vulkan 1.1 against the interface, and `fill` gives them their inputs.
-        let program = unsafe { Program::new(self.device(), &passes::FILL.spirv(), &fill.shader.spirv(), samplers) }?;
+        let program = unsafe { Program::new(self.device(), &shaders) }?;
         self.helpers.0.insert(fill.shader.name, program.clone());
         Ok(program)
     }

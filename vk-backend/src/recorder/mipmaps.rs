@@ -9,7 +9,6 @@ use super::blit::Blit;
 use super::hazards::Use;
 use crate::counters::PassBreak;
 use crate::error::Result;
-use crate::gpu::commands::LAYOUT;
 use crate::resource::image::{Image, ImageKind, Region};
 use crate::resource::target::Attachment;
 use crate::state::Filter;
@@ -42,7 +41,7 @@ impl Recorder {
     }
 
     fn halve_by_command(&mut self, image: &Image, from: &Region, to: &Region) {
-        let uses = [Use::read(image, from), Use::write(image, to, image.aspects())];
+        let uses = Use::both(image, from, image, to);
         let [from, to] = [from, to].map(|region| image.locate(region, image.aspects()));
         let blit = [vk::ImageBlit {
             src_subresource: from.subresource,
@@ -53,7 +52,9 @@ impl Recorder {
         let filter = self.possible_filter(image, Filter::Linear).to_vk();
         let (device, commands) = self.stream.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions are whole levels of a kept image, whose format can be blitted with that filter.
-        unsafe { device.cmd_blit_image(commands, image.raw(), LAYOUT, image.raw(), LAYOUT, &blit, filter) };
+        unsafe {
+            device.cmd_blit_image(commands, image.raw(), uses[0].layout(), image.raw(), uses[1].layout(), &blit, filter)
+        };
     }
 
     fn halve_by_drawing(&mut self, image: &Image, from: &Region, to: &Region) -> Result<()> {

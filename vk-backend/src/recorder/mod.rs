@@ -4,9 +4,9 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `draw_state`, `bind`, `command`, `draw` | The sticky state, turning what changed into commands, and draws |
-//! | `rings`, `chunks`, `texture_sets` | Staged bytes, records and descriptor sets |
-//! | `stream`, `pass`, `hazards`, `batch` | The order of passes and transfers, barriers, submission |
+//! | `draw_state`, `bind`, `command`, `dynamic`, `draw` | The sticky state, turning what changed into commands, and draws |
+//! | `rings`, `records`, `chunks`, `texture_sets` | Staged bytes, records and descriptor sets |
+//! | `stream`, `pass`, `framebuffer`, `hazards`, `order`, `batch`, `prologue` | The order of passes and transfers, barriers, submission |
 //! | `clear`, `transfer`, `readback`, `blit`, `stencil`, `mipmaps`, `helper`, `query` | Everything that is not a plain draw |
 //!
 //! Calls `resource`, `device`, `pipeline` and `gpu`.
@@ -19,12 +19,17 @@ mod clear;
 mod command;
 mod draw;
 pub(crate) mod draw_state;
+mod dynamic;
+mod framebuffer;
 mod hazards;
 mod helper;
 mod mipmaps;
+mod order;
 mod pass;
+mod prologue;
 pub(crate) mod query;
 pub(crate) mod readback;
+mod records;
 pub(crate) mod rings;
 mod stencil;
 mod stream;
@@ -36,7 +41,7 @@ use std::time::Duration;
 use crate::counters::Counters;
 use crate::device::Device;
 use crate::error::Result;
-use crate::gpu::memory::Purpose;
+use crate::gpu::buffer::Purpose;
 use crate::gpu::queue::Fence;
 use crate::pipeline::vertex_layout::VertexLayouts;
 use crate::quirks::Quirks;
@@ -46,7 +51,8 @@ use draw_state::{Dirty, DrawState};
 use helper::Helpers;
 use query::Queries;
 use readback::Readback;
-use rings::{Records, Staging};
+use records::Records;
+use rings::Staging;
 use stream::Stream;
 use texture_sets::TextureSets;
 
@@ -92,7 +98,7 @@ impl Recorder {
             state: DrawState::default(),
             dirty: Dirty::all(),
             bound: Bound::default(),
-            staging: Staging::new(&mut stream)?,
+            staging: Staging::new(),
             records: Records::new(&mut stream)?,
             stream,
             epoch: 1,
@@ -146,12 +152,14 @@ impl Recorder {
     fn submit(&mut self) -> Result<()> {
         if self.stream.weight() > 0 {
             self.collect_query_results();
-            self.stream.submit(self.heavy * 2)?;
+            self.records.publish();
+            let recorded = self.stream.submit(self.heavy * 2)?;
             self.staging.carry_over(&mut self.stream);
             self.records.carry_over(&mut self.stream);
             self.readback_chunks.trim(self.stream.counters.submits);
             self.state.forget_staged();
             self.epoch += 1;
+            recorded.inspect_err(|_| self.abandon_query_pools())?;
         }
         self.device().gpu().check_alive()
     }

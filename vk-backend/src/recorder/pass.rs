@@ -1,54 +1,30 @@
 //! The open render pass, held back as data until it ends.
 //!
-//! Holding it back lets uploads and barriers go ahead of it, and lets clears become its load operations.
+//! Holding it back lets uploads and barriers go ahead of it, and lets clears, resolves and discards become its own
+//! operations, which a tiled GPU carries out without touching memory.
 
-use std::sync::Arc;
-
-use arrayvec::ArrayVec;
 use ash::vk;
 
 use super::batch::Batch;
 use super::command::{Command, CommandList, Slot};
+use super::framebuffer::{Clears, Framebuffer, Resolves, color_value};
 use super::hazards::{Use, Uses};
 use crate::error::Result;
 use crate::format::Aspects;
-use crate::gpu::owned::Owned;
 use crate::pipeline::Workshop;
-use crate::pipeline::render_pass::{Cleared, TargetFormats};
-use crate::resource::target::Target;
-use crate::state::{MAX_COLOR_ATTACHMENTS, Rect};
-
-type PerAttachment<T> = ArrayVec<T, { MAX_COLOR_ATTACHMENTS + 1 }>;
-
-/// New values for attachments.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Clears {
-    pub colors: [Option<[f32; 4]>; MAX_COLOR_ATTACHMENTS],
-    pub depth: Option<f32>,
-    pub stencil: Option<u8>,
-}
-
-impl Clears {
-    fn depth_stencil_aspects(&self) -> Aspects {
-        self.depth.map(|_| Aspects::DEPTH).into_iter().chain(self.stencil.map(|_| Aspects::STENCIL)).collect()
-    }
-
-    fn depth_stencil_value(&self) -> vk::ClearValue {
-        let (depth, stencil) = (self.depth.unwrap_or_default(), self.stencil.unwrap_or_default().into());
-        vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil } }
-    }
-}
+use crate::pipeline::render_pass::{DEPTH, Operations, STENCIL, TargetFormats};
+use crate::resource::image::Image;
+use crate::resource::target::{Attachment, Target};
+use crate::state::Rect;
 
 #[derive(Default)]
 pub(super) struct Pass {
-    /// Changes whenever a pass opens or ends, and is odd while one is open.
+    /// Changes whenever a pass opens, is sealed or ends, and is odd while one is open.
     pub serial: u64,
     pub target: Target,
     pub formats: TargetFormats,
     pub area: Rect,
     pub commands: CommandList,
-    /// What attachments start with, in place of their contents.
-    load_clears: Clears,
     /// Its attachments and the images that it samples.
     pub uses: Uses,
     /// The convention of its draws so far.
@@ -57,6 +33,16 @@ pub(super) struct Pass {
     pub counting: Option<Slot>,
     /// Those drawn since the driver was last prompted to rasterize.
     pub unprompted_vertices: u32,
+    pub samples_in_vertices: bool,
+    pub touches_stencil: bool,
+    /// Whether something has been arranged for its end, so that nothing more may be drawn in it.
+    pub is_sealed: bool,
+    /// What attachments start with, in place of their contents.
+    load_clears: Clears,
+    resolves: Resolves,
+    /// As [`Operations::discarded`], if a submission is what ends the pass.
+    unwanted: u16,
+    framebuffer: Framebuffer,
 }
 
 impl Pass {
@@ -66,28 +52,30 @@ impl Pass {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.commands.len() == 0 && self.load_clears == Clears::default()
+        self.commands.len() == 0 && self.load_clears == Clears::default() && self.resolves.iter().all(Option::is_none)
     }
 
-    /// `formats` came from `target`, which is not empty.
-    pub fn open(&mut self, target: &Target, formats: TargetFormats) {
+    /// `formats` and `framebuffer` were made for `target`, which is not empty.
+    pub fn open(&mut self, target: &Target, formats: TargetFormats, framebuffer: Framebuffer) {
         self.serial += 1;
-        (self.target, self.formats, self.area) = (target.clone(), formats, target.bounds());
-        for attachment in target.attachments() {
-            self.uses.add(&Use::write(&attachment.image, &attachment.region(self.area), Aspects::empty()));
-        }
+        (self.target, self.formats, self.area, self.framebuffer) =
+            (target.clone(), formats, target.bounds(), framebuffer);
+        target.attachments().for_each(|each| self.uses.add(&Use::attached(each, self.area, Aspects::empty())));
     }
 
     /// Clears every bit of `rect`: on loading if nothing has happened yet and it is the whole area.
-    pub fn clear(&mut self, clears: &Clears, rect: Rect) {
+    pub fn clear(&mut self, workshop: &Workshop, clears: &Clears, rect: Rect) -> Result<()> {
+        self.touches_stencil |= clears.stencil.is_some_and(|value| value != 0);
         if rect == self.area && self.commands.len() == 0 {
             let earlier = self.load_clears;
-            self.load_clears = Clears {
+            let all = Clears {
                 colors: std::array::from_fn(|slot| clears.colors[slot].or(earlier.colors[slot])),
                 depth: clears.depth.or(earlier.depth),
-                stencil: clears.stencil.or(earlier.stencil),
+                stencil: clears.stencil.or(earlier.stencil).or(clears.depth.and(self.unused_stencil())),
             };
-            return;
+            self.framebuffer.prepare(workshop, self.operations(&all, 0))?;
+            self.load_clears = all;
+            return Ok(());
         }
         let mut push = |aspects: Aspects, color_attachment, clear_value| {
             let attachment = vk::ClearAttachment { aspect_mask: aspects.to_vk(), color_attachment, clear_value };
@@ -101,6 +89,51 @@ impl Pass {
         if !clears.depth_stencil_aspects().is_empty() {
             push(clears.depth_stencil_aspects(), 0, clears.depth_stencil_value());
         }
+        Ok(())
+    }
+
+    /// Zero, if that is all that the stencil has ever held. Most programs have a stencil buffer that they never use
+    /// or clear, and loading it would cost as much as loading the depth that it is packed with.
+    fn unused_stencil(&self) -> Option<u8> {
+        let image = &self.target.depth_stencil.as_ref()?.image;
+        (self.formats.has(Aspects::STENCIL) && !image.has_stencil_values()).then_some(0)
+    }
+
+    /// Has the pass average all of `src` into `dst` as it ends, if it can.
+    pub fn resolve(&mut self, workshop: &Workshop, src: &Attachment, dst: &Attachment, rect: Rect) -> Result<bool> {
+        let slot = self.target.colors.iter().position(|color| color.as_ref() == Some(src));
+        let is_free = |&slot: &usize| self.resolves[slot].is_none() && !self.uses.contains(&dst.image);
+        let Some(slot) = slot.filter(is_free).filter(|_| rect == self.area) else { return Ok(false) };
+        let mut resolves = self.resolves.clone();
+        resolves[slot] = Some(dst.clone());
+        let mut operations = self.operations(&self.load_clears, 0);
+        operations.resolved |= 1 << slot;
+        self.framebuffer = Framebuffer::new(workshop, &self.target, &resolves, self.formats, operations)?;
+        self.resolves = resolves;
+        self.uses.add(&Use::attached(dst, self.area, Aspects::COLOR));
+        self.seal();
+        Ok(true)
+    }
+
+    /// Notes that nobody wants what `image` holds after the next submission.
+    pub fn discard_at_submission(&mut self, image: &Image) {
+        let is_it = |slot: &Option<Attachment>| slot.as_ref().is_some_and(|attachment| attachment.image == *image);
+        let colors = (0..).zip(&self.target.colors).map(|(slot, color)| u16::from(is_it(color)) << slot);
+        let slots = colors.sum::<u16>() | if is_it(&self.target.depth_stencil) { DEPTH | STENCIL } else { 0 };
+        if slots != 0 {
+            self.unwanted |= slots;
+            self.seal();
+        }
+    }
+
+    fn seal(&mut self) {
+        self.serial += 2;
+        self.is_sealed = true;
+    }
+
+    fn operations(&self, clears: &Clears, discarded: u16) -> Operations {
+        let resolved = (0..).zip(&self.resolves).map(|(slot, resolve)| u8::from(resolve.is_some()) << slot).sum();
+        Operations { cleared: clears.slots(), discarded, resolved }
     }
 
     pub fn stop_counting(&mut self) {
@@ -109,68 +142,41 @@ impl Pass {
         }
     }
 
-    /// Records the whole pass.
-    pub fn record(&mut self, batch: &mut Batch, workshop: &Workshop) -> Result<()> {
+    /// Records the whole pass, and returns what it does to its attachments.
+    pub fn record(&mut self, batch: &mut Batch, workshop: &Workshop, is_submitted: bool) -> Operations {
         self.stop_counting();
-        let Clears { colors, depth, stencil } = self.load_clears;
-        let cleared =
-            Cleared { colors: colors.map(|color| color.is_some()), depth: depth.is_some(), stencil: stencil.is_some() };
-        let render_pass = workshop.render_passes.get(self.formats, cleared)?;
-        let framebuffer = Arc::new(self.framebuffer(workshop, render_pass)?);
-        let values = self.use_attachments(batch);
-        let info = vk::RenderPassBeginInfo::default()
-            .render_pass(render_pass)
-            .framebuffer(framebuffer.raw())
-            .render_area(self.area.to_vk())
-            .clear_values(&values);
-        batch.keep_alive(framebuffer);
-        let (device, raw) = (&workshop.gpu.raw, batch.commands.raw());
+        let mut operations = self.operations(&self.load_clears, if is_submitted { self.unwanted } else { 0 });
+        if operations.discarded != 0 && self.framebuffer.prepare(workshop, operations).is_err() {
+            // Storing is always right.
+            operations.discarded = 0;
+        }
+        self.use_attachments(batch);
         // SAFETY: the batch is recording outside a pass, and keeps alive all that the commands refer to.
         unsafe {
-            device.cmd_begin_render_pass(raw, &info, vk::SubpassContents::INLINE);
-            self.commands.replay(&mut batch.commands, workshop.layouts.untextured.raw());
-            device.cmd_end_render_pass(raw);
+            self.framebuffer.begin(batch, self.area, &self.load_clears, operations);
+            self.commands.replay(&mut batch.commands, &workshop.layouts);
+            self.framebuffer.end(&mut batch.commands);
         }
-        Ok(())
+        operations
     }
 
     pub fn close(&mut self) {
-        self.serial += 1;
         self.commands.clear();
         self.uses.clear();
-        (self.target, self.load_clears, self.provoking_last, self.unprompted_vertices) = Default::default();
+        let (commands, uses) = (std::mem::take(&mut self.commands), std::mem::take(&mut self.uses));
+        *self = Self { serial: self.serial + 1, commands, uses, ..Self::default() };
     }
 
-    /// Tells the batch of each attachment, and returns their clear values.
-    fn use_attachments(&self, batch: &mut Batch) -> PerAttachment<vk::ClearValue> {
-        let clears = &self.load_clears;
-        let colors = clears
-            .colors
-            .map(|color| (color_value(color.unwrap_or_default()), color.map_or(Aspects::empty(), |_| Aspects::COLOR)));
-        let depth_stencil = (clears.depth_stencil_value(), clears.depth_stencil_aspects());
-        let slots = self.target.colors.iter().zip(colors).chain([(&self.target.depth_stencil, depth_stencil)]);
-        let mut values = PerAttachment::new();
-        for (attachment, (value, aspects)) in slots.filter_map(|(slot, clear)| Some((slot.as_ref()?, clear))) {
-            batch.use_image(&Use::write(&attachment.image, &attachment.region(self.area), aspects));
-            values.push(value);
+    fn use_attachments(&self, batch: &mut Batch) {
+        let colors = self.load_clears.colors.map(|color| color.map_or(Aspects::empty(), |_| Aspects::COLOR));
+        let colors = self.target.colors.iter().zip(colors);
+        let depth_stencil = [(&self.target.depth_stencil, self.load_clears.depth_stencil_aspects())];
+        let resolves = self.resolves.iter().map(|resolve| (resolve, Aspects::COLOR));
+        for (slot, replaced) in colors.chain(depth_stencil).chain(resolves) {
+            slot.iter().for_each(|attachment| batch.use_image(&Use::attached(attachment, self.area, replaced)));
         }
-        values
+        if let Some(Attachment { image, .. }) = self.target.depth_stencil.as_ref().filter(|_| self.touches_stencil) {
+            image.note_stencil_values();
+        }
     }
-
-    fn framebuffer(&self, workshop: &Workshop, render_pass: vk::RenderPass) -> Result<Owned<vk::Framebuffer>> {
-        let views = self.target.attachments().map(|each| each.image.attachment_view(each.level, each.layer, each.srgb));
-        let views = views.collect::<Result<PerAttachment<_>>>()?;
-        let info = vk::FramebufferCreateInfo::default()
-            .render_pass(render_pass)
-            .attachments(&views)
-            .width(self.area.width)
-            .height(self.area.height)
-            .layers(1);
-        // SAFETY: the views match the render pass, and none is smaller than the area, which is not empty.
-        Owned::new(&workshop.gpu, unsafe { workshop.gpu.raw.create_framebuffer(&info, None) })
-    }
-}
-
-fn color_value(float32: [f32; 4]) -> vk::ClearValue {
-    vk::ClearValue { color: vk::ClearColorValue { float32 } }
 }

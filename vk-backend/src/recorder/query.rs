@@ -17,7 +17,7 @@ use super::draw_state::Dirty;
 use crate::capabilities::Features;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result, require};
-use crate::gpu::memory::{Purpose, RawBuffer};
+use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::gpu::owned::Owned;
 use crate::gpu::queue::Fence;
 
@@ -187,6 +187,11 @@ impl Recorder {
         Ok((pool.raw.raw(), index))
     }
 
+    /// After a batch has been dropped, which may have been the one to reset a pool.
+    pub(super) fn abandon_query_pools(&mut self) {
+        self.queries.pools = Default::default();
+    }
+
     /// Ends the batch's work with the copying of its results.
     pub(super) fn collect_query_results(&mut self) {
         for (pool, slots) in self.queries.written.iter_mut().flat_map(|written| written.drain(..)) {
@@ -220,7 +225,7 @@ impl Recorder {
         let (gpu, info) = (self.device().gpu(), vk::QueryPoolCreateInfo::default().query_type(query_type));
         // SAFETY: the type is core, and the count is not zero.
         let raw = Owned::new(gpu, unsafe { gpu.raw.create_query_pool(&info.query_count(SLOTS_PER_POOL), None) })?;
-        let results = RawBuffer::new(gpu, SLOTS_PER_POOL as usize * RESULT_BYTES, Purpose::Readback)?;
+        let results = RawBuffer::new(gpu, SLOTS_PER_POOL as usize * RESULT_BYTES, Purpose::QueryResults)?;
         let (device, commands) = self.stream.ahead_of_pass();
         // SAFETY: the buffer is outside a pass, and the caller has the batch keep the pool.
         unsafe { device.cmd_reset_query_pool(commands, raw.raw(), 0, SLOTS_PER_POOL) };

@@ -1,6 +1,6 @@
 //! Bringing texels back to the host.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::Recorder;
@@ -10,8 +10,8 @@ use super::transfer::transfer_size;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result};
 use crate::format::Aspects;
-use crate::gpu::commands::LAYOUT;
 use crate::gpu::queue::Fence;
+use crate::gpu::roles::Role;
 use crate::resource::image::{Image, Region};
 use crate::state::Rect;
 
@@ -24,14 +24,28 @@ pub struct Readback {
     chunk: Arc<Chunk>,
     size: usize,
     fence: Fence,
+    /// Set once the texels have arrived: to a copy of them, if their memory is slow to read.
+    arrived: OnceLock<Option<Vec<u8>>>,
 }
 
 impl Readback {
     /// Waits for the texels, which are tightly packed.
     pub fn wait(&self) -> Result<&[u8]> {
         self.fence.wait(Duration::MAX)?;
+        let buffer = &self.chunk.buffer;
+        if self.arrived.get().is_none() {
+            buffer.invalidate(self.size)?;
+        }
         // SAFETY: the buffer is mapped, its copy has finished, and it is not written again while this holds it.
-        Ok(unsafe { std::slice::from_raw_parts(self.chunk.buffer.address().as_ptr(), self.size) })
+        let mapped = unsafe { std::slice::from_raw_parts(buffer.address().as_ptr(), self.size) };
+        let copied = || {
+            let mut copy = Vec::new();
+            (!buffer.is_cached() && copy.try_reserve_exact(self.size).is_ok()).then(|| {
+                copy.extend_from_slice(mapped);
+                copy
+            })
+        };
+        Ok(self.arrived.get_or_init(copied).as_deref().unwrap_or(mapped))
     }
 }
 
@@ -58,8 +72,16 @@ impl Recorder {
             let copy = [image.locate(&region, aspect).packed_at(0)];
             let (device, commands) = self.stream.transfer(&[Use::read(image, &region)], PassBreak::Readback);
             // SAFETY: the region was checked, the buffer is large enough, and the batch keeps both alive.
-            unsafe { device.cmd_copy_image_to_buffer(commands, image.raw(), LAYOUT, chunk.buffer.raw(), &copy) };
+            unsafe {
+                device.cmd_copy_image_to_buffer(
+                    commands,
+                    image.raw(),
+                    image.layout(Role::Source),
+                    chunk.buffer.raw(),
+                    &copy,
+                )
+            };
         }
-        Ok(Readback { chunk, size, fence: self.fence()? })
+        Ok(Readback { chunk, size, fence: self.fence()?, arrived: OnceLock::new() })
     }
 }

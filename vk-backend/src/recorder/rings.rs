@@ -1,4 +1,4 @@
-//! Mapped memory that the host appends to: staged bytes and records.
+//! The ring of mapped memory in which vertices, indices and texels are staged.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,11 +9,10 @@ use super::Recorder;
 use super::chunks::{Chunk, ChunkPool};
 use super::stream::Stream;
 use crate::error::{Error, Result, require};
-use crate::gpu::memory::{Purpose, RawBuffer};
+use crate::gpu::buffer::{Purpose, RawBuffer};
 
 const CHUNK_BYTES: usize = 512 << 10;
 const ALIGNMENT: usize = 16;
-const RECORD_BYTES: usize = size_of::<[u32; 4]>();
 
 /// Bytes in the staging ring, valid until the epoch changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,29 +39,34 @@ impl Staged {
 }
 
 pub(super) struct Staging {
-    pool: ChunkPool,
     /// Those that the current batch uses.
     chunks: Vec<Arc<Chunk>>,
-    /// The chunk being filled, and its first free byte.
+    geometry: Lane,
+    texels: Lane,
+}
+
+/// The part of the ring that is in one kind of memory.
+struct Lane {
+    pool: ChunkPool,
+    /// The chunk being filled, and its first free byte. There is none while that is past the end.
     open: usize,
     cursor: usize,
 }
 
-impl Staging {
-    pub fn new(stream: &mut Stream) -> Result<Self> {
-        let mut pool = ChunkPool::new(Purpose::Staging);
-        Ok(Self { chunks: vec![pool.take(stream, CHUNK_BYTES)?], pool, open: 0, cursor: 0 })
+impl Lane {
+    fn new(purpose: Purpose) -> Self {
+        Self { pool: ChunkPool::new(purpose), open: 0, cursor: CHUNK_BYTES }
     }
 
     #[inline]
-    fn allocate(&mut self, stream: &mut Stream, size: usize) -> Result<Staged> {
+    fn allocate(&mut self, chunks: &mut Vec<Arc<Chunk>>, stream: &mut Stream, size: usize) -> Result<Staged> {
         // One spare byte at least, so that even an empty slice at the end starts inside its buffer.
         let padded = size.checked_add(ALIGNMENT).ok_or(Error::OutOfMemory)? / ALIGNMENT * ALIGNMENT;
         let (chunk, offset) = if padded <= CHUNK_BYTES - self.cursor {
             self.cursor += padded;
             (self.open, self.cursor - padded)
         } else {
-            (self.add_chunk(stream, padded)?, 0)
+            (self.add_chunk(chunks, stream, padded)?, 0)
         };
         stream.batch.weight += padded;
         Ok(Staged { batch: stream.batch.id, chunk: chunk as u32, offset: offset as u32, size: size as u32 })
@@ -70,14 +74,20 @@ impl Staging {
 
     /// Adds a chunk whose first `size` bytes are taken, and returns its index.
     #[cold]
-    fn add_chunk(&mut self, stream: &mut Stream, size: usize) -> Result<usize> {
+    fn add_chunk(&mut self, chunks: &mut Vec<Arc<Chunk>>, stream: &mut Stream, size: usize) -> Result<usize> {
         let rounded = size.checked_next_multiple_of(CHUNK_BYTES).ok_or(Error::OutOfMemory)?;
-        self.chunks.push(self.pool.take(stream, rounded)?);
+        chunks.push(self.pool.take(stream, rounded)?);
         // Go on in whichever has more room.
         if size < self.cursor {
-            (self.open, self.cursor) = (self.chunks.len() - 1, size);
+            (self.open, self.cursor) = (chunks.len() - 1, size);
         }
-        Ok(self.chunks.len() - 1)
+        Ok(chunks.len() - 1)
+    }
+}
+
+impl Staging {
+    pub fn new() -> Self {
+        Self { chunks: Vec::new(), geometry: Lane::new(Purpose::Staging), texels: Lane::new(Purpose::Texels) }
     }
 
     /// The buffer and offset of `staged`, unless it is from an earlier batch.
@@ -86,47 +96,40 @@ impl Staging {
         (staged.batch == stream.batch.id).then(|| (&self.chunks[staged.chunk as usize].buffer, staged.offset as usize))
     }
 
-    /// Goes on filling the open chunk in a new batch.
+    /// Goes on filling the open chunks in a new batch.
     pub fn carry_over(&mut self, stream: &mut Stream) {
-        self.chunks.swap(0, self.open);
-        self.chunks.truncate(1);
-        self.open = 0;
-        stream.batch.keep_alive(self.chunks[0].clone());
-        self.pool.trim(stream.counters.submits);
-    }
-}
-
-pub(super) struct Records {
-    pool: ChunkPool,
-    chunk: Arc<Chunk>,
-    /// The indices that are still free.
-    free: Range<usize>,
-}
-
-impl Records {
-    pub fn new(stream: &mut Stream) -> Result<Self> {
-        let mut pool = ChunkPool::new(Purpose::Records);
-        let chunk = pool.take(stream, CHUNK_BYTES)?;
-        Ok(Self { free: 0..chunk.buffer.size() / RECORD_BYTES, pool, chunk })
-    }
-
-    pub fn set(&self) -> vk::DescriptorSet {
-        self.chunk.set()
-    }
-
-    /// Goes on filling the chunk in a new batch.
-    pub fn carry_over(&mut self, stream: &mut Stream) {
-        stream.batch.keep_alive(self.chunk.clone());
-        self.pool.trim(stream.counters.submits);
+        let used = self.chunks.len();
+        for lane in [&mut self.geometry, &mut self.texels].into_iter().filter(|lane| lane.cursor < CHUNK_BYTES) {
+            let open = self.chunks[lane.open].clone();
+            stream.batch.keep_alive(open.clone());
+            lane.open = self.chunks.len() - used;
+            self.chunks.push(open);
+        }
+        self.chunks.drain(..used);
+        [&mut self.geometry, &mut self.texels].into_iter().for_each(|lane| lane.pool.trim(stream.counters.submits));
     }
 }
 
 impl Recorder {
-    /// `size` bytes for vertices, indices or texels, aligned to 16. They hold anything, and are slow to read.
+    /// `size` bytes for vertices or indices, aligned to 16. They hold anything, and are slow to read.
     #[inline]
     pub fn stage(&mut self, size: usize) -> Result<(Staged, &mut [u8])> {
-        let staged = self.staging.allocate(&mut self.stream, size)?;
+        let staged = self.staging.geometry.allocate(&mut self.staging.chunks, &mut self.stream, size)?;
         Ok((staged, self.staged_mut(staged)))
+    }
+
+    /// Stages `size` bytes for an [upload](Self::upload). `write` must set them all, in any order.
+    pub fn stage_texels(&mut self, size: usize, write: impl FnOnce(&mut [u8])) -> Result<Staged> {
+        let staged = self.staging.texels.allocate(&mut self.staging.chunks, &mut self.stream, size)?;
+        if self.staging.chunks[staged.chunk as usize].buffer.is_cached() {
+            write(self.staged_mut(staged));
+        } else {
+            // Such memory is only quick to write from start to end.
+            let mut draft = bytemuck::try_zeroed_vec(size).map_err(|()| Error::OutOfMemory)?;
+            write(&mut draft);
+            self.staged_mut(staged).copy_from_slice(&draft);
+        }
+        Ok(staged)
     }
 
     /// Stages a copy of `bytes`.
@@ -149,43 +152,5 @@ impl Recorder {
         require(staged.size() as u64 >= size, "too few bytes were staged")?;
         let located = self.staging.locate(&self.stream, staged).map(|(buffer, offset)| (buffer.raw(), offset));
         located.ok_or(Error::Misuse("staged bytes outlived their epoch"))
-    }
-
-    /// How many more `vec4`s [`alloc_records`](Self::alloc_records) can give in this epoch.
-    #[inline]
-    pub fn record_room(&self) -> usize {
-        self.records.free.len()
-    }
-
-    /// A bound on the indices that it has given in this epoch.
-    pub fn records_used(&self) -> usize {
-        self.records.free.start
-    }
-
-    /// The index, in the shaders' buffer, of `vec4s` new records, and their memory. Panics if there is no room.
-    #[inline]
-    pub fn alloc_records(&mut self, vec4s: usize) -> (u32, &mut [[u32; 4]]) {
-        assert!(vec4s <= self.record_room(), "no room for records");
-        let index = self.records.free.start;
-        self.records.free.start += vec4s;
-        self.stream.batch.weight += vec4s * RECORD_BYTES;
-        let records = self.records.chunk.buffer.address().cast::<[u32; 4]>();
-        // SAFETY: the range lies in the aligned mapping, is given out once, and no submitted draw refers to it.
-        (index as u32, unsafe { std::slice::from_raw_parts_mut(records.as_ptr().add(index), vec4s) })
-    }
-
-    /// Starts a new epoch with room for `at_least` `vec4`s. The pass goes on.
-    pub fn renew_records(&mut self, at_least: usize) -> Result<()> {
-        let most = self.device().capabilities().limits.records as usize;
-        if at_least > most {
-            return Err(Error::OutOfMemory);
-        }
-        let size = at_least.next_power_of_two().min(most) * RECORD_BYTES;
-        let chunk = self.records.pool.take(&mut self.stream, size.max(CHUNK_BYTES))?;
-        (self.records.free, self.records.chunk) = (0..chunk.buffer.size() / RECORD_BYTES, chunk);
-        self.stream.batch.weight += CHUNK_BYTES / 8;
-        self.note_new_record_buffer();
-        self.epoch += 1;
-        Ok(())
     }
 }

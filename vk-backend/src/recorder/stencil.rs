@@ -28,10 +28,11 @@ impl Recorder {
         };
         let (left, top, width) =
             (clipped.x.abs_diff(rect.x) as usize, clipped.y.abs_diff(rect.y) as usize, clipped.width as usize);
-        let (staged, bytes) = self.stage(width * clipped.height as usize)?;
-        for (row, source) in bytes.chunks_mut(width).zip(values.chunks(rect.width as usize).skip(top)) {
-            row.copy_from_slice(&source[left..][..width]);
-        }
+        let staged = self.stage_texels(width * clipped.height as usize, |bytes| {
+            for (row, source) in bytes.chunks_mut(width).zip(values.chunks(rect.width as usize).skip(top)) {
+                row.copy_from_slice(&source[left..][..width]);
+            }
+        })?;
         if write_mask == u8::MAX && dst.samples() == 1 {
             return self.upload(&dst.image, dst.region(clipped), Aspects::STENCIL, staged);
         }

@@ -1,4 +1,4 @@
-//! The order of passes, transfers and submissions, with a barrier only where two of them conflict.
+//! The order of passes, transfers and submissions.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -6,7 +6,9 @@ use std::time::Duration;
 use ash::vk;
 
 use super::batch::{Batch, Spare};
-use super::hazards::{Use, Uses};
+use super::framebuffer::Framebuffer;
+use super::hazards::Use;
+use super::order::Order;
 use super::pass::Pass;
 use crate::counters::{Counters, PassBreak};
 use crate::device::Device;
@@ -26,8 +28,7 @@ pub(super) struct Stream {
     pub pass: Pass,
     pub batch: Batch,
     pub counters: Counters,
-    /// What the batch has used since its last barrier, not counting the open pass.
-    unordered: Uses,
+    order: Order,
     in_flight: VecDeque<Batch>,
     spares: Vec<Spare>,
     last_fence: Option<Fence>,
@@ -40,7 +41,7 @@ impl Stream {
             pass: Pass::default(),
             batch: Batch::begin(device.gpu(), None)?,
             counters: Counters::default(),
-            unordered: Uses::default(),
+            order: Order::new(device.gpu()),
             in_flight: VecDeque::new(),
             spares: Vec::new(),
             last_fence: None,
@@ -59,15 +60,18 @@ impl Stream {
 
     /// Makes sure that a pass is open on `target`. False if it has no pixel.
     pub fn enter_pass(&mut self, target: &Target) -> Result<bool> {
-        if self.pass.is_open() && self.pass.target == *target {
+        let is_same = self.pass.is_open() && self.pass.target == *target;
+        if is_same && !self.pass.is_sealed {
             return Ok(true);
         }
         let (formats, bounds) = (target.formats(self.device.capabilities())?, target.bounds());
         if bounds.width == 0 || bounds.height == 0 {
             return Ok(false);
         }
-        self.end_pass(PassBreak::TargetChanged);
-        self.pass.open(target, formats);
+        let (resolves, operations) = Default::default();
+        let framebuffer = Framebuffer::new(self.device.workshop(), target, &resolves, formats, operations)?;
+        self.end_pass(if is_same { PassBreak::Copy } else { PassBreak::TargetChanged });
+        self.pass.open(target, formats, framebuffer);
         self.batch.weight += STEP_WEIGHT;
         Ok(true)
     }
@@ -77,14 +81,13 @@ impl Stream {
             return;
         }
         if !self.pass.is_empty() {
-            if self.unordered.conflicts_with_any(&self.pass.uses) {
-                self.barrier();
-            }
-            self.unordered.absorb(&mut self.pass.uses);
-            // Its draws were accepted long ago, so there is no call left to fail.
-            if let Err(cause) = self.pass.record(&mut self.batch, self.device.workshop()) {
-                self.device.gpu().lose(&cause);
-            }
+            let ordered =
+                self.order.before_pass(&mut self.batch.commands, &self.pass.uses, self.pass.samples_in_vertices);
+            let operations = self.pass.record(&mut self.batch, self.device.workshop(), reason == PassBreak::Submit);
+            self.counters.barriers += u64::from(ordered);
+            self.counters.resolves_in_pass += u64::from(operations.resolved.count_ones());
+            self.counters.stores_saved += u64::from(operations.discarded.count_ones());
+            self.counters.loads_saved += u64::from(operations.cleared.count_ones());
             self.batch.weight = self.weight();
             self.counters.passes += 1;
             self.counters.pass_breaks[reason as usize] += 1;
@@ -99,24 +102,15 @@ impl Stream {
         if uses.iter().any(|used| self.pass.uses.conflicts(used)) {
             self.end_pass(reason);
         }
-        if uses.iter().any(|used| self.unordered.conflicts(used)) {
-            self.barrier();
-        }
-        for used in uses {
-            self.unordered.add(used);
-            self.batch.use_image(used);
-        }
+        self.counters.barriers += u64::from(self.order.before_transfer(&mut self.batch.commands, uses));
+        uses.iter().for_each(|used| self.batch.use_image(used));
         self.ahead_of_pass()
     }
 
     /// As [`Self::transfer`], for a write to texels that neither the open pass nor the latest writes touch.
     pub fn write_unused(&mut self, used: Use<'_>) -> (&ash::Device, vk::CommandBuffer) {
-        // Reads and writes of a level are never unordered, so after a write there is no read to wait for.
-        if self.unordered.conflicts(&used) && !self.unordered.writes(used.image) {
-            self.barrier();
-        }
-        self.unordered.add(&used);
         self.batch.use_image(&used);
+        self.counters.barriers += u64::from(self.order.before_disjoint_write(&mut self.batch.commands, used));
         self.ahead_of_pass()
     }
 
@@ -126,16 +120,11 @@ impl Stream {
         (&self.device.gpu().raw, self.batch.commands.raw())
     }
 
-    fn barrier(&mut self) {
-        self.batch.commands.barrier();
-        self.unordered.clear();
-        self.counters.barriers += 1;
-    }
-
-    /// Submits the batch and begins the next. On failure nothing was submitted, and nothing is lost.
+    /// Submits the batch and begins the next. If that cannot begin, the outer result fails and nothing has happened.
+    /// The inner one is [`Batch::submit`]'s.
     ///
     /// First waits until the batches in flight are few enough and, but for the last, fit with this one in `budget` bytes.
-    pub fn submit(&mut self, budget: usize) -> Result<()> {
+    pub fn submit(&mut self, budget: usize) -> Result<Result<()>> {
         self.end_pass(PassBreak::Submit);
         self.retire();
         while self.in_flight.len() >= MAX_IN_FLIGHT || (self.in_flight.len() > 1 && self.total_weight() > budget) {
@@ -144,12 +133,12 @@ impl Stream {
         }
         let next = Batch::begin(self.device.gpu(), self.spares.pop())?;
         let mut batch = std::mem::replace(&mut self.batch, next);
-        batch.submit(self.device.queue());
+        self.order.finish(&mut batch.commands);
+        let outcome = batch.submit(self.device.queue());
         self.last_fence = Some(batch.fence.clone());
         self.in_flight.push_back(batch);
-        self.unordered.clear();
         self.counters.submits += 1;
-        Ok(())
+        Ok(outcome)
     }
 
     fn total_weight(&self) -> usize {

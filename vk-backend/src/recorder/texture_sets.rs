@@ -14,7 +14,7 @@ use super::hazards::Use;
 use super::stream::Stream;
 use crate::device::Device;
 use crate::error::Result;
-use crate::gpu::commands::LAYOUT;
+use crate::gpu::roles::Role;
 use crate::pipeline::layouts::TEXTURE_DESCRIPTOR;
 use crate::pipeline::set_supply::{Lease, MAX_TEXTURE_SETS};
 use crate::resource::view::{ImageView, Sampler};
@@ -93,7 +93,11 @@ impl TextureSets {
         let set = workshop.texture_sets.lock().take(lease, layouts, &stream.batch.fence)?;
         self.leases.insert(*lease, stream.batch.id);
         let info = |(view, sampler): &Texture| {
-            [vk::DescriptorImageInfo { sampler: sampler.raw(), image_view: view.raw(), image_layout: LAYOUT }]
+            [vk::DescriptorImageInfo {
+                sampler: sampler.raw(),
+                image_view: view.raw(),
+                image_layout: view.image().layout(Role::Sampled),
+            }]
         };
         let infos: ArrayVec<_, MAX_SAMPLERS> = textures.iter().map(info).collect();
         let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(TEXTURE_DESCRIPTOR);
@@ -126,7 +130,7 @@ fn renew(leases: &mut FxHashMap<Lease, u64>, lease: Lease, stream: &Stream) -> b
 }
 
 pub(super) fn sampling(view: &ImageView) -> Use<'_> {
-    Use::read_levels(view.image(), view.levels())
+    Use::sampled(view.image(), view.levels())
 }
 
 /// Tells the pass and the batch that `textures` are sampled, unless one is attached.

@@ -9,7 +9,7 @@ use super::stream::Stream;
 use crate::counters::PassBreak;
 use crate::error::{Result, require};
 use crate::format::Aspects;
-use crate::gpu::commands::LAYOUT;
+use crate::gpu::roles::Role;
 use crate::resource::image::{Image, ImageDesc, ImageKind, Region};
 
 /// Checks a transfer of one aspect between `region` and memory, and returns its size.
@@ -58,7 +58,9 @@ impl Recorder {
             let copy = [image.locate(&region, aspect).packed_at(offset)];
             let (device, commands) = order(&mut self.stream, Use::write(image, &region, aspect));
             // SAFETY: the region and the bytes were checked, and the batch keeps both alive.
-            unsafe { device.cmd_copy_buffer_to_image(commands, buffer, image.raw(), LAYOUT, &copy) };
+            unsafe {
+                device.cmd_copy_buffer_to_image(commands, buffer, image.raw(), image.layout(Role::Destination), &copy)
+            };
         }
         Ok(())
     }
@@ -99,10 +101,10 @@ impl Recorder {
             dst_offset: to.offset,
             extent: from.extent.depth(from.extent.depth.max(to.extent.depth)),
         }];
-        let uses = [Use::read(src, &region), Use::write(dst, &dst_region, dst.aspects())];
+        let uses = Use::both(src, &region, dst, &dst_region);
         let (device, commands) = self.stream.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions were checked and are disjoint, the formats are compatible, and the batch keeps both.
-        unsafe { device.cmd_copy_image(commands, src.raw(), LAYOUT, dst.raw(), LAYOUT, &copy) };
+        unsafe { device.cmd_copy_image(commands, src.raw(), uses[0].layout(), dst.raw(), uses[1].layout(), &copy) };
         Ok(())
     }
 
@@ -118,10 +120,16 @@ impl Recorder {
         Ok(copy)
     }
 
+    /// Says that nobody wants what `image` holds once the work so far has been submitted, which spares a tiled GPU
+    /// from writing it to memory. Until then it can still be read.
+    pub fn discard_at_flush(&mut self, image: &Image) {
+        self.stream.pass.discard_at_submission(image);
+    }
+
     /// Makes sure that the next submission leaves the first level of `image` fit to be read by another.
     pub(crate) fn publish(&mut self, image: &Image) {
         if image.undefined(1) != 0 {
-            self.stream.transfer(&[Use::read_levels(image, 1)], PassBreak::Submit);
+            self.stream.transfer(&[Use::read(image, &image.region(0))], PassBreak::Submit);
         }
     }
 }

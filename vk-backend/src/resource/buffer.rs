@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use crate::capabilities::Features;
 use crate::device::Device;
 use crate::error::Result;
-use crate::gpu::memory::{Purpose, RawBuffer};
+use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::identity::{Identity, resource};
 
 /// Vertices and indices in device memory. They never change, so drawing from them needs no barrier.
@@ -22,7 +22,7 @@ struct BufferInner {
     identity: Identity,
     raw: RawBuffer,
     /// Where the host cannot map device memory, the contents wait here for the first submission that needs them.
-    contents: Mutex<Option<RawBuffer>>,
+    contents: Mutex<Option<Arc<RawBuffer>>>,
     submitted: AtomicBool,
 }
 
@@ -31,12 +31,12 @@ impl Buffer {
     pub fn new(device: &Device, bytes: &[u8]) -> Result<Self> {
         let gpu = device.gpu();
         let mut raw = RawBuffer::new(gpu, bytes.len(), Purpose::Geometry)?;
-        let in_place = bytes.is_empty() || (raw.is_mapped() && gpu.has(Features::MAPPED_BUFFERS));
+        let in_place = bytes.is_empty() || (raw.is_writable() && gpu.has(Features::MAPPED_BUFFERS));
         let mut contents = (!in_place).then(|| RawBuffer::new(gpu, bytes.len(), Purpose::Staging)).transpose()?;
         if !bytes.is_empty() {
             contents.as_mut().unwrap_or(&mut raw).bytes_mut().copy_from_slice(bytes);
         }
-        let (contents, submitted) = (Mutex::new(contents), AtomicBool::new(false));
+        let (contents, submitted) = (Mutex::new(contents.map(Arc::new)), AtomicBool::new(false));
         Ok(Self(Arc::new(BufferInner { identity: Identity::new(gpu), raw, contents, submitted })))
     }
 
@@ -58,8 +58,12 @@ impl Buffer {
     }
 
     /// What the first submission must copy in, if anything.
-    pub(crate) fn take_contents(&self) -> Option<RawBuffer> {
+    pub(crate) fn pending_contents(&self) -> Option<Arc<RawBuffer>> {
+        self.0.contents.lock().clone()
+    }
+
+    pub(crate) fn mark_filled(&self) {
         self.0.submitted.store(true, Ordering::Release);
-        self.0.contents.lock().take()
+        *self.0.contents.lock() = None;
     }
 }

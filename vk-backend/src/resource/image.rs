@@ -3,112 +3,24 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use ash::vk;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::capabilities::FormatUses;
+pub(crate) use super::image_desc::MAX_LEVELS;
+pub use super::image_desc::{ImageDesc, ImageKind, Region};
+use crate::capabilities::{Features, FormatUses};
 use crate::device::Device;
 use crate::error::{Error, Result, require};
 use crate::format::{Aspects, Format};
 use crate::gpu::Gpu;
+use crate::gpu::buffer::RawBuffer;
 use crate::gpu::memory::Memory;
 use crate::gpu::owned::Owned;
+use crate::gpu::roles::{Role, Transitions};
 use crate::identity::{Identity, resource};
-
-/// The shape of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ImageKind {
-    /// One 2D picture.
-    D2,
-    /// Layers of 2D pictures.
-    D2Array,
-    /// A volume.
-    D3,
-    /// Six square faces: +X, -X, +Y, -Y, +Z, -Z.
-    Cube,
-}
-
-/// What an image holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ImageDesc {
-    /// Its shape.
-    pub kind: ImageKind,
-    /// Its texels.
-    pub format: Format,
-    /// Width, height, and the number of slices, layers or faces.
-    pub size: [u32; 3],
-    /// Mipmap levels.
-    pub levels: u32,
-    /// Samples in a texel. With more than one, the image is 2D and has one level.
-    pub samples: u32,
-}
-
-impl ImageDesc {
-    /// A 2D image of one level and one sample.
-    pub const fn d2(format: Format, [width, height]: [u32; 2]) -> Self {
-        Self { kind: ImageKind::D2, format, size: [width, height, 1], levels: 1, samples: 1 }
-    }
-
-    /// The size of a level. Only a volume shrinks in the third dimension.
-    pub fn level_size(&self, level: u32) -> [u32; 3] {
-        let [width, height, depth] = self.size.map(|side| side.checked_shr(level).unwrap_or(0).max(1));
-        [width, height, if self.kind == ImageKind::D3 { depth } else { self.size[2] }]
-    }
-
-    /// Array layers in Vulkan's sense: a volume has one.
-    pub(crate) fn layers(&self) -> u32 {
-        if self.kind == ImageKind::D3 { 1 } else { self.size[2] }
-    }
-
-    fn extent(&self) -> vk::Extent3D {
-        let [width, height, depth] = self.size;
-        vk::Extent3D { width, height, depth: depth / self.layers() }
-    }
-
-    fn check(&self) -> Result<()> {
-        let [width, height, depth] = self.size;
-        require(!self.size.contains(&0), "an image has no texels")?;
-        let shaped = match self.kind {
-            ImageKind::D2 => depth == 1,
-            ImageKind::Cube => width == height && depth == 6,
-            ImageKind::D2Array | ImageKind::D3 => true,
-        };
-        require(shaped, "an image's size does not suit its kind")?;
-        let longest = width.max(height).max(self.extent().depth);
-        require((1..=longest.ilog2() + 1).contains(&self.levels), "an image has too few or too many levels")?;
-        let multisampled = self.samples.is_power_of_two() && self.kind == ImageKind::D2 && self.levels == 1;
-        require(self.samples == 1 || multisampled, "such an image cannot have that many samples")
-    }
-
-    fn fits(&self, limits: &vk::ImageFormatProperties) -> bool {
-        let (extent, most) = (self.extent(), limits.max_extent);
-        (extent.width <= most.width && extent.height <= most.height && extent.depth <= most.depth)
-            && self.layers() <= limits.max_array_layers
-            && self.levels <= limits.max_mip_levels
-            && self.samples & limits.sample_counts.as_raw() != 0
-    }
-
-    /// Roughly the bytes that the levels in the bit mask `levels` occupy.
-    pub(crate) fn bytes(&self, levels: u32) -> u64 {
-        let levels = (0..self.levels).filter(|level| levels >> level & 1 == 1);
-        let bytes = levels.map(|level| self.format.transfer_size(Aspects::COLOR, self.level_size(level)));
-        bytes.fold(0, u64::saturating_add).saturating_mul(self.samples.into())
-    }
-}
-
-/// A box within one level. The third coordinate counts slices, layers or faces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Region {
-    /// The mipmap level.
-    pub level: u32,
-    /// The first texel. In a compressed image, at a block's corner.
-    pub offset: [u32; 3],
-    /// In a compressed image, whole blocks or up to the level's edge.
-    pub size: [u32; 3],
-}
 
 /// Texels in device memory. They read as zero until written.
 #[derive(Clone)]
@@ -119,10 +31,14 @@ resource!(Image);
 struct ImageInner {
     identity: Identity,
     desc: ImageDesc,
+    resting_role: Role,
+    /// A compressed image cannot be cleared, so zeros are copied in from here.
+    zeros: Option<Arc<RawBuffer>>,
+    has_stencil_values: AtomicBool,
     /// By level, layer and whether sRGB is converted.
     attachment_views: Mutex<FxHashMap<(u32, u32, bool), Owned<vk::ImageView>>>,
-    /// For each layer, the levels that some submission has given contents. Empty until the first submission.
-    defined: Mutex<Vec<u32>>,
+    /// For each layer, the levels that some submission has given contents. `None` until the first submission.
+    defined: Mutex<Option<Vec<u32>>>,
     /// The levels that are defined in every layer.
     defined_levels: AtomicU32,
     raw: Owned<vk::Image>,
@@ -130,13 +46,28 @@ struct ImageInner {
 }
 
 impl Image {
-    /// An image that allows every use that its format supports.
+    /// An image that allows every use that its format supports, and is quickest to sample.
     pub fn new(device: &Device, desc: &ImageDesc) -> Result<Self> {
+        Self::resting_as(device, desc, Role::Sampled)
+    }
+
+    /// An image that is quickest to draw to. If it is multisampled or not a colour there can be no view of it, which
+    /// lets the device keep it compressed. Its format needs [`FormatUses::ATTACH`].
+    pub fn for_drawing(device: &Device, desc: &ImageDesc) -> Result<Self> {
+        let can_attach = device.capabilities().format(desc.format).uses.contains(FormatUses::ATTACH);
+        require(can_attach, "that format cannot be drawn to")?;
+        Self::resting_as(device, desc, Role::Attached)
+    }
+
+    fn resting_as(device: &Device, desc: &ImageDesc, resting_role: Role) -> Result<Self> {
         desc.check()?;
-        let raw = create(device.gpu(), desc)?;
+        let raw = create(device.gpu(), desc, can_sample(desc, resting_role))?;
         Ok(Self(Arc::new(ImageInner {
             identity: Identity::new(device.gpu()),
             desc: *desc,
+            resting_role,
+            zeros: desc.format.is_compressed().then(|| device.zeros()).transpose()?,
+            has_stencil_values: AtomicBool::new(false),
             attachment_views: Mutex::default(),
             defined: Mutex::default(),
             defined_levels: AtomicU32::new(0),
@@ -167,6 +98,38 @@ impl Image {
 
     pub(crate) fn aspects(&self) -> Aspects {
         self.desc().format.aspects()
+    }
+
+    /// The role that it has between batches.
+    #[inline]
+    pub(crate) fn resting_role(&self) -> Role {
+        self.0.resting_role
+    }
+
+    pub(crate) fn can_sample(&self) -> bool {
+        can_sample(self.desc(), self.resting_role())
+    }
+
+    pub(crate) fn layout(&self, role: Role) -> vk::ImageLayout {
+        role.layout(self.gpu(), self.aspects())
+    }
+
+    /// Adds a change of role for some of its levels and layers.
+    pub(crate) fn transition(&self, all: &mut Transitions, levels: Range<u32>, layers: Range<u32>, roles: [Role; 2]) {
+        all.add(self.gpu(), self.raw(), self.aspects(), subresources(self.aspects(), levels, layers), roles);
+    }
+
+    pub(crate) fn zeros(&self) -> Option<&RawBuffer> {
+        self.0.zeros.as_deref()
+    }
+
+    /// Whether anything but zero may have been written to its stencil.
+    pub(crate) fn has_stencil_values(&self) -> bool {
+        self.0.has_stencil_values.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn note_stencil_values(&self) {
+        self.0.has_stencil_values.store(true, Ordering::Relaxed);
     }
 
     /// Checks that `region` lies within the image, on block boundaries.
@@ -232,26 +195,20 @@ impl Image {
         levels & !self.0.defined_levels.load(Ordering::Acquire)
     }
 
-    /// Whether this is the image's first submission, which must take it out of the undefined layout.
-    pub(crate) fn enter_service(&self) -> bool {
-        let mut defined = self.0.defined.lock();
-        let first = defined.is_empty();
-        defined.resize(self.desc().layers() as usize, 0);
-        first
+    /// For each layer, the levels that some submission has given contents. `None` if none has used the image.
+    pub(crate) fn defined(&self) -> Option<Vec<u32>> {
+        self.0.defined.lock().clone()
     }
 
-    /// Marks parts of an image in service as defined, and returns the level and layer of those that were not.
-    pub(crate) fn define(&self, levels: u32, layers: Range<u32>) -> Vec<(u32, u32)> {
-        let mut defined = self.0.defined.lock();
-        let mut fresh = Vec::new();
-        for layer in layers {
-            let missing = levels & !defined[layer as usize];
-            fresh.extend((0..self.desc().levels).filter(|level| missing >> level & 1 == 1).map(|level| (level, layer)));
-            defined[layer as usize] |= levels;
-        }
-        self.0.defined_levels.store(defined.iter().fold(u32::MAX, |all, layer| all & layer), Ordering::Release);
-        fresh
+    pub(crate) fn set_defined(&self, by_layer: Vec<u32>) {
+        let everywhere = by_layer.iter().fold(u32::MAX, |all, layer| all & layer);
+        *self.0.defined.lock() = Some(by_layer);
+        self.0.defined_levels.store(everywhere, Ordering::Release);
     }
+}
+
+fn can_sample(desc: &ImageDesc, resting_role: Role) -> bool {
+    resting_role == Role::Sampled || (desc.samples == 1 && desc.format.aspects() == Aspects::COLOR)
 }
 
 /// A region as Vulkan's copy commands take it.
@@ -287,7 +244,7 @@ pub(crate) fn subresources(aspects: Aspects, levels: Range<u32>, layers: Range<u
     }
 }
 
-fn create(gpu: &Arc<Gpu>, desc: &ImageDesc) -> Result<Owned<vk::Image>> {
+fn create(gpu: &Arc<Gpu>, desc: &ImageDesc, is_sampled: bool) -> Result<Owned<vk::Image>> {
     use vk::ImageCreateFlags as Flags;
     let uses = gpu.capabilities.format(desc.format).uses;
     let (kind, mut flags) = match desc.kind {
@@ -304,7 +261,8 @@ fn create(gpu: &Arc<Gpu>, desc: &ImageDesc) -> Result<Owned<vk::Image>> {
     if desc.bytes(u32::MAX) > limits.max_resource_size.min(gpu.capabilities.info.memory_size) {
         return Err(Error::OutOfMemory);
     }
-    let info = vk::ImageCreateInfo::default()
+    let unwanted = if is_sampled { vk::ImageUsageFlags::empty() } else { vk::ImageUsageFlags::SAMPLED };
+    let mut info = vk::ImageCreateInfo::default()
         .flags(flags)
         .image_type(kind)
         .format(desc.format.to_vk())
@@ -312,7 +270,13 @@ fn create(gpu: &Arc<Gpu>, desc: &ImageDesc) -> Result<Owned<vk::Image>> {
         .mip_levels(desc.levels)
         .array_layers(desc.layers())
         .samples(vk::SampleCountFlags::from_raw(desc.samples))
-        .usage(uses.to_vk(desc.format));
+        .usage(uses.to_vk(desc.format) & !unwanted);
+    // A driver that cannot tell which formats the views will have turns compression off.
+    let formats = [desc.format, desc.format.linear()].map(Format::to_vk);
+    let mut formats = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
+    if flags.contains(Flags::MUTABLE_FORMAT) && gpu.has(Features::FORMAT_LISTS) {
+        info = info.push_next(&mut formats);
+    }
     // SAFETY: the description is well formed, and within the limits that the device gave for it.
     Owned::new(gpu, unsafe { gpu.raw.create_image(&info, None) })
 }

@@ -5,6 +5,7 @@
 
 pub(crate) mod buffer;
 pub(crate) mod image;
+mod image_desc;
 pub(crate) mod program;
 pub(crate) mod target;
 pub(crate) mod view;

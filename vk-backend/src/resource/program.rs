@@ -1,17 +1,24 @@
 //! A pair of shaders, and the pipelines built from it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use crate::capabilities::Features;
+use crate::counters::Counters;
 use crate::device::Device;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::gpu::owned::Owned;
 use crate::identity::{Identity, resource};
-use crate::pipeline::build::Source;
 use crate::pipeline::key::PipelineKey;
+use crate::pipeline::libraries::{Linked, StageLibrary};
+use crate::pipeline::shaders::{Interface, Route, Shaders};
+use crate::pipeline::workers::Urgency;
+
+/// A linked pipeline is worth compiling again as a whole once this many submissions have used it.
+const BATCHES_BEFORE_OPTIMISING: u32 = 3;
 
 /// A vertex and a fragment shader. Its pipelines are built as draws need them, and are dropped with it.
 #[derive(Clone)]
@@ -21,82 +28,139 @@ resource!(Program);
 
 struct ProgramInner {
     identity: Identity,
-    source: Arc<Source>,
-    written_colors: u8,
-    pipelines: Mutex<FxHashMap<PipelineKey, Owned<vk::Pipeline>>>,
+    shaders: Arc<Shaders>,
+    /// With [`Features::PIPELINE_LIBRARIES`].
+    stages: Option<[Arc<StageLibrary>; 2]>,
+    pipelines: Mutex<FxHashMap<PipelineKey, Pipeline>>,
+}
+
+enum Pipeline {
+    Whole(Owned<vk::Pipeline>),
+    /// It serves until the whole one has been built in the background, and pending work may use it after that.
+    Linked {
+        linked: Linked,
+        whole: Arc<OnceLock<Owned<vk::Pipeline>>>,
+        batches: u32,
+        last_batch: u64,
+    },
 }
 
 impl Program {
-    /// Takes two SPIR-V modules whose entry points are `main`. Both stages see this interface:
-    ///
-    /// | Where | What |
-    /// |---|---|
-    /// | Set 0, binding 0 | A read-only storage buffer of `vec4` records |
-    /// | Set 1, bindings `0..samplers` | Combined image samplers |
-    /// | Push constants 0 to 15 | Four `u32` record indices, for the vertex stage only |
-    /// | Push constants 16 to 31 | The same for the fragment stage |
-    ///
-    /// A vertex stage that draws points must write their size. Attachments that the fragment stage does not write
-    /// keep their contents.
+    /// Compiles nothing yet.
     ///
     /// # Safety
-    /// The modules are valid for Vulkan 1.1 with the device's features and that interface, and are drawn only with
+    /// The modules are valid for Vulkan 1.1 with the device's features and their interface, and are drawn only with
     /// vertex layouts and textures of the types that they declare.
-    pub unsafe fn new(device: &Device, vertex: &[u32], fragment: &[u32], samplers: u32) -> Result<Self> {
-        let gpu = device.gpu();
-        if samplers > gpu.capabilities.limits.samplers {
+    pub unsafe fn new(device: &Device, shaders: &Arc<Shaders>) -> Result<Self> {
+        let (gpu, interface) = (device.gpu(), &shaders.interface);
+        let limits = &gpu.capabilities.limits;
+        if interface.samplers > limits.samplers as usize {
             return Err(Error::Unsupported("so many samplers"));
         }
-        let source = Arc::new(Source::new(vertex, fragment, samplers as usize));
+        let is_offered = |route: &Route| match *route {
+            Route::Unread | Route::Indexed => true,
+            Route::Pushed { start, len } => u32::from(start) + u32::from(len) <= limits.pushed_records,
+            Route::Bound => limits.bound_records > 0,
+        };
+        require(interface.routes.as_flattened().iter().all(is_offered), "a route is beyond the device's limits")?;
         Ok(Self(Arc::new(ProgramInner {
             identity: Identity::new(gpu),
-            source,
-            written_colors: output_locations(fragment),
+            shaders: shaders.clone(),
+            stages: gpu.has(Features::PIPELINE_LIBRARIES).then(|| device.workshop().libraries.stages(shaders)),
             pipelines: Mutex::default(),
         })))
     }
 
-    #[inline]
-    pub(crate) fn samplers(&self) -> usize {
-        self.0.source.samplers
+    /// Starts compiling it on other threads, where the device can do that before it knows the state of a draw.
+    pub fn prepare(&self, device: &Device) {
+        // A draw that cannot wait starts on the vertex stage, so the other comes first here.
+        for stage in self.0.stages.iter().flatten().rev().filter(|stage| stage.order()) {
+            let stage = Arc::downgrade(stage);
+            device.workers().order(Urgency::Soon, move |workshop| {
+                stage.upgrade().inspect(|stage| stage.compile_if_idle(workshop));
+            });
+        }
     }
 
-    /// A bit for each colour attachment that it writes.
+    /// Whether a draw in any state can go ahead without a compiler. Never true where [`prepare`](Self::prepare) does
+    /// nothing.
     #[inline]
-    pub(crate) fn written_colors(&self) -> u8 {
-        self.0.written_colors
+    pub fn is_ready(&self) -> bool {
+        self.0.stages.as_ref().is_some_and(|stages| stages.iter().all(|stage| stage.is_ready()))
     }
 
-    /// The pipeline for `key`, and whether this thread had to build it.
-    pub(crate) fn pipeline(&self, device: &Device, key: &PipelineKey) -> Result<(vk::Pipeline, bool)> {
-        if let Some(pipeline) = self.0.pipelines.lock().get(key) {
-            return Ok((pipeline.raw(), false));
+    #[inline]
+    pub(crate) fn interface(&self) -> &Interface {
+        &self.0.shaders.interface
+    }
+
+    /// The best pipeline that there is for `key`, for use in `batch`.
+    pub(crate) fn pipeline(
+        &self,
+        device: &Device,
+        key: &PipelineKey,
+        batch: u64,
+        counters: &mut Counters,
+    ) -> Result<vk::Pipeline> {
+        if let Some(pipeline) = self.0.pipelines.lock().get_mut(key) {
+            return Ok(self.best(pipeline, device, key, batch, counters));
         }
         // Built without the lock, so that other threads draw on with the pipelines that exist.
-        let (new, built) = device.supplier().get(&self.0.source, key)?;
-        Ok((self.0.pipelines.lock().entry(key.clone()).or_insert(new).raw(), built))
+        let new = self.build(device, key, counters)?;
+        Ok(self.best(self.0.pipelines.lock().entry(key.clone()).or_insert(new), device, key, batch, counters))
     }
-}
 
-/// A bit for each location among the outputs of a SPIR-V module.
-fn output_locations(module: &[u32]) -> u8 {
-    const HEADER_LEN: usize = 5;
-    // The first word of an instruction is its length and its opcode.
-    const DECORATE: u32 = 4 << 16 | 71;
-    const VARIABLE: u32 = 4 << 16 | 59;
-    const LOCATION: u32 = 30;
-    const OUTPUT: u32 = 3;
-    let (mut locations, mut bits) = (FxHashMap::default(), 0);
-    let mut rest = module.get(HEADER_LEN..).unwrap_or_default();
-    while let Some(&first) = rest.first() {
-        match *rest {
-            [DECORATE, variable, LOCATION, location, ..] => drop(locations.insert(variable, location)),
-            [VARIABLE, _, variable, OUTPUT, ..] => {
-                bits |= locations.get(&variable).map_or(0, |&at| 1u8.unbounded_shl(at))
-            }
-            _ => {}
+    fn build(&self, device: &Device, key: &PipelineKey, counters: &mut Counters) -> Result<Pipeline> {
+        if let Some(pipeline) = device.supplier().claim(&self.0.shaders, key) {
+            return Ok(Pipeline::Whole(pipeline));
         }
-        rest = &rest[(first >> 16) as usize..];
+        counters.pipelines_built += 1;
+        counters.compiles += u64::from(!self.is_ready());
+        let Some(stages) = &self.0.stages else {
+            return device.workshop().build(&self.0.shaders, key).map(Pipeline::Whole);
+        };
+        self.prepare(device);
+        Ok(Pipeline::Linked {
+            linked: device.workshop().link(stages, key)?,
+            whole: Arc::default(),
+            batches: 0,
+            last_batch: 0,
+        })
     }
-    bits
+
+    #[inline]
+    fn best(
+        &self,
+        pipeline: &mut Pipeline,
+        device: &Device,
+        key: &PipelineKey,
+        batch: u64,
+        counters: &mut Counters,
+    ) -> vk::Pipeline {
+        match pipeline {
+            Pipeline::Whole(whole) => whole.raw(),
+            Pipeline::Linked { whole, .. } if let Some(whole) = whole.get() => whole.raw(),
+            Pipeline::Linked { linked, whole, batches, last_batch } => {
+                counters.unoptimised_binds += 1;
+                if std::mem::replace(last_batch, batch) != batch {
+                    *batches = batches.saturating_add(1);
+                    if *batches == BATCHES_BEFORE_OPTIMISING {
+                        self.optimise(device, key, whole);
+                    }
+                }
+                linked.pipeline.raw()
+            }
+        }
+    }
+
+    fn optimise(&self, device: &Device, key: &PipelineKey, slot: &Arc<OnceLock<Owned<vk::Pipeline>>>) {
+        let (shaders, key, slot) = (self.0.shaders.clone(), key.clone(), Arc::downgrade(slot));
+        device.workers().order(Urgency::Eventually, move |workshop| {
+            if let Some(slot) = slot.upgrade()
+                && let Ok(whole) = workshop.build(&shaders, &key)
+            {
+                slot.get_or_init(|| whole);
+            }
+        });
+    }
 }

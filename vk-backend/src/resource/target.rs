@@ -1,5 +1,7 @@
 //! What draws write to.
 
+use ash::vk;
+
 use super::image::{Image, Region};
 use crate::capabilities::{Capabilities, FormatUses};
 use crate::error::{Error, Result, require};
@@ -51,6 +53,10 @@ impl Attachment {
             offset: [rect.x as u32, rect.y as u32, self.layer],
             size: [rect.width, rect.height, 1],
         }
+    }
+
+    pub(crate) fn view(&self) -> Result<vk::ImageView> {
+        self.image.attachment_view(self.level, self.layer, self.srgb)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -77,6 +77,7 @@ impl ImageView {
     ) -> Result<Self> {
         let desc = ViewDesc { levels: desc.levels.min(image.desc().levels.saturating_sub(desc.base_level)), ..*desc };
         require(desc.levels > 0, "a view has no level")?;
+        require(image.can_sample(), "the image was made only to be drawn to")?;
         let range = subresources(aspect, desc.base_level..desc.base_level + desc.levels, layers);
         // Vulkan's values follow `IDENTITY`, in the same order.
         let [r, g, b, a] = desc.swizzle.map(|swizzle| vk::ComponentSwizzle::from_raw(swizzle as i32 + 1));

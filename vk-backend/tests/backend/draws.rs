@@ -106,7 +106,9 @@ fn a_frame_of_draws_and_uploads_is_one_pass() {
         let Counters {
             draws, passes, barriers, pipelines_built, pipeline_binds, descriptor_sets_written, waits, ..
         } = rig.recorder.counters();
-        assert_eq!([draws, passes, barriers, waits], [200, 1, 1, 0]);
+        // On a GPU each new picture changes its layout on the way in.
+        let is_global = rig.device.capabilities().has_quirk(Quirks::DRAINING_BARRIERS);
+        assert_eq!([draws, passes, barriers, waits], [200, 1, if is_global { 1 } else { 5 }, 0]);
         assert_eq!([pipelines_built, pipeline_binds, descriptor_sets_written], [1, 1, 4]);
         assert_eq!(rig.pixels(&canvas), [[3; 4]]);
         Ok(())

@@ -98,8 +98,11 @@ pub fn flat_attributes(pixel: Pixel) -> [[f32; 4]; 2] {
 impl Rig {
     pub fn new(device: &Device) -> Self {
         let program = |fragment: &Shader, samplers| {
+            let interface =
+                Interface { samplers, written_colors: fragment.writes_color().into(), ..Interface::default() };
+            let shaders = Shaders::new([passes::FILL.spirv(), fragment.spirv()], interface);
             // SAFETY: the helper passes follow the interface, and are drawn with their two attributes.
-            unsafe { Program::new(device, &passes::FILL.spirv(), &fragment.spirv(), samplers) }.unwrap()
+            unsafe { Program::new(device, &shaders) }.unwrap()
         };
         let mut recorder = Recorder::new(device).unwrap();
         let format = VertexFormat::new(VertexScalar::Float32, 4);

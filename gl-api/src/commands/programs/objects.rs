@@ -121,6 +121,7 @@ fn bind_attrib_location(cx: &mut Context, program: u32, index: u32, name: In<c_c
 #[command("glLinkProgram")]
 fn link_program(cx: &mut Context, name: u32) -> Result {
     let Linked { program: linked, diagnostics } = link(cx, name)?;
+    linked.iter().for_each(|linked| cx.renderer.foresee(&cx.state, linked));
     let executable = linked.map(|linked| Arc::new(Executable::new(linked)));
     let log = diagnostics.to_string();
     let mut refusals = Refusals::default();

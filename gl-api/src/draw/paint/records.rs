@@ -42,7 +42,7 @@ impl Records {
             };
             let values = Values { state, target: &setup.target, sampler: &sampler };
             for planned in variant.plan.blocks.iter().filter(|it| !kept || it.sources.intersects(self.stale)) {
-                let (index, out) = recorder.alloc_records(planned.block.size as usize);
+                let (index, out) = recorder.alloc_block(planned.block.size as usize);
                 values.write(planned.stage, &planned.block, out);
                 self.indices[planned.stage as usize][planned.place] = index;
             }

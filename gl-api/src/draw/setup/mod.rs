@@ -4,6 +4,7 @@
 //! the next draw does not use, ends nothing.
 
 mod combiners;
+mod foresight;
 pub mod keys;
 pub mod logic_op;
 mod output;
@@ -15,10 +16,10 @@ use std::sync::Arc;
 pub use pass::{Pass, Passes, Technique, culled, faces_back};
 use textures::Textures;
 use translator::{FixedVertexKey, FogMode, Key, PixelSource, RasterKey, StageCode};
-use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Quirks, Raster, Recorder, Rect, Viewport};
+use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
 
 use super::batch::Batch;
-use super::variants::Variant;
+use super::variants::{Variant, blank_key};
 use super::vertices::{Mode, Order};
 use crate::error::Result;
 use crate::objects::DrawTarget;
@@ -68,10 +69,7 @@ impl Setup {
             features: device.capabilities().features,
             target: DrawTarget::default(),
             textures: Textures::new(device)?,
-            key: Key {
-                slow_fragment_records: device.capabilities().has_quirk(Quirks::SLOW_FRAGMENT_RECORDS),
-                ..Key::default()
-            },
+            key: blank_key(device.capabilities()),
             pending: !VALUES_ONLY,
             target_is_stale: true,
             pass: Pass::pixels(PixelSource::Color),

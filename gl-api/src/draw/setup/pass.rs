@@ -43,7 +43,7 @@ impl Pass {
         Self { pixels, ..Self::device(Class::Polygons, Cull::None) }
     }
 
-    const fn device(class: Class, cull: Cull) -> Self {
+    pub(super) const fn device(class: Class, cull: Cull) -> Self {
         let (technique, pixels) = (Technique::Device, PixelSource::Off);
         Self { source: class, shape: class, technique, cull, is_clipped: false, pixels }
     }

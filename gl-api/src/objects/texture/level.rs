@@ -109,10 +109,10 @@ impl Level {
         }
         let storage = home.storage();
         let staged = if storage.device.is_compressed() {
-            recorder.stage_bytes(blocks)?
+            recorder.stage_texels(blocks.len(), |bytes| bytes.copy_from_slice(blocks))?
         } else {
-            let (staged, bytes) = recorder.stage(storage.device.transfer_size(Aspects::COLOR, size) as usize)?;
-            compression.decode(blocks, Pixels::tight(bytes, storage.layout(), size));
+            let decode = |bytes: &mut [u8]| compression.decode(blocks, Pixels::tight(bytes, storage.layout(), size));
+            let staged = recorder.stage_texels(storage.device.transfer_size(Aspects::COLOR, size) as usize, decode)?;
             splice_blocks(compression, &mut self.blocks, self.definition.size, offset, size, blocks);
             staged
         };

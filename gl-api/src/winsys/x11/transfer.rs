@@ -76,7 +76,7 @@ impl Transfer {
         let Some(pixels) = self.receive(size) else { return Ok(false) };
         // Only a blit can flip the rows and fill every sample.
         let upright = Image::new(recorder.device(), &ImageDesc::d2(PixelFormat::COLOR, size.map(u32::from)))?;
-        let staged = recorder.stage_bytes(&pixels)?;
+        let staged = recorder.stage_texels(pixels.len(), |bytes| bytes.copy_from_slice(&pixels))?;
         recorder.upload(&upright, upright.region(0), Aspects::COLOR, staged)?;
         let [width, height] = size.map(i32::from);
         let (source, target) = (Attachment::new(&upright), Attachment::new(image));

@@ -21,9 +21,13 @@ pub fn without(feature: Features) -> &'static str {
         }
         Features::LOGIC_OP => "emulated in shaders, with a copy of the draw buffer",
         Features::ATTRIBUTE_DIVISOR => "emulated by repeating elements",
-        Features::DYNAMIC_STATE | Features::DYNAMIC_VERTEX_LAYOUT | Features::DYNAMIC_BLEND => {
-            "more pipelines are built"
-        }
+        Features::DYNAMIC_STATE
+        | Features::DYNAMIC_VERTEX_LAYOUT
+        | Features::DYNAMIC_BLEND
+        | Features::DYNAMIC_RASTER => "more pipelines are built",
+        Features::PIPELINE_LIBRARIES => "a new pipeline is compiled at its first draw",
+        Features::DYNAMIC_RENDERING => "each pass needs a framebuffer object",
+        Features::FORMAT_LISTS => "sRGB images may take more bandwidth",
         Features::MAPPED_BUFFERS => "buffers are filled through a staging copy",
         Features::BRESENHAM_LINES => "lines may cover slightly different pixels",
         Features::PRECISE_OCCLUSION => "occlusion queries may count inexactly",

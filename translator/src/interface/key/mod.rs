@@ -13,6 +13,7 @@ pub use fragment::*;
 pub use raster::*;
 pub use vertex::*;
 
+use super::RecordLimits;
 use super::limits::STAGE_SAMPLERS;
 
 /// Everything besides the stages that decides a variant. It is compared and hashed as bytes.
@@ -37,15 +38,26 @@ pub struct Key {
     pub assembly: Assembly,
     /// Whether a pixel rectangle is drawn.
     pub pixels: PixelSource,
-    /// The vertex stage takes its four block indices from a `uvec4` input at location `inputs.len()`, not from
-    /// push constants. The blocks are the same either way.
+    /// Each vertex says where its blocks are, in a `uvec4` input at location `inputs.len()`. An index counts from the
+    /// start of the buffer that its block's route leads to. The blocks are the same either way.
     pub per_vertex_records: bool,
+    /// A bit for each of the vertex stage's blocks that is the same for all vertices even so.
+    pub shared_blocks: u8,
+    /// What the device offers for reading records.
+    pub record_limits: RecordLimits,
     /// The vertex stage reads what it can of the fragment stage's values, and passes them on as varyings.
     pub slow_fragment_records: bool,
 }
 
-// SAFETY: the struct is packed, and its parts are `repr(C)` structs and arrays made only of `u8`, `bool` and
-// fieldless `repr(u8)` enums, so every byte is initialised.
+impl Key {
+    /// A bit for each of the vertex stage's blocks that each vertex finds for itself.
+    pub fn per_vertex_blocks(&self) -> u8 {
+        if self.per_vertex_records { 0xf & !self.shared_blocks } else { 0 }
+    }
+}
+
+// SAFETY: the struct is packed, and its parts are packed too, or are `repr(C)` structs and arrays made only of `u8`,
+// `bool` and fieldless `repr(u8)` enums. So every byte is initialised.
 unsafe impl bytemuck::NoUninit for Key {}
 
 const _: () = assert!(align_of::<(FixedVertexKey, FixedFragmentKey, RasterKey, SamplerKey, Assembly)>() == 1);
