@@ -71,7 +71,7 @@ fn a_launch_script_may_overwrite_the_linker_variables() {
         r#"LD_AUDIT= LD_LIBRARY_PATH=/opt/game "$@""#,
         r#"LD_AUDIT= LD_PRELOAD= "$@""#,
         r#"LD_LIBRARY_PATH=/opt/game LD_PRELOAD=libm.so.6 "$@""#,
-        r#"__GLX_VENDOR_LIBRARY_NAME=mesa "$@""#,
+        r#"unset __EGL_VENDOR_LIBRARY_FILENAMES; __GLX_VENDOR_LIBRARY_NAME=mesa "$@""#,
     ];
     for script in scripts {
         Test::new().through_script(script).run(assert_renderer);

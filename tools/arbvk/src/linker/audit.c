@@ -43,8 +43,9 @@ const char *la_objsearch(const char *path, struct link_map **asker, unsigned ste
         if (name != path && file_holds(path, "libGLdispatch.so")) return path;
         return step == LA_SER_ORIG ? soname : 0;
     }
-    /* Whichever vendor libglvnd wants: scripts such as prime-run name their own. */
-    int is_vendor = after(name, "libGLX_") && after(file_name((*asker)->name), "libGLX.so");
+    /* Scripts such as prime-run name a vendor of their own. NVIDIA's EGL has to stay, for its Vulkan driver. */
+    const char *wanted_by = file_name((*asker)->name);
+    int is_vendor = (after(name, "libGLX_") && after(wanted_by, "libGLX.so")) || after(name, "libEGL_mesa.so");
     return name == path && (is_vendor || after(name, "libGLX_arbvk.so")) ? library : path;
 }
 
