@@ -30,6 +30,11 @@ vec4 movedByPixels(vec4 position, vec2 pixels, vec2 viewport) {
     return vec4(position.xy + pixels / viewport * position.w, position.zw);
 }
 
+// `corner` is 0 or 1 each way.
+vec4 hullCorner(vec4 position, vec2 corner, vec2 viewport) {
+    return movedByPixels(position, corner - 0.5, viewport);
+}
+
 // A point is drawn whole or not at all, according to where its centre is.
 vec4 pointCorner(vec4 centre, vec2 coordinate, float square, vec2 viewport) {
     bool outside = max(abs(centre.x), abs(centre.y)) > centre.w;

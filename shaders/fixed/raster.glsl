@@ -37,6 +37,24 @@ float pointCoverage(vec2 coordinate, float square) {
     return clamp((0.5 - length(coordinate - 0.5)) * square, 0.0, 1.0);
 }
 
+// How much of a pixel lies to the left of an edge, negated if the edge runs downwards. Summed round a polygon, that
+// leaves the area inside it.
+float sweptArea(vec4 edge, vec2 centre) {
+    vec4 ends = edge - centre.xyxy + 0.5;
+    vec2 run = ends.zw - ends.xy;
+    vec2 y = clamp(ends.yw, 0.0, 1.0);
+    vec2 x = ends.x + (y - ends.y) * (run.y == 0.0 ? 0.0 : run.x / run.y);
+    // The mean of x, held within the pixel.
+    vec2 held = clamp(x, 0.0, 1.0);
+    float integral = 0.5 * (held.y - held.x) * (held.y + held.x) + (max(x.y, 1.0) - max(x.x, 1.0));
+    return (y.y - y.x) * (abs(x.y - x.x) < 1e-3 ? held.x : integral / (x.y - x.x));
+}
+
+// What rounding leaves of a pixel outside the polygon is no fragment.
+float polygonCoverage(float area) {
+    return abs(area) < 1e-4 ? 0.0 : min(abs(area), 1.0);
+}
+
 // The stipple counter at either side of a pixel of a smooth line. `place` is what lineCoord() returns, interpolated,
 // and `inverseW` undoes its perspective.
 vec2 lineSpan(vec4 place, float inverseW) {

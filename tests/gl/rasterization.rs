@@ -162,3 +162,72 @@ fn a_smooth_dash_covers_its_own_area() {
         }
     });
 }
+
+fn smooth_polygons(source_factor: u32) {
+    use_pixel_coordinates();
+    [GL_POLYGON_SMOOTH, GL_BLEND].into_iter().for_each(glEnable);
+    glBlendFunc(source_factor, GL_ONE);
+}
+
+#[test]
+fn a_smooth_polygon_covers_its_own_area() {
+    run(|| {
+        smooth_polygons(GL_SRC_ALPHA);
+        let quad = picture(|| immediate(GL_QUADS, &square(8.25, 8.5, 20.0)));
+        let expected = [(7, 12, 0), (8, 12, 191), (28, 12, 64), (8, 8, 96), (28, 28, 32), (12, 12, 255), (29, 29, 0)];
+        for (x, y, red) in expected {
+            assert!(quad.at(x, y)[0].abs_diff(red) <= 2, "{:?} at ({x}, {y})", quad.at(x, y));
+        }
+        let mut next = random(3);
+        glColor4f(1.0, 1.0, 1.0, 0.5);
+        for corners in (3..40).chain([3; 20]) {
+            let ([wide, high], turn) = ([next(), next()].map(|it| 0.3 + 25.0 * it * it), 7.0 * next());
+            let corner = |index: u8| {
+                let (y, x) = (turn + f32::from(index) * std::f32::consts::TAU / f32::from(corners)).sin_cos();
+                [32.0 + x * wide + 0.2 * y * high, 32.0 + y * high]
+            };
+            let mut polygon: Vec<Point> = (0..corners).map(corner).collect();
+            let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
+            let expected = edges.map(|(from, to)| (from[0] - to[0]) * (from[1] + to[1]) / 2.0).sum::<f32>();
+            if next() < 0.5 {
+                polygon.reverse();
+            }
+            let drawn = picture(|| immediate(GL_POLYGON, &polygon));
+            let area = drawn.pixels.iter().map(|pixel| f32::from(pixel[0]) / 127.5).sum::<f32>();
+            assert!((area - expected).abs() < 0.05 + 0.01 * expected, "{area}, not {expected}, for {polygon:?}");
+        }
+    });
+}
+
+#[test]
+fn smooth_neighbours_add_up_and_keep_their_facing_and_flat_colour() {
+    run(|| {
+        smooth_polygons(GL_SRC_ALPHA_SATURATE);
+        glShadeModel(GL_FLAT);
+        glEnable(GL_CULL_FACE);
+        let around = [[31.3, 30.8], [-9.0, -5.0], [70.0, -20.0], [90.0, 71.0], [-20.0, 80.0], [-9.0, -5.0]];
+        let fan = || {
+            glBegin(GL_TRIANGLE_FAN);
+            for (index, [x, y]) in around.into_iter().enumerate() {
+                set_colour(if index == 0 { RED } else { GREEN });
+                glVertex2f(x, y);
+            }
+            glEnd();
+        };
+        fan();
+        assert_all(GREEN);
+        glFrontFace(GL_CW);
+        assert_eq!(lit_pixels(&picture(fan)), 0);
+    });
+}
+
+#[test]
+fn a_polygon_that_is_depth_tested_is_smoothed_only_when_strict() {
+    for (strict, red) in [("0", 255), ("1", 191)] {
+        Test::new().env("ARBVK_STRICT", strict).run(|| {
+            smooth_polygons(GL_SRC_ALPHA);
+            glEnable(GL_DEPTH_TEST);
+            assert_eq!(picture(|| immediate(GL_QUADS, &square(8.25, 8.0, 20.0))).at(8, 12)[0], red);
+        });
+    }
+}

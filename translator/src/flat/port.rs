@@ -35,6 +35,8 @@ pub enum Port {
     PointFade,
     /// Where a fragment lies in an assembled line: see `lineCoord` in the fixed-function shaders.
     LineCoord,
+    /// The indices in the record buffer at which the edges of a smooth polygon start and end.
+    Outline,
     /// A shader's own varying, or its own attribute until that has a slot, by a number that the linker gives it.
     Named(u32, Interpolation),
     /// A value of the vertex stage that has no location yet. The pin's component is the index of its node.

@@ -1,4 +1,4 @@
-//! The vertex stage that builds points and lines from whole primitives: see [`Assembly`].
+//! The vertex stage that builds points, lines and smooth polygons from whole primitives: see [`Assembly`].
 
 use smallvec::smallvec;
 
@@ -28,7 +28,7 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
 
     // Pruning leaves only what is taken from each of these.
     let process = |builder: &mut Builder, vertex| process_vertex(builder, stage, key, Source::Buffer(vertex));
-    let is_alone = !is_line && !assembly.polygon;
+    let has_one_vertex = !is_line && !assembly.polygon;
     let [mut outputs, others] = if assembly.clipped {
         let indices = builder.pure(record(a));
         let vertices = [0, 1, 2, 3].map(|lane| {
@@ -37,19 +37,22 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
         });
         let [a, b] = [1, 2].map(|row| builder.apply(Op::IntAdd, &[a, Term::int(row)]));
         own_and_other(builder, a, b).map(|weights| blend(builder, &vertices, weights))
-    } else if is_alone {
+    } else if has_one_vertex {
         let outputs = process(builder, a);
         [outputs.clone(), outputs]
     } else {
         own_and_other(builder, a, b).map(|vertex| process(builder, vertex))
     };
+    if assembly.shape == Shape::Triangle {
+        outputs.insert(Port::Outline, [b, c].iter().map(|&index| builder.apply(Op::IntToFloat, &[index])).collect());
+    }
     let [own, other] = [&outputs, &others].map(|outputs| &outputs[&Port::Position]);
     let [a, b] = [(other, own), (own, other)]
         .map(|(if_at_b, otherwise)| if_at_b.iter().zip(otherwise).map(|(&x, &y)| builder.select(at_b, x, y)).collect());
     if assembly.shape == Shape::LineQuad {
         stop_at_eye(builder, &mut outputs, &others);
     }
-    if key.raster.flat_shading && !is_alone {
+    if key.raster.flat_shading && (!has_one_vertex || assembly.shape == Shape::Triangle) {
         let is_color = |(port, _): &(Port, Terms)| matches!(port, Port::Color(_) | Port::SecondaryColor(_));
         outputs.extend(process(builder, provoking).into_iter().filter(is_color));
     }
@@ -61,9 +64,12 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     match assembly.shape {
         Shape::PointQuad => shape.widen_point(builder),
         Shape::Line | Shape::LineQuad => shape.widen_line(builder),
+        Shape::Triangle => shape.position = call(builder, "hullCorner", &[&shape.position, &corner, &viewport]),
         Shape::Off | Shape::Point => {}
     }
-    shape.outputs.insert(Port::FrontFacing, smallvec![Term::ONE]);
+    if assembly.shape != Shape::Triangle {
+        shape.outputs.insert(Port::FrontFacing, smallvec![Term::ONE]);
+    }
     if assembly.polygon {
         let third = &process(builder, c)[&Port::Position];
         shape.follow_polygon(builder, third);
@@ -76,7 +82,7 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
 }
 
 /// The `vec4` at an index of the record buffer, which is where a vertex that started there would have its position.
-fn record(index: Term) -> Node {
+pub fn record(index: Term) -> Node {
     Node::Fetch { vertex: index, slot: Slot::POSITION }
 }
 

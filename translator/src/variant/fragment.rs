@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::assembly::record;
 use super::sampling::{look_up_for, look_up_pixel, look_up_unit};
 use super::varyings::Varyings;
 use crate::fixed::{self, call, has_bit};
@@ -130,7 +131,7 @@ impl Fragment<'_> {
         call(self.builder, "withinDepthRange", &[&[depth], &range])
     }
 
-    /// How much of the pixel an antialiased or faded point or line covers.
+    /// How much of the pixel an antialiased primitive or a faded point covers.
     fn coverage(&mut self) -> Term {
         let assembly = self.key.assembly;
         let coverage = if self.key.raster.points.enabled && self.key.raster.points.smooth {
@@ -139,6 +140,8 @@ impl Fragment<'_> {
             call(self.builder, "pointCoverage", &[&place, &size])[0]
         } else if is_smooth_line(assembly) {
             self.line_coverage()
+        } else if assembly.shape == Shape::Triangle {
+            self.polygon_coverage()
         } else {
             Term::ONE
         };
@@ -148,6 +151,28 @@ impl Fragment<'_> {
         }
         let fade = self.varyings.input(self.builder, Port::PointFade.pin(0));
         self.builder.apply(Op::Multiply, &[coverage, fade])
+    }
+
+    /// Sums the areas that the polygon's edges sweep out of the pixel.
+    fn polygon_coverage(&mut self) -> Term {
+        let [start, end, ..] = self.varyings.vector(self.builder, Port::Outline);
+        let builder = &mut *self.builder;
+        let [start, end] = [start, end].map(|index| builder.apply(Op::FloatToInt, &[index]));
+        let centre = [0, 1].map(|axis| builder.input(Port::FragCoord.pin(axis)));
+        let cells = builder.local([Scalar::Int, Scalar::Float]);
+        builder.store(cells.start, start);
+        builder.forget(cells.clone());
+        builder.begin_loop();
+        let [index, area] = [0, 1].map(|cell| builder.load(cells.start + cell));
+        let is_past = builder.apply(Op::IntLessEqual, &[end, index]);
+        builder.break_if(is_past);
+        let edge: [Term; 4] = builder.floats(record(index));
+        let swept = call(builder, "sweptArea", &[&edge, &centre])[0];
+        let next = [builder.apply(Op::IntAdd, &[index, Term::int(1)]), builder.apply(Op::Add, &[area, swept])];
+        builder.store_all(cells.clone(), &next);
+        builder.end_loop();
+        let area = builder.load(cells.start + 1);
+        call(builder, "polygonCoverage", &[&[area]])[0]
     }
 
     /// A pixel spans two steps of the stipple, and each counts for its share if it is drawn.

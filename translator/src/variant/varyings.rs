@@ -46,6 +46,7 @@ impl<'a> Varyings<'a> {
             }
             Port::Color(_) => self.color(builder, Port::Color, pin.component),
             Port::SecondaryColor(_) => self.color(builder, Port::SecondaryColor, pin.component),
+            Port::Outline => self.interpolate(builder, pin, Interpolation::Flat).unwrap_or(Term::ZERO),
             // The vertex stage's declaration decides how a varying is interpolated.
             Port::Named(number, _) => [Interpolation::Smooth, Interpolation::Centroid]
                 .into_iter()

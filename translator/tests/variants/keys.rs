@@ -161,7 +161,8 @@ impl Dice {
     }
 
     fn key(&mut self) -> Key {
-        let shape = self.pick(&[Shape::Off, Shape::Off, Shape::Point, Shape::Line, Shape::PointQuad, Shape::LineQuad]);
+        let shape = self.pick(&[Shape::Point, Shape::Line, Shape::PointQuad, Shape::LineQuad, Shape::Triangle]);
+        let shape = self.pick(&[Shape::Off, shape, shape]);
         let [polygon, clockwise_front, clipped, within_depth, offset, line_stipple, line_smooth] =
             [(); 7].map(|()| self.flag());
         let [vertex_samplers, fragment_samplers] = [[(); 16]; 2].map(|stage| stage.map(|()| self.sampler()));

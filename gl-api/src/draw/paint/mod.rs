@@ -24,7 +24,7 @@ use super::stream::Stream;
 use super::variants::Variant;
 use super::vertices::Class;
 use crate::error::{Error, Result};
-use crate::state::{Dirty, State};
+use crate::state::{Dirty, State, Switch};
 
 pub struct Painter {
     pub batch: Batch,
@@ -74,7 +74,11 @@ impl Painter {
 
     #[inline]
     pub fn passes(&self, state: &State, class: Class, bare_triangles: bool) -> Passes {
-        Pass::choose(state, self.setup.features, class, bare_triangles)
+        let mut passes = Pass::choose(state, self.setup.features, class, bare_triangles);
+        if state.is_on(Switch::PolygonSmooth) && self.setup.smooths_polygons(state) {
+            passes.iter_mut().for_each(|pass| *pass = pass.smoothed());
+        }
+        passes
     }
 
     #[inline]

@@ -201,6 +201,7 @@ pub fn assembly(state: &State, pass: Pass, target: &DrawTarget) -> Assembly {
     let lines = pass.shape == Class::Lines;
     let shape = match (pass.technique, lines) {
         (Technique::Device | Technique::Listed, _) => return Assembly::default(),
+        (Technique::Smoothed, _) => return Assembly { shape: Shape::Triangle, ..Assembly::default() },
         (Technique::Assembled, false) => Shape::Point,
         (Technique::Assembled, true) => Shape::Line,
         (Technique::AssembledQuads, false) => Shape::PointQuad,

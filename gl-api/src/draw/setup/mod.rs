@@ -23,6 +23,7 @@ use super::variants::{Variant, blank_key};
 use super::vertices::{Mode, Order};
 use crate::error::Result;
 use crate::objects::DrawTarget;
+use crate::settings;
 use crate::slow::SlowPath;
 use crate::state::{Dirty, Provoking, ShadeModel, State, Switch};
 
@@ -95,6 +96,22 @@ impl Setup {
             self.target_is_stale = false;
         }
         Ok(())
+    }
+
+    pub fn target_is_stale(&self) -> bool {
+        self.target_is_stale
+    }
+
+    /// Whether `GL_POLYGON_SMOOTH`, which is on, takes effect. It may not once a stale target has been prepared.
+    ///
+    /// Its coverage is of use only with blending and without the depth test. Programs that leave it on otherwise were
+    /// written for drivers that ignore it, and would show a seam at every edge.
+    #[cold]
+    pub fn smooths_polygons(&self, state: &State) -> bool {
+        let is_meant = settings::get().strict || (state.is_on(Switch::Blend) && !state.is_on(Switch::DepthTest));
+        is_meant
+            && !state.is_on(Switch::ColorLogicOp)
+            && (self.target_is_stale || !keys::is_multisampling(state, &self.target))
     }
 
     /// Makes the batch ready for a draw. Fails where GL forbids drawing.

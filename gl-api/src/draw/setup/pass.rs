@@ -34,6 +34,8 @@ pub enum Technique {
     Assembled,
     /// Likewise, but it makes a quad.
     AssembledQuads,
+    /// Likewise, but it makes triangles that cover every pixel which a smooth polygon touches.
+    Smoothed,
 }
 
 pub type Passes = ArrayVec<Pass, 2>;
@@ -52,6 +54,11 @@ impl Pass {
     pub fn clipped(self) -> Self {
         let technique = if self.is_assembled() { self.technique } else { Technique::Assembled };
         Self { technique, is_clipped: true, ..self }
+    }
+
+    /// The same pass with its filled polygons antialiased.
+    pub fn smoothed(self) -> Self {
+        if self.shape == Class::Polygons { Self { technique: Technique::Smoothed, ..self } } else { self }
     }
 
     /// Whether the device's own polygon mode makes the outlines.

@@ -150,6 +150,10 @@ pub enum Shape {
     PointQuad,
     /// The line from a to b, as the triangles of corners 0, 1, 2 and 2, 1, 3.
     LineQuad,
+    /// Part of an antialiased polygon, in a triangle list. Each corner has a vertex a of its own, and moves from it by
+    /// half a pixel: right if bit 0 of its number is set and else left, and up or down by bit 1. The `vec4`s from index
+    /// b to just before c are the polygon's edges, each as its two ends in the window. The other fields must be off.
+    Triangle,
 }
 
 /// What a pixel rectangle's image holds.

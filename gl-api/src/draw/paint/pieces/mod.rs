@@ -9,6 +9,7 @@
 //! | `split` | Primitives to pieces, and where a run must end |
 //! | `run` | The pieces that wait to be drawn |
 //! | `cuts` | The edges that are left of a polygon, and those that are added, where a plane cuts it |
+//! | `smooth` | What an antialiased polygon is drawn as |
 //! | `overlap` | Whether pieces may touch the same pixel |
 //! | `places` | Where the vertex stage will put each vertex |
 
@@ -16,13 +17,14 @@ mod cuts;
 mod overlap;
 mod places;
 mod run;
+mod smooth;
 mod split;
 
 use bytemuck::{cast, cast_slice};
 use places::Places;
 use run::Run;
 use split::Splitter;
-use translator::{Assembly, Slot};
+use translator::{Assembly, Slot, Vec4Bits};
 use vk_backend::Topology;
 
 use super::{Painter, list_topology};
@@ -54,6 +56,11 @@ struct Room {
 impl Painter {
     /// `passes` are one for all primitives, or one for polygons that face the front and one for the others.
     pub(super) fn draw_pieces(&mut self, state: &State, passes: &[Pass], mode: Mode, vertices: Packed) -> Result {
+        if self.setup.target_is_stale() && passes.iter().any(|pass| pass.technique == Technique::Smoothed) {
+            // Multisampling may take the place of smoothing.
+            self.setup.prepare_target(state, &mut self.batch)?;
+            return self.draw_packed(state, mode, vertices);
+        }
         let mut room = self.pieces.room.take().unwrap_or_default();
         let drawn = self.draw_pieces_in(&mut room, state, passes, (mode, vertices));
         self.pieces.room = Some(room);
@@ -96,23 +103,50 @@ impl Painter {
         }
         packed.clear();
         run.take_vertices(all, |some| some.append_as(inputs, current, packed));
-        self.stream_assembled(state, pass, run, packed)
+        match pass.technique {
+            Technique::Smoothed => self.stream_smoothed(state, run, packed),
+            _ => self.stream_assembled(state, pass, run, packed),
+        }
     }
 
-    /// Puts `vertices` in the record buffer, and appends the corners that fetch them: see [`Assembly`].
+    /// Copies `vertices` to the record buffer, with room for `more` after them. Returns their index, and that room.
+    fn store(
+        &mut self,
+        state: &State,
+        topology: Topology,
+        vertices: &[Vec4],
+        more: usize,
+    ) -> Result<(u32, &mut [Vec4Bits])> {
+        self.open_stream(state, topology, vertices.len() + more)?;
+        let (first, records) = self.batch.unflushed().alloc_records(vertices.len() + more);
+        let (copied, room) = records.split_at_mut(vertices.len());
+        copied.copy_from_slice(cast_slice(vertices));
+        Ok((first, room))
+    }
+
+    /// Appends the corners of hulls: see [`translator::Shape::Triangle`].
+    fn stream_smoothed(&mut self, state: &State, run: &Run, vertices: &[Vec4]) -> Result {
+        let width = self.batch.inputs().count_ones();
+        let (first, outlines) = self.store(state, Topology::Triangles, vertices, run.outlines.len())?;
+        outlines.copy_from_slice(cast_slice(&run.outlines));
+        for (numbers, (corners, outline)) in run.numbers.as_chunks::<4>().0.iter().zip(&run.hulls) {
+            let [start, end] = [outline.start, outline.end].map(|edge| first + vertices.len() as u32 + edge);
+            let [moved @ .., provoking] = numbers.map(|number| first + number * width);
+            let corner = |(vertex, &corner)| Corner::new([vertex, start, end, provoking], corner, 0.0);
+            self.batch.stream.corners.extend(moved.into_iter().zip(corners).map(corner));
+        }
+        Ok(())
+    }
+
+    /// Appends the corners of points or lines: see [`Assembly`].
     fn stream_assembled(&mut self, state: &State, pass: Pass, run: &Run, vertices: &[Vec4]) -> Result {
         let (topology, corners): (_, &[u32]) = match (pass.technique, pass.shape) {
             (Technique::AssembledQuads, _) => (Topology::Triangles, &[0, 1, 2, 2, 1, 3]),
             (_, Class::Points) => (Topology::Points, &[0]),
             _ => (Topology::Lines, &[0, 1]),
         };
-        let size = vertices.len() + 3 * run.weights.len();
-        self.open_stream(state, topology, size)?;
         let width = self.batch.inputs().count_ones();
-        let (first, records) = self.batch.unflushed().alloc_records(size);
-        let (copied, segments) = records.split_at_mut(vertices.len());
-        copied.copy_from_slice(cast_slice(vertices));
-
+        let (first, segments) = self.store(state, topology, vertices, 3 * run.weights.len())?;
         let address = |number: u32| first + number * width;
         let (blended, _) = run.numbers.as_chunks::<6>();
         for ((out, numbers), &[from, to]) in segments.as_chunks_mut().0.iter_mut().zip(blended).zip(&run.weights) {
@@ -126,12 +160,15 @@ impl Painter {
             false => run.numbers.as_chunks().0[index].map(address),
         };
         for (index, &stipple_counter) in run.stipple_counters.iter().enumerate() {
-            let [a, b, c, provoking] = piece(index);
-            self.batch.stream.corners.extend(corners.iter().map(|corner| Corner {
-                vertices: [a, b, c, provoking | corner << Assembly::CORNER_SHIFT],
-                stipple_counter,
-            }));
+            let piece = piece(index);
+            self.batch.stream.corners.extend(corners.iter().map(|&corner| Corner::new(piece, corner, stipple_counter)));
         }
         Ok(())
+    }
+}
+
+impl Corner {
+    fn new([a, b, c, provoking]: [u32; 4], number: u32, stipple_counter: f32) -> Self {
+        Self { vertices: [a, b, c, provoking | number << Assembly::CORNER_SHIFT], stipple_counter }
     }
 }

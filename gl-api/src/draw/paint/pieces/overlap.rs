@@ -3,9 +3,10 @@
 //! An emulated logic operation reads a copy of the draw buffer, so a piece sees an earlier one only if the copy is made
 //! again between them.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4};
 use vk_backend::Rect;
 
+use super::places::to_window;
 use crate::draw::vertices::Class;
 use crate::state::{MAX_POINT_SIZE, State, Switch};
 
@@ -25,9 +26,7 @@ pub struct Footprint {
 impl Footprint {
     /// `corners` are in clip space.
     pub fn new(state: &State, shape: Class, corners: [Vec4; 3]) -> Self {
-        let [x0, y0, x1, y1] = state.viewport().rect.corners().map(|edge| edge as f32);
-        let (middle, half) = (Vec2::new(x0 + x1, y0 + y1) / 2.0, Vec2::new(x1 - x0, y1 - y0) / 2.0);
-        let [a, b, c] = corners.map(|corner| corner.xy() / corner.w * half + middle);
+        let [a, b, c] = corners.map(|corner| to_window(state, corner));
         if !corners.iter().all(|corner| corner.w > 0.0) || !(a + b + c).is_finite() {
             return Self { low: Vec2::splat(-FAR), high: Vec2::splat(FAR), triangle: None };
         }
@@ -60,7 +59,7 @@ fn breadth(state: &State, shape: Class) -> f32 {
         Class::Polygons => 0.0,
         Class::Lines => state.line().width,
         Class::Points if state.is_on(Switch::ProgramPointSize) => MAX_POINT_SIZE,
-        Class::Points if point.attenuation != glam::Vec3::X => point.max_size.max(point.fade_threshold),
+        Class::Points if point.attenuation != Vec3::X => point.max_size.max(point.fade_threshold),
         Class::Points => point.size.max(point.min_size).max(point.fade_threshold),
     }
 }

@@ -1,6 +1,6 @@
 //! Where the vertex stage will put each vertex of a draw, worked out on the CPU.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use translator::limits::CLIP_PLANES;
 use translator::{MatrixName, Slot, Wanted};
 
@@ -21,6 +21,13 @@ const SLACK: f32 = 1.0 + 1e-6;
 
 pub fn each(planes: Planes) -> impl Iterator<Item = usize> {
     (0..).take_while(move |plane| planes >> plane != 0).filter(move |plane| planes >> plane & 1 != 0)
+}
+
+/// Where a position in clip space lies in the window.
+pub fn to_window(state: &State, position: Vec4) -> Vec2 {
+    let rect = state.viewport().rect;
+    let half = Vec2::new(rect.width as f32, rect.height as f32) / 2.0;
+    (position.xy() / position.w + 1.0) * half + Vec2::new(rect.x as f32, rect.y as f32)
 }
 
 #[derive(Default)]
@@ -58,7 +65,7 @@ impl Places {
         self.outside.clear();
         self.outside.extend(self.positions.iter().map(|position| {
             let limit = Vec4::splat(position.w * SLACK);
-            let [below, above] = [position.cmplt(-limit), position.cmpgt(limit)].map(|it| it.bitmask() & 0b111);
+            let (below, above) = (position.cmplt(-limit).bitmask() & 0b111, position.cmpgt(limit).bitmask() & 0b111);
             (below | above << 3) as Planes & view
         }));
         for (outside, distances) in self.outside.iter_mut().zip(&self.distances) {

@@ -1,5 +1,7 @@
 //! Pieces that wait to be drawn together.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use super::overlap::Covered;
@@ -15,10 +17,14 @@ pub struct Run {
     /// | Listed | Its corners |
     /// | Assembled | Its two ends, a third corner of its polygon, and the provoking vertex |
     /// | Clipped | The four vertices that its ends lie between, the third corner, and the provoking vertex |
+    /// | Smoothed | The three vertices that its corners are moved from, and the provoking vertex |
     pub numbers: Vec<u32>,
     /// For each end of a clipped piece, the share of its four vertices.
     pub weights: Vec<[Vec4; 2]>,
-    /// Where in the pattern each piece starts, unless they are listed.
+    /// For each smoothed piece, where its corners are moved to, and which of `outlines` are its polygon's.
+    pub hulls: Vec<([u32; 3], Range<u32>)>,
+    pub outlines: Vec<Vec4>,
+    /// Where in the pattern each assembled piece starts.
     pub stipple_counters: Vec<f32>,
     /// Empty unless pieces must not overlap.
     pub covered: Covered,
@@ -29,6 +35,8 @@ impl Run {
         self.pieces = 0;
         self.numbers.clear();
         self.weights.clear();
+        self.hulls.clear();
+        self.outlines.clear();
         self.stipple_counters.clear();
         self.covered.clear();
     }

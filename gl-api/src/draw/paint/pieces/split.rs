@@ -1,17 +1,18 @@
 //! Breaks primitives into pieces, in the order in which OpenGL draws them, and ends a run where it must.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::Vec4;
 use vk_backend::{Cull, Features};
 
 use super::cuts::{self, Segment};
 use super::overlap::Footprint;
-use super::places::{self, Places, Planes, SIDES};
+use super::places::{self, Places, Planes, SIDES, to_window};
 use super::run::Run;
+use super::smooth;
 use crate::draw::setup::{Pass, Technique, faces_back, logic_op};
 use crate::draw::vertices::{Class, Mode, Order, Packed};
-use crate::state::{State, Switch};
+use crate::state::{State, Switch, Winding};
 
-/// Bounds the records that a run takes.
+/// Bounds the records that a run takes, but for those of its last primitive.
 const MAX_PIECES: usize = 8192;
 /// Polygons that are not cut join a run of clipped pieces until it is this long. That makes them dearer, but a mesh with
 /// many cuts does not change pipelines at each.
@@ -77,6 +78,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
             }
             match *corners {
                 _ if keeps_primitives(pass) => self.add_list(&list[listed.clone()]),
+                _ if pass.technique == Technique::Smoothed => self.add_smoothed(corners, provoking),
                 [a] => self.add([a; 3], provoking),
                 [a, b] => self.add([a, b, b], provoking),
                 _ => self.add_outline(corners, provoking, cuts, |corner| vertices.starts_edge(mode, corner, current)),
@@ -110,7 +112,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     fn continue_with(&mut self, pass: Pass, is_cut: bool) {
         let stays_clipped = self.pass.is_clipped && self.pass == pass.clipped() && self.run.pieces < MIN_CLIPPED_PIECES;
         let pass = if is_cut || stays_clipped { pass.clipped() } else { pass };
-        if pass != self.pass {
+        if pass != self.pass || self.run.pieces >= MAX_PIECES {
             self.end_run();
             self.pass = pass;
         }
@@ -126,9 +128,9 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     #[inline]
     fn add_outline(&mut self, corners: &[usize], provoking: usize, cuts: Planes, starts_edge: impl Fn(usize) -> bool) {
         let wrapped = |place: usize| corners[if place < corners.len() { place } else { place - corners.len() }];
-        for place in (0..corners.len()).filter(|&place| starts_edge(corners[place])) {
+        for (place, &a) in corners.iter().enumerate().filter(|&(_, &corner)| starts_edge(corner)) {
             // The corner furthest round is the least likely to lie on the edge's own line.
-            let [a, b, c] = [0, 1, 1 + corners.len() / 2].map(|step| wrapped(place + step));
+            let (b, c) = (wrapped(place + 1), wrapped(place + 1 + corners.len() / 2));
             match self.pass.is_clipped {
                 true => self.add_clipped(Segment::edge(a, b), cuts, [c, provoking]),
                 false => self.add([a, b, c], provoking),
@@ -138,6 +140,20 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
             cuts::for_each_chord(self.places, corners, plane, |chord, inside| {
                 self.add_clipped(chord, cuts & !(1 << plane), [inside, provoking]);
             });
+        }
+    }
+
+    fn add_smoothed(&mut self, corners: &[usize], provoking: usize) {
+        let (state, run, position) = (self.state, &mut *self.run, |corner: usize| self.places.positions[corner]);
+        let positions = corners.iter().map(|&corner| position(corner));
+        let is_clockwise = faces_back(state, positions.clone()) != (state.polygon().front == Winding::Clockwise);
+        let (hull, start) = (smooth::hull(corners, is_clockwise, position), run.outlines.len() as u32);
+        smooth::append_outline(state, positions, &mut run.outlines);
+        for pair in hull.windows(2).skip(1) {
+            let [a, b, c] = [hull[0], pair[0], pair[1]];
+            run.numbers.extend([a.0, b.0, c.0, provoking].map(|vertex| vertex as u32));
+            run.hulls.push(([a.1, b.1, c.1], start..run.outlines.len() as u32));
+            run.pieces += 1;
         }
     }
 
@@ -152,11 +168,11 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     #[inline]
     fn add(&mut self, [a, b, c]: [usize; 3], provoking: usize) {
         self.begin_piece(|places| [a, b, b].map(|vertex| places.positions[vertex]));
-        let numbers = [a, b, c, provoking].map(|vertex| vertex as u32);
+        let numbers = [a as u32, b as u32, c as u32, provoking as u32];
         match (self.pass.technique, self.pass.shape) {
             (Technique::Listed, Class::Points) => self.run.numbers.push(numbers[0]),
-            (Technique::Listed, _) => self.run.numbers.extend([numbers[0], numbers[1]]),
-            _ => self.run.numbers.extend(numbers),
+            (Technique::Listed, _) => self.run.numbers.extend_from_slice(&numbers[..2]),
+            _ => self.run.numbers.extend_from_slice(&numbers),
         }
     }
 
@@ -174,9 +190,6 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     /// Makes room for a piece. `corners` gives its first two in clip space, and its third if it is a triangle.
     #[inline]
     fn begin_piece(&mut self, corners: impl Fn(&Places) -> [Vec4; 3]) {
-        if self.run.pieces == MAX_PIECES {
-            self.end_run();
-        }
         if self.needs.turns {
             self.take_turn(corners(self.places));
         }
@@ -201,8 +214,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
 
     /// An aliased line counts its pixels, and a smooth one the steps of a pixel's length that it is divided into.
     fn count_stipple(&mut self, [start, end, _]: [Vec4; 3]) {
-        let rect = self.state.viewport().rect;
-        let way = (end.xy() / end.w - start.xy() / start.w) * Vec2::new(rect.width as f32, rect.height as f32) / 2.0;
+        let way = to_window(self.state, end) - to_window(self.state, start);
         let steps = match self.state.is_on(Switch::LineSmooth) {
             true => (way.length() - 1.0 / 256.0).ceil(),
             false => way.abs().max_element().round(),
