@@ -334,6 +334,7 @@ impl Builder {
         mut lookup: impl FnMut(&mut Self, Node) -> [Term; 4],
     ) -> Outputs {
         let cells = self.code.cells.len() as u32;
+        self.code.has_invariant_varyings |= code.has_invariant_varyings;
         for variable in code.cells.chunk_by(|a, b| a.first == b.first) {
             self.global(variable.iter().map(|cell| (cell.scalar, cell.initial)));
         }

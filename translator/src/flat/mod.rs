@@ -32,6 +32,8 @@ pub struct Code {
     pub outputs: Outputs,
     /// The deepest nesting of control flow.
     pub depth: u32,
+    /// Whether the shader wants some varying to be the same in every program that computes it alike.
+    pub has_invariant_varyings: bool,
 }
 
 impl Code {

@@ -7,7 +7,8 @@ const NONE: u32 = u32::MAX;
 impl Code {
     pub fn prune(mut self) -> Self {
         let live = Liveness::of(&self);
-        let mut pruned = Code { depth: self.depth, ..Code::default() };
+        let Code { depth, has_invariant_varyings, .. } = self;
+        let mut pruned = Code { depth, has_invariant_varyings, ..Code::default() };
         let mut nodes = vec![NONE; self.nodes.len()];
         let mut variables = vec![NONE; self.cells.len()];
         let mut tables = vec![NONE; self.tables.len()];

@@ -31,12 +31,24 @@ pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: 
     let mut builder = Builder::default();
     let mut lowerer = Lowerer::new(symbols, &mut builder);
     match lowerer.stage(main, homes) {
-        Ok(outputs) => Some(Lowering { reached: lowerer.reached, code: builder.finish(outputs) }),
+        Ok(outputs) => {
+            let has_invariant_varyings = symbols.units.iter().any(|unit| has_invariant_varyings(unit));
+            Some(Lowering {
+                reached: lowerer.reached,
+                code: Code { has_invariant_varyings, ..builder.finish(outputs) },
+            })
+        }
         Err(failure) => {
             failure.report(symbols.units[0].stage, diagnostics);
             None
         }
     }
+}
+
+/// The position does not count, since it is invariant in every variant.
+fn has_invariant_varyings(unit: &ir::Shader) -> bool {
+    unit.stage == Stage::Vertex
+        && unit.globals.values().any(|global| global.invariant && global.builtin != Some(Builtin::Position))
 }
 
 /// The clip position of a vertex. Every kind of vertex stage gets it here, so that all agree to the bit.

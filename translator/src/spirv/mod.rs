@@ -54,6 +54,9 @@ pub fn write(code: &Code, layout: &Layout) -> Vec<u32> {
     // naga recurses into blocks with large frames.
     let mut words = ir::with_stack(4 * (code.depth + 4), || compile(&body::write(code, layout)));
     patch::apply(&mut words, 16 * layout.pushed_range().start);
+    if code.has_invariant_varyings {
+        words = patch::make_outputs_invariant(&words);
+    }
     if code.outputs.contains_key(&Port::SampleMask) { patch::wrap_sample_mask(&words) } else { words }
 }
 

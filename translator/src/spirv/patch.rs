@@ -14,13 +14,17 @@ const CONSTANT: u32 = 4 << 16 | 43;
 const VARIABLE: u32 = 4 << 16 | 59;
 const STORE: u32 = 3 << 16 | 62;
 const DECORATE: u32 = 4 << 16 | 71;
+const DECORATE_WITH_FLAG: u32 = 3 << 16 | 71;
 const MEMBER_DECORATE: u32 = 5 << 16 | 72;
 const CONSTRUCT_FROM_ONE: u32 = 4 << 16 | 80;
 
 const OUTPUT: u32 = 3;
 const PUSH_CONSTANT: u32 = 9;
 const BUILT_IN: u32 = 11;
+const POSITION: u32 = 0;
+const INVARIANT: u32 = 18;
 const SAMPLE_MASK: u32 = 20;
+const LOCATION: u32 = 30;
 const OFFSET: u32 = 35;
 const F_MIN: u32 = 37;
 const F_MAX: u32 = 40;
@@ -51,6 +55,27 @@ pub fn apply(words: &mut [u32], push_offset: u32) {
             _ => {}
         }
     }
+}
+
+/// Makes every output invariant, since varyings share locations. naga can do that for the position alone, and has.
+pub fn make_outputs_invariant(words: &[u32]) -> Vec<u32> {
+    let starts = starts(words);
+    let output =
+        |&at: &usize| if let [VARIABLE, _, variable, OUTPUT, ..] = words[at..] { Some(variable) } else { None };
+    let outputs: Vec<u32> = starts.iter().filter_map(output).collect();
+    let mut patched = words[..HEADER_LEN].to_vec();
+    for at in starts {
+        let instruction = &words[at..][..(words[at] >> 16) as usize];
+        patched.extend(instruction);
+        match *instruction {
+            [DECORATE, _, BUILT_IN, POSITION] => {}
+            [DECORATE, variable, BUILT_IN | LOCATION, _] if outputs.contains(&variable) => {
+                patched.extend([DECORATE_WITH_FLAG, variable, INVARIANT]);
+            }
+            _ => {}
+        }
+    }
+    patched
 }
 
 /// Makes the sample mask the array of one integer that Vulkan demands. naga declares it as the bare integer.

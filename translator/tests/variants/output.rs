@@ -111,3 +111,20 @@ fn unrolling_copies_no_loop_and_has_a_budget_for_the_whole_stage() {
     let [loops, sines] = loops_and_sines(plain, 200);
     assert!(loops > 100 && sines < 4000, "{loops} loops and {sines} sines");
 }
+
+#[test]
+fn invariant_varyings_are_decorated() {
+    let invariant_outputs = |declarations: &str, varying: &str| {
+        let vertex = format!("{declarations} void main() {{ gl_Position = gl_Vertex; {varying} = sin(gl_Vertex); }}");
+        let fragment = match varying {
+            "v" => "invariant varying vec4 v; void main() { gl_FragColor = v; }",
+            _ => "",
+        };
+        let variant = valid_variant(Some(&program(&vertex, fragment)), &Key::default());
+        [variant.vertex, variant.fragment].map(|words| disassembly(&words).matches("Invariant").count())
+    };
+    assert_eq!(invariant_outputs("invariant gl_Position;", "gl_FrontColor"), [1, 0]);
+    assert_eq!(invariant_outputs("invariant gl_FrontColor;", "gl_FrontColor"), [2, 0]);
+    assert_eq!(invariant_outputs("#pragma STDGL invariant(all)\n", "gl_FrontColor"), [2, 0]);
+    assert_eq!(invariant_outputs("invariant varying vec4 v;", "v"), [2, 0]);
+}

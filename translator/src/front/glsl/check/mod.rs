@@ -122,9 +122,8 @@ impl<'a> Checker<'a> {
             self.report.error(data.location, "a shader may write `gl_FragColor` or `gl_FragData`, but not both");
         }
         if self.dialect.all_invariant && self.dialect.has(Needs::V120OrEs) && self.shader.stage == Stage::Vertex {
-            // Built-in outputs are always invariant.
-            for global in self.shader.globals.values_mut().filter(|global| global.builtin.is_none()) {
-                global.invariant |= global.storage == Storage::Varying;
+            for global in self.shader.globals.values_mut() {
+                global.invariant |= matches!(global.storage, Storage::Varying | Storage::Output);
             }
         }
         self.shader
