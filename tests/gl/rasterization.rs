@@ -3,6 +3,7 @@
 use arbvk_tests::*;
 
 use crate::geometry::*;
+use crate::images::read_value;
 
 const OUTLINED: [Point; 4] = [[8.5, 8.5], [40.5, 8.5], [40.5, 40.5], [8.5, 40.5]];
 
@@ -84,6 +85,36 @@ fn an_offset_outline_wins_over_its_own_face() {
         immediate(GL_QUADS, &OUTLINED);
         assert_outline(GREEN);
     });
+}
+
+#[test]
+fn a_unit_of_offset_is_two_steps_of_the_depth_buffer_however_it_is_drawn() {
+    for (depth_bits, stencil_bits, disabled) in [(16, 0, "timestamps"), (24, 8, "depth_clamp"), (24, 8, "depth24")] {
+        let format = Format { depth_bits, stencil_bits, ..Format::new(SIZE, SIZE) };
+        Test::with_format(format).env("ARBVK_DISABLE", disabled).run(|| {
+            use_pixel_coordinates();
+            glTranslatef(0.0, 0.0, -0.5);
+            glDepthFunc(GL_ALWAYS);
+            glPolygonOffset(0.0, 500.0);
+            let switches = [GL_DEPTH_TEST, GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT];
+            switches.into_iter().for_each(glEnable);
+            let ways = [GL_FILL, GL_LINE, GL_POINT].into_iter().flat_map(|mode| [(mode, false), (mode, true)]);
+            for (mode, clamped) in ways {
+                glPolygonMode(GL_FRONT_AND_BACK, mode);
+                if clamped {
+                    glEnable(GL_DEPTH_CLAMP)
+                } else {
+                    glDisable(GL_DEPTH_CLAMP)
+                }
+                glPointSize(3.0);
+                glLineWidth(3.0);
+                glClear(GL_DEPTH_BUFFER_BIT);
+                immediate(GL_QUADS, &square(8.0, 8.0, 20.0));
+                let steps = (read_value(GL_DEPTH_COMPONENT, 8, 8) - 0.75) * 2f32.powi(get_integer(GL_DEPTH_BITS));
+                assert!((steps - 1000.0).abs() < 20.0, "{steps} steps in mode {mode:#x}, clamped {clamped}");
+            }
+        });
+    }
 }
 
 #[test]

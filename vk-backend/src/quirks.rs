@@ -138,6 +138,12 @@ quirks! {
         source: "Seen in arbvk's tests of depth clamping on lavapipe 22.3; 26.1 passes them.",
         withholds: DYNAMIC_RASTER,
     }
+    DOUBLED_DEPTH_BIAS {
+        on: Driver::is_lavapipe,
+        symptom: "A unit of depth bias is two steps of a fixed-point buffer, as on OpenGL's drivers, not one.",
+        remedy: "The units of polygon offset are not doubled a second time.",
+        source: "lp_make_setup_variant_key in llvmpipe's lp_state_setup.c, and measured on lavapipe 22 and 26.",
+    }
     FLAT_OUTLINES {
         on: Driver::is_swiftshader,
         symptom: "Each edge of a flat-shaded outline has its own provoking vertex, not the polygon's.",

@@ -197,8 +197,8 @@ impl Values<'_> {
             }
             Value::FramebufferHeight => Vec4::X * self.target.size[1] as f32,
             Value::PolygonOffset => {
-                // Depths pass through floats, which resolve no more than 23 bits near 1.
-                let resolution = 0.5f32.powi(self.target.depth_bits.min(23).into());
+                // Two steps of the buffer, as on the device. Depths pass through floats, which have 24 bits near 1.
+                let resolution = 2.0 * 0.5f32.powi(self.target.depth_bits.min(24).into());
                 Vec4::new(state.polygon().offset_factor, state.polygon().offset_units * resolution, 0.0, 0.0)
             }
             Value::Line => {

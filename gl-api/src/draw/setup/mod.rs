@@ -163,12 +163,8 @@ impl Setup {
 
         let (dirty, target, applied) = (self.pending, &self.target, &mut self.applied);
         if dirty.intersects(output::RASTER_SOURCES) {
-            apply(
-                batch,
-                &mut applied.raster,
-                output::raster(state, pass, target, self.features),
-                Recorder::set_raster,
-            )?;
+            let raster = output::raster(state, pass, target, batch.device().capabilities());
+            apply(batch, &mut applied.raster, raster, Recorder::set_raster)?;
         }
         if dirty.intersects(output::DEPTH_STENCIL_SOURCES) {
             apply(

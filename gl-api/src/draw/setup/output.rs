@@ -2,8 +2,8 @@
 
 use translator::PixelSource;
 use vk_backend::{
-    Blend, BlendEquation, Cull, DepthBias, DepthStencil, Features, FrontFace, PolygonMode, Raster, Rect, StencilFace,
-    Viewport,
+    Attachment, Blend, BlendEquation, Capabilities, Cull, DepthBias, DepthStencil, Encoding, Features, FrontFace,
+    PolygonMode, Quirks, Raster, Rect, StencilFace, Viewport,
 };
 
 use super::keys::{emulates_alpha_to_one, is_multisampling};
@@ -20,7 +20,8 @@ pub const RASTER_SOURCES: Dirty = Dirty::POLYGON
     .union(Dirty::PROGRAM)
     .union(Dirty::FRAMEBUFFER);
 
-pub fn raster(state: &State, pass: Pass, target: &DrawTarget, features: Features) -> Raster {
+pub fn raster(state: &State, pass: Pass, target: &DrawTarget, device: &Capabilities) -> Raster {
+    let features = device.features;
     let mut raster = Raster {
         depth_clamp: state.is_on(Switch::DepthClamp) || pass.is_device_outline(),
         provoking_last: state.lighting().provoking == Provoking::Last && features.contains(Features::PROVOKING_LAST),
@@ -48,8 +49,10 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, features: Features
         if pass.shape == Class::Lines {
             raster.polygon_mode = PolygonMode::Line;
         }
-        raster.depth_bias = (pass.is_offset(state) && target.depth_bits > 0)
-            .then_some(DepthBias { constant: polygon.offset_units, slope: polygon.offset_factor });
+        raster.depth_bias = (pass.is_offset(state) && target.depth_bits > 0).then(|| DepthBias {
+            constant: polygon.offset_units * offset_unit(target, device),
+            slope: polygon.offset_factor,
+        });
     }
     if pass.shape == Class::Lines && pass.technique != Technique::AssembledQuads {
         let line = state.line();
@@ -59,6 +62,17 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, features: Features
         raster.line_stipple = stipples.then_some(line.stipple);
     }
     raster
+}
+
+/// A unit of polygon offset, in the device's units of depth bias.
+///
+/// Rounding can swallow one step of a fixed-point buffer, so OpenGL's drivers take two, and programs' decals count on
+/// that. For a buffer that the program knows to hold floats, ARB_depth_buffer_float says one.
+fn offset_unit(target: &DrawTarget, device: &Capabilities) -> f32 {
+    let holds_floats = |depth: &Attachment| depth.image.desc().format.info().encoding == Encoding::Float;
+    let device_doubles =
+        device.has_quirk(Quirks::DOUBLED_DEPTH_BIAS) && !target.target.depth_stencil.as_ref().is_some_and(holds_floats);
+    if device_doubles || target.depth_bits > 24 { 1.0 } else { 2.0 }
 }
 
 pub const DEPTH_STENCIL_SOURCES: Dirty = Dirty::DEPTH_STENCIL.union(Dirty::FRAMEBUFFER);
