@@ -293,11 +293,13 @@ fn a_cube_map_has_a_border_color_unless_it_is_seamless() {
 
 #[test]
 fn the_level_of_detail_ignores_clamping() {
-    run(|| {
+    let body = || {
         for min_filter in [GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR] {
             Model { border: 0, min_filter, ..TILE }.check();
         }
-    });
+    };
+    run(body);
+    Test::new().env("ARBVK_DISABLE", "unskipped_branches").run(body);
 }
 
 #[test]

@@ -94,6 +94,12 @@ quirks! {
         remedy: "The vertex stage reads the fragment stage's values, and passes them on.",
         source: "Measured on lavapipe 22.",
     }
+    UNSKIPPED_BRANCHES {
+        on: Driver::is_lavapipe_22,
+        symptom: "A texture lookup in a branch costs as much where no pixel takes the branch.",
+        remedy: "Mipmaps under GL_CLAMP are sampled once with gradients, not again in a branch near the edge.",
+        source: "Measured on lavapipe 22.",
+    }
     DRAINING_BARRIERS {
         on: Driver::is_software,
         symptom: "Any barrier waits for all earlier work, and image layouts make no difference.",
@@ -157,6 +163,7 @@ impl Quirks {
     /// Those that only make a software driver faster. Without them it is driven as a GPU is.
     pub const SOFTWARE_TUNING: Self = Self::SLOW_BUFFER_BINDING
         .union(Self::SLOW_FRAGMENT_RECORDS)
+        .union(Self::UNSKIPPED_BRANCHES)
         .union(Self::DRAINING_BARRIERS)
         .union(Self::COMPILES_AT_DRAW)
         .union(Self::SERIAL_VERTEX_SHADING)

@@ -48,27 +48,30 @@ impl Footprint {
     pub fn clamp(&self, builder: &mut Builder, sample: impl Fn(&mut Builder, Terms, Level) -> [Term; 4]) -> [Term; 4] {
         let clamp = |(&at, wrap)| if wrap == ShaderWrap::Clamp { builder.saturate(at) } else { at };
         let clamped: Terms = self.coordinate.iter().zip(self.key.wrap).map(clamp).collect();
-        let texel = sample(builder, clamped.clone(), self.level);
-        let bias = match self.level {
-            _ if !self.key.filters.intersects(Filters::MIPMAPS) => return texel,
-            Level::Exact(_) | Level::Gradient(..) => return texel,
-            Level::Implicit => Term::ZERO,
-            Level::Bias(bias) => bias,
+        let bias = match (self.level, self.key.filters.intersects(Filters::MIPMAPS)) {
+            (Level::Implicit, true) => Term::ZERO,
+            (Level::Bias(bias), true) => bias,
+            _ => return sample(builder, clamped, self.level),
         };
         let [given, seen] = [&self.coordinate, &clamped].map(|coordinate| gradients(builder, coordinate, self.level));
+        let with_gradients = |builder: &mut Builder| {
+            let scale = builder.apply(Op::Exp2, &[bias]);
+            let [x, y] = given.each_ref().map(|gradient| {
+                let scaled: Terms = gradient.iter().map(|&step| builder.apply(Op::Multiply, &[step, scale])).collect();
+                builder.vector(&scaled)
+            });
+            sample(builder, clamped.clone(), Level::Gradient(x, y))
+        };
+        if self.key.filters.contains(Filters::OWN_GRADIENTS) {
+            return with_gradients(builder);
+        }
         let agree = given.iter().flatten().zip(seen.iter().flatten()).fold(Term::TRUE, |agree, (&given, &seen)| {
             let is_same = builder.apply(Op::Equal, &[given, seen]);
             builder.apply(Op::BoolAnd, &[agree, is_same])
         });
         let differ = builder.apply(Op::BoolNot, &[agree]);
-        replace_if(builder, differ, texel, |builder| {
-            let scale = builder.apply(Op::Exp2, &[bias]);
-            let [x, y] = given.map(|gradient| {
-                let scaled: Terms = gradient.iter().map(|&step| builder.apply(Op::Multiply, &[step, scale])).collect();
-                builder.vector(&scaled)
-            });
-            sample(builder, clamped, Level::Gradient(x, y))
-        })
+        let texel = sample(builder, clamped.clone(), self.level);
+        replace_if(builder, differ, texel, with_gradients)
     }
 
     fn blended(&self, builder: &mut Builder, filters: Filters, texel: [Term; 4], reference: Option<Term>) -> [Term; 4] {

@@ -1,7 +1,7 @@
 //! Shares a texture's wrap modes between the sampler and the shader. The sampler does all that it can.
 
 use translator::{Border, Filters, SamplerKey, ShaderWrap, TextureTarget};
-use vk_backend::{Capabilities, Features, Filter, SamplerDesc, Swizzle, Wrap};
+use vk_backend::{Capabilities, Features, Filter, Quirks, SamplerDesc, Swizzle, Wrap};
 
 use super::level::Definition;
 use super::target::Geometry;
@@ -81,6 +81,7 @@ impl Wrapping {
                 _ if sampler_suffices => {
                     if mode == WrapMode::Clamp {
                         (key.wrap[axis], key.filters) = (ShaderWrap::Clamp, filters(sampler));
+                        key.filters.set(Filters::OWN_GRADIENTS, device.has_quirk(Quirks::UNSKIPPED_BRANCHES));
                     }
                     sampler.border_color = standard.unwrap_or(color);
                     Wrap::ClampToBorder

@@ -248,6 +248,8 @@ bitflags::bitflags! {
         const MIP_NEAREST = 4;
         /// Minification blends two levels.
         const MIP_LINEAR = 8;
+        /// Under `GL_CLAMP`, every lookup gives its own gradients, for a device on which a branch saves nothing.
+        const OWN_GRADIENTS = 16;
         /// Either way of reading mipmaps.
         const MIPMAPS = Self::MIP_NEAREST.bits() | Self::MIP_LINEAR.bits();
     }
