@@ -98,20 +98,19 @@ fn a_unit_of_offset_is_two_steps_of_the_depth_buffer_however_it_is_drawn() {
             glPolygonOffset(0.0, 500.0);
             let switches = [GL_DEPTH_TEST, GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT];
             switches.into_iter().for_each(glEnable);
-            let ways = [GL_FILL, GL_LINE, GL_POINT].into_iter().flat_map(|mode| [(mode, false), (mode, true)]);
-            for (mode, clamped) in ways {
-                glPolygonMode(GL_FRONT_AND_BACK, mode);
-                if clamped {
-                    glEnable(GL_DEPTH_CLAMP)
-                } else {
-                    glDisable(GL_DEPTH_CLAMP)
-                }
-                glPointSize(3.0);
-                glLineWidth(3.0);
+            let corners = square(8.0, 8.0, 20.0);
+            // SAFETY: the array outlives the draws, which take its four vertices.
+            unsafe { glVertexPointer(2, GL_FLOAT, 0, corners.as_ptr().cast()) };
+            glEnableClientState(GL_VERTEX_ARRAY);
+            glPointSize(3.0);
+            glLineWidth(3.0);
+            for case in 0..12 {
+                glPolygonMode(GL_FRONT_AND_BACK, [GL_FILL, GL_LINE, GL_POINT][case / 4]);
+                [glDisable, glEnable][case / 2 % 2](GL_DEPTH_CLAMP);
                 glClear(GL_DEPTH_BUFFER_BIT);
-                immediate(GL_QUADS, &square(8.0, 8.0, 20.0));
+                glDrawArrays([GL_QUADS, GL_TRIANGLE_FAN][case % 2], 0, 4);
                 let steps = (read_value(GL_DEPTH_COMPONENT, 8, 8) - 0.75) * 2f32.powi(get_integer(GL_DEPTH_BITS));
-                assert!((steps - 1000.0).abs() < 20.0, "{steps} steps in mode {mode:#x}, clamped {clamped}");
+                assert!((steps - 1000.0).abs() < 20.0, "{steps} steps in case {case} with {depth_bits} bits");
             }
         });
     }

@@ -145,10 +145,16 @@ quirks! {
         withholds: DYNAMIC_RASTER,
     }
     DOUBLED_DEPTH_BIAS {
-        on: Driver::is_lavapipe,
-        symptom: "A unit of depth bias is two steps of a fixed-point buffer, as on OpenGL's drivers, not one.",
+        on: |driver| driver.is_lavapipe() && vk::api_version_major(driver.version) < 26,
+        symptom: "A unit of depth bias is two steps of a fixed-point buffer for filled polygons.",
         remedy: "The units of polygon offset are not doubled a second time.",
-        source: "lp_make_setup_variant_key in llvmpipe's lp_state_setup.c, and measured on lavapipe 22 and 26.",
+        source: "lp_state_setup.c in llvmpipe. Measured on lavapipe 22.3; 26.2 takes one step.",
+    }
+    DOUBLED_OUTLINE_BIAS {
+        on: Driver::is_lavapipe,
+        symptom: "A unit of depth bias is two steps of a fixed-point buffer for the outlines of polygons.",
+        remedy: "The units of polygon offset are not doubled a second time.",
+        source: "Measured on lavapipe 22.3 and 26.2.",
     }
     FLAT_OUTLINES {
         on: Driver::is_swiftshader,

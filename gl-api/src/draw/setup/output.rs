@@ -50,7 +50,7 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, device: &Capabilit
             raster.polygon_mode = PolygonMode::Line;
         }
         raster.depth_bias = (pass.is_offset(state) && target.depth_bits > 0).then(|| DepthBias {
-            constant: polygon.offset_units * offset_unit(target, device),
+            constant: polygon.offset_units * offset_unit(pass, target, device),
             slope: polygon.offset_factor,
         });
     }
@@ -68,10 +68,10 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, device: &Capabilit
 ///
 /// Rounding can swallow one step of a fixed-point buffer, so OpenGL's drivers take two, and programs' decals count on
 /// that. For a buffer that the program knows to hold floats, ARB_depth_buffer_float says one.
-fn offset_unit(target: &DrawTarget, device: &Capabilities) -> f32 {
+fn offset_unit(pass: Pass, target: &DrawTarget, device: &Capabilities) -> f32 {
     let holds_floats = |depth: &Attachment| depth.image.desc().format.info().encoding == Encoding::Float;
-    let device_doubles =
-        device.has_quirk(Quirks::DOUBLED_DEPTH_BIAS) && !target.target.depth_stencil.as_ref().is_some_and(holds_floats);
+    let quirk = if pass.is_device_outline() { Quirks::DOUBLED_OUTLINE_BIAS } else { Quirks::DOUBLED_DEPTH_BIAS };
+    let device_doubles = device.has_quirk(quirk) && !target.target.depth_stencil.as_ref().is_some_and(holds_floats);
     if device_doubles || target.depth_bits > 24 { 1.0 } else { 2.0 }
 }
 
