@@ -23,6 +23,7 @@ mod draw;
 mod error;
 mod exit;
 mod extensions;
+mod fork;
 mod format;
 mod frames;
 mod gl;

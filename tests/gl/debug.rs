@@ -1,6 +1,7 @@
 //! Debug output, and commands that arbvk lacks.
 
-use std::ffi::CStr;
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 
 use arbvk_tests::*;
@@ -33,6 +34,24 @@ fn an_error_names_the_call_the_argument_and_the_rule() {
         glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DONT_CARE, GL_DONT_CARE, 0, null(), 0);
         glLineWidth(-1.0);
         assert_eq!(next_message(), None);
+        assert_error(GL_INVALID_ENUM);
+    });
+}
+
+#[test]
+fn the_callback_runs_at_the_end_of_the_call_and_may_use_gl() {
+    thread_local!(static WIDTHS: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) });
+    extern "C" fn note_width(_: u32, _: u32, _: u32, _: u32, _: i32, _: *const c_char, _: *mut c_void) {
+        WIDTHS.with_borrow_mut(|widths| widths.push(get_float(GL_LINE_WIDTH)));
+    }
+    run(|| {
+        glEnable(GL_DEBUG_OUTPUT);
+        // SAFETY: the callback has the right type.
+        unsafe { glDebugMessageCallback(Some(note_width), null()) };
+        glMultiTexCoord1f(0, 0.0);
+        assert_eq!(WIDTHS.take(), [1.0]);
+        glCallList(list(|| [-1.0, -2.0, 3.0].into_iter().for_each(glLineWidth)));
+        assert_eq!(WIDTHS.take(), [3.0, 3.0]);
         assert_error(GL_INVALID_ENUM);
     });
 }

@@ -3,6 +3,7 @@
 //! A layer from `tools/null-gpu` makes the driver pose as such a GPU.
 
 use std::fs;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::ptr::null;
 use std::sync::atomic::AtomicI32;
@@ -11,25 +12,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use arbvk_tests::*;
 
 use crate::geometry::{immediate, square};
-use crate::windows::{assert_window, draw_two_bands};
 
-const SUBOPTIMAL: i32 = 1_000_001_003;
 const OUT_OF_DEVICE_MEMORY: i32 = -2;
 const DEVICE_LOST: i32 = -4;
-const SURFACE_LOST: i32 = -1_000_000_000;
-const OUT_OF_DATE: i32 = -1_000_001_004;
 
 fn layer() -> PathBuf {
     launcher().with_file_name("libarbvk_null_gpu.so")
 }
 
 /// One of the numbers that steer the layer.
-fn control(name: &str) -> &'static AtomicI32 {
-    // SAFETY: the library exports the name as such a number, and the Vulkan loader keeps it loaded.
-    unsafe { &**libloading::Library::new(layer()).unwrap().get::<*const AtomicI32>(name.as_bytes()).unwrap() }
+pub fn control(name: &str) -> &'static AtomicI32 {
+    // SAFETY: the library exports the name as such a number, and is never unloaded.
+    unsafe {
+        &**ManuallyDrop::new(libloading::Library::new(layer()).unwrap())
+            .get::<*const AtomicI32>(name.as_bytes())
+            .unwrap()
+    }
 }
 
-fn on_faulty_gpu(run: impl FnOnce(Test)) {
+pub fn on_faulty_gpu(run: impl FnOnce(Test)) {
     let scratch = Scratch::new();
     let manifest = format!(
         r#"{{"file_format_version": "1.1.0", "layer": {{
@@ -167,60 +168,12 @@ fn a_lost_device_is_logged_and_no_call_waits_for_it() {
     });
 }
 
-/// How many swapchains it takes to show a few frames.
-fn swapchains_for_frames(window: &Window) -> i32 {
-    for _ in 0..5 {
-        draw_two_bands();
-        window.swap();
-    }
-    control("SWAPCHAINS_MADE").swap(0, Relaxed)
-}
-
 #[test]
-fn a_swapchain_is_replaced_when_that_can_help() {
+fn a_device_with_only_vulkan_1_0_is_named() {
     on_faulty_gpu(|test| {
-        test.run_in_window(|window| {
-            assert_eq!(swapchains_for_frames(window), 1);
-            assert_window(window, RED, GREEN);
-
-            // The frame that finds the swapchain out of date is shown all the same.
-            control("ACQUIRE_RESULT").store(OUT_OF_DATE, Relaxed);
-            clear_to(BLUE);
-            window.swap();
-            assert_window(window, BLUE, BLUE);
-            assert_eq!(swapchains_for_frames(window), 1);
-
-            control("PRESENT_RESULT").store(SUBOPTIMAL, Relaxed);
-            assert_eq!([(); 2].map(|()| swapchains_for_frames(window)), [1, 0]);
-        });
-    });
-}
-
-#[test]
-fn a_minimised_window_drops_frames_until_it_is_back() {
-    on_faulty_gpu(|test| {
-        test.run_in_window(|window| {
-            window.swap();
-            control("SWAPCHAINS_MADE").store(0, Relaxed);
-            control("IS_MINIMISED").store(1, Relaxed);
-            control("ACQUIRE_RESULT").store(OUT_OF_DATE, Relaxed);
-            assert_eq!(swapchains_for_frames(window), 0);
-            control("IS_MINIMISED").store(0, Relaxed);
-            assert_eq!(swapchains_for_frames(window), 1);
-            assert_window(window, RED, GREEN);
-        });
-    });
-}
-
-#[test]
-fn drawing_goes_on_after_the_surface_is_lost() {
-    on_faulty_gpu(|test| {
-        test.expect_output("nothing more is shown in it").run_in_window(|window| {
-            control("PRESENT_RESULT").store(SURFACE_LOST, Relaxed);
-            swapchains_for_frames(window);
-            glGetError();
-            clear_to(BLUE);
-            assert_all(BLUE);
+        test.expect_output("is passed over: its driver has only Vulkan 1.0").run_without_context(|| {
+            control("API_VERSION").store(1 << 22, Relaxed);
+            assert!(Pbuffer::new(Format::new(SIZE, SIZE)).is_err());
         });
     });
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -15,7 +16,9 @@ use wayland_egl::WlEglSurface;
 use wayland_protocols::xdg::shell::client::xdg_surface::{self, XdgSurface};
 use wayland_protocols::xdg::shell::client::{xdg_toplevel::XdgToplevel, xdg_wm_base::XdgWmBase};
 
+use crate::displays::INITIALIZATION_FAILED;
 use crate::egl::start;
+use crate::hardware::{control, on_faulty_gpu};
 use crate::windows::{assert_shown, draw_two_bands};
 
 const SOCKET: &str = "weston";
@@ -93,12 +96,15 @@ impl Dispatch<XdgSurface, ()> for Client {
     }
 }
 
-fn open_window(connection: &Connection) -> WlSurface {
+/// A compositor shows a surface only once it has a role, and never asks for the next frame of one that it does not show.
+fn open_window(connection: &Connection, is_shown: bool) -> WlSurface {
     let (globals, mut queue) = registry_queue_init::<Client>(connection).unwrap();
     let handle = &queue.handle();
     let surface = globals.bind::<WlCompositor, _, _>(handle, 1..=4, ()).unwrap().create_surface(handle, ());
     let shell: XdgWmBase = globals.bind(handle, 1..=1, ()).unwrap();
-    shell.get_xdg_surface(&surface, handle, ()).get_toplevel(handle, ()).set_fullscreen(None);
+    if is_shown {
+        shell.get_xdg_surface(&surface, handle, ()).get_toplevel(handle, ()).set_fullscreen(None);
+    }
     surface.commit();
     // The compositor sends the first configure event when it is next idle.
     for _ in 0..2 {
@@ -108,43 +114,102 @@ fn open_window(connection: &Connection) -> WlSurface {
     surface
 }
 
-#[test]
-fn a_wayland_window_shows_frames_and_follows_its_size() {
-    show_frames(Test::new());
+/// What to ask of a window.
+#[derive(Clone, Copy, Default)]
+struct Wish {
+    is_hidden: bool,
+    alpha_bits: i32,
+    present_opaque: i32,
 }
 
-#[test]
-fn a_wayland_window_works_without_a_swapchain() {
-    show_frames(Test::new().env("ARBVK_SWAPCHAIN", "0"));
-}
-
-fn show_frames(test: Test) {
+/// Runs `body` with a context current on a window of 40 by 30, and gives it a function that swaps.
+fn run_on_weston(test: Test, wish: Wish, body: impl FnOnce(&WlEglSurface, &dyn Fn())) {
+    const EGL_PRESENT_OPAQUE_EXT: i32 = 0x31df;
     let weston = (!is_body_process()).then(Weston::start);
     let directory = weston.as_ref().map_or(Path::new(""), |weston| weston.directory.path());
-    // SAFETY: the handles are alive, and the attribute lists are empty.
+    // SAFETY: the handles are alive, and the attribute list ends in `EGL_NONE`.
     test.env("XDG_RUNTIME_DIR", directory).env("WAYLAND_DISPLAY", SOCKET).run_without_context(|| unsafe {
         let connection = Connection::connect_to_env().unwrap();
-        let window = WlEglSurface::new(open_window(&connection).id(), 40, 30).unwrap();
+        let window = WlEglSurface::new(open_window(&connection, !wish.is_hidden).id(), 40, 30).unwrap();
         let display = eglGetDisplay(connection.backend().display_ptr().cast());
-        let (config, context) = start(display, &[EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT]);
-        let surface = eglCreateWindowSurface(display, config, window.ptr() as usize, null());
+        let (config, context) = start(display, &[EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_ALPHA_SIZE, wish.alpha_bits]);
+        let attributes = [EGL_PRESENT_OPAQUE_EXT, wish.present_opaque, EGL_NONE];
+        let surface = eglCreateWindowSurface(display, config, window.ptr() as usize, attributes.as_ptr());
         assert_eq!(eglMakeCurrent(display, surface, surface, context), 1);
         assert_renderer();
-        assert_eq!(get_integers(GL_VIEWPORT), [0, 0, 40, 30]);
-        assert_eq!(eglSwapBuffers(display, surface), 1);
-
-        let [width, height] = SCREEN;
-        window.resize(width, height, 0, 0);
-        glViewport(0, 0, width, height);
-        for _ in 0..6 {
-            draw_two_bands();
-            assert_eq!(eglSwapBuffers(display, surface), 1);
-        }
-        assert_shown(screenshot, RED, GREEN);
+        body(&window, &|| assert_eq!(eglSwapBuffers(display, surface), 1));
 
         // Programs destroy these two in either order.
         drop(window);
         eglMakeCurrent(display, null_mut(), null_mut(), null_mut());
         assert_eq!([eglDestroySurface(display, surface), eglTerminate(display)], [1, 1]);
     });
+}
+
+fn with_and_without_swapchain() -> [Test; 2] {
+    ["1", "0"].map(|swapchain| Test::new().env("ARBVK_SWAPCHAIN", swapchain))
+}
+
+fn fill_the_screen(window: &WlEglSurface, swap: &dyn Fn()) {
+    assert_eq!(get_integers(GL_VIEWPORT), [0, 0, 40, 30]);
+    swap();
+    let [width, height] = SCREEN;
+    window.resize(width, height, 0, 0);
+    glViewport(0, 0, width, height);
+    for _ in 0..6 {
+        draw_two_bands();
+        swap();
+    }
+    assert_shown(screenshot, RED, GREEN);
+}
+
+#[test]
+fn a_wayland_window_shows_frames_and_follows_its_size() {
+    with_and_without_swapchain().into_iter().for_each(|test| run_on_weston(test, Wish::default(), fill_the_screen));
+}
+
+#[test]
+fn a_wayland_window_whose_swapchain_is_refused_still_shows_frames() {
+    on_faulty_gpu(|test| {
+        run_on_weston(test, Wish::default(), |window, swap| {
+            control("CREATE_RESULT").store(INITIALIZATION_FAILED, Relaxed);
+            fill_the_screen(window, swap);
+            assert!(control("SWAPCHAINS_MADE").load(Relaxed) <= 1);
+        });
+    });
+}
+
+#[test]
+fn a_hidden_wayland_window_does_not_block_a_swap() {
+    for test in with_and_without_swapchain() {
+        run_on_weston(test, Wish { is_hidden: true, ..Wish::default() }, |_, swap| {
+            for colour in [RED, GREEN].repeat(3) {
+                clear_to(colour);
+                swap();
+                assert_all(colour);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_wayland_swapchain_never_tears_and_blends_where_the_config_has_alpha() {
+    const MAILBOX: i32 = 1;
+    const OPAQUE: i32 = 1;
+    const PREMULTIPLIED: i32 = 2;
+    for (alpha_bits, present_opaque, expected) in [(0, 0, OPAQUE), (8, 0, PREMULTIPLIED), (8, 1, OPAQUE)] {
+        on_faulty_gpu(|test| {
+            run_on_weston(test, Wish { alpha_bits, present_opaque, ..Wish::default() }, |_, swap| {
+                for interval in [0, 1] {
+                    // SAFETY: the display is the current one.
+                    unsafe { eglSwapInterval(eglGetCurrentDisplay(), interval) };
+                    swap();
+                }
+                let made =
+                    ["SWAPCHAINS_MADE", "PRESENT_MODE", "COMPOSITE_ALPHA"].map(|name| control(name).load(Relaxed));
+                // SwiftShader has no Wayland swapchain.
+                assert!(made == [1, MAILBOX, expected] || get_string(GL_RENDERER).contains("SwiftShader"), "{made:?}");
+            });
+        });
+    }
 }

@@ -35,7 +35,7 @@ pub fn assert_window(window: &Window, bottom: Rgba, top: Rgba) {
 }
 
 /// `test` for each way to the screen: shared memory, a swapchain, and the socket.
-fn on_every_route(test: impl Fn() -> Test) -> [Test; 3] {
+pub fn on_every_route(test: impl Fn() -> Test) -> [Test; 3] {
     [["1", "0"], ["0", "1"], ["0", "0"]]
         .map(|[shared, swapchain]| test().env("ARBVK_SHARED_FRAMES", shared).env("ARBVK_SWAPCHAIN", swapchain))
 }

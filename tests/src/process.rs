@@ -148,14 +148,19 @@ impl Test {
     }
 
     /// Runs `body` with a context current on a GLX window, on an X server of its own.
-    pub fn run_in_window(mut self, body: impl FnOnce(&mut Window)) {
-        let server = (!is_body_process()).then(|| Xvfb::with_arguments(self.server_arguments).unwrap());
-        self.environment.extend(server.iter().map(|server| ("DISPLAY".into(), server.display.clone().into())));
+    pub fn run_in_window(self, body: impl FnOnce(&mut Window)) {
         let format = self.format;
-        self.run_without_context(|| {
+        self.run_with_server(|| {
             let mut window = Window::new(c"test", format).unwrap();
             checked(|| body(&mut window));
         });
+    }
+
+    /// Runs `body` with an X server of its own and nothing set up. It should call [`crate::assert_renderer`].
+    pub fn run_with_server(mut self, body: impl FnOnce()) {
+        let server = (!is_body_process()).then(|| Xvfb::with_arguments(self.server_arguments).unwrap());
+        self.environment.extend(server.iter().map(|server| ("DISPLAY".into(), server.display.clone().into())));
+        self.run_without_context(body);
     }
 
     /// Runs `body` with no display server and nothing set up. It should call [`crate::assert_renderer`].

@@ -1,6 +1,7 @@
 //! The attribute that turns a plain Rust function into OpenGL entry points. Only `arbvk-gl` can use it.
 
 mod names;
+mod rates;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -8,6 +9,7 @@ use syn::punctuated::Punctuated;
 use syn::{Error, Expr, ExprLit, FnArg, GenericParam, ItemFn, Lit, ReturnType, Token, Type, parse::Parser};
 
 use names::Variant;
+use rates::Rate;
 
 /// Declares a GL command.
 ///
@@ -17,7 +19,8 @@ use names::Variant;
 /// ```
 ///
 /// Each name gets a C entry point that finds the context, guards against panics, converts the arguments through
-/// `Arg` and raises the function's error. Aliases that `gl.xml` knows need no mention.
+/// `Arg` and raises the function's error. Aliases that `gl.xml` knows need no mention. `rates.rs` names the commands
+/// whose entry points do less, for speed.
 ///
 /// Braces in a name list alternatives:
 ///
@@ -96,13 +99,32 @@ impl Declaration {
         };
         let (name, ident, anywhere) = (&variant.name, &signature.ident, self.anywhere);
         let dispatch = self.dispatch.clone().unwrap_or(format_ident!("unlisted"));
+        let rate = Rate::of(name);
+        let prototype = quote!((#(#raw_names: #raw_types),*) -> crate::boundary::RawOutcome<#outcome>);
+        // Entering again with the traps masked keeps one copy of the command.
+        let trap_check = rate.looks_for_traps(variant.scalar).then(|| {
+            quote! {
+                #[cold]
+                #[inline(never)]
+                unsafe extern "C" fn without_traps #prototype {
+                    // SAFETY: the arguments go on unchanged.
+                    vk_backend::host::with_quiet_floats(|| unsafe { entry(#(#raw_names),*) })
+                }
+                if vk_backend::host::traps_floats() {
+                    // SAFETY: as above.
+                    return unsafe { without_traps(#(#raw_names),*) };
+                }
+            }
+        });
+        let rate = format_ident!("{}", rate.constant());
         Ok(quote! {
             #[allow(dead_code, unused_unsafe, clippy::all)]
             const _: () = {
                 #scalar
                 #count
-                unsafe extern "C" fn entry(#(#raw_names: #raw_types),*) -> crate::boundary::RawOutcome<#outcome> {
-                    crate::context::dispatch::#dispatch::<#anywhere, _, _>(
+                unsafe extern "C" fn entry #prototype {
+                    #trap_check
+                    crate::context::dispatch::#dispatch::<#anywhere, { crate::context::dispatch::#rate }, _, _>(
                         #name,
                         // SAFETY: the application passes what the specification requires of this command.
                         move || unsafe { Ok((#(#converted,)*)) },

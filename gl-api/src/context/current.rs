@@ -3,30 +3,36 @@
 //! A shared library reaches `thread_local!` through a call into the dynamic linker, which costs about as much as the
 //! rest of `glVertex`. Static TLS is faster, but `dlopen` can run out of it. So the first thread to have a context
 //! also leaves it in a global, beside its thread pointer, and only other threads pay for the call.
+//!
+//! A command takes the context out of that place while it runs. A signal handler that interrupts it, and the exit handlers
+//! that this may start, then find no context, in place of one that is half changed.
 
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, compiler_fence};
 
 use super::Context;
 
+type Place = AtomicPtr<Context>;
+
 thread_local! {
-    static CURRENT: Cell<*mut Context> = const { Cell::new(ptr::null_mut()) };
+    static CURRENT: Place = const { Place::new(ptr::null_mut()) };
+    static HAS_CONTEXT: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The thread that may use `FAVOURED_CONTEXT`, or 0.
+/// The thread that uses `FAVOURED_CONTEXT`, or 0.
 static FAVOURED_THREAD: AtomicUsize = AtomicUsize::new(0);
-static FAVOURED_CONTEXT: AtomicPtr<Context> = AtomicPtr::new(ptr::null_mut());
+static FAVOURED_CONTEXT: Place = Place::new(ptr::null_mut());
 
 /// Makes GL commands on this thread act on `context`.
 ///
 /// # Safety
-/// Until the next call on this thread, the context must stay where it is, and nothing else may use it while a GL
-/// command runs.
+/// The thread has no [`Loan`]. Until the next call on it, the context must stay where it is, and be used only through here.
 pub unsafe fn set(context: Option<NonNull<Context>>) {
     let (thread, pointer) = (thread_pointer(), context.map_or(ptr::null_mut(), NonNull::as_ptr));
-    CURRENT.set(pointer);
+    CURRENT.with(|current| current.store(pointer, Relaxed));
+    HAS_CONTEXT.set(context.is_some());
     if FAVOURED_THREAD.compare_exchange(0, thread, Acquire, Relaxed).map_or_else(|owner| owner == thread, |_| true) {
         FAVOURED_CONTEXT.store(pointer, Relaxed);
         if context.is_none() {
@@ -35,19 +41,68 @@ pub unsafe fn set(context: Option<NonNull<Context>>) {
     }
 }
 
-#[inline(always)]
-pub(super) fn get() -> Option<NonNull<Context>> {
-    if FAVOURED_THREAD.load(Relaxed) == thread_pointer() {
-        NonNull::new(FAVOURED_CONTEXT.load(Relaxed))
-    } else {
-        NonNull::new(from_thread_local())
+/// Leaves the only thread of a forked child with no context, and no trace of the parent's other threads.
+pub fn forget_inherited() {
+    FAVOURED_THREAD.store(0, Relaxed);
+    CURRENT.with(|current| current.store(ptr::null_mut(), Relaxed));
+    HAS_CONTEXT.set(false);
+}
+
+/// Runs `action` on this thread's context, if it has one that is not in use.
+pub fn with<R>(action: impl FnOnce(&mut Context) -> R) -> Option<R> {
+    Loan::<true>::new().map(|mut loan| action(loan.context()))
+}
+
+/// Whether this thread's context is in use further up its stack.
+pub fn is_in_use() -> bool {
+    HAS_CONTEXT.get() && place().load(Relaxed).is_null()
+}
+
+/// The use of this thread's context. Unless it `TAKES` the context from its place, it must end before another begins.
+pub(super) struct Loan<const TAKES: bool> {
+    place: &'static Place,
+    context: NonNull<Context>,
+}
+
+impl<const TAKES: bool> Loan<TAKES> {
+    #[inline(always)]
+    pub fn new() -> Option<Self> {
+        let place = place();
+        let context = NonNull::new(place.load(Relaxed))?;
+        if TAKES {
+            place.store(ptr::null_mut(), Relaxed);
+            compiler_fence(SeqCst);
+        }
+        Some(Self { place, context })
     }
+
+    #[inline(always)]
+    pub fn context(&mut self) -> &mut Context {
+        // SAFETY: `set`'s caller keeps the context alive and to this thread, which has one loan at a time.
+        unsafe { self.context.as_mut() }
+    }
+}
+
+impl<const TAKES: bool> Drop for Loan<TAKES> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if TAKES {
+            compiler_fence(SeqCst);
+            self.place.store(self.context.as_ptr(), Relaxed);
+        }
+    }
+}
+
+#[inline(always)]
+fn place() -> &'static Place {
+    if FAVOURED_THREAD.load(Relaxed) == thread_pointer() { &FAVOURED_CONTEXT } else { thread_local_place() }
 }
 
 #[cold]
 #[inline(never)]
-fn from_thread_local() -> *mut Context {
-    CURRENT.get()
+fn thread_local_place() -> &'static Place {
+    // SAFETY: it has no destructor, so it lasts as long as the thread, and no reference to it leaves the thread.
+    unsafe { &*CURRENT.with(ptr::from_ref) }
 }
 
 /// A number that differs between live threads, and is not 0.

@@ -10,6 +10,8 @@ pub const MAX_MESSAGE_LENGTH: usize = 4096;
 pub const MAX_LOGGED_MESSAGES: usize = 64;
 pub const MAX_GROUP_DEPTH: usize = 64;
 pub const MAX_LABEL_LENGTH: usize = 256;
+/// The callback hears of no more than this from one call. A display list can fail any number of times.
+const MAX_DELIVERIES: usize = 4096;
 
 gl_enum!(pub enum Source, "message source" {
     Api = DEBUG_SOURCE_API,
@@ -50,6 +52,23 @@ pub struct Message {
     pub text: Vec<u8>,
 }
 
+/// A message on its way to the program's callback.
+pub struct Delivery {
+    callback: Callback,
+    user_parameter: usize,
+    message: Message,
+}
+
+impl Delivery {
+    pub fn make(self) {
+        let Message { source, kind, id, severity, mut text } = self.message;
+        let (source, kind, severity, length) = (source.to_gl(), kind.to_gl(), severity.to_gl(), text.len() as i32);
+        text.push(0);
+        // SAFETY: the application gave a function of this type, and the text is terminated.
+        unsafe { (self.callback)(source, kind, id, severity, length, text.as_ptr().cast(), self.user_parameter) };
+    }
+}
+
 /// The messages that a call of `glDebugMessageControl` is about. `None` matches any.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Filter {
@@ -74,11 +93,12 @@ type Rules = Vec<(Filter, bool)>;
 #[derive(Default)]
 pub struct Debug {
     pub enabled: bool,
-    /// Messages are always delivered during the call that causes them.
+    /// Messages are always delivered at the end of the call that causes them.
     synchronous: bool,
     pub callback: Option<Callback>,
     pub user_parameter: usize,
     pub log: VecDeque<Message>,
+    deliveries: Vec<Delivery>,
     rules: Rules,
     /// Each open group's message, and the rules outside it.
     groups: Vec<(Message, Rules)>,
@@ -115,24 +135,21 @@ impl Debug {
         }
         message.text.truncate(MAX_MESSAGE_LENGTH - 1);
         if let Some(callback) = self.callback {
-            let Message { source, kind, id, severity, mut text } = message;
-            let length = text.len() as i32;
-            text.push(0);
-            // SAFETY: the application gave a function of this type, and the text is terminated.
-            unsafe {
-                callback(
-                    source.to_gl(),
-                    kind.to_gl(),
-                    id,
-                    severity.to_gl(),
-                    length,
-                    text.as_ptr().cast(),
-                    self.user_parameter,
-                )
-            };
+            if self.deliveries.len() < MAX_DELIVERIES {
+                self.deliveries.push(Delivery { callback, user_parameter: self.user_parameter, message });
+            }
         } else if self.log.len() < MAX_LOGGED_MESSAGES {
             self.log.push_back(message);
         }
+    }
+
+    #[inline(always)]
+    pub fn has_deliveries(&self) -> bool {
+        !self.deliveries.is_empty()
+    }
+
+    pub fn take_deliveries(&mut self) -> Vec<Delivery> {
+        std::mem::take(&mut self.deliveries)
     }
 
     /// Counts the default group too.

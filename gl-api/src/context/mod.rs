@@ -24,7 +24,7 @@ use crate::draw::Renderer;
 use crate::error::{Code, Error, Result};
 use crate::objects::{Drawable, PixelImages, Queries};
 use crate::settings::{self, Settings};
-use crate::state::{Dirty, State, VertexArrayObjects};
+use crate::state::{Dirty, FramebufferTarget, State, VertexArrayObjects};
 
 pub struct Context {
     pub state: State,
@@ -87,11 +87,15 @@ impl Context {
         (self.list_depth, self.state.dirty) = (0, Dirty::all());
     }
 
-    /// Takes on the sizes of windows that are known to have been resized.
+    /// Takes on the sizes of windows that have been resized, after a change of viewport.
     pub fn follow_windows(&mut self) {
-        let framebuffers = self.state.framebuffers();
+        let (framebuffers, viewport) = (self.state.framebuffers(), self.state.viewport().rect);
+        // A viewport that would fill a window of another size may answer a resize that another connection told of.
+        let ask = framebuffers.default_in_use(FramebufferTarget::Draw).is_some_and(|drawable| {
+            [viewport.x, viewport.y] == [0, 0] && [viewport.width, viewport.height] != drawable.size()
+        });
         let drawables = [&framebuffers.drawable, &framebuffers.readable].into_iter().flatten();
-        if drawables.filter(|drawable| drawable.follow_window()).count() > 0 {
+        if drawables.filter(|drawable| drawable.follow_window(ask)).count() > 0 {
             self.state.dirty |= Dirty::FRAMEBUFFER;
         }
     }
@@ -115,11 +119,12 @@ impl Context {
         Ok(())
     }
 
-    /// Flushes, and waits for the results.
+    /// Flushes, and waits for the results, and until the window system has the frames so far.
     pub fn finish(&mut self) -> Result {
         self.flush()?;
-        self.recorder()?.finish()?;
-        Ok(self.state.framebuffers().drawable.as_ref().map_or(Ok(()), |drawable| drawable.wait_front_shown())?)
+        let recorder = self.renderer.recorder()?;
+        recorder.finish()?;
+        Ok(self.state.framebuffers().drawable.as_ref().map_or(Ok(()), |drawable| drawable.wait_shown(recorder))?)
     }
 
     /// Takes the state of some attribute groups from another context, for `glXCopyContext`.

@@ -54,7 +54,7 @@ extern "C" fn lacking_extension() -> usize {
 fn lacking(name: &'static str) -> usize {
     crate::logging::warn_once(name, "arbvk does not have this command");
     let fail = |_: &mut _, ()| -> Result<usize> { Err(Error::invalid_operation("arbvk does not have this command")) };
-    dispatch::unlisted::<true, _, _>(name, || Ok(()), fail)
+    dispatch::unlisted::<true, { dispatch::SELDOM }, _, _>(name, || Ok(()), fail)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The process's cache of shader variants.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use vk_backend::{Capabilities, Device, Interface, Program, Quirks, Recorder, Rou
 
 use super::values::Plan;
 use crate::error::{Result, ensure};
+use crate::fork::PerProcess;
 
 /// A pair of stages, compiled for one key.
 pub struct Variant {
@@ -60,7 +61,7 @@ impl Cache {
     }
 }
 
-static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
+static CACHE: PerProcess<Mutex<Cache>> = PerProcess::new();
 
 fn ids(stages: [Option<&StageCode>; 2]) -> [u128; 2] {
     stages.map(|stage| stage.map_or(0, StageCode::id))

@@ -69,11 +69,12 @@ pub enum Side {
 pub trait Native: Send {
     /// The size as last heard. Waits for nothing, unless `ask` is set and only the server knows.
     fn size(&mut self, ask: bool) -> [u32; 2];
-    fn show(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()>;
+    /// Shows a swapped back buffer at the swap interval, and a front buffer without waiting for the display.
+    fn show(&mut self, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()>;
     /// Copies what is shown into `image`. False if the window system cannot tell.
     fn fetch(&mut self, recorder: &mut Recorder, image: &Image) -> Result<bool>;
-    /// Waits until the window system has everything shown so far.
-    fn wait_shown(&mut self) -> Result<()>;
+    /// Waits until the window system has everything shown so far. False if the last frame was lost on its way.
+    fn wait_shown(&mut self) -> Result<bool>;
     fn set_swap_interval(&mut self, interval: i32);
 }
 
@@ -105,6 +106,8 @@ struct Buffers {
     /// The last frame, in the first [`KEPT_FRAMES`] swaps and while there is no front buffer.
     kept_frame: Option<Image>,
     swaps: u32,
+    /// Whether anything has been drawn since a frame was last shown.
+    is_frame_begun: bool,
 }
 
 impl Drawable {
@@ -116,8 +119,6 @@ impl Drawable {
     }
 
     pub fn shown_on(format: PixelFormat, mut native: Box<dyn Native>) -> Self {
-        // Drawing to the front buffer is shown at every flush, which must not wait for the display.
-        native.set_swap_interval(format.double_buffered.into());
         let drawable = Self::offscreen(format, native.size(false));
         drawable.buffers.lock().native = Some(native);
         drawable.set_swap_interval(1);
@@ -147,9 +148,14 @@ impl Drawable {
 
     /// A colour buffer to draw to. May flush `recorder`.
     pub fn color_to_draw(&self, recorder: &mut Recorder, side: Side) -> Result<Image> {
+        // The last moment at which a new size costs nothing that was drawn.
+        if !self.buffers.lock().is_frame_begun {
+            self.follow_window(true);
+        }
         let image = self.color(recorder, side)?;
-        let Buffers { front_drawn, back_drawn, .. } = &mut *self.buffers.lock();
+        let Buffers { front_drawn, back_drawn, is_frame_begun, .. } = &mut *self.buffers.lock();
         *if side == Side::Front { front_drawn } else { back_drawn } = true;
+        *is_frame_begun = true;
         Ok(image)
     }
 
@@ -165,14 +171,10 @@ impl Drawable {
         Ok(Accumulator::new(&made(accumulation, recorder, format, *size, 0)?))
     }
 
-    /// Takes on the window's size, and new images, if it is known to have changed. Cheap enough for every `glViewport`.
-    pub fn follow_window(&self) -> bool {
-        self.resize(&mut self.buffers.lock(), false)
-    }
-
-    /// Like [`Self::follow_window`], at the cost of asking the server where it does not tell by itself.
-    pub fn ask_window(&self) {
-        self.resize(&mut self.buffers.lock(), true);
+    /// Takes on the window's size, and new images, if it has changed. Unless it may `ask`, which costs a system call or
+    /// more, it goes by what the program's own connection has already brought in.
+    pub fn follow_window(&self, ask: bool) -> bool {
+        self.resize(&mut self.buffers.lock(), ask)
     }
 
     /// Shows the back buffer or, without one, what was drawn to the front. May flush `recorder`.
@@ -191,7 +193,7 @@ impl Drawable {
         } else {
             buffers.kept_frame = None;
         }
-        self.show(buffers, recorder, &back)
+        self.show(buffers, recorder, &back, Side::Back)
     }
 
     /// Ends a frame where a swap has no effect on the buffers, as on EGL's pbuffers. Flushes `recorder`.
@@ -205,17 +207,21 @@ impl Drawable {
     pub fn show_front(&self, recorder: &mut Recorder) -> Result<()> {
         let buffers = &mut *self.buffers.lock();
         match buffers.front.clone() {
-            Some(front) if buffers.front_drawn => self.show(buffers, recorder, &front),
+            Some(front) if buffers.front_drawn => self.show(buffers, recorder, &front, Side::Front),
             _ => Ok(()),
         }
     }
 
-    /// Waits until the window system has everything shown so far: part of `glFinish`, when the front buffer is in use.
-    pub fn wait_front_shown(&self) -> Result<()> {
-        match &mut *self.buffers.lock() {
-            Buffers { native: Some(native), front: Some(_), .. } => native.wait_shown(),
-            _ => Ok(()),
+    /// Waits until the window system has everything shown so far: part of `glFinish`. May flush `recorder`.
+    pub fn wait_shown(&self, recorder: &mut Recorder) -> Result<()> {
+        let Buffers { native: Some(native), front, back, back_drawn, .. } = &mut *self.buffers.lock() else {
+            return Ok(());
+        };
+        match front.as_ref().or(back.as_ref().filter(|_| !*back_drawn)) {
+            Some(last_frame) if !native.wait_shown()? => native.show(recorder, last_frame, Side::Front)?,
+            _ => {}
         }
+        native.wait_shown().map(drop)
     }
 
     /// Takes into the front buffer what others have drawn through the window system. May flush `recorder`.
@@ -241,25 +247,28 @@ impl Drawable {
             Vsync::Adaptive => -1,
         };
         self.swap_interval.store(interval, Release);
-        if let Some(native) = self.buffers.lock().native.as_mut().filter(|_| self.format.double_buffered) {
+        if let Some(native) = self.buffers.lock().native.as_mut() {
             native.set_swap_interval(interval);
         }
     }
 
-    /// Lets go of the window, whose connection is closing. Contexts may go on drawing, unseen.
+    /// Lets go of the window, which is gone or whose connection is closing. Contexts may go on drawing, unseen.
     pub fn detach(&self) {
         self.buffers.lock().native = None;
     }
 
-    fn show(&self, buffers: &mut Buffers, recorder: &mut Recorder, image: &Image) -> Result<()> {
-        // Reading the image back would call a driver that may already be destroyed.
-        if recorder.device().is_exiting() {
-            return Ok(());
-        }
-        buffers.front_drawn = false;
+    pub fn is_detached(&self) -> bool {
+        self.buffers.lock().native.is_none()
+    }
+
+    fn show(&self, buffers: &mut Buffers, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()> {
+        (buffers.front_drawn, buffers.is_frame_begun) = (false, false);
         let composed = buffers.hud.as_mut().map(|hud| hud.compose(recorder, image)).transpose()?;
-        let seen = composed.as_ref().unwrap_or(image);
-        let shown = buffers.native.as_mut().map_or(Ok(()), |native| native.show(recorder, seen));
+        let shown = buffers.native.as_mut().map_or(Ok(()), |native| {
+            native.show(recorder, composed.as_ref().unwrap_or(image), side)?;
+            // No thread may be left in the driver when the exit handler returns.
+            if recorder.device().is_exiting() { native.wait_shown().map(drop) } else { Ok(()) }
+        });
         frames::finish(recorder, image);
         self.resize(buffers, true);
         shown

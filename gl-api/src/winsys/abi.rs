@@ -8,13 +8,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::atomic::{AtomicI32, Ordering};
 
+use super::calls;
+
 pub type Address = *const c_void;
 
 /// What an entry point can return.
 pub trait Reply {
     type Raw;
     fn into_raw(self) -> Self::Raw;
-    /// What to return after a panic.
+    /// What to return after a panic, or from a call that was turned away.
     fn failure() -> Self::Raw;
 }
 
@@ -51,21 +53,37 @@ impl Reply for Option<&'static CStr> {
 
 /// A function whose arguments all have C's layout.
 pub trait EntryPoint<Arguments>: Copy {
-    /// A C function that calls this one, and lets no panic out.
-    fn address(self) -> Address;
+    /// A C function that calls this one [as a GLX or EGL call](calls::enter).
+    fn address(self) -> Address {
+        self.wrapped::<true>()
+    }
+
+    /// A C function that only lets no panic out, for one that is safe in the middle of another call.
+    fn reentrant_address(self) -> Address {
+        self.wrapped::<false>()
+    }
+
+    fn wrapped<const ENTERS: bool>(self) -> Address;
+}
+
+fn reply<const ENTERS: bool, R: Reply>(work: impl FnOnce() -> R) -> R::Raw {
+    let result = if ENTERS { calls::enter(work) } else { catch_unwind(AssertUnwindSafe(work)).ok() };
+    result.map_or_else(R::failure, R::into_raw)
 }
 
 macro_rules! entry_points {
     ($(($($argument:ident: $type:ident),*))*) => {$(
         impl<F: Fn($($type),*) -> R + Copy, R: Reply, $($type),*> EntryPoint<($($type,)*)> for F {
-            fn address(self) -> Address {
-                extern "C" fn call<F: Fn($($type),*) -> R, R: Reply, $($type),*>($($argument: $type),*) -> R::Raw {
+            fn wrapped<const ENTERS: bool>(self) -> Address {
+                extern "C" fn call<const ENTERS: bool, F: Fn($($type),*) -> R, R: Reply, $($type),*>(
+                    $($argument: $type),*
+                ) -> R::Raw {
                     const { assert!(size_of::<F>() == 0, "an entry point captures nothing") };
-                    // SAFETY: `F` has no bytes and is `Copy`, and `address` was given one.
+                    // SAFETY: `F` has no bytes and is `Copy`, and `wrapped` was given one.
                     let function: F = unsafe { std::mem::zeroed() };
-                    catch_unwind(AssertUnwindSafe(|| function($($argument),*).into_raw())).unwrap_or_else(|_| R::failure())
+                    reply::<ENTERS, R>(|| function($($argument),*))
                 }
-                call::<F, R, $($type),*> as Address
+                call::<ENTERS, F, R, $($type),*> as Address
             }
         }
     )*};

@@ -1,10 +1,9 @@
 //! The live contexts, and which one each thread has current.
 
-use std::cell::{RefCell, UnsafeCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::panic::catch_unwind;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -13,9 +12,10 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::Mutex;
 use vk_backend::Recorder;
 
-use super::device;
+use super::{calls, device};
 use crate::context::{Context, ShareGroup, current};
 use crate::error::{Error, Result};
+use crate::fork::{self, PerProcess};
 use crate::objects::Drawable;
 use crate::state::Dirty;
 
@@ -36,7 +36,15 @@ pub struct SharedContext {
     pub origin: Origin,
     group: Arc<ShareGroup>,
     is_claimed: AtomicBool,
-    context: UnsafeCell<Box<Context>>,
+    /// From a box. `current` keeps a copy, which a reference would invalidate.
+    context: NonNull<Context>,
+}
+
+impl Drop for SharedContext {
+    fn drop(&mut self) {
+        // SAFETY: this owns the box, and a claim would have kept it alive.
+        drop(unsafe { Box::from_raw(self.context.as_ptr()) });
+    }
 }
 
 // SAFETY: only the thread that holds the `Claim` touches the context, and a context is tied to no thread.
@@ -44,7 +52,7 @@ unsafe impl Sync for SharedContext {}
 // SAFETY: as above.
 unsafe impl Send for SharedContext {}
 
-static CONTEXTS: Mutex<BTreeMap<Handle, Arc<SharedContext>>> = Mutex::new(BTreeMap::new());
+static CONTEXTS: PerProcess<Mutex<BTreeMap<Handle, Arc<SharedContext>>>> = PerProcess::new();
 
 /// `None` if the device is missing or out of memory.
 pub fn create(origin: Origin, share: Option<&SharedContext>, debug: bool) -> Option<Handle> {
@@ -54,7 +62,7 @@ pub fn create(origin: Origin, share: Option<&SharedContext>, debug: bool) -> Opt
     let context = Context::new(device, group.clone());
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
     context.errors.debug.enabled = debug;
-    let context = UnsafeCell::new(context);
+    let context = NonNull::from(Box::leak(context));
     let context = Arc::new(SharedContext { origin, group, is_claimed: AtomicBool::new(false), context });
     let handle = Arc::as_ptr(&context).addr();
     CONTEXTS.lock().insert(handle, context);
@@ -68,13 +76,23 @@ pub fn find(handle: Handle) -> Option<Arc<SharedContext>> {
 }
 
 pub fn destroy(handle: Handle) {
-    let context = CONTEXTS.lock().remove(&handle);
-    drop(context);
+    destroy_if(|found, _| found == handle);
 }
 
 pub fn destroy_all_on(display: usize) {
-    let contexts: Vec<_> = CONTEXTS.lock().extract_if(.., |_, context| context.origin.display == display).collect();
+    destroy_if(|_, context| context.origin.display == display);
+}
+
+fn destroy_if(is_doomed: impl Fn(Handle, &SharedContext) -> bool) {
+    let mut contexts = CONTEXTS.lock();
+    let doomed: Vec<_> = contexts.extract_if(.., |&handle, context| is_doomed(handle, context)).collect();
+    let was_last = contexts.is_empty() && !doomed.is_empty();
     drop(contexts);
+    drop(doomed);
+    // A program that only wanted to know the renderer may fork next.
+    if was_last && let Some(device) = device::get().filter(|device| !device.is_exiting()) {
+        device.wait_idle();
+    }
 }
 
 /// The sole right to use a context.
@@ -87,9 +105,8 @@ impl Claim {
     }
 
     pub fn context(&mut self) -> &mut Context {
-        // SAFETY: there is one claim at a time. GL commands use the context only on the thread that holds it, and never
-        // during a GLX or EGL call.
-        unsafe { &mut *self.0.context.get() }
+        // SAFETY: there is one claim at a time. That of a current context is in a `Binding`, which never calls this.
+        unsafe { &mut *self.0.context.as_ptr() }
     }
 }
 
@@ -128,13 +145,12 @@ pub fn make_current(context: Arc<SharedContext>, drawables: Option<Drawables>) -
     };
     let Some(mut claim) = claim else { return false };
     for drawable in drawables.iter().flat_map(|drawables| [&drawables.draw, &drawables.read]) {
-        drawable.follow_window();
+        drawable.follow_window(true);
     }
-    let context = claim.context();
     let (draw, read) = drawables.clone().map(|Drawables { draw, read }| (draw, read)).unzip();
-    context.attach(draw, read);
+    claim.context().attach(draw, read);
     // SAFETY: the binding keeps the context in place and claimed until `unbind` sets another.
-    unsafe { current::set(Some(NonNull::from(context))) };
+    unsafe { current::set(Some(claim.0.context)) };
     BINDING.with(|binding| binding.replace(Some(Binding { claim, drawables })));
     release_when_thread_ends();
     device::guard_exit();
@@ -150,16 +166,25 @@ fn unbind() -> Option<Claim> {
     let Binding { mut claim, .. } = BINDING.with(|binding| binding.take())?;
     // SAFETY: no context is named.
     unsafe { current::set(None) };
-    report(claim.context().flush());
+    // The program's exit handlers may run after the driver's compiler is gone, and nobody will see this work.
+    if !claim.context().device.is_exiting() {
+        report(claim.context().flush());
+    }
     claim.context().attach(None, None);
     Some(claim)
 }
 
 fn release_when_thread_ends() {
     extern "C" fn thread_ended(_: *mut c_void) {
-        let _ = catch_unwind(release);
+        calls::enter(release);
+    }
+    /// libglvnd forgets the current context in a forked child too.
+    extern "C" fn forked() {
+        current::forget_inherited();
+        BINDING.with(|binding| std::mem::forget(binding.try_borrow_mut().ok().and_then(|mut binding| binding.take())));
     }
     static KEY: LazyLock<Option<libc::pthread_key_t>> = LazyLock::new(|| {
+        fork::in_every_child(forked);
         let mut key = 0;
         // SAFETY: the key is a local, and the library is never unloaded.
         (unsafe { libc::pthread_key_create(&mut key, Some(thread_ended)) } == 0).then_some(key)
@@ -178,24 +203,17 @@ pub fn current_drawable() -> Option<Arc<Drawable>> {
     with_binding(|binding| binding.drawables.as_ref().map(|drawables| drawables.draw.clone())).flatten()
 }
 
-pub fn with_current<R>(action: impl FnOnce(&mut Context) -> R) -> Option<R> {
-    with_binding(|binding| action(binding.claim.context()))
-}
-
 /// Runs `action` after all of this thread's GL commands so far. `None` if it failed, which is logged.
 pub fn with_recorder<R>(action: impl FnOnce(&mut Recorder) -> vk_backend::Result<R>) -> Option<R> {
-    BINDING.with(|binding| match &mut *binding.borrow_mut() {
-        Some(binding) => {
-            let context = binding.claim.context();
-            // The action may replace the drawable's images.
-            context.state.dirty |= Dirty::FRAMEBUFFER;
-            report(context.reviewed(|context| Ok(action(context.recorder()?)?)))
-        }
-        None => {
-            let result = Recorder::new(device::get()?).and_then(|mut recorder| action(&mut recorder));
-            report(result.map_err(Error::from))
-        }
-    })
+    if current_context().is_none() {
+        let result = Recorder::new(device::get()?).and_then(|mut recorder| action(&mut recorder));
+        return report(result.map_err(Error::from));
+    }
+    current::with(|context| {
+        // The action may replace the drawable's images.
+        context.state.dirty |= Dirty::FRAMEBUFFER;
+        report(context.reviewed(|context| Ok(action(context.recorder()?)?)))
+    })?
 }
 
 /// False if the device failed.
@@ -207,13 +225,13 @@ pub fn swap(drawable: &Drawable) -> bool {
 
 /// `glXWaitGL` and `eglWaitClient`: `glFinish`, if there is a context.
 pub fn wait_for_gl() {
-    with_current(|context| report(context.finish()));
+    current::with(|context| report(context.finish()));
 }
 
 /// `glXWaitX` and `eglWaitNative`: takes in what the window system has drawn to the current drawable.
 pub fn wait_for_window_system() {
     if let Some(drawable) = current_drawable() {
-        drawable.ask_window();
+        drawable.follow_window(true);
         with_recorder(|recorder| drawable.reload_front(recorder));
     }
 }

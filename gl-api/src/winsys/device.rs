@@ -1,17 +1,23 @@
-//! The one Vulkan device of the process, started when a program first needs it.
+//! The one Vulkan device of the process, started when a program first needs it, and brought to rest when it exits.
 
-use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use vk_backend::{Device, DeviceKind};
+use vk_backend::{Device, DeviceKind, host};
 
+use super::calls;
+use crate::fork::{self, PerProcess};
 use crate::settings;
 
+/// How long an exit from the middle of one of our calls waits for the driver.
+const INTERRUPTED_EXIT_WAIT: Duration = Duration::from_secs(1);
+
 /// The device, with the process that started it.
-static DEVICE: OnceLock<Option<(Device, u32)>> = OnceLock::new();
+static DEVICE: PerProcess<OnceLock<Option<(Device, u32)>>> = PerProcess::new();
 
 thread_local! {
-    static IS_STARTING: Cell<bool> = const { Cell::new(false) };
     static WAIT_AT_THREAD_END: WaitOnDrop = const { WaitOnDrop };
 }
 
@@ -23,7 +29,7 @@ impl Drop for WaitOnDrop {
         // SAFETY: neither call has a precondition.
         let is_main_thread = unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() };
         // Any other thread may be ending on its own.
-        with_own_device(if is_main_thread { Device::prepare_for_exit } else { Device::wait_idle });
+        wait_for_driver(if is_main_thread { Device::prepare_for_exit } else { Device::wait_idle });
     }
 }
 
@@ -40,29 +46,27 @@ static ON_LOAD: extern "C" fn() = guard_exit;
 
 /// The device, or `None` once the user has been told why there is none.
 pub fn get() -> Option<&'static Device> {
-    if is_starting() {
-        return None;
-    }
     guard_exit();
     DEVICE.get_or_init(start).as_ref().map(|(device, _)| device)
 }
 
-/// Whether this call comes from inside the Vulkan driver: NVIDIA's starts its EGL through libglvnd.
-pub fn is_starting() -> bool {
-    IS_STARTING.get()
+pub fn is_exiting() -> bool {
+    DEVICE.get().and_then(Option::as_ref).is_some_and(|(device, _)| device.is_exiting())
 }
 
 fn start() -> Option<(Device, u32)> {
-    IS_STARTING.set(true);
+    extern "C" fn exiting() {
+        wait_for_driver(Device::prepare_for_exit);
+    }
+    fork::use_up_lost_threads();
+    fork::count_lost_threads();
     let device = Device::new(&settings::device_options());
-    IS_STARTING.set(false);
     let device = device.inspect_err(|error| log::error!("there is no OpenGL for this program: {error}")).ok()?;
     log::info!("drawing with {}", device.capabilities().info.name);
     if device.capabilities().info.kind == DeviceKind::Software {
         keep_freed_memory();
     }
-    // SAFETY: the library is never unloaded. Handlers run last first, so this one runs before the driver's.
-    unsafe { libc::atexit(wait_for_driver) };
+    host::at_exit(exiting);
     Some((device, std::process::id()))
 }
 
@@ -73,16 +77,23 @@ fn keep_freed_memory() {
 }
 
 /// Keeps the driver's threads from running while its static data is destroyed.
-extern "C" fn wait_for_driver() {
-    with_own_device(Device::prepare_for_exit);
-}
-
-fn with_own_device(action: fn(&Device)) {
-    // A forked child has none of those threads, and would wait for ever.
-    if let Some(Some((device, process))) = DEVICE.get()
-        && *process == std::process::id()
-    {
-        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| action(device)));
+fn wait_for_driver(wait: fn(&Device)) {
+    // The child of a `vfork` shares our memory, but has none of those threads.
+    let Some((device, _)) = DEVICE.get().and_then(Option::as_ref).filter(|(_, owner)| *owner == std::process::id())
+    else {
+        return;
+    };
+    if device.is_exiting() {
+        return;
+    }
+    if !calls::is_nested() {
+        let _ = catch_unwind(AssertUnwindSafe(|| host::sheltered(|| wait(device))));
+        return;
+    }
+    // The call that a signal handler has interrupted may hold a lock that the wait needs.
+    let (waiter, start) = (host::spawn("arbvk-exit", move || wait(device)), Instant::now());
+    while waiter.as_ref().is_ok_and(|waiter| !waiter.is_finished()) && start.elapsed() < INTERRUPTED_EXIT_WAIT {
+        thread::sleep(Duration::from_millis(1));
     }
 }
 

@@ -8,11 +8,12 @@
 //! | `configs`, `request` | The pixel formats and GL versions on offer, and matching them to what is asked |
 //! | `x11`, `wayland`, `present` | Showing a drawable, and following its size |
 //! | `device` | The process's Vulkan device |
-//! | `abi` | C functions and their pointer arguments |
+//! | `abi`, `calls` | C functions, their pointer arguments, and what happens around each |
 //!
 //! It calls `context` and `objects::drawable`, and the leaves such as `settings` and `logging`. Nothing calls it but libglvnd.
 
 mod abi;
+mod calls;
 mod configs;
 mod contexts;
 mod device;
@@ -28,7 +29,8 @@ mod x11;
 mod enums {
     include!(concat!(env!("OUT_DIR"), "/winsys_enums.rs"));
 
-    // EGL_EXT_platform_xcb is newer than our copy of the registry.
+    // EGL_EXT_platform_xcb and EGL_EXT_present_opaque are newer than our copy of the registry.
     pub const EGL_PLATFORM_XCB_EXT: i32 = 0x31dc;
     pub const EGL_PLATFORM_XCB_SCREEN_EXT: i32 = 0x31de;
+    pub const EGL_PRESENT_OPAQUE_EXT: i32 = 0x31df;
 }

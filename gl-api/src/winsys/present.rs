@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::FromRawFd;
 
-use vk_backend::{Aspects, Device, Image, Recorder, Result, Swapchain, Window};
+use vk_backend::{Aspects, Device, Error, Image, Recorder, Result, Swapchain, Window};
 
 use crate::settings;
 use crate::slow::SlowPath;
@@ -16,11 +16,18 @@ use crate::slow::SlowPath;
 pub unsafe fn swapchain(device: &Device, window: Window) -> Option<Swapchain> {
     // SAFETY: as the caller promises.
     let made = settings::get().swapchain.then(|| unsafe { Swapchain::new(device, window) })?;
-    made.inspect_err(|error| {
-        SlowPath::PresentByReadback.report();
-        log::info!("a window has no swapchain: {error}");
-    })
-    .ok()
+    made.inspect_err(report_no_swapchain).ok()
+}
+
+/// Whether a swapchain has failed for good, so that frames must take another way. Says so if it has.
+pub fn has_failed<T>(outcome: &Result<T>) -> bool {
+    let is_final = |error: &&Error| matches!(error, Error::Unsupported(_) | Error::WindowLost | Error::Driver(_));
+    outcome.as_ref().err().filter(is_final).map(report_no_swapchain).is_some()
+}
+
+fn report_no_swapchain(error: &Error) {
+    SlowPath::PresentByReadback.report();
+    log::info!("a window has no swapchain: {error}");
 }
 
 /// Waits for a colour buffer, and returns its BGRA pixels with the top row first.

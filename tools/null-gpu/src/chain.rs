@@ -33,10 +33,39 @@ pub type Function = *mut c_void;
 pub type Hook = (&'static Next, Function);
 type GetProcAddress<T> = unsafe extern "system" fn(T, *const c_char) -> Function;
 
+/// Opaque pointers that are only passed on.
+pub type Passed = *const c_void;
+
+/// What a test has put in one of the exported numbers, unless that is 0.
+pub fn failure(result: i32) -> Option<vk::Result> {
+    (result != 0).then(|| vk::Result::from_raw(result))
+}
+
 pub trait Layer {
     /// `None` leaves the function of this name alone.
     fn hook(name: &[u8]) -> Option<Hook>;
 }
+
+/// Defines a [`Layer::hook`]. Each body may call `$next`, the function that it stands in for.
+macro_rules! hooks {
+    ($($name:literal($($argument:ident: $type:ty),*) $(-> $result:ty)?, $next:ident => $body:block)*) => {
+        pub fn hook(name: &[u8]) -> Option<$crate::chain::Hook> {
+            match name {
+                $($name => {
+                    static NEXT: $crate::chain::Next = $crate::chain::Next::new();
+                    extern "system" fn hook($($argument: $type),*) $(-> $result)? {
+                        // SAFETY: this is the command's signature, and it was stored when it was looked up.
+                        let $next = unsafe { NEXT.get::<extern "system" fn($($type),*) $(-> $result)?>() };
+                        $body
+                    }
+                    Some((&NEXT, hook as $crate::chain::Function))
+                })*
+                _ => None,
+            }
+        }
+    };
+}
+pub(crate) use hooks;
 
 /// The start of `VkLayerInstanceCreateInfo` and of `VkLayerDeviceCreateInfo`.
 #[repr(C)]
@@ -132,7 +161,9 @@ pub unsafe extern "system" fn instance_proc_address<L: Layer>(instance: vk::Inst
             // SAFETY: the arguments go on unchanged.
             let next = next.map_or(ptr::null_mut(), |next| unsafe { next(instance, name) });
             // A device's functions are hooked when they are looked up for that device.
-            if text.to_bytes().starts_with(b"vkGetPhysicalDevice") { hooked::<L>(text, next) } else { next }
+            let is_instance_level =
+                text.to_bytes().starts_with(b"vkGetPhysicalDevice") || text == c"vkCreateXcbSurfaceKHR";
+            if is_instance_level { hooked::<L>(text, next) } else { next }
         }
     }
 }

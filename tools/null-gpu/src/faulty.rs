@@ -2,15 +2,15 @@
 //!
 //! It has the lowest limits that Vulkan allows where arbvk comes near them, memory of its own that the host cannot map,
 //! and memory that is not coherent. The validation layer, above it, holds arbvk to those. A driver that has several
-//! types of memory keeps them. Tests steer it through the exported numbers.
+//! types of memory keeps them. Tests steer it through the exported numbers. `display` is the screen that it is plugged into.
 
-use std::ffi::c_void;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI32};
 
 use ash::vk;
 
-use crate::chain::{Function, Hook, Layer, Next};
+use crate::chain::{Hook, Layer, Passed, failure, hooks};
+use crate::display;
 
 /// Unless 0, the `VkResult` that every submission reports after it has been carried out.
 #[unsafe(no_mangle)]
@@ -18,21 +18,11 @@ static SUBMIT_RESULT: AtomicI32 = AtomicI32::new(0);
 /// Unless 0, the `VkResult` with which every allocation of memory fails.
 #[unsafe(no_mangle)]
 static ALLOCATE_RESULT: AtomicI32 = AtomicI32::new(0);
-/// The same for the next attempt to acquire an image, and that one only.
+/// Unless 0, the version of Vulkan that the device claims.
 #[unsafe(no_mangle)]
-static ACQUIRE_RESULT: AtomicI32 = AtomicI32::new(0);
-/// Unless 0, what every presentation reports after it has been carried out.
-#[unsafe(no_mangle)]
-static PRESENT_RESULT: AtomicI32 = AtomicI32::new(0);
-/// Unless 0, windows have no pixels.
-#[unsafe(no_mangle)]
-static IS_MINIMISED: AtomicI32 = AtomicI32::new(0);
-#[unsafe(no_mangle)]
-static SWAPCHAINS_MADE: AtomicI32 = AtomicI32::new(0);
+static API_VERSION: AtomicI32 = AtomicI32::new(0);
 
 type Memory = vk::MemoryPropertyFlags;
-/// Opaque pointers that are only passed on.
-type Passed = *const c_void;
 
 /// The one that is not coherent comes early, where a careless search finds it first.
 const MEMORY_TYPES: [&[Memory]; 3] = [
@@ -44,38 +34,21 @@ const MEMORY_TYPES: [&[Memory]; 3] = [
 /// Whether the driver's only type of memory stands for all of those.
 static SPLITS_MEMORY: AtomicBool = AtomicBool::new(false);
 
-fn failure(result: i32) -> Option<vk::Result> {
-    (result != 0).then(|| vk::Result::from_raw(result))
-}
-
 pub struct Faulty;
 
-/// Each body may call `$next`, the function that it stands in for.
-macro_rules! hooks {
-    ($($name:literal($($argument:ident: $type:ty),*) $(-> $result:ty)?, $next:ident => $body:block)*) => {
-        impl Layer for Faulty {
-            fn hook(name: &[u8]) -> Option<Hook> {
-                match name {
-                    $($name => {
-                        static NEXT: Next = Next::new();
-                        extern "system" fn hook($($argument: $type),*) $(-> $result)? {
-                            // SAFETY: this is the command's signature, and it was stored when it was looked up.
-                            let $next = unsafe { NEXT.get::<extern "system" fn($($type),*) $(-> $result)?>() };
-                            $body
-                        }
-                        Some((&NEXT, hook as Function))
-                    })*
-                    _ => None,
-                }
-            }
-        }
-    };
+impl Layer for Faulty {
+    fn hook(name: &[u8]) -> Option<Hook> {
+        hook(name).or_else(|| display::hook(name))
+    }
 }
 
 hooks! {
     b"vkGetPhysicalDeviceProperties"(gpu: Passed, properties: &mut vk::PhysicalDeviceProperties), next => {
         next(gpu, properties);
         properties.device_type = vk::PhysicalDeviceType::DISCRETE_GPU;
+        if let version @ 1.. = API_VERSION.load(Relaxed) {
+            properties.api_version = version as u32;
+        }
         let limits = &mut properties.limits;
         (limits.max_vertex_output_components, limits.max_fragment_input_components) = (64, 64);
         (limits.max_per_stage_descriptor_samplers, limits.max_per_stage_descriptor_sampled_images) = (16, 16);
@@ -106,26 +79,5 @@ hooks! {
     b"vkQueueSubmit"(queue: Passed, count: u32, infos: Passed, fence: u64) -> vk::Result, next => {
         let result = next(queue, count, infos, fence);
         failure(SUBMIT_RESULT.load(Relaxed)).unwrap_or(result)
-    }
-    b"vkGetPhysicalDeviceSurfaceCapabilitiesKHR"(gpu: Passed, surface: u64, allowed: &mut vk::SurfaceCapabilitiesKHR)
-        -> vk::Result, next => {
-        let result = next(gpu, surface, allowed);
-        if IS_MINIMISED.load(Relaxed) != 0 {
-            (allowed.current_extent, allowed.min_image_extent, allowed.max_image_extent) = Default::default();
-        }
-        result
-    }
-    b"vkCreateSwapchainKHR"(device: Passed, info: Passed, callbacks: Passed, swapchain: Passed) -> vk::Result, next => {
-        SWAPCHAINS_MADE.fetch_add(1, Relaxed);
-        next(device, info, callbacks, swapchain)
-    }
-    b"vkAcquireNextImageKHR"(device: Passed, swapchain: u64, timeout: u64, semaphore: u64, fence: u64, index: Passed)
-        -> vk::Result, next => {
-        failure(ACQUIRE_RESULT.swap(0, Relaxed))
-            .unwrap_or_else(|| next(device, swapchain, timeout, semaphore, fence, index))
-    }
-    b"vkQueuePresentKHR"(queue: Passed, info: Passed) -> vk::Result, next => {
-        let result = next(queue, info);
-        failure(PRESENT_RESULT.load(Relaxed)).unwrap_or(result)
     }
 }

@@ -4,6 +4,7 @@
 //! and device in it must come from one driver.
 
 mod chain;
+mod display;
 mod faulty;
 mod null;
 

@@ -1,6 +1,7 @@
 //! Loading Vulkan, validation messages, and finding devices.
 
-use std::ffi::{CStr, c_void};
+use std::env;
+use std::ffi::{CStr, OsString, c_void};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::{ext, khr, vk};
@@ -10,6 +11,9 @@ use crate::error::{Error, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const SURFACE_EXTENSIONS: [&CStr; 3] = [khr::surface::NAME, khr::xcb_surface::NAME, khr::wayland_surface::NAME];
+/// With one of these the user has chosen a GPU, and the loader or a driver's layer has put that one first.
+const ORDERING_VARIABLES: [&str; 4] =
+    ["DRI_PRIME", "MESA_VK_DEVICE_SELECT", "VK_LOADER_DEVICE_SELECT", "__NV_PRIME_RENDER_OFFLOAD"];
 
 /// A Vulkan instance.
 pub(crate) struct Instance {
@@ -64,13 +68,12 @@ impl Instance {
         self.validation_messages.load(Ordering::Relaxed)
     }
 
-    /// The usable devices, best first. Never empty.
+    /// The usable devices, the user's choice or else the best first. Never empty.
     pub fn adapters(&self) -> Result<Vec<Adapter>> {
         // SAFETY: the instance is live.
         let devices = unsafe { self.raw.enumerate_physical_devices() }.map_err(|cause| no_driver(&cause))?;
         let mut adapters: Vec<_> = devices.into_iter().filter_map(|device| self.adapter(device)).collect();
-        // Stable, so that the loader's order, which follows the user's settings, decides among equals.
-        adapters.sort_by_key(|adapter| adapter.info.kind);
+        order(&mut adapters, |adapter| adapter.info.kind, |name| env::var_os(name));
         if adapters.is_empty() { Err(no_driver(&"no device can draw with Vulkan 1.1")) } else { Ok(adapters) }
     }
 
@@ -84,9 +87,14 @@ impl Instance {
             )
         };
         let family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))?;
-        (properties.api_version >= vk::API_VERSION_1_1).then(|| Adapter {
+        let info = describe(&properties, &memory);
+        if properties.api_version < vk::API_VERSION_1_1 {
+            log::warn!("{} is passed over: its driver has only Vulkan 1.0, and arbvk needs 1.1", info.name);
+            return None;
+        }
+        Some(Adapter {
             raw,
-            info: describe(&properties, &memory),
+            info,
             properties,
             queue_family: family as u32,
             timestamp_bits: families[family].timestamp_valid_bits,
@@ -166,6 +174,14 @@ fn describe(properties: &vk::PhysicalDeviceProperties, memory: &vk::PhysicalDevi
     }
 }
 
+/// Puts the best kind of device first, unless a variable says that the loader's order is the user's choice.
+fn order<T>(devices: &mut [T], kind: impl Fn(&T) -> DeviceKind, variable: impl Fn(&str) -> Option<OsString>) {
+    if ORDERING_VARIABLES.into_iter().filter_map(variable).all(|value| value.is_empty()) {
+        // Stable, so that the loader's order decides among equals.
+        devices.sort_by_key(kind);
+    }
+}
+
 /// Picks the best adapter that matches `wanted`: an index, `software`, or part of a name.
 pub(crate) fn choose(mut adapters: Vec<Adapter>, wanted: Option<&str>) -> Result<Adapter> {
     let wanted = wanted.unwrap_or_default().trim().to_lowercase();
@@ -193,4 +209,16 @@ unsafe extern "system" fn report(
     counter.fetch_add(1, Ordering::Relaxed);
     log::error!("{}", message.unwrap_or_default().to_string_lossy());
     vk::FALSE
+}
+
+#[test]
+fn a_gpu_that_the_user_has_chosen_stays_first() {
+    use DeviceKind::{Discrete, Integrated, Software};
+    let first = |set: &str, value: &str| {
+        let mut devices = [Integrated, Software, Discrete];
+        order(&mut devices, |&kind| kind, |name| (name == set).then(|| value.into()));
+        devices[0]
+    };
+    assert_eq!([first("HOME", "/"), first("DRI_PRIME", "")], [Discrete; 2]);
+    assert_eq!([first("DRI_PRIME", "0"), first("MESA_VK_DEVICE_SELECT", "8086:9a49")], [Integrated; 2]);
 }

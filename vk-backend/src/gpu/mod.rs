@@ -1,6 +1,6 @@
 //! The Vulkan device itself: choosing and opening it, its memory, its queue and the lifetime of its handles.
 //!
-//! Calls only the crate's plain data modules.
+//! Calls only `host` and the crate's plain data modules.
 
 pub(crate) mod buffer;
 pub(crate) mod commands;
@@ -11,6 +11,7 @@ pub(crate) mod owned;
 mod probe;
 pub(crate) mod queue;
 pub(crate) mod roles;
+mod sheltered;
 mod slabs;
 
 use std::ops::Deref;

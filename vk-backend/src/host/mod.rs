@@ -6,12 +6,14 @@
 //!
 //! Calls nothing else in the crate.
 
+pub(crate) mod exit;
 mod floats;
 mod signals;
 
 use std::io;
 use std::thread::{self, JoinHandle};
 
+pub use exit::at_exit;
 pub use floats::{traps_floats, with_quiet_floats};
 pub(crate) use signals::without_signals;
 

@@ -11,7 +11,7 @@ use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::gpu::owned::Owned;
 
-const CANNOT_PRESENT: Error = Error::Unsupported("presenting to this window");
+pub(super) const CANNOT_PRESENT: Error = Error::Unsupported("presenting to this window");
 
 /// A window, by its window system's own handles.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,8 @@ pub enum Window {
         display: NonNull<c_void>,
         /// A `wl_surface`.
         surface: NonNull<c_void>,
+        /// Whether the compositor is to blend the window by its images' alpha.
+        is_translucent: bool,
     },
 }
 
@@ -42,6 +44,8 @@ pub(super) struct Request {
 }
 
 pub(super) struct Surface {
+    pub is_wayland: bool,
+    is_translucent: bool,
     raw: Owned<vk::SurfaceKHR>,
     formats: Vec<vk::SurfaceFormatKHR>,
     modes: Vec<vk::PresentModeKHR>,
@@ -61,7 +65,9 @@ impl Surface {
             }
             let formats = surfaces.get_physical_device_surface_formats(device, raw.raw())?;
             let modes = surfaces.get_physical_device_surface_present_modes(device, raw.raw())?;
-            let surface = Self { raw, formats, modes };
+            let is_wayland = matches!(window, Window::Wayland { .. });
+            let is_translucent = matches!(window, Window::Wayland { is_translucent: true, .. });
+            let surface = Self { is_wayland, is_translucent, raw, formats, modes };
             let writable = surface.capabilities()?.supported_usage_flags.contains(vk::ImageUsageFlags::TRANSFER_DST);
             if writable && !surface.formats.is_empty() { Ok(surface) } else { Err(CANNOT_PRESENT) }
         }
@@ -92,8 +98,6 @@ impl Surface {
         };
         let most_images = if capabilities.max_image_count == 0 { u32::MAX } else { capabilities.max_image_count };
         let upright = capabilities.supported_transforms.contains(vk::SurfaceTransformFlagsKHR::IDENTITY);
-        // The lowest bit, which is opaque where that is offered.
-        let alpha = 1 << capabilities.supported_composite_alpha.as_raw().trailing_zeros();
         let format = self.format(request.format);
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(self.raw.raw())
@@ -108,7 +112,7 @@ impl Surface {
             } else {
                 capabilities.current_transform
             })
-            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
+            .composite_alpha(self.alpha(capabilities.supported_composite_alpha))
             .present_mode(self.mode(request.pacing))
             .clipped(true);
         Ok((extent.width > 0 && extent.height > 0).then_some(info))
@@ -126,8 +130,17 @@ impl Surface {
         wanted.into_iter().find_map(offered).unwrap_or(self.formats[0])
     }
 
+    fn alpha(&self, offered: vk::CompositeAlphaFlagsKHR) -> vk::CompositeAlphaFlagsKHR {
+        const BLENDED: vk::CompositeAlphaFlagsKHR = vk::CompositeAlphaFlagsKHR::PRE_MULTIPLIED;
+        // The lowest bit is opaque where that is offered. On X11 the window's visual decides what is.
+        let lowest = vk::CompositeAlphaFlagsKHR::from_raw(1 << offered.as_raw().trailing_zeros());
+        if self.is_translucent && offered.contains(BLENDED) { BLENDED } else { lowest }
+    }
+
     fn mode(&self, pacing: i32) -> vk::PresentModeKHR {
         let wanted: &[_] = match pacing {
+            // FIFO blocks while the window is hidden, holding the queue. IMMEDIATE asks the compositor to tear.
+            _ if self.is_wayland => &[vk::PresentModeKHR::MAILBOX],
             0 => &[vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX],
             ..0 => &[vk::PresentModeKHR::FIFO_RELAXED],
             _ => &[],
@@ -149,7 +162,7 @@ unsafe fn create(gpu: &Gpu, window: Window) -> Option<Result<vk::SurfaceKHR, vk:
             // SAFETY: the extension is enabled, and the caller vouches for the handles.
             unsafe { khr::xcb_surface::Instance::new(entry, instance).create_xcb_surface(&info, None) }
         }),
-        Window::Wayland { display, surface } => knows(khr::wayland_surface::NAME).then(|| {
+        Window::Wayland { display, surface, .. } => knows(khr::wayland_surface::NAME).then(|| {
             let info = vk::WaylandSurfaceCreateInfoKHR::default().display(display.as_ptr()).surface(surface.as_ptr());
             // SAFETY: as above.
             unsafe { khr::wayland_surface::Instance::new(entry, instance).create_wayland_surface(&info, None) }

@@ -89,7 +89,11 @@ fn scale<T: Scalar>(cx: &mut Context, x: T, y: T, z: T) -> Result {
 #[command("glRotate{f,d}", listed)]
 fn rotate<T: Scalar>(cx: &mut Context, degrees: T, x: T, y: T, z: T) -> Result {
     // Programs do pass a zero axis, and drivers then leave the matrix alone.
-    let Some(axis) = Vec3A::from(vector(x, y, z)).try_normalize() else { return cx.state.matrix_stack().map(drop) };
+    let axis = Vec3A::from(vector(x, y, z));
+    if !axis.length_squared().is_normal() {
+        return cx.state.matrix_stack().map(drop);
+    }
+    let axis = axis * axis.length_recip();
     let (sin, cos) = degrees.to_f32().to_radians().sin_cos();
     let top = &mut cx.state.matrix_stack_mut()?.top;
     // Rodrigues' formula, applied to the matrix's own columns.

@@ -35,7 +35,7 @@ impl Context {
     /// Adds a command to the list being compiled, if there is one, and runs it unless the mode is `GL_COMPILE`. This is
     /// for commands that must copy client memory first; the others are declared `listed`. It allocates.
     pub fn record(&mut self, command: impl Fn(&mut Context) -> Result + Send + Sync + 'static) -> Result {
-        let checked = move |cx: &mut Context| dispatch::execute::<false, _, _>(cx, || Ok(()), |cx, ()| command(cx));
+        let checked = move |cx: &mut Context| dispatch::captured(cx, &command);
         self.record_anywhere(checked)
     }
 

@@ -6,6 +6,7 @@ use super::display::{Handle, Session, answer};
 use super::error::{Error, Result, require};
 use super::{Attributes, glvnd, objects};
 use crate::boundary::Out;
+use crate::winsys::calls;
 use crate::winsys::contexts::{self, Drawables, Origin, SharedContext};
 use crate::winsys::enums::*;
 use crate::winsys::request::{self, Request};
@@ -63,6 +64,10 @@ pub fn make_current(display: Handle, draw: Handle, read: Handle, context: Handle
     if context == 0 {
         return release_thread();
     }
+    calls::enter(|| bind(display, draw, read, context)).unwrap_or(Err(Error(EGL_BAD_ACCESS)))
+}
+
+fn bind(display: Handle, draw: Handle, read: Handle, context: Handle) -> Result {
     let session = Session::of(display)?;
     let context = find(display, context)?;
     require((draw == 0) == (read == 0), EGL_BAD_MATCH)?;
@@ -71,8 +76,9 @@ pub fn make_current(display: Handle, draw: Handle, read: Handle, context: Handle
     require(contexts::make_current(context, drawables), EGL_BAD_ACCESS)
 }
 
+/// A program that releases its context on the way out must not hear of a failure.
 pub fn release_thread() -> Result {
-    contexts::release();
+    calls::enter(contexts::release);
     Ok(true)
 }
 

@@ -10,7 +10,9 @@ use crate::winsys::device;
 use crate::winsys::enums::*;
 
 fn handle() -> Option<Handle> {
-    device::get().map(|device| ptr::from_ref(device).addr())
+    /// Its address is the handle, which so stays valid in a forked child.
+    static MARKER: u8 = 0;
+    device::get().map(|_| ptr::from_ref(&MARKER).addr())
 }
 
 pub fn query_devices(room: i32, array: Out<Handle>, count: Out<i32>) -> Result {

@@ -13,13 +13,16 @@ use super::error::{Error, Result, require};
 use super::objects::{Config, Surface};
 use super::platform::{NativeHandle, Platform, Source};
 use crate::boundary::Out;
+use crate::fork::PerProcess;
 use crate::winsys::enums::*;
 use crate::winsys::{contexts, device};
 
 const CLIENT_EXTENSIONS: &CStr = c"EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration \
     EGL_EXT_device_query EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses";
-const EXTENSIONS: &CStr = c"EGL_KHR_create_context EGL_KHR_get_all_proc_addresses EGL_KHR_no_config_context \
-    EGL_KHR_surfaceless_context";
+const WAYLAND_EXTENSIONS: &CStr = c"EGL_EXT_present_opaque EGL_KHR_create_context EGL_KHR_get_all_proc_addresses \
+    EGL_KHR_no_config_context EGL_KHR_surfaceless_context";
+/// The start of that list, which other platforms leave out.
+const ONLY_ON_WAYLAND: &str = "EGL_EXT_present_opaque ";
 
 /// An `EGLDisplay`, `EGLConfig`, `EGLSurface` or `EGLSync`: the address of the object.
 pub type Handle = usize;
@@ -34,8 +37,10 @@ pub struct Session {
     pub source: Source,
     pub platform: Platform,
     pub configs: Vec<Config>,
-    pub surfaces: Mutex<BTreeMap<Handle, Arc<Surface>>>,
-    pub fences: Mutex<BTreeMap<Handle, Arc<Fence>>>,
+    pub surfaces: PerProcess<Mutex<BTreeMap<Handle, Arc<Surface>>>>,
+    pub fences: PerProcess<Mutex<BTreeMap<Handle, Arc<Fence>>>>,
+    /// The process that initialized it.
+    process: u32,
 }
 
 /// A display's handle stays valid for the life of the process.
@@ -52,6 +57,14 @@ impl Display {
 }
 
 impl Session {
+    fn end(self: Arc<Self>) {
+        self.surfaces.lock().values().for_each(|surface| surface.drawable.detach());
+        if self.process != std::process::id() {
+            // Closing a connection shuts its socket down, for the parent too.
+            std::mem::forget(self);
+        }
+    }
+
     pub fn of(display: Handle) -> Result<Arc<Self>> {
         Display::find(display)?.session.lock().clone().ok_or(Error(EGL_NOT_INITIALIZED))
     }
@@ -74,9 +87,6 @@ pub fn register<T>(table: &Mutex<BTreeMap<Handle, Arc<T>>>, object: T) -> Handle
 }
 
 pub fn get_platform_display(platform: i32, native: NativeHandle, attributes: Attributes<isize>) -> Result<Handle> {
-    if device::is_starting() {
-        return Ok(0);
-    }
     let screen_attribute = match platform {
         EGL_PLATFORM_X11_KHR => Some(EGL_PLATFORM_X11_SCREEN_KHR),
         EGL_PLATFORM_XCB_EXT => Some(EGL_PLATFORM_XCB_SCREEN_EXT),
@@ -101,15 +111,21 @@ pub fn get_platform_display(platform: i32, native: NativeHandle, attributes: Att
 pub fn initialize(display: Handle, major: Out<i32>, minor: Out<i32>) -> Result {
     let Display { source, session } = Display::find(display)?;
     let mut session = session.lock();
-    // A `Display *` can be closed without `eglTerminate`, and its address then given to a new one.
-    let is_stale =
-        |session: &Session| matches!(session.platform, Platform::X11 { .. }) && session.platform.x11().is_none();
+    // A `Display *` can be closed without `eglTerminate`, and its address then given to a new one. A forked child must
+    // not share a connection that we opened for its parent.
+    let process = std::process::id();
+    let is_stale = |session: &Session| {
+        let is_inherited = session.process != process && source.native.address() == 0;
+        matches!(session.platform, Platform::X11 { .. }) && (session.platform.x11().is_none() || is_inherited)
+    };
     if session.as_deref().is_none_or(is_stale) {
         let capabilities = device::get().ok_or(Error(EGL_NOT_INITIALIZED))?.capabilities();
         let platform = Platform::connect(*source).ok_or(Error(EGL_NOT_INITIALIZED))?;
         let configs = Config::all(&platform, capabilities);
         let (surfaces, fences) = Default::default();
-        *session = Some(Arc::new(Session { source: *source, platform, configs, surfaces, fences }));
+        let stale =
+            session.replace(Arc::new(Session { source: *source, platform, configs, surfaces, fences, process }));
+        stale.into_iter().for_each(Session::end);
     }
     major.set(1);
     minor.set(5);
@@ -122,7 +138,7 @@ pub fn terminate(display: Handle) -> Result {
     contexts::destroy_all_on(display);
     // The program may now close its connection, even while a surface is current.
     if let Some(session) = session {
-        session.surfaces.lock().values().for_each(|surface| surface.drawable.detach());
+        session.end();
     }
     Ok(true)
 }
@@ -131,12 +147,13 @@ pub fn query_string(display: Handle, name: i32) -> Result<Option<&'static CStr>>
     if display == 0 && name == EGL_EXTENSIONS {
         return Ok(Some(CLIENT_EXTENSIONS));
     }
-    Session::of(display)?;
+    let is_wayland = matches!(Session::of(display)?.platform, Platform::Wayland(_));
     Ok(Some(match name {
         EGL_VENDOR => c"arbvk",
         EGL_VERSION => c"1.5",
         EGL_CLIENT_APIS => c"OpenGL",
-        EGL_EXTENSIONS => EXTENSIONS,
+        EGL_EXTENSIONS if is_wayland => WAYLAND_EXTENSIONS,
+        EGL_EXTENSIONS => &WAYLAND_EXTENSIONS[ONLY_ON_WAYLAND.len()..],
         _ => return Err(Error(EGL_BAD_PARAMETER)),
     }))
 }

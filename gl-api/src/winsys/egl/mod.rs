@@ -45,11 +45,11 @@ extern "C" fn __egl_Main(version: u32, exports: &'static glvnd::Exports, _: Vend
     glvnd::start(exports);
     *imports = Imports {
         get_platform_display: display::get_platform_display.address(),
-        supports_api: (|api: i32| api == EGL_OPENGL_API).address(),
-        get_vendor_string: vendor_string.address(),
-        get_proc_address: proc_address.address(),
-        get_dispatch_address: glvnd::dispatch_address.address(),
-        set_dispatch_index: glvnd::set_dispatch_index.address(),
+        supports_api: (|api: i32| api == EGL_OPENGL_API).reentrant_address(),
+        get_vendor_string: vendor_string.reentrant_address(),
+        get_proc_address: proc_address.reentrant_address(),
+        get_dispatch_address: glvnd::dispatch_address.reentrant_address(),
+        set_dispatch_index: glvnd::set_dispatch_index.reentrant_address(),
     };
     1
 }
@@ -61,9 +61,9 @@ fn vendor_string(name: c_int) -> Option<&'static CStr> {
 
 fn proc_address(name: Name) -> Address {
     match name.as_str() {
-        "eglGetError" => error::get_error.address(),
+        "eglGetError" => error::get_error.reentrant_address(),
         "eglInitialize" => display::initialize.address(),
-        "eglQueryString" => display::query_string.address(),
+        "eglQueryString" => display::query_string.reentrant_address(),
         "eglTerminate" => display::terminate.address(),
 
         "eglChooseConfig" => config::choose_config.address(),
@@ -74,9 +74,9 @@ fn proc_address(name: Name) -> Address {
         "eglCreateImage" => context::create_image.address(),
         "eglDestroyContext" => context::destroy_context.address(),
         "eglDestroyImage" => context::destroy_image.address(),
-        "eglMakeCurrent" => context::make_current.address(),
+        "eglMakeCurrent" => context::make_current.reentrant_address(),
         "eglQueryContext" => context::query_context.address(),
-        "eglReleaseThread" => context::release_thread.address(),
+        "eglReleaseThread" => context::release_thread.reentrant_address(),
         "eglWaitClient" | "eglWaitGL" => context::wait_client.address(),
         "eglWaitNative" => context::wait_native.address(),
 

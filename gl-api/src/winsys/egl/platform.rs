@@ -93,11 +93,20 @@ impl Platform {
         NativeHandle(std::ptr::without_provenance_mut(id))
     }
 
-    /// A drawable shown on a native window or pixmap.
-    pub fn drawable(&self, native: NativeHandle, kind: Kind, format: PixelFormat) -> Result<Arc<Drawable>> {
+    /// A drawable shown on a native window or pixmap. On X11 the window's visual says whether it is translucent.
+    pub fn drawable(
+        &self,
+        native: NativeHandle,
+        kind: Kind,
+        format: PixelFormat,
+        is_translucent: bool,
+    ) -> Result<Arc<Drawable>> {
         let drawable = match (self, kind) {
-            (Self::X11 { connection, .. }, _) => connection.drawable(native.address() as u32, kind, format),
-            (Self::Wayland(display), Kind::Window) => wayland_drawable(*display, native, format),
+            (Self::X11 { connection, .. }, _) => {
+                self.x11().inspect(|connection| connection.detach_destroyed_windows());
+                connection.drawable(native.address() as u32, kind, format)
+            }
+            (Self::Wayland(display), Kind::Window) => wayland_drawable(*display, native, format, is_translucent),
             _ => None,
         };
         drawable.ok_or(bad_native(kind))
@@ -108,9 +117,16 @@ pub fn bad_native(kind: Kind) -> Error {
     Error(if kind == Kind::Window { EGL_BAD_NATIVE_WINDOW } else { EGL_BAD_NATIVE_PIXMAP })
 }
 
-fn wayland_drawable(display: NativeHandle, window: NativeHandle, format: PixelFormat) -> Option<Arc<Drawable>> {
+fn wayland_drawable(
+    display: NativeHandle,
+    window: NativeHandle,
+    format: PixelFormat,
+    is_translucent: bool,
+) -> Option<Arc<Drawable>> {
     // SAFETY: on this platform the program passes a `wl_display *` and a `wl_egl_window *` of it.
-    let window = unsafe { WaylandWindow::new(device::get()?, NonNull::new(display.0)?, NonNull::new(window.0)?) };
+    let window = unsafe {
+        WaylandWindow::new(device::get()?, NonNull::new(display.0)?, NonNull::new(window.0)?, is_translucent)
+    };
     let window = window.inspect_err(|error| log::error!("cannot show frames in this Wayland window: {error}")).ok()?;
     Some(Arc::new(Drawable::in_window(configs::window_format(format), Box::new(window))))
 }

@@ -39,11 +39,14 @@ fn create_native<T: Word>(
         return Err(bad_native(kind));
     }
     let config = session.config(config)?;
-    let mut double_buffered = kind == Kind::Window;
+    let (mut double_buffered, mut is_opaque) = (kind == Kind::Window, false);
     for (name, value) in list.pairs() {
         match (name, value) {
             (EGL_RENDER_BUFFER, EGL_BACK_BUFFER | EGL_SINGLE_BUFFER) if kind == Kind::Window => {
                 double_buffered = value == EGL_BACK_BUFFER;
+            }
+            (EGL_PRESENT_OPAQUE_EXT, 0 | 1) if matches!(session.platform, Platform::Wayland(_)) => {
+                is_opaque = value == 1
             }
             _ => drop(check_common_attribute(name, value)?),
         }
@@ -53,7 +56,8 @@ fn create_native<T: Word>(
         Kind::Pixmap => SurfaceKind::Pixmap(native.address()),
     };
     require(session.surfaces.lock().values().all(|surface| surface.kind != surface_kind), EGL_BAD_ALLOC)?;
-    let drawable = session.platform.drawable(native, kind, PixelFormat { double_buffered, ..config.format })?;
+    let format = PixelFormat { double_buffered, ..config.format };
+    let drawable = session.platform.drawable(native, kind, format, format.alpha_bits > 0 && !is_opaque)?;
     Ok(register(&session.surfaces, Surface::new(drawable, surface_kind, config)))
 }
 
@@ -141,7 +145,7 @@ pub fn destroy_surface(display: Handle, handle: Handle) -> Result {
 pub fn query_surface(display: Handle, surface: Handle, name: i32, value: Out<i32>) -> Result {
     let surface = Session::of(display)?.surface(surface)?;
     if matches!(name, EGL_WIDTH | EGL_HEIGHT) {
-        surface.drawable.ask_window();
+        surface.drawable.follow_window(true);
     }
     answer(surface.attribute(name), value)
 }
@@ -199,7 +203,7 @@ pub fn copy_buffers(display: Handle, surface: Handle, pixmap: NativeHandle) -> R
     let side = if drawable.format.double_buffered { Side::Back } else { Side::Front };
     let copied = contexts::with_recorder(|recorder| {
         let image = drawable.color(recorder, side)?;
-        target.show(recorder, &image)?;
+        target.show(recorder, &image, Side::Front)?;
         target.wait_shown()
     });
     require(copied.is_some(), EGL_CONTEXT_LOST)

@@ -7,10 +7,12 @@ use super::display::{Error, GlxDisplay, Request, Result, Xid, serve};
 use super::fb_config::{self, Config};
 use super::{Attributes, config, drawable};
 use crate::boundary::Out;
+use crate::context::current;
 use crate::winsys::contexts::{self, Claim, Drawables, Handle, Origin, SharedContext};
 use crate::winsys::enums::*;
 use crate::winsys::request::{self, Refusal};
 use crate::winsys::x11::xlib::{Display, VisualInfo};
+use crate::winsys::{calls, device};
 
 /// Every context is direct, whatever the program asks.
 type Direct = i32;
@@ -93,7 +95,10 @@ pub fn create_context_attribs(
 
 pub fn destroy_context(xlib: Display, context: Handle) {
     contexts::destroy(context);
-    GlxDisplay::of(xlib).inspect(|display| display.forget_destroyed_windows());
+    // An exit may have interrupted Xlib, and then the server's answer would never be read.
+    if !device::is_exiting() {
+        GlxDisplay::of(xlib).inspect(|display| display.forget_destroyed_windows());
+    }
 }
 
 pub fn copy_context(xlib: Display, source: Handle, target: Handle, mask: c_ulong) {
@@ -102,7 +107,7 @@ pub fn copy_context(xlib: Display, source: Handle, target: Handle, mask: c_ulong
         let mut target = Claim::new(target).ok_or(Error::Access)?;
         let mut copy_from = |source: &mut _| target.context().copy_from(source, mask as u32);
         let copied = match contexts::current_context() {
-            Some(current) if Arc::ptr_eq(&current, &source) => contexts::with_current(copy_from),
+            Some(own) if Arc::ptr_eq(&own, &source) => current::with(copy_from),
             _ => Claim::new(source).map(|mut source| copy_from(source.context())),
         };
         copied.ok_or(Error::Access)
@@ -116,9 +121,14 @@ pub fn make_current(xlib: Option<Display>, drawable: Xid, context: Handle) -> bo
 /// The display is null when a thread releases a context whose display has closed.
 pub fn make_context_current(xlib: Option<Display>, draw: Xid, read: Xid, context: Handle) -> bool {
     let Some(xlib) = xlib.filter(|_| context != 0) else {
-        contexts::release();
+        // A program that releases its context on the way out must not hear of a failure.
+        calls::enter(contexts::release);
         return true;
     };
+    calls::enter(|| bind(xlib, draw, read, context)).unwrap_or(false)
+}
+
+fn bind(xlib: Display, draw: Xid, read: Xid, context: Handle) -> bool {
     serve(xlib, Request::MakeCurrent, |display| {
         let (context, config) = find(context)?;
         // Only OpenGL 3.0 can be current without a drawable.

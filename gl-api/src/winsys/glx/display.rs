@@ -9,17 +9,18 @@ use x11rb::connection::RequestConnection;
 use x11rb::protocol::xproto;
 
 use super::fb_config::{self, Config};
+use crate::fork::PerProcess;
 use crate::objects::Drawable;
-use crate::winsys::contexts;
 use crate::winsys::x11::Connection;
 use crate::winsys::x11::xlib::Display;
+use crate::winsys::{calls, contexts};
 
 pub type Xid = c_ulong;
 
 pub struct GlxDisplay {
     pub xlib: Display,
     pub connection: Arc<Connection>,
-    pub surfaces: Mutex<BTreeMap<Xid, Surface>>,
+    pub surfaces: PerProcess<Mutex<BTreeMap<Xid, Surface>>>,
     /// Each screen's configs, once asked for.
     configs: Mutex<BTreeMap<usize, &'static [Config]>>,
     /// Where there are too few visuals to go round, the config that the program last picked each one for.
@@ -85,12 +86,20 @@ impl GlxDisplay {
         self.picked.lock().insert(config.visual.id, config);
     }
 
-    /// Frees the buffers of windows that the program has destroyed. X does not tell us, so this asks.
+    /// Frees the drawables of windows that the program has destroyed, which destroys their GLX windows too.
     pub fn forget_destroyed_windows(&self) {
-        self.surfaces.lock().retain(|&id, surface| {
-            let is_idle_window = surface.kind == SurfaceKind::Window && Arc::strong_count(&surface.drawable) == 1;
-            !is_idle_window || self.connection.exists(id as u32)
-        });
+        self.connection.detach_destroyed_windows();
+        let mut surfaces = self.surfaces.lock();
+        let names = |drawable| surfaces.values().filter(|surface| Arc::ptr_eq(&surface.drawable, drawable)).count();
+        let dead: Vec<_> = (surfaces.iter())
+            .filter(|(_, Surface { drawable, kind, .. })| {
+                // One that is current has more references than names. Its program may go on swapping it.
+                let is_window = matches!(kind, SurfaceKind::Window | SurfaceKind::GlxWindow(_));
+                is_window && drawable.is_detached() && Arc::strong_count(drawable) == names(drawable)
+            })
+            .map(|(&id, _)| id)
+            .collect();
+        dead.iter().for_each(|id| drop(surfaces.remove(id)));
     }
 }
 
@@ -169,7 +178,7 @@ pub fn serve<T: Default>(xlib: Display, request: Request, body: impl FnOnce(&Glx
             Error::GlxWindow(id) => (first_error + 12, id),
             Error::GlxProfile => (first_error + 13, 0),
         };
-        xlib.raise_error([code, opcode, request as u8], resource);
+        calls::afterwards(move || xlib.raise_error([code, opcode, request as u8], resource));
         T::default()
     })
 }

@@ -131,7 +131,7 @@ pub fn query_drawable(xlib: Display, id: Xid, name: i32, value: Out<c_uint>) {
         let Surface { drawable, config, kind, event_mask } = find_or_adopt(display, id)?;
         if matches!(name, GLX_WIDTH | GLX_HEIGHT) {
             display.connection.sync();
-            drawable.ask_window();
+            drawable.follow_window(true);
         }
         value.set(match name {
             GLX_WIDTH => drawable.size()[0],

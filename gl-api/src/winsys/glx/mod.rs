@@ -40,10 +40,10 @@ extern "C" fn __glx_Main(version: u32, exports: &'static glvnd::Exports, _: Vend
     glvnd::start(exports);
     *imports = Imports {
         // Declining would hand the program to another vendor. Where something is missing, the user is told instead.
-        is_screen_supported: (|_: Display, _: c_int| true).address(),
-        get_proc_address: proc_address.address(),
-        get_dispatch_address: glvnd::dispatch_address.address(),
-        set_dispatch_index: glvnd::set_dispatch_index.address(),
+        is_screen_supported: (|_: Display, _: c_int| true).reentrant_address(),
+        get_proc_address: proc_address.reentrant_address(),
+        get_dispatch_address: glvnd::dispatch_address.reentrant_address(),
+        set_dispatch_index: glvnd::set_dispatch_index.reentrant_address(),
     };
     1
 }
@@ -63,8 +63,8 @@ fn proc_address(name: Name) -> Address {
         "glXCreateNewContext" => context::create_new_context.address(),
         "glXDestroyContext" => context::destroy_context.address(),
         "glXIsDirect" => context::is_direct.address(),
-        "glXMakeContextCurrent" => context::make_context_current.address(),
-        "glXMakeCurrent" => context::make_current.address(),
+        "glXMakeContextCurrent" => context::make_context_current.reentrant_address(),
+        "glXMakeCurrent" => context::make_current.reentrant_address(),
         "glXQueryContext" => context::query_context.address(),
         "glXWaitGL" => super::contexts::wait_for_gl.address(),
         "glXWaitX" => context::wait_x.address(),

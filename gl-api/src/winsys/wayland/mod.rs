@@ -1,5 +1,6 @@
 //! Shows a drawable in a `wl_egl_window`: through a swapchain where the device can, else by readback.
 
+mod refreshes;
 mod shared_memory;
 
 use std::ffi::{c_int, c_void};
@@ -8,10 +9,17 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use vk_backend::{Device, Error, Image, Recorder, Result, Swapchain, Window};
+use wayland_client::backend::{Backend, ObjectId};
+use wayland_client::protocol::wl_surface::WlSurface;
+use wayland_client::{Connection, Proxy};
 
 use super::present;
-use crate::objects::Native;
+use crate::objects::{Native, Side};
+use refreshes::Refreshes;
 use shared_memory::SharedMemory;
+
+/// The result of talking to the compositor.
+type Outcome<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Version 3 of `wl_egl_window`, from `wayland-egl-backend.h`.
 #[repr(C)]
@@ -31,12 +39,33 @@ const EGL_WINDOW_VERSION: isize = 3;
 /// What must go when the program destroys the window, which it may do before destroying the EGL surface.
 struct Attachment {
     window: NonNull<EglWindow>,
-    route: Route,
+    /// `None` once frames are read back.
+    swapchain: Option<Swapchain>,
+    memory: Option<SharedMemory>,
+    refreshes: Refreshes,
+    is_translucent: bool,
+    surface: WlSurface,
+    connection: Connection,
 }
 
-enum Route {
-    Swapchain(Swapchain),
-    Readback(SharedMemory),
+impl Attachment {
+    /// Commits a frame. A program's next request, such as acknowledging a new size, follows it.
+    fn commit(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
+        let [width, height, _] = image.desc().size.map(|side| side as c_int);
+        // SAFETY: the window is alive while it is attached.
+        unsafe { self.window.as_mut() }.attached_size = [width, height];
+        if let Some(swapchain) = &mut self.swapchain {
+            let outcome = swapchain.present(recorder, image).and_then(|()| swapchain.wait_presented());
+            if !present::has_failed(&outcome) {
+                return outcome;
+            }
+            self.swapchain = None;
+        }
+        let new = || SharedMemory::new(&self.connection, self.is_translucent).map_err(compositor_failed);
+        let memory = self.memory.take().map_or_else(new, Ok)?;
+        let (memory, pixels) = (self.memory.insert(memory), present::top_row_first(recorder, image)?);
+        memory.show(&self.surface, [width, height], &pixels).map_err(compositor_failed)
+    }
 }
 
 // SAFETY: the window is plain data that is reached only under the lock, until `window_destroyed` takes it away.
@@ -47,28 +76,40 @@ type Shared = Mutex<Option<Attachment>>;
 pub struct WaylandWindow {
     attachment: Arc<Shared>,
     size: [u32; 2],
+    swap_interval: u32,
 }
 
 impl WaylandWindow {
     /// # Safety
     /// `window` is a `wl_egl_window` on the `wl_display` `display`, which outlives it.
-    pub unsafe fn new(device: &Device, display: NonNull<c_void>, window: NonNull<c_void>) -> Result<Self> {
+    pub unsafe fn new(
+        device: &Device,
+        display: NonNull<c_void>,
+        window: NonNull<c_void>,
+        is_translucent: bool,
+    ) -> Result<Self> {
         let mut window = window.cast::<EglWindow>();
         // SAFETY: as the caller promises.
         let fields = unsafe { window.as_mut() };
         let surface = NonNull::new(fields.surface).filter(|_| fields.version >= EGL_WINDOW_VERSION);
         let surface = surface.ok_or(Error::WindowLost)?;
-        // SAFETY: the route is dropped no later than the window, which its surface outlives.
-        let route = unsafe {
-            match present::swapchain(device, Window::Wayland { display, surface }) {
-                Some(swapchain) => Route::Swapchain(swapchain),
-                None => Route::Readback(SharedMemory::new(display, surface).map_err(compositor_failed)?),
-            }
+        // SAFETY: the attachment is dropped no later than the window, which its surface and display outlive. Our events
+        // go to queues of our own.
+        let (swapchain, backend, surface) = unsafe {
+            (
+                present::swapchain(device, Window::Wayland { display, surface, is_translucent }),
+                Backend::from_foreign_display(display.as_ptr().cast()),
+                ObjectId::from_ptr(WlSurface::interface(), surface.as_ptr().cast()),
+            )
         };
-        let attachment = Arc::new(Mutex::new(Some(Attachment { window, route })));
+        let connection = Connection::from_backend(backend);
+        let surface = surface.and_then(|id| WlSurface::from_id(&connection, id)).map_err(|_| Error::WindowLost)?;
+        let refreshes = Refreshes::new(&connection);
+        let attachment = Attachment { window, swapchain, memory: None, refreshes, is_translucent, surface, connection };
+        let attachment = Arc::new(Mutex::new(Some(attachment)));
         fields.driver_private = Arc::as_ptr(&attachment).cast();
         fields.on_destroy = Some(window_destroyed);
-        Ok(Self { attachment, size: [1; 2] })
+        Ok(Self { attachment, size: [1; 2], swap_interval: 1 })
     }
 }
 
@@ -102,34 +143,32 @@ impl Native for WaylandWindow {
         self.size
     }
 
-    fn show(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
+    fn show(&mut self, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()> {
         let mut attachment = self.attachment.lock();
-        let Attachment { window, route } = attachment.as_mut().ok_or(Error::WindowLost)?;
-        let [width, height, _] = image.desc().size.map(|side| side as c_int);
-        // SAFETY: the window is alive while it is attached.
-        unsafe { window.as_mut() }.attached_size = [width, height];
-        match route {
-            // A program's next request, such as acknowledging a new size, must follow this frame's commit.
-            Route::Swapchain(swapchain) => swapchain.present(recorder, image).and_then(|()| swapchain.wait_presented()),
-            Route::Readback(memory) => {
-                memory.show([width, height], &present::top_row_first(recorder, image)?).map_err(compositor_failed)
-            }
+        let attachment = attachment.as_mut().ok_or(Error::WindowLost)?;
+        if side == Side::Front || self.swap_interval == 0 {
+            return attachment.commit(recorder, image);
         }
+        // The device works on the frame during the wait.
+        recorder.flush()?;
+        // A frame lasts for one refresh, so a longer interval repeats it.
+        (0..self.swap_interval).try_for_each(|_| {
+            attachment.refreshes.wait().map_err(compositor_failed)?;
+            attachment.refreshes.watch(&attachment.surface);
+            attachment.commit(recorder, image)
+        })
     }
 
     fn fetch(&mut self, _: &mut Recorder, _: &Image) -> Result<bool> {
         Ok(false)
     }
 
-    fn wait_shown(&mut self) -> Result<()> {
-        Ok(())
+    /// Every frame is committed at once, and at most one waits for the display.
+    fn wait_shown(&mut self) -> Result<bool> {
+        Ok(true)
     }
 
     fn set_swap_interval(&mut self, interval: i32) {
-        match self.attachment.lock().as_mut().map(|attachment| &mut attachment.route) {
-            Some(Route::Swapchain(swapchain)) => swapchain.set_interval(interval),
-            Some(Route::Readback(memory)) => memory.waits_for_refresh = interval != 0,
-            None => {}
-        }
+        self.swap_interval = interval.unsigned_abs();
     }
 }

@@ -1,17 +1,16 @@
-//! Shows a drawable in an X window or pixmap: through a swapchain, through shared memory, or through the socket.
+//! Shows a drawable in an X window or pixmap: by a [`Route`] where it can, else in line with the program's own requests.
 
-use std::ptr::NonNull;
 use std::sync::Arc;
 
-use vk_backend::{Device, DeviceKind, Error, Image, Recorder, Result, Swapchain, Window};
+use vk_backend::{Device, Error, Image, Recorder, Result};
 use x11rb::protocol::xproto::ConnectionExt;
 
 use super::Connection;
 use super::resizes::Resizes;
-use super::shared_frames::SharedFrames;
+use super::route::{Choices, Route};
+use super::side::SideConnection;
 use super::transfer::Transfer;
-use crate::objects::Native;
-use crate::settings;
+use crate::objects::{Native, Side};
 use crate::winsys::present;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,12 +19,13 @@ pub enum Kind {
     Pixmap,
 }
 
-enum Route {
-    /// Many windows are never shown, and a swapchain is slow to make.
+enum Way {
+    /// Many windows are never shown, and a route is slow to make.
     Undecided,
-    Swapchain(Swapchain),
-    Shared(SharedFrames),
-    Readback,
+    /// Frames go in line until the server answers this connection.
+    Awaiting(SideConnection),
+    Routed(Route, SideConnection),
+    InLine,
     /// The window was destroyed.
     Nowhere,
 }
@@ -35,10 +35,15 @@ pub struct XDrawable {
     kind: Kind,
     size: [u32; 2],
     swap_interval: i32,
-    route: Route,
+    way: Way,
+    choices: Choices,
+    /// The program's [count of requests](Connection::flush) when the route was last found open.
+    open_at: u64,
+    has_met_grab: bool,
+    /// Whether the server may not have drawn the last frame yet.
+    is_frame_on_its_way: bool,
     resizes: Option<Resizes>,
     transfer: Transfer,
-    /// Last, so that it outlives the swapchain.
     connection: Arc<Connection>,
 }
 
@@ -53,53 +58,96 @@ impl XDrawable {
         // Watch before asking, so that no resize falls between the two.
         let resizes = visual.and_then(|_| Resizes::watch(connection, id));
         let geometry = xcb.get_geometry(id).ok()?.reply().ok()?;
+        let transfer = Transfer::new(connection, id, geometry.depth, visual)?;
         Some(Self {
             id,
             kind,
             size: [geometry.width.into(), geometry.height.into()],
             swap_interval: 1,
-            route: if kind == Kind::Window && geometry.depth >= 24 { Route::Undecided } else { Route::Readback },
+            way: if kind == Kind::Window && geometry.depth >= 24 { Way::Undecided } else { Way::InLine },
+            choices: Choices { swapchain: true, shared_depth: transfer.matching_depth() },
+            open_at: 0,
+            has_met_grab: false,
+            is_frame_on_its_way: false,
             resizes,
-            transfer: Transfer::new(connection, id, geometry.depth, visual)?,
+            transfer,
             connection: connection.clone(),
         })
     }
 
-    /// Sends every frame in line with the program's own requests, as drawing with both GL and X needs. A swapchain gives
-    /// no way to learn when the server has a frame.
-    pub fn without_swapchain(self) -> Self {
-        Self { route: Route::Readback, ..self }
+    /// Sends every frame in line with the program's own requests, as drawing with both GL and X needs.
+    pub fn in_line(mut self) -> Self {
+        self.way = Way::InLine;
+        self
     }
 
-    fn choose_route(&self, device: &Device) -> Route {
-        // The program's request to map the window must not be overtaken.
-        self.connection.sync();
-        let swapchain = || self.make_swapchain(device).map(Route::Swapchain);
-        let shared = || {
-            let depth = self.transfer.matching_depth().filter(|_| settings::get().shared_frames)?;
-            SharedFrames::new(&self.connection, self.id, depth).map(Route::Shared)
-        };
-        let swapchain_is_slow = device.capabilities().info.kind == DeviceKind::Software && !self.connection.has_dri3();
-        if swapchain_is_slow { shared().or_else(swapchain) } else { swapchain().or_else(shared) }
-            .unwrap_or(Route::Readback)
-    }
-
-    fn make_swapchain(&self, device: &Device) -> Option<Swapchain> {
-        let connection = NonNull::new(self.connection.for_swapchain()?.get_raw_xcb_connection())?;
-        // SAFETY: any thread may use that connection, and this drawable is dropped before it closes.
-        let mut swapchain = unsafe { present::swapchain(device, Window::Xcb { connection, window: self.id }) }?;
-        swapchain.set_interval(self.swap_interval);
-        Some(swapchain)
-    }
-
-    /// A program may destroy its window while frames are on their way. That is no fault.
-    fn unless_lost(&mut self, result: Result<()>) -> Result<()> {
-        if result != Err(Error::WindowLost) {
-            return result;
+    /// Gives up the route if it would hang. False if frames may have been lost with it.
+    ///
+    /// Only a request of the program's can have grabbed the server, so most frames need not ask.
+    fn check_route(&mut self) -> bool {
+        let requests = self.connection.flush();
+        let Way::Routed(_, side) = &mut self.way else { return true };
+        if std::mem::replace(&mut self.open_at, requests) == requests {
+            return true;
         }
-        log::warn!("window {:#x} was destroyed; nothing more is shown in it", self.id);
-        self.route = Route::Nowhere;
-        Ok(())
+        // The round trip also keeps the next frame from overtaking those requests.
+        let exists = self.connection.exists(self.id);
+        let is_served = side.is_served(&self.connection, false);
+        if !is_served {
+            side.sever(&self.connection);
+            self.has_met_grab = true;
+        }
+        if !exists || !is_served {
+            self.close_route(Way::Undecided);
+        }
+        is_served
+    }
+
+    fn find_route(&mut self, device: &Device) {
+        self.way = match std::mem::replace(&mut self.way, Way::InLine) {
+            Way::Undecided => SideConnection::open(&self.connection).map_or(Way::InLine, Way::Awaiting),
+            other => other,
+        };
+        let Way::Awaiting(side) = &mut self.way else { return };
+        self.open_at = self.connection.flush();
+        // The program's request to map the window must not be overtaken.
+        if !self.connection.exists(self.id) {
+            log::warn!("window {:#x} was destroyed; nothing more is shown in it", self.id);
+            self.way = Way::Nowhere;
+        } else if side.is_served(&self.connection, self.has_met_grab) {
+            let route = side.xcb().and_then(|xcb| Route::choose(device, xcb, self.id, self.choices));
+            if let (Way::Awaiting(side), Some(route)) = (std::mem::replace(&mut self.way, Way::InLine), route) {
+                self.way = Way::Routed(route, side);
+            }
+        } else {
+            self.has_met_grab = true;
+        }
+    }
+
+    fn close_route(&mut self, next: Way) {
+        if let Way::Routed(mut route, side) = std::mem::replace(&mut self.way, next) {
+            // Nobody is left to hear of a failure.
+            let _ = route.wait_sent();
+            side.close_after(|| drop(route));
+        }
+    }
+
+    /// Takes what the route reported. False if it has failed for good, and another is to be found.
+    fn route_works(&mut self, outcome: Result<()>) -> Result<bool> {
+        match self.way {
+            Way::Routed(Route::Swapchain { .. }, _) if present::has_failed(&outcome) => self.choices.swapchain = false,
+            Way::Routed(Route::Shared(_), _) if outcome == Err(Error::WindowLost) => self.choices.shared_depth = None,
+            _ => return outcome.map(|()| true),
+        }
+        self.close_route(Way::Undecided);
+        Ok(false)
+    }
+}
+
+impl Drop for XDrawable {
+    fn drop(&mut self) {
+        self.check_route();
+        self.close_route(Way::Nowhere);
     }
 }
 
@@ -107,49 +155,54 @@ impl Native for XDrawable {
     fn size(&mut self, ask: bool) -> [u32; 2] {
         let news = match &mut self.resizes {
             Some(resizes) => resizes.latest(ask),
-            None if ask && self.kind == Kind::Window => {
-                let geometry = self.connection.xcb().get_geometry(self.id).ok().and_then(|cookie| cookie.reply().ok());
-                geometry.map(|geometry| [geometry.width.into(), geometry.height.into()])
-            }
+            None if ask && self.kind == Kind::Window => self.connection.size_of(self.id),
             None => None,
         };
         self.size = news.unwrap_or(self.size);
         self.size
     }
 
-    fn show(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
-        if matches!(self.route, Route::Undecided) {
-            self.route = self.choose_route(recorder.device());
+    fn show(&mut self, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()> {
+        self.check_route();
+        self.is_frame_on_its_way = true;
+        // Each failure takes one of the choices away.
+        loop {
+            self.find_route(recorder.device());
+            let outcome = match &mut self.way {
+                Way::Routed(route, _) => route.show(recorder, image, side, self.swap_interval),
+                Way::Nowhere => Ok(()),
+                _ => self.transfer.put(recorder, image),
+            };
+            if self.route_works(outcome)? {
+                return Ok(());
+            }
         }
-        self.connection.flush();
-        let result = match &mut self.route {
-            Route::Swapchain(swapchain) => swapchain.present(recorder, image),
-            Route::Shared(frames) => frames.show(recorder, image),
-            Route::Readback => self.transfer.put(recorder, image),
-            Route::Undecided | Route::Nowhere => Ok(()),
-        };
-        self.unless_lost(result)
     }
 
     fn fetch(&mut self, recorder: &mut Recorder, image: &Image) -> Result<bool> {
-        self.wait_shown()?;
-        self.transfer.get(recorder, image)
+        Ok(self.wait_shown()? && self.transfer.get(recorder, image)?)
     }
 
-    fn wait_shown(&mut self) -> Result<()> {
-        let result = match &mut self.route {
-            Route::Swapchain(swapchain) => swapchain.wait_presented(),
-            Route::Shared(frames) => frames.wait_shown(),
-            _ => Ok(()),
+    fn wait_shown(&mut self) -> Result<bool> {
+        if !std::mem::take(&mut self.is_frame_on_its_way) {
+            return Ok(true);
+        }
+        if !self.check_route() {
+            return Ok(false);
+        }
+        let Way::Routed(route, side) = &mut self.way else {
+            self.connection.sync();
+            return Ok(true);
         };
-        self.connection.sync();
-        self.unless_lost(result)
+        let outcome = route.wait_shown();
+        // A driver may let go of an image as soon as it has sent the pixels.
+        if matches!(route, Route::Swapchain { .. }) {
+            side.is_served(&self.connection, false);
+        }
+        self.route_works(outcome)
     }
 
     fn set_swap_interval(&mut self, interval: i32) {
         self.swap_interval = interval;
-        if let Route::Swapchain(swapchain) = &mut self.route {
-            swapchain.set_interval(interval);
-        }
     }
 }

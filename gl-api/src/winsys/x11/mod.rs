@@ -1,25 +1,32 @@
-//! X11, for GLX and EGL alike. Requests go over the program's own connection, through XCB; only those that show frames from a thread do not.
+//! X11, for GLX and EGL alike. Requests go over the program's own connection, through XCB; only frames take a
+//! connection of the window's own, which `side` explains.
 //!
 //! No X library is linked, since old programs bring their own: each is loaded when first needed.
 
 mod drawable;
 mod resizes;
+mod route;
 mod shared_frames;
+mod side;
 mod transfer;
 pub mod xlib;
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_void};
-use std::io::IoSlice;
-use std::sync::{Arc, OnceLock, Weak};
+use std::mem::ManuallyDrop;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::net::{SocketAddr, UnixStream};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Weak};
 
 pub use drawable::{Kind, XDrawable};
-use parking_lot::{Mutex, MutexGuard};
-use x11rb::connection::{Connection as _, RequestConnection};
-use x11rb::cookie::Cookie;
+use parking_lot::Mutex;
+use x11rb::connection::Connection as _;
 use x11rb::protocol::xproto::{ConnectionExt, Depth, VisualClass, Visualtype};
 use x11rb::xcb_ffi::XCBConnection;
 
+use crate::fork::PerProcess;
 use crate::objects::{Drawable, PixelFormat};
 use xlib::Display;
 
@@ -28,10 +35,12 @@ pub struct Connection {
     xcb: XCBConnection,
     pub default_screen: usize,
     /// The display's name, if Xlib owns `xcb`.
-    xlib_name: Option<CString>,
-    second: OnceLock<Option<XCBConnection>>,
-    /// `None` once closed.
-    drawables: Mutex<Option<Vec<Weak<Drawable>>>>,
+    name: Option<CString>,
+    /// How many of the requests so far were our own routine questions.
+    questions: AtomicU64,
+    is_closed: AtomicBool,
+    /// Each with its X window or pixmap.
+    drawables: PerProcess<Mutex<Vec<(Weak<Drawable>, u32, Kind)>>>,
 }
 
 static XLIB_CONNECTIONS: Mutex<BTreeMap<usize, Arc<Connection>>> = Mutex::new(BTreeMap::new());
@@ -53,7 +62,8 @@ impl Visual {
 
 impl Connection {
     fn new(xcb: XCBConnection, default_screen: usize) -> Self {
-        Self { xcb, default_screen, xlib_name: None, second: OnceLock::new(), drawables: Mutex::new(Some(Vec::new())) }
+        let (questions, is_closed, drawables) = Default::default();
+        Self { xcb, default_screen, name: None, questions, is_closed, drawables }
     }
 
     /// A connection of our own to `DISPLAY`.
@@ -78,56 +88,47 @@ impl Connection {
         }
         // SAFETY: the connection lasts until the display closes, and then `xlib_closing` ends its use.
         let connection = unsafe { Self::of_xcb(display.xcb_connection()?, display.default_screen()) }?;
-        let connection = Arc::new(Self { xlib_name: display.name(), ..connection });
+        let connection = Arc::new(Self { name: display.name(), ..connection });
         display.on_close(xlib_closing);
         connections.insert(display.address(), connection.clone());
         Some(connection)
     }
 
     pub fn is_open(&self) -> bool {
-        self.drawables.lock().is_some()
+        !self.is_closed.load(Relaxed)
     }
 
     pub fn xcb(&self) -> &XCBConnection {
         &self.xcb
     }
 
-    /// Waits until the server has carried out every request so far, the program's and ours.
+    /// Waits until the server has carried out every request on this connection.
     pub fn sync(&self) {
-        for xcb in self.second.get().into_iter().flatten().chain([&self.xcb]) {
-            let _ = xcb.get_input_focus().map(|cookie| cookie.reply());
-        }
+        self.questions.fetch_add(1, Relaxed);
+        let _ = self.xcb.get_input_focus().map(|cookie| cookie.reply());
     }
 
     /// Sends what Xlib holds back, as programs expect of a swap. Unlike `XFlush`, it runs none of their handlers.
-    fn flush(&self) {
+    ///
+    /// Returns a count that changes whenever the program has made a request.
+    fn flush(&self) -> u64 {
         // Any request makes Xlib hand over. This one has a reply, which nobody waits for, but whose arrival lets XCB
         // forget every earlier request whose errors we ignore.
-        let _ = self.xcb.get_input_focus().map(Cookie::discard_reply_and_errors).and_then(|()| self.xcb.flush());
+        let Ok(cookie) = self.xcb.get_input_focus() else { return 0 };
+        let requests = cookie.sequence_number();
+        cookie.discard_reply_and_errors();
+        let _ = self.xcb.flush();
+        requests.wrapping_sub(self.questions.fetch_add(1, Relaxed))
     }
 
-    /// A connection that the threads that show frames may use at any time.
-    ///
-    /// One that Xlib owns will not do: old programs never call `XInitThreads`, and others swap inside `XLockDisplay`.
-    fn for_threads(&self) -> Option<&XCBConnection> {
-        let connect = |name| XCBConnection::connect(Some(name)).ok().map(|(xcb, _)| xcb);
-        match &self.xlib_name {
-            Some(name) => self.second.get_or_init(|| connect(name)).as_ref(),
-            None => Some(&self.xcb),
-        }
-    }
-
-    fn for_swapchain(&self) -> Option<&XCBConnection> {
-        self.for_threads().inspect(|xcb| _ = greet_xfixes(xcb))
-    }
-
-    /// Whether a software driver's swapchain can share memory with the server, and keep pace with the display.
-    fn has_dri3(&self) -> bool {
-        self.xcb.extension_information("DRI3").is_ok_and(|found| found.is_some())
+    fn size_of(&self, drawable: u32) -> Option<[u32; 2]> {
+        self.questions.fetch_add(1, Relaxed);
+        let geometry = self.xcb.get_geometry(drawable).ok()?.reply().ok()?;
+        Some([geometry.width.into(), geometry.height.into()])
     }
 
     pub fn exists(&self, drawable: u32) -> bool {
-        self.xcb.get_geometry(drawable).is_ok_and(|cookie| cookie.reply().is_ok())
+        self.size_of(drawable).is_some()
     }
 
     /// The screen and visual of a window.
@@ -155,25 +156,29 @@ impl Connection {
 
     /// A drawable shown on the X window or pixmap `id`. `None` if that is not of this `kind`, or cannot show colour.
     pub fn drawable(self: &Arc<Self>, id: u32, kind: Kind, format: PixelFormat) -> Option<Arc<Drawable>> {
-        let mut drawables = MutexGuard::try_map(self.drawables.lock(), Option::as_mut).ok()?;
-        let native = XDrawable::new(self, id, kind)?;
-        let native = if format.double_buffered { native } else { native.without_swapchain() };
+        let native = self.is_open().then(|| XDrawable::new(self, id, kind))??;
+        let native = if format.double_buffered { native } else { native.in_line() };
         let drawable = Arc::new(match kind {
             Kind::Window => Drawable::in_window(super::configs::window_format(format), Box::new(native)),
             Kind::Pixmap => Drawable::shown_on(format, Box::new(native)),
         });
-        drawables.retain(|drawable| drawable.strong_count() > 0);
-        drawables.push(Arc::downgrade(&drawable));
+        self.drawables.lock().push((Arc::downgrade(&drawable), id, kind));
         Some(drawable)
+    }
+
+    /// Lets go of the windows that the program has destroyed, with their threads. X does not tell us, so this asks.
+    pub fn detach_destroyed_windows(&self) {
+        let mut drawables = self.drawables.lock();
+        drawables.retain(|(drawable, ..)| drawable.strong_count() > 0);
+        let destroyed = drawables.extract_if(.., |(_, id, kind)| *kind == Kind::Window && !self.exists(*id));
+        destroyed.filter_map(|(drawable, ..)| drawable.upgrade()).for_each(|drawable| drawable.detach());
     }
 }
 
-/// Mesa's Vulkan drivers remember a connection by its address. When a new one reuses that of a closed one, they use XFIXES
-/// without greeting it, which the server refuses.
-fn greet_xfixes(xcb: &XCBConnection) -> Option<()> {
-    const QUERY_VERSION: u8 = 0;
-    let request = extension_request(xcb.extension_information("XFIXES").ok()??.major_opcode, QUERY_VERSION, &[6, 0]);
-    xcb.send_request_with_reply::<u8>(&[IoSlice::new(&request)], Vec::new()).ok().map(drop)
+/// The socket address of a connection's server, if that is on this machine.
+fn local_server(xcb: &XCBConnection) -> Option<SocketAddr> {
+    // SAFETY: the descriptor is open, and stays the connection's. Asking a socket of another kind only fails.
+    ManuallyDrop::new(unsafe { UnixStream::from_raw_fd(xcb.as_raw_fd()) }).peer_addr().ok()
 }
 
 /// Encodes a request, for the extensions whose x11rb modules would be far larger than their use here.
@@ -184,6 +189,7 @@ fn extension_request(extension: u8, request: u8, arguments: &[u32]) -> Vec<u8> {
 
 fn xlib_closing(display: Display) {
     let Some(connection) = XLIB_CONNECTIONS.lock().remove(&display.address()) else { return };
-    let drawables = connection.drawables.lock().take();
-    drawables.iter().flatten().filter_map(Weak::upgrade).for_each(|drawable| drawable.detach());
+    connection.is_closed.store(true, Relaxed);
+    let drawables = std::mem::take(&mut *connection.drawables.lock());
+    drawables.iter().filter_map(|(drawable, ..)| drawable.upgrade()).for_each(|drawable| drawable.detach());
 }

@@ -4,18 +4,17 @@
 //! through the socket. This copies it once instead, and the program does not wait for it.
 
 use std::io::IoSlice;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use memmap2::MmapMut;
 use vk_backend::{Aspects, Error, Image, Readback, Recorder, Result};
 use x11rb::connection::{Connection as _, RequestConnection};
-use x11rb::cookie::VoidCookie;
 use x11rb::protocol::xproto::{ConnectionExt, CreateGCAux, ImageFormat, ImageOrder};
 use x11rb::xcb_ffi::XCBConnection;
 
-use super::{Connection, extension_request};
+use super::{extension_request, local_server};
 use crate::winsys::present;
 
 const DETACH: u8 = 2;
@@ -37,8 +36,8 @@ pub struct SharedFrames {
 
 impl SharedFrames {
     /// `window` has the pixel layout of our images. `None` if the server cannot share memory with this process.
-    pub fn new(connection: &Arc<Connection>, window: u32, depth: u8) -> Option<Self> {
-        let mut painter = Painter::new(connection, window, depth)?;
+    pub fn new(xcb: &Arc<XCBConnection>, window: u32, depth: u8) -> Option<Self> {
+        let mut painter = Painter::new(xcb, window, depth)?;
         let ((sender, frames), (report, outcomes)) = (mpsc::channel::<Frame>(), mpsc::channel());
         let paint = move || frames.into_iter().for_each(|frame| drop(report.send(painter.show(frame))));
         let thread = vk_backend::host::spawn("arbvk-frames", paint).ok()?;
@@ -47,9 +46,6 @@ impl SharedFrames {
 
     /// A failure may be reported by a later call.
     pub fn show(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
-        if recorder.device().is_exiting() {
-            return Ok(());
-        }
         let [width, height, _] = image.desc().size;
         let frame = (recorder.read_later(image, image.region(0), Aspects::COLOR)?, [width as u16, height as u16]);
         self.sender.as_ref().and_then(|(sender, _)| sender.send(frame).ok()).ok_or(Error::WindowLost)?;
@@ -80,9 +76,9 @@ impl Drop for SharedFrames {
     }
 }
 
-/// The thread's side.
+/// The thread's side. What it makes in the server goes with the connection.
 struct Painter {
-    connection: Arc<Connection>,
+    xcb: Arc<XCBConnection>,
     opcode: u8,
     window: u32,
     depth: u8,
@@ -92,16 +88,16 @@ struct Painter {
 }
 
 impl Painter {
-    fn new(connection: &Arc<Connection>, window: u32, depth: u8) -> Option<Self> {
-        let xcb = connection.for_threads().filter(|xcb| is_local(xcb))?;
+    fn new(xcb: &Arc<XCBConnection>, window: u32, depth: u8) -> Option<Self> {
+        // Sending a file descriptor over TCP would break the connection.
+        local_server(xcb)?;
         let setup = xcb.setup();
         let has_words = setup.pixmap_formats.iter().any(|format| format.depth == depth && format.bits_per_pixel == 32);
         let opcode = xcb.extension_information("MIT-SHM").ok()??.major_opcode;
         let graphics_context =
             xcb.generate_id().ok().filter(|_| has_words && setup.image_byte_order == ImageOrder::LSB_FIRST)?;
         xcb.create_gc(graphics_context, window, &CreateGCAux::new().graphics_exposures(0)).ok()?.ignore_error();
-        let mut painter =
-            Self { connection: connection.clone(), opcode, window, depth, graphics_context, segment: None };
+        let mut painter = Self { xcb: xcb.clone(), opcode, window, depth, graphics_context, segment: None };
         // Only trying tells whether the server takes a file descriptor.
         painter.attach(PIXEL_BYTES).map(|()| painter)
     }
@@ -129,8 +125,7 @@ impl Painter {
         let file = present::shareable_memory(bytes).ok()?;
         // SAFETY: only the server has the file too, and it is told to do no more than read it.
         let memory = unsafe { MmapMut::map_mut(&file) }.ok()?;
-        let (segment, read_only) =
-            (self.connection.for_threads()?.generate_id().ok()?, u32::from_ne_bytes([1, 0, 0, 0]));
+        let (segment, read_only) = (self.xcb.generate_id().ok()?, u32::from_ne_bytes([1, 0, 0, 0]));
         self.request(ATTACH_FD, &[segment, read_only], Some(file.into()))?;
         self.segment = Some((segment, memory));
         Some(())
@@ -145,27 +140,7 @@ impl Painter {
     /// Sends a request of the extension, and waits until the server has carried it out.
     fn request(&self, request: u8, arguments: &[u32], file: Option<OwnedFd>) -> Option<()> {
         let request = extension_request(self.opcode, request, arguments);
-        let sent =
-            self.connection.for_threads()?.send_request_without_reply(&[IoSlice::new(&request)], Vec::from_iter(file));
+        let sent = self.xcb.send_request_without_reply(&[IoSlice::new(&request)], Vec::from_iter(file));
         sent.ok()?.check().ok()
     }
-}
-
-impl Drop for Painter {
-    fn drop(&mut self) {
-        if let Some(xcb) = self.connection.for_threads() {
-            let _ = xcb.free_gc(self.graphics_context).map(VoidCookie::ignore_error);
-        }
-        self.detach();
-    }
-}
-
-/// Whether file descriptors can be sent. Trying over TCP would break the connection.
-fn is_local(xcb: &XCBConnection) -> bool {
-    let (mut domain, mut size) = (0, size_of::<libc::c_int>() as libc::socklen_t);
-    // SAFETY: the option is an int, and `size` says so.
-    let failed = unsafe {
-        libc::getsockopt(xcb.as_raw_fd(), libc::SOL_SOCKET, libc::SO_DOMAIN, (&raw mut domain).cast(), &mut size)
-    };
-    failed == 0 && domain == libc::AF_UNIX
 }
