@@ -30,6 +30,7 @@ pub struct Error {
 impl Error {
     /// The backend has logged this. GL has no other code that leaves the context's state undefined.
     pub const DEVICE_LOST: Self = Self::new(Code::OutOfMemory, "the Vulkan device was lost");
+    pub const OUT_OF_MEMORY: Self = Self::new(Code::OutOfMemory, "there is not enough memory");
 
     pub const fn new(code: Code, rule: &'static str) -> Self {
         Self { code, rule, bad_enum: None }
@@ -66,7 +67,7 @@ impl fmt::Display for Error {
 
 impl From<std::collections::TryReserveError> for Error {
     fn from(_: std::collections::TryReserveError) -> Self {
-        Self::new(Code::OutOfMemory, "there is not enough memory")
+        Self::OUT_OF_MEMORY
     }
 }
 

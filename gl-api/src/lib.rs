@@ -14,7 +14,7 @@
 //! | `format` | Pixel formats and conversion |
 //! | `boundary` | C arguments to Rust types, and back |
 //! | `identity`, `extensions` | What programs are told about arbvk |
-//! | `gl`, `error`, `slow`, `refusal`, `exit`, `logging`, `settings` | Vocabulary |
+//! | `gl`, `error`, `fallible`, `slow`, `refusal`, `exit`, `logging`, `settings` | Vocabulary |
 
 mod boundary;
 mod commands;
@@ -23,6 +23,7 @@ mod draw;
 mod error;
 mod exit;
 mod extensions;
+mod fallible;
 mod fork;
 mod format;
 mod frames;

@@ -20,6 +20,7 @@ mod launcher;
 mod launcher_options;
 mod lists;
 mod logic_ops;
+mod materials;
 mod memory;
 mod outlines;
 mod pending_work;

@@ -1,4 +1,4 @@
-//! The three calls that all of immediate mode comes down to.
+//! The four calls that all of immediate mode comes down to.
 
 use translator::Slot;
 
@@ -11,13 +11,9 @@ pub enum VertexCall {
     Begin(Mode),
     /// Sets a current value or, for the position, makes a vertex.
     Attribute(Slot, Vec4),
+    /// Sets the property that a [material slot](Slot::material) stands for.
+    Material(Slot, Vec4),
     End,
-}
-
-impl VertexCall {
-    pub(super) fn slots(&self) -> u32 {
-        if let Self::Attribute(slot, _) = self { slot.bit() } else { 0 }
-    }
 }
 
 impl Context {
@@ -38,14 +34,19 @@ impl Context {
     #[cold]
     #[inline(never)]
     fn compile_attribute(&mut self, slot: Slot, value: glam::Vec4) {
-        let compiled = self.compile_vertex_call(VertexCall::Attribute(slot, value.into()));
-        debug_assert!(compiled.is_ok());
+        match self.compiler.as_deref_mut() {
+            Some(compiler) if !compiler.executes => compiler.attribute(slot, value.into()),
+            _ => {
+                let compiled = self.compile_vertex_call(VertexCall::Attribute(slot, value.into()));
+                debug_assert!(compiled.is_ok());
+            }
+        }
     }
 
     #[inline(always)]
     fn set_attribute(&mut self, slot: Slot, value: glam::Vec4) {
         if slot == Slot::POSITION && self.renderer.is_in_primitive() {
-            self.renderer.immediate.vertex(value, &self.state.current().attributes);
+            self.renderer.vertex(&mut self.state, value);
         } else {
             // This includes attribute 0 outside a primitive, which a shader may read in place of an array.
             self.state.set_attribute(slot, value);
@@ -68,6 +69,7 @@ impl Context {
     pub(super) fn execute(&mut self, call: VertexCall) -> Result {
         match call {
             VertexCall::Attribute(slot, value) => self.set_attribute(slot, value.into()),
+            VertexCall::Material(slot, value) => self.renderer.set_material(&mut self.state, slot, value.into()),
             VertexCall::Begin(mode) => return self.begin(mode),
             VertexCall::End => return self.renderer.end(&mut self.state),
         }

@@ -2,6 +2,7 @@
 //!
 //! | Module | Owns |
 //! |---|---|
+//! | `begin_end` | `glBegin`, `glVertex`, `glMaterial` and `glEnd` |
 //! | `paint` | The ways to the device: the stream, arrays drawn in place, meshes, outlines, pixel rectangles |
 //! | `cpu` | Selection, feedback and the raster position |
 //! | `setup` | What is derived from state: the variant's key, textures, fixed-function settings |
@@ -13,6 +14,7 @@
 //! Each calls only those below it, `state`, `objects`, `translator` and `vk_backend`.
 
 mod batch;
+mod begin_end;
 mod cpu;
 mod immediate;
 mod paint;
@@ -30,12 +32,13 @@ pub use immediate::Immediate;
 use paint::Painter;
 pub use paint::{Mesh, PixelRect};
 use setup::Technique;
-use translator::Slot;
+use translator::{Face, Slot};
 pub use values::inverse;
 pub use vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, Packed, Vec4};
 use vk_backend::{Device, Recorder};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::fallible;
 use crate::objects::{DrawTarget, Storage};
 use crate::state::{Dirty, RasterPosition, RenderMode, State};
 
@@ -124,51 +127,9 @@ impl Renderer {
     }
 
     #[inline]
-    pub fn begin(&mut self, state: &mut State, mode: Mode) -> Result {
-        self.absorb(state);
-        let slots = self.inputs(state, mode)?;
-        self.immediate.begin(mode, slots);
-        Ok(())
-    }
-
-    #[inline]
-    pub fn end(&mut self, state: &mut State) -> Result {
-        let mode = self.immediate.mode.take().ok_or(Error::invalid_operation("there was no glBegin"))?;
-        self.gl_draws += 1;
-        self.absorb(state);
-        if !self.immediate.material_runs.is_empty() {
-            return self.end_with_materials(state, mode);
-        }
-        draw_packed(&mut self.painter, &mut self.cpu, state, mode, self.immediate.vertices())
-    }
-
-    fn end_with_materials(&mut self, state: &mut State, mode: Mode) -> Result {
-        let latest = *state.stored_materials();
-        self.immediate.close_material_run(latest);
-        let (vertices, [first, later @ ..]) = (self.immediate.vertices(), &self.immediate.material_runs[..]) else {
-            return Ok(());
-        };
-        let runs = if first.end == 0 { later } else { &self.immediate.material_runs };
-        let fixed_function = state.programs().stages(state.enables())?[0].is_none();
-        let drawn = if fixed_function && runs.len() > 1 && state.is_rendering() {
-            self.painter.draw_with_materials(state, mode, vertices, runs)
-        } else if fixed_function && runs.len() > 1 {
-            let runs = runs.iter().map(|run| (run.end, run.materials));
-            self.cpu.draw_with_materials(state, self.painter.for_cpu(), mode, vertices, runs)
-        } else {
-            // A program sees the materials as they were at glBegin (OpenGL 2.1, section 2.14.3).
-            *state.materials_mut() = runs.first().filter(|_| fixed_function).unwrap_or(first).materials;
-            self.painter.invalidate(Dirty::MATERIAL);
-            self.cpu.invalidate(Dirty::MATERIAL);
-            draw_packed(&mut self.painter, &mut self.cpu, state, mode, vertices)
-        };
-        *state.materials_mut() = latest;
-        drawn
-    }
-
-    #[inline]
     pub fn draw_mesh(&mut self, state: &mut State, mesh: &Mesh) -> Result {
         self.gl_draws += mesh.primitives().len() as u64;
+        state.use_material_inputs(0);
         self.absorb(state);
         if state.is_rendering() {
             return self.painter.draw_mesh(state, mesh);
@@ -209,6 +170,7 @@ impl Renderer {
     #[inline]
     pub fn draw_arrays(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
         self.gl_draws += 1;
+        state.use_material_inputs(0);
         let views = self.arrays(state)?;
         let has_position = views.supplied & Slot::POSITION.bit() != 0;
         let elements = elements.range(0..mode.usable(views.available(elements)));
@@ -227,20 +189,23 @@ impl Renderer {
         self.pack_and_draw(state, mode, elements, instances)
     }
 
-    fn pack_and_draw(&mut self, state: &State, mode: Mode, elements: Elements, instances: u32) -> Result {
+    fn pack_and_draw(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
         let slots = self.inputs(state, mode)? & self.views.supplied | Slot::POSITION.bit();
-        for instance in 0..instances {
+        let pieces =
+            (0..instances).flat_map(|instance| mode.pieces(elements.len()).map(move |piece| (instance, piece)));
+        let drawn = { pieces }.try_for_each(|(instance, piece)| {
+            let elements = elements.range(piece);
             self.packed.clear();
             self.views.pack(slots, elements, instance, &state.current().attributes, &mut self.packed)?;
             let vertices = Packed { slots, data: &self.packed, count: elements.len() };
             self.cpu.set_instance(instance);
             self.painter.set_instance(instance);
-            let drawn = draw_packed(&mut self.painter, &mut self.cpu, state, mode, vertices);
-            self.cpu.set_instance(0);
-            self.painter.set_instance(0);
-            drawn?;
-        }
-        Ok(())
+            draw_packed(&mut self.painter, &mut self.cpu, state, mode, vertices)
+        });
+        self.cpu.set_instance(0);
+        self.painter.set_instance(0);
+        fallible::release_excess(&mut self.packed);
+        drawn
     }
 
     /// Draws a pixel rectangle through the fragment stage. Runs of them with one image become one draw.
@@ -261,6 +226,7 @@ impl Renderer {
 
     /// Transforms a point as `glRasterPos` does, or returns `None` if it is clipped.
     pub fn raster_position(&mut self, state: &mut State, position: Vec4) -> Result<Option<RasterPosition>> {
+        state.use_material_inputs(0);
         self.absorb(state);
         self.cpu.raster_position(state, self.painter.for_cpu(), position)
     }
@@ -273,9 +239,12 @@ impl Painter {
 }
 
 #[inline]
-fn draw_packed(painter: &mut Painter, cpu: &mut Cpu, state: &State, mode: Mode, vertices: Packed) -> Result {
+fn draw_packed(painter: &mut Painter, cpu: &mut Cpu, state: &mut State, mode: Mode, vertices: Packed) -> Result {
     match state.render_mode() {
         _ if mode.usable(vertices.count) == 0 => Ok(()),
+        RenderMode::Render if state.material_inputs() & Slot::materials(Face::Back) != 0 => {
+            painter.draw_with_back_materials(state, mode, vertices)
+        }
         RenderMode::Render => painter.draw_packed(state, mode, vertices),
         RenderMode::Select | RenderMode::Feedback => cpu.draw(state, painter.for_cpu(), mode, vertices),
     }

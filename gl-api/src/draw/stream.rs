@@ -51,8 +51,6 @@ pub struct Stream {
     pub indices: Vec<u32>,
     /// What an assembling variant draws instead of vertices and indices.
     pub corners: Vec<Corner>,
-    /// Some primitive has vertices in several segments.
-    pub must_merge: bool,
     segments: Vec<Segment>,
     pub topology: Topology,
 }
@@ -110,13 +108,12 @@ impl Stream {
         self.indices.clear();
         self.corners.clear();
         self.segments.clear();
-        (self.vertex_count, self.must_merge) = (0, false);
+        self.vertex_count = 0;
     }
 
     fn is_worth_merging(&self, variant: &Variant) -> bool {
         let saved = self.segments.windows(2).filter(|pair| pair[0].can_merge(&pair[1], variant)).count();
-        self.must_merge
-            || (saved >= MIN_DRAWS_SAVED && self.vertex_count as usize <= saved * MAX_VERTICES_PER_DRAW_SAVED)
+        saved >= MIN_DRAWS_SAVED && self.vertex_count as usize <= saved * MAX_VERTICES_PER_DRAW_SAVED
     }
 
     /// The variant in which each vertex finds its own records, if the segments are to be merged.

@@ -2,8 +2,7 @@
 
 use glam::{Mat3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use translator::{
-    Block, BlockKind, Blocks, LightField, LightTerm, MaterialField, MatrixForm, MatrixName, SamplerField, Value,
-    Vec4Bits,
+    Block, BlockKind, Blocks, LightField, LightTerm, MatrixForm, MatrixName, SamplerField, Value, Vec4Bits,
 };
 use vk_backend::Stage;
 
@@ -155,14 +154,7 @@ impl Values<'_> {
             }
             Value::Current(slot) => state.current().attributes[slot.index()].into(),
             Value::Light(index, field) => light_field(&lighting.lights[usize::from(index)], field),
-            Value::Material(face, field) => {
-                let material = state.material(face as usize);
-                match field {
-                    MaterialField::Color(term) => material.color(term),
-                    MaterialField::Emission => material.emission,
-                    MaterialField::Shininess => Vec4::new(material.shininess, 0.0, 0.0, 1.0),
-                }
-            }
+            Value::Material(face, field) => state.material(face as usize).field(field),
             Value::LightProduct(index, face, term) => {
                 let color = state.material(face as usize).color(term);
                 (lighting.lights[usize::from(index)].colors[term as usize] * color).with_w(color.w)

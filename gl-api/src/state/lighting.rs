@@ -2,9 +2,9 @@
 
 use glam::{Vec3, Vec4};
 use translator::limits::LIGHTS;
-use translator::{ColorMaterial, LightTerm, Slot};
+use translator::{ColorMaterial, Face, LightTerm, MaterialField, Slot};
 
-use super::{State, Switch};
+use super::{Dirty, State, Switch};
 use crate::boundary::{gl_enum, gl_names};
 
 /// The greatest shininess and spot exponent.
@@ -125,7 +125,16 @@ impl Material {
         self.colors[term as usize]
     }
 
-    pub fn set_color(&mut self, property: ColorMaterial, color: Vec4) {
+    #[inline]
+    pub fn field(&self, field: MaterialField) -> Vec4 {
+        match field {
+            MaterialField::Color(term) => self.color(term),
+            MaterialField::Emission => self.emission,
+            MaterialField::Shininess => Vec4::W.with_x(self.shininess),
+        }
+    }
+
+    fn set_color(&mut self, property: ColorMaterial, color: Vec4) {
         let [ambient, diffuse, specular] = &mut self.colors;
         match property {
             ColorMaterial::Off => {}
@@ -147,6 +156,51 @@ impl State {
             material.set_color(self.lighting.color_material, self.current.attributes[Slot::COLOR.index()].into());
         }
         material
+    }
+
+    /// The stored value of the property that a [material slot](Slot::material) stands for.
+    #[inline]
+    pub fn material_value(&self, slot: Slot) -> Vec4 {
+        let (face, field) = slot.material_property();
+        self.stored_materials[face as usize].field(field)
+    }
+
+    #[inline]
+    pub fn set_material_value(&mut self, slot: Slot, value: Vec4) {
+        let (face, field) = slot.material_property();
+        let material = &mut self.stored_materials[face as usize];
+        match field {
+            MaterialField::Color(term) => material.colors[term as usize] = value,
+            MaterialField::Emission => material.emission = value,
+            MaterialField::Shininess => material.shininess = value.x,
+        }
+        // What fixed function takes from the vertices is in no record.
+        if self.material_inputs & slot.bit() == 0 || self.programs.any_in_use(&self.enables) {
+            self.dirty |= Dirty::MATERIAL;
+        }
+        if field == MaterialField::Color(LightTerm::Specular) {
+            self.note_specular_material();
+        }
+    }
+
+    /// Has fixed-function lighting take these material slots from the vertices, which must then have them.
+    #[inline]
+    pub fn use_material_inputs(&mut self, slots: u32) {
+        if slots != self.material_inputs {
+            *self.material_inputs_mut() = slots;
+        }
+    }
+
+    pub fn has_vertex_program(&self) -> bool {
+        self.programs.any_in_use(&self.enables) && self.programs.stages(&self.enables).is_ok_and(|[it, _]| it.is_some())
+    }
+
+    /// The material slots that fixed-function lighting could read.
+    pub fn lit_material_slots(&self) -> u32 {
+        if !self.is_on(Switch::Lighting) || self.has_vertex_program() {
+            return 0;
+        }
+        Slot::materials(Face::Front) | if self.lighting.two_side { Slot::materials(Face::Back) } else { 0 }
     }
 
     /// Stores the colours that materials are following, before they stop. Doing so at each `glColor` would be slow.

@@ -131,6 +131,7 @@ groups! {
     }
     other {
         history, history_mut: History, TEX_GEN | LIGHTING;
+        material_inputs, material_inputs_mut: u32, LIGHTING;
         render_mode, render_mode_mut: RenderMode, ;
         maps, maps_mut: Maps, ;
         arrays, arrays_mut: Arrays, ARRAYS;

@@ -3,7 +3,7 @@
 use super::{call, has_bit};
 use crate::flat::{Builder, Term, Terms};
 use crate::interface::limits::LIGHTS;
-use crate::interface::{ColorMaterial, Face, LightField, LightTerm, LightingKey, MaterialField, Value};
+use crate::interface::{ColorMaterial, Face, LightField, LightTerm, LightingKey, MaterialField, Slot, Value};
 use crate::ir::scalar::{Alu, Op};
 
 /// One vertex to be lit.
@@ -11,7 +11,7 @@ pub struct Lighting<'a> {
     pub key: &'a LightingKey,
     pub eye: &'a [Term],
     pub normal: &'a [Term],
-    pub color: [Term; 4],
+    pub attribute: &'a dyn Fn(&mut Builder, Slot) -> [Term; 4],
 }
 
 impl Lighting<'_> {
@@ -28,7 +28,7 @@ impl Lighting<'_> {
             sums[0] = call(builder, "addDiffuse", &[&sums[0], &ray, &normal, &ambient, &diffuse]);
             if !self.key.matte {
                 let halfway = self.half_vector(builder, light, &ray);
-                let shininess = builder.read(Value::Material(face, MaterialField::Shininess));
+                let shininess = self.material(builder, face, MaterialField::Shininess);
                 let sum = &mut sums[usize::from(self.key.separate_specular)];
                 *sum = call(builder, "addSpecular", &[sum, &ray, &normal, &halfway, &specular, &shininess]);
             }
@@ -38,43 +38,50 @@ impl Lighting<'_> {
         sums
     }
 
-    fn follows_color(&self, face: Face, field: MaterialField) -> bool {
+    /// The attribute that gives a property of the material, if it differs between vertices.
+    fn source(&self, face: Face, field: MaterialField) -> Option<Slot> {
         use {ColorMaterial as Mode, LightTerm::*, MaterialField::*};
-        matches!(
-            (self.key.color_material[face as usize], field),
+        match (self.key.color_material[face as usize], field) {
             (Mode::Emission, Emission)
-                | (Mode::Ambient | Mode::AmbientAndDiffuse, Color(Ambient))
-                | (Mode::Diffuse | Mode::AmbientAndDiffuse, Color(Diffuse))
-                | (Mode::Specular, Color(Specular))
-        )
+            | (Mode::Ambient | Mode::AmbientAndDiffuse, Color(Ambient))
+            | (Mode::Diffuse | Mode::AmbientAndDiffuse, Color(Diffuse))
+            | (Mode::Specular, Color(Specular)) => Some(Slot::COLOR),
+            _ => Some(Slot::material(face, field)).filter(|&slot| self.key.material_inputs.contains(slot)),
+        }
+    }
+
+    fn material(&self, builder: &mut Builder, face: Face, field: MaterialField) -> [Term; 4] {
+        match self.source(face, field) {
+            Some(slot) => (self.attribute)(builder, slot),
+            None => builder.read(Value::Material(face, field)),
+        }
     }
 
     /// The colour before any light is added, and the alpha.
     ///
-    /// This reads nothing that follows the current colour, so that `glColor` leaves the record as it is.
+    /// This reads nothing from the record that the vertex brings, so that `glColor` leaves the record as it is.
     fn scene_color(&self, builder: &mut Builder, face: Face) -> (Terms, Term) {
         let fields = [
             MaterialField::Emission,
             MaterialField::Color(LightTerm::Ambient),
             MaterialField::Color(LightTerm::Diffuse),
         ];
-        if !fields.iter().any(|&field| self.follows_color(face, field)) {
+        if fields.iter().all(|&field| self.source(face, field).is_none()) {
             let scene = builder.read(Value::SceneColor(face));
             return (scene[..3].into(), scene[3]);
         }
-        let [emission, ambient, diffuse] = fields.map(|field| {
-            if self.follows_color(face, field) { self.color } else { builder.read(Value::Material(face, field)) }
-        });
+        let [emission, ambient, diffuse] = fields.map(|field| self.material(builder, face, field));
         let model = builder.read(Value::LightModelAmbient);
         (call(builder, "sceneColor", &[&emission, &ambient, &model]), diffuse[3])
     }
 
     fn product(&self, builder: &mut Builder, light: usize, face: Face, term: LightTerm) -> Terms {
-        if !self.follows_color(face, MaterialField::Color(term)) {
+        if self.source(face, MaterialField::Color(term)).is_none() {
             return builder.read(Value::LightProduct(light as u8, face, term)).into();
         }
         let light = builder.read(Value::Light(light as u8, LightField::Color(term)));
-        call(builder, "modulate", &[&light, &self.color])
+        let material = self.material(builder, face, MaterialField::Color(term));
+        call(builder, "modulate", &[&light, &material])
     }
 
     fn ray(&self, builder: &mut Builder, light: usize) -> Terms {

@@ -28,7 +28,8 @@ pub fn shade_vertex(builder: &mut Builder, key: &Key, attribute: impl Fn(&mut Bu
 
     let color = attribute(builder, Slot::COLOR);
     if fixed.lighting.enabled {
-        let lighting = Lighting { key: &fixed.lighting, eye: &geometry.eye, normal: &geometry.normal, color };
+        let lighting =
+            Lighting { key: &fixed.lighting, eye: &geometry.eye, normal: &geometry.normal, attribute: &attribute };
         for &face in &[Face::Front, Face::Back][..1 + usize::from(key.raster.two_sided)] {
             let [primary, secondary] = lighting.colors(builder, face);
             outputs.extend([(Port::Color(face), primary), (Port::SecondaryColor(face), secondary)]);

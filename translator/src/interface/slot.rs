@@ -1,5 +1,7 @@
 //! Vertex attribute slots.
 
+use super::record::{Face, LightTerm, MaterialField};
+
 /// One of the 32 places where a vertex attribute can arrive. Each reaches the pipeline as a float `vec4`.
 ///
 /// Slots 0 to 15 are the conventional attributes and 16 to 31 the generic ones. Generic attribute 0 is the
@@ -38,6 +40,37 @@ impl Slot {
     pub const fn generic(index: usize) -> Self {
         assert!(index < 16);
         if index == 0 { Self::POSITION } else { Self(16 + index as u8) }
+    }
+
+    /// The properties of a material, in the order of their slots.
+    const MATERIAL_FIELDS: [MaterialField; 5] = [
+        MaterialField::Color(LightTerm::Ambient),
+        MaterialField::Color(LightTerm::Diffuse),
+        MaterialField::Color(LightTerm::Specular),
+        MaterialField::Emission,
+        MaterialField::Shininess,
+    ];
+
+    /// `glMaterial` between vertices. Fixed function has no generic attributes, so it borrows their slots.
+    pub const fn material(face: Face, field: MaterialField) -> Self {
+        let place = match field {
+            MaterialField::Color(term) => term as usize,
+            MaterialField::Emission => 3,
+            MaterialField::Shininess => 4,
+        };
+        Self::generic(1 + face as usize * Self::MATERIAL_FIELDS.len() + place)
+    }
+
+    /// The set of all the [material](Self::material) slots of a face.
+    pub const fn materials(face: Face) -> u32 {
+        ((1 << Self::MATERIAL_FIELDS.len()) - 1) << Self::material(face, Self::MATERIAL_FIELDS[0]).index()
+    }
+
+    /// The inverse of [`Self::material`], for a slot that it gave.
+    #[inline]
+    pub const fn material_property(self) -> (Face, MaterialField) {
+        let (place, fields) = (self.index() - Self::generic(1).index(), Self::MATERIAL_FIELDS.len());
+        (if place < fields { Face::Front } else { Face::Back }, Self::MATERIAL_FIELDS[place % fields])
     }
 
     /// The conventional attribute that this one overlaps on NVIDIA's drivers, or else itself.

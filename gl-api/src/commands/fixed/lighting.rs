@@ -1,10 +1,11 @@
 //! Lights, materials and shading.
 
-use glam::{Vec4, Vec4Swizzles};
+use glam::{Vec3, Vec4, Vec4Swizzles};
 use translator::limits::LIGHTS;
-use translator::{ColorMaterial, LightTerm};
+use translator::{ColorMaterial, Face, LightTerm, MaterialField, Slot};
 
 use crate::commands::prelude::*;
+use crate::context::VertexCall;
 use crate::state::{Faces, MAX_EXPONENT, Provoking, ShadeModel};
 
 #[derive(Clone, Copy)]
@@ -75,34 +76,30 @@ fn light_model(cx: &mut Context, setting: Setting) -> Result {
     Ok(())
 }
 
-#[command("glMaterial{f,i}{,v}", listed, anywhere)]
+#[command("glMaterial{f,i}{,v}", captures, anywhere)]
 fn material(cx: &mut Context, faces: Faces, setting: Setting) -> Result {
-    let before = *cx.state.stored_materials();
-    let mut materials = before;
-    for material in &mut materials[faces.indices()] {
-        match setting.name {
-            gl::SHININESS => {
-                material.shininess = setting.float();
-                ensure!(
-                    (0.0..=MAX_EXPONENT).contains(&material.shininess),
-                    InvalidValue,
-                    "the shininess is not from 0 to 128"
-                );
-            }
-            gl::COLOR_INDEXES => material.color_indexes = Vec4::from(setting.vector()).xyz(),
-            name => material.set_color(ColorMaterial::from_gl(name)?, setting.color().into()),
-        }
-    }
-    if materials != before {
-        if cx.renderer.is_in_primitive() {
-            cx.renderer.immediate.close_material_run(before);
-        }
-        *cx.state.materials_mut() = materials;
-        if setting.name == gl::SPECULAR {
-            cx.state.note_specular_material();
-        }
-    }
-    Ok(())
+    use {LightTerm::*, MaterialField::*};
+    let (fields, value): (&[_], _) = match setting.name {
+        gl::AMBIENT => (&[Color(Ambient)], setting.color()),
+        gl::DIFFUSE => (&[Color(Diffuse)], setting.color()),
+        gl::AMBIENT_AND_DIFFUSE => (&[Color(Ambient), Color(Diffuse)], setting.color()),
+        gl::SPECULAR => (&[Color(Specular)], setting.color()),
+        gl::EMISSION => (&[Emission], setting.color()),
+        gl::SHININESS if (0.0..=MAX_EXPONENT).contains(&setting.float()) => (&[Shininess], vec4([setting.float()])),
+        gl::SHININESS => return cx.fail_or_record(Error::invalid_value("the shininess is not from 0 to 128")),
+        gl::COLOR_INDEXES => return set_color_indexes(cx, faces, Vec4::from(setting.vector()).xyz()),
+        _ => return cx.fail_or_record(setting.unknown()),
+    };
+    let of_face = |&face| fields.iter().fold(0, |slots, &field| slots | Slot::material(face, field).bit());
+    let slots = [Face::Front, Face::Back][faces.indices()].iter().map(of_face).sum();
+    Slot::each(slots).try_for_each(|slot| cx.issue(VertexCall::Material(slot, value)))
+}
+
+fn set_color_indexes(cx: &mut Context, faces: Faces, indexes: Vec3) -> Result {
+    cx.record_anywhere(move |cx| {
+        cx.state.materials_mut()[faces.indices()].iter_mut().for_each(|material| material.color_indexes = indexes);
+        Ok(())
+    })
 }
 
 #[command("glGetMaterial{f,i}v")]

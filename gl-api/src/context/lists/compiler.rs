@@ -49,6 +49,10 @@ impl Compiler {
         self.known_slots = 0;
     }
 
+    pub(in crate::context) fn attribute(&mut self, slot: Slot, value: Vec4) {
+        self.vertex_call(VertexCall::Attribute(slot, value));
+    }
+
     pub(in crate::context) fn vertex_call(&mut self, call: VertexCall) {
         match call {
             VertexCall::Begin(_) => {
@@ -121,7 +125,7 @@ impl Compiler {
         for call in std::mem::take(&mut self.primitive) {
             match call {
                 VertexCall::Attribute(slot, value) if slot != Slot::POSITION => self.learn(slot, value),
-                VertexCall::Attribute(..) => {}
+                VertexCall::Attribute(..) | VertexCall::Material(..) => {}
                 VertexCall::Begin(_) => self.is_loosely_begun = true,
                 VertexCall::End => self.is_loosely_begun = false,
             }
@@ -158,5 +162,11 @@ fn add_to_mesh(nodes: &mut Vec<Node>, mode: Mode, vertices: Packed) {
             mesh.add(mode, vertices);
             nodes.push(Node::Mesh(mesh));
         }
+    }
+}
+
+impl VertexCall {
+    fn slots(&self) -> u32 {
+        if let Self::Attribute(slot, _) = self { slot.bit() } else { 0 }
     }
 }

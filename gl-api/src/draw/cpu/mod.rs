@@ -20,7 +20,7 @@ use translator::{MatrixName, Slot, VertexOutputs, Wanted};
 use super::vertices::{Mode, Packed};
 use crate::error::Result;
 use crate::slow::SlowPath;
-use crate::state::{Attributes, Dirty, INDEX_SLOT, Material, RasterPosition, RenderMode, State, Switch};
+use crate::state::{Attributes, Dirty, INDEX_SLOT, RasterPosition, RenderMode, State, Switch};
 
 #[derive(Default)]
 pub struct Cpu {
@@ -93,30 +93,6 @@ impl Cpu {
             if corners.iter().fold(u8::MAX, |common, &corner| common & self.outcodes[corner]) == 0 {
                 process(stage, state, (mode, vertices), corners, &mut self.attributes, polygon);
             }
-        });
-        Ok(())
-    }
-
-    /// Like [`Self::draw`], where the materials change between vertices. Each run is its end and its materials.
-    pub fn draw_with_materials(
-        &mut self,
-        state: &mut State,
-        (target, batch): Drawing,
-        mode: Mode,
-        vertices: Packed,
-        runs: impl Iterator<Item = (usize, [Material; 2])>,
-    ) -> Result {
-        let mut processed = Vec::with_capacity(vertices.count);
-        for (end, materials) in runs {
-            *state.materials_mut() = materials;
-            self.invalidate(Dirty::MATERIAL);
-            let stage = self.processor.prepare(state, (target, batch), wanted(state))?;
-            let run = Vec::from_iter(processed.len()..end);
-            process(stage, state, (mode, vertices), &run, &mut self.attributes, &mut processed);
-        }
-        let mut sink = Sink::new(state, &mut self.selection, &mut self.feedback);
-        sink.assemble(mode, vertices.count, &mut self.polygon, |corners, polygon| {
-            polygon.extend(corners.iter().map(|&corner| processed[corner]));
         });
         Ok(())
     }

@@ -81,7 +81,7 @@ impl Painter {
         let Some(span) =
             span.filter(|span| cache.reusable || (cache.layout.covers(views, span, instances) && !sparse(span)))
         else {
-            return self.stream_arrays(state, views, mode, elements);
+            return self.stream_in_pieces(state, views, mode, elements);
         };
 
         self.open_direct(state, fetched)?;

@@ -3,7 +3,7 @@
 use vk_backend::Topology;
 
 use super::Painter;
-use super::streamed::{append_indices, stream_topology};
+use super::streamed::{LONG_VERTICES, append_indices, stream_topology};
 use crate::draw::stream::Stream;
 use crate::draw::vertices::{ArrayViews, Elements, IndexType, Mode, Order, Packed};
 use crate::error::Result;
@@ -52,6 +52,23 @@ impl Repeated {
 }
 
 impl Painter {
+    /// Like [`Self::stream_arrays`], for a draw of any size.
+    pub(super) fn stream_in_pieces(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        mode: Mode,
+        elements: Elements,
+    ) -> Result {
+        mode.pieces(elements.len()).map(|piece| elements.range(piece)).try_for_each(|piece| {
+            if piece.len() <= LONG_VERTICES {
+                return self.stream_arrays(state, views, mode, piece);
+            }
+            self.repeated.forget_arrays();
+            self.stream_long(state, mode, piece.len(), |painter| painter.stream_arrays(state, views, mode, piece))
+        })
+    }
+
     /// Draws prepared elements through the stream.
     pub(super) fn stream_arrays(
         &mut self,

@@ -14,7 +14,6 @@ use std::sync::Arc;
 pub use mesh::Mesh;
 pub use pixels::PixelRect;
 use records::Records;
-pub use streamed::MaterialRun;
 use translator::Slot;
 use vk_backend::{Device, Recorder, Stage, Topology};
 

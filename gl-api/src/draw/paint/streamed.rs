@@ -1,19 +1,21 @@
 //! Appends draws to the stream.
 
+use glam::Vec4;
+use translator::{Face, MatrixName, Slot};
 use vk_backend::Topology;
 
-use super::{Painter, UNPREPARED, list_topology};
-use crate::draw::setup::Technique;
+use super::{Painter, list_topology};
+use crate::draw::setup::{Technique, faces_back};
 use crate::draw::stream::Stream;
-use crate::draw::vertices::{Mode, Order, Packed};
+use crate::draw::vertices::{Mode, Order, PIECE_VERTICES, Packed};
 use crate::error::Result;
-use crate::state::{Material, State, Switch};
+use crate::fallible;
+use crate::state::{State, Switch};
 
-/// The materials of a primitive's vertices before `end`, where `glMaterial` changed them.
-pub struct MaterialRun {
-    pub end: usize,
-    pub materials: [Material; 2],
-}
+/// Draws are cut into pieces well before this, if their mode allows.
+pub(super) const LONG_VERTICES: usize = 4 * PIECE_VERTICES;
+/// More than the indices, corners and clip distances that any way of drawing keeps for a vertex, with room to grow.
+const BYTES_BESIDE_VERTEX: usize = 128;
 
 /// Lists, except that a stipple must run along a strip.
 #[inline]
@@ -59,6 +61,14 @@ impl Painter {
     /// Draws packed vertices in whatever way the state demands.
     #[inline]
     pub fn draw_packed(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
+        if vertices.count > LONG_VERTICES {
+            return self.stream_long(state, mode, vertices.count, |it| it.draw_by_pass(state, mode, vertices));
+        }
+        self.draw_by_pass(state, mode, vertices)
+    }
+
+    #[inline]
+    fn draw_by_pass(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
         match *self.passes(state, mode.class(), false) {
             [pass] if pass.technique == Technique::Device => {
                 self.prepare(state, pass)?;
@@ -78,51 +88,49 @@ impl Painter {
         Ok(())
     }
 
-    /// Draws a primitive whose material changed along the way, by giving each run of vertices its own records.
-    pub fn draw_with_materials(
-        &mut self,
-        state: &mut State,
-        mode: Mode,
-        vertices: Packed,
-        runs: &[MaterialRun],
-    ) -> Result {
-        let passes = self.passes(state, mode.class(), false);
-        let ([pass], Technique::Device) = (&passes[..], passes[0].technique) else {
-            return self.draw_runs_apart(state, mode, vertices, runs);
-        };
-        self.prepare(state, *pass)?;
-        let (topology, order, inputs) =
-            (stream_topology(state, mode), self.setup.order(state, mode), self.batch.inputs());
-        let records = self.batch.variant().ok_or(UNPREPARED)?.plan.size * runs.len();
-        let (first, mut start) = (self.open_stream(state, topology, records)?.vertex_count, 0);
-        for run in runs {
-            self.use_materials(state, run);
-            self.update_stream_records(state)?.append_vertices(state, vertices.range(start..run.end), inputs);
-            start = run.end;
+    /// Draws vertices that bring some of the back's material. With the front's and many textures, that may be more
+    /// inputs than the device has. Each primitive then takes only the material of the face that it shows.
+    #[inline(never)]
+    pub fn draw_with_back_materials(&mut self, state: &mut State, mode: Mode, vertices: Packed) -> Result {
+        let limit = self.batch.device().capabilities().limits.vertex_attributes;
+        if (self.inputs(state, mode.class())? & !Slot::EDGE_FLAG.bit()).count_ones() <= limit {
+            return self.draw_packed(state, mode, vertices);
         }
-        self.batch.stream.must_merge = true;
-        append_indices((mode, topology, order), vertices.count, |i| first + i as u32, &mut self.batch.stream.indices);
-        Ok(())
-    }
-
-    /// Assembled vertices share their records, so each whole primitive takes the material of its provoking vertex.
-    fn draw_runs_apart(&mut self, state: &mut State, mode: Mode, vertices: Packed, runs: &[MaterialRun]) -> Result {
+        let (materials, transform) = (*state.material_inputs(), state.matrices().get(MatrixName::ModelViewProjection));
+        fallible::ensure_room(2 * size_of_val(vertices.data))?;
         let (mut data, mut result) = (Vec::new(), Ok(()));
-        mode.for_each_primitive(vertices.count, self.setup.order(state, mode), |corners, provoking| {
+        mode.for_each_primitive(vertices.count, self.setup.order(state, mode), |corners, _| {
+            let position = |&corner: &usize| transform * Vec4::from(vertices.data[corner * vertices.width()]);
+            let is_back = corners.len() > 2 && faces_back(state, corners.iter().map(position));
+            state.use_material_inputs(materials & Slot::materials(if is_back { Face::Back } else { Face::Front }));
+            self.invalidate(state.dirty);
             let (whole, corners) = mode.alone(corners);
             data.clear();
             data.extend(corners.iter().flat_map(|&corner| vertices.range(corner..corner + 1).data));
-            self.use_materials(state, &runs[runs.partition_point(|run| run.end <= provoking)]);
-            result = result.and_then(|()| {
-                self.draw_packed(state, whole, Packed { data: &data, count: corners.len(), ..vertices })
-            });
+            let alone = Packed { data: &data, count: corners.len(), ..vertices };
+            result = result.and_then(|()| self.draw_packed(state, whole, alone));
         });
-        runs.last().inspect(|run| self.use_materials(state, run));
+        state.use_material_inputs(materials);
         result
     }
 
-    fn use_materials(&mut self, state: &mut State, run: &MaterialRun) {
-        *state.materials_mut() = run.materials;
-        self.invalidate(crate::state::Dirty::MATERIAL);
+    /// Runs `draw`, which copies `count` vertices at once since its mode cannot be cut, if there is room for that.
+    #[cold]
+    pub(super) fn stream_long(
+        &mut self,
+        state: &State,
+        mode: Mode,
+        count: usize,
+        draw: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        let bytes = self.inputs(state, mode.class())?.count_ones() as usize * size_of::<Vec4>() + BYTES_BESIDE_VERTEX;
+        fallible::ensure_room(count.saturating_mul(bytes))?;
+        let drawn = draw(self).and_then(|()| self.batch.flushed().map(drop));
+        let stream = &mut self.batch.stream;
+        stream.clear();
+        fallible::release_excess(&mut stream.vertices);
+        fallible::release_excess(&mut stream.indices);
+        fallible::release_excess(&mut self.scratch);
+        drawn
     }
 }

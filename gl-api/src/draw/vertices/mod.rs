@@ -8,4 +8,4 @@ mod primitives;
 pub use elements::{Elements, IndexSlice, IndexType};
 pub use fetch::{ArrayView, ArrayViews};
 pub use packed::{Packed, Vec4};
-pub use primitives::{Class, Mode, Order};
+pub use primitives::{Class, Mode, Order, PIECE_VERTICES};

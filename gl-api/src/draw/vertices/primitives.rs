@@ -1,5 +1,7 @@
 //! Breaks GL's ten primitive types into points, lines and triangles.
 
+use std::ops::Range;
+
 use crate::boundary::gl_enum;
 
 gl_enum!(pub enum Mode, "primitive type" {
@@ -32,6 +34,10 @@ pub enum Order {
     LastToFirst,
 }
 
+/// Long draws are handled in pieces of this many vertices, which bounds the memory for their copies. It is a multiple
+/// of every primitive's corners.
+pub const PIECE_VERTICES: usize = 12 << 10;
+
 type Corners = smallvec::SmallVec<[usize; 16]>;
 
 impl Mode {
@@ -57,6 +63,23 @@ impl Mode {
     /// Whether `glEdgeFlag` applies.
     pub fn has_edge_flags(self) -> bool {
         matches!(self, Self::Triangles | Self::Quads | Self::Polygon)
+    }
+
+    /// How many vertices a piece shares with the next. `None` for the modes that cannot be cut: they come back to
+    /// their first vertex, or a stipple runs along them.
+    #[inline]
+    pub fn overlap(self) -> Option<usize> {
+        match self {
+            Self::Points | Self::Lines | Self::Triangles | Self::Quads => Some(0),
+            Self::TriangleStrip | Self::QuadStrip => Some(2),
+            Self::LineLoop | Self::LineStrip | Self::TriangleFan | Self::Polygon => None,
+        }
+    }
+
+    /// Ranges of `count` usable vertices that, each drawn in this mode, give the same primitives.
+    pub fn pieces(self, count: usize) -> impl Iterator<Item = Range<usize>> {
+        let (step, overlap) = self.overlap().map_or((count.max(1), 0), |overlap| (PIECE_VERTICES - overlap, overlap));
+        (0..count.saturating_sub(overlap)).step_by(step).map(move |start| start..count.min(start + step + overlap))
     }
 
     /// How many of `count` vertices make whole primitives.
@@ -177,6 +200,20 @@ mod tests {
                     }
                 });
                 assert_eq!(pieces.next(), None);
+            }
+        }
+    }
+
+    #[test]
+    fn pieces_give_the_primitives_of_the_whole() {
+        for mode in (0..10).map(|name| Mode::from_gl(name).unwrap()) {
+            for count in (PIECE_VERTICES - 4..PIECE_VERTICES + 5).chain([0, 2 * PIECE_VERTICES]) {
+                let (mut whole, mut pieced) = (Vec::new(), Vec::new());
+                mode.append_list(count, Order::Last, |i| i as u32, &mut whole);
+                for piece in mode.pieces(mode.usable(count)) {
+                    mode.append_list(piece.len(), Order::Last, |i| (piece.start + i) as u32, &mut pieced);
+                }
+                assert!(whole == pieced, "{mode:?} of {count}");
             }
         }
     }

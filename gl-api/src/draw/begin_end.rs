@@ -1,0 +1,116 @@
+//! Draws what lies between `glBegin` and `glEnd`.
+
+use glam::Vec4;
+use translator::Slot;
+
+use super::vertices::{Mode, PIECE_VERTICES};
+use super::{Renderer, draw_packed};
+use crate::error::{Error, Result};
+use crate::state::State;
+
+/// Vertices keep their material slots for this many primitives after the last that needed one. Each change of slots
+/// ends the batch, and a surface that is coloured through `glMaterial` has some triangles of one colour.
+const STEADY_PRIMITIVES: u32 = 64;
+
+impl Renderer {
+    #[inline]
+    pub fn begin(&mut self, state: &mut State, mode: Mode) -> Result {
+        if *state.material_inputs() != 0 {
+            self.immediate.steady_primitives += 1;
+            let wanted =
+                if self.immediate.steady_primitives > STEADY_PRIMITIVES { 0 } else { state.lit_material_slots() };
+            state.use_material_inputs(state.material_inputs() & wanted);
+        }
+        self.absorb(state);
+        let slots = self.inputs(state, mode)? | state.material_inputs();
+        self.immediate.begin(mode, slots, state);
+        Ok(())
+    }
+
+    /// Makes a vertex of the open primitive.
+    #[inline(always)]
+    pub fn vertex(&mut self, state: &mut State, position: Vec4) {
+        if !self.immediate.append_usual(position, &state.current().attributes) {
+            self.unusual_vertex(state, position);
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_vertex(&mut self, state: &mut State, position: Vec4) {
+        while !self.immediate.append_any(position, &state.current().attributes) && !self.immediate.has_failed() {
+            if let Err(error) = self.make_room_for_vertex(state) {
+                self.immediate.fail(error);
+            }
+        }
+    }
+
+    #[cold]
+    fn make_room_for_vertex(&mut self, state: &mut State) -> Result {
+        let Some(mode) = self.immediate.mode.filter(|_| self.immediate.has_piece()) else {
+            return self.immediate.grow();
+        };
+        while self.immediate.has_piece() {
+            self.draw_collected(state, mode, PIECE_VERTICES)?;
+            self.immediate.drop_piece();
+        }
+        Ok(())
+    }
+
+    /// `glMaterial`, for the property that a [material slot](Slot::material) stands for.
+    #[inline]
+    pub fn set_material(&mut self, state: &mut State, slot: Slot, value: Vec4) {
+        if value == state.material_value(slot) {
+            return;
+        }
+        if self.is_in_primitive() {
+            if state.material_inputs() & slot.bit() != 0 || self.starts_to_vary(state, slot) {
+                self.immediate.set_material(slot, value.into());
+                self.immediate.steady_primitives = 0;
+            } else if state.has_vertex_program() {
+                self.immediate
+                    .incidents
+                    .get_or_insert_default()
+                    .materials_at_begin
+                    .get_or_insert(*state.stored_materials());
+            }
+        }
+        state.set_material_value(slot, value);
+    }
+
+    /// Gives the vertices a material slot, if its value is about to differ between them and lighting reads it.
+    #[inline]
+    fn starts_to_vary(&mut self, state: &mut State, slot: Slot) -> bool {
+        self.immediate.vertices().count > 0
+            && state.lit_material_slots() & slot.bit() != 0
+            && self.immediate.add_material(slot, state).map_err(|error| self.immediate.fail(error)).is_ok()
+    }
+
+    #[inline]
+    pub fn end(&mut self, state: &mut State) -> Result {
+        let mode = self.immediate.mode.take().ok_or(Error::invalid_operation("there was no glBegin"))?;
+        self.gl_draws += 1;
+        if self.immediate.incidents.is_some() {
+            return self.end_after_incidents(state, mode);
+        }
+        self.absorb(state);
+        draw_packed(&mut self.painter, &mut self.cpu, state, mode, self.immediate.vertices())
+    }
+
+    #[cold]
+    fn end_after_incidents(&mut self, state: &mut State, mode: Mode) -> Result {
+        let drawn = self.draw_collected(state, mode, self.immediate.vertices().count);
+        self.immediate.release_excess();
+        self.immediate.incidents.take().and_then(|incidents| incidents.failure).map_or(drawn, Err)
+    }
+
+    /// Draws the first `count` vertices of the open primitive.
+    fn draw_collected(&mut self, state: &mut State, mode: Mode, count: usize) -> Result {
+        let at_begin = self.immediate.incidents.as_ref().and_then(|incidents| incidents.materials_at_begin);
+        let latest = at_begin.map(|materials| std::mem::replace(state.materials_mut(), materials));
+        self.absorb(state);
+        let drawn =
+            draw_packed(&mut self.painter, &mut self.cpu, state, mode, self.immediate.vertices().range(0..count));
+        latest.inspect(|&materials| *state.materials_mut() = materials);
+        drawn
+    }
+}
