@@ -37,6 +37,10 @@ impl Scalar {
     pub fn bytes(self) -> usize {
         with_type!(self, |T| size_of::<T>())
     }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::U8 | Self::U16 | Self::U32)
+    }
 }
 
 /// The way back from numbers to a type. The way there is [`boundary::Scalar`](crate::boundary::Scalar).
@@ -72,12 +76,27 @@ macro_rules! integers {
 
             #[inline]
             fn quantize(value: f32) -> Self {
-                Self::nearest(f64::from(if value < -1.0 { -1.0 } else { value }) * Self::FULL_SCALE)
+                let value = clamped(value, if Self::MIN == 0 { 0.0 } else { -1.0 });
+                if Self::BITS > 16 {
+                    return Self::nearest(f64::from(value) * Self::FULL_SCALE);
+                }
+                (value * Self::MAX as f32 + ROUNDER).to_bits() as Self
             }
         }
     )*};
 }
 integers!(u8, i8, u16, i16, u32, i32);
+
+/// Adding this to a small number leaves the nearest integer in the low bits. Unlike a cast, that vectorises.
+const ROUNDER: f32 = (3 << 22) as f32;
+
+/// Clamps from `low` to 1, and takes NaN to 0.
+#[inline(always)]
+pub(super) fn clamped(value: f32, low: f32) -> f32 {
+    let value = if low < 0.0 && value.is_nan() { 0.0 } else { value };
+    let raised = if value > low { value } else { low };
+    if raised < 1.0 { raised } else { 1.0 }
+}
 
 impl Component for f32 {
     const FULL_SCALE: f64 = 1.0;

@@ -1,7 +1,8 @@
 //! Moves pixels from one layout to another by the shortest way that gives GL's result.
 
+use super::recast::Recast;
 use super::shuffle::{Expansion, Lookup, Shuffle};
-use super::{Channel, Content, Encoding, Layout, Pixels, Scalar, Transfer};
+use super::{Channel, Content, Encoding, Layout, Pixels, Transfer};
 use crate::slow::SlowPath;
 
 /// What happens to pixels between being decoded and being encoded.
@@ -30,6 +31,9 @@ impl Conversion<'_> {
             return rows(&mut |source, destination| destination.copy_from_slice(source));
         }
         if !self.changes(from.content) && !self.sums_luminance(to) {
+            if let Some(mut recast) = Recast::between(from, to, self.clamp) {
+                return rows(&mut |source, destination| recast.apply(source, destination));
+            }
             if let Some(shuffle) = Shuffle::between(from, to) {
                 return rows(&mut |source, destination| shuffle.apply(source, destination));
             }
@@ -61,10 +65,10 @@ impl Conversion<'_> {
     }
 
     fn is_copy(&self, from: Layout, to: Layout) -> bool {
-        let within_unit_range = matches!(
-            from.encoding,
-            Encoding::Scalars(Scalar::U8 | Scalar::U16 | Scalar::U32) | Encoding::Packed(_) | Encoding::Depth24
-        );
+        let within_unit_range = match from.encoding {
+            Encoding::Scalars(scalar) => scalar.is_unsigned(),
+            encoding => matches!(encoding, Encoding::Packed(_) | Encoding::Depth24),
+        };
         from == to && !self.changes(from.content) && (within_unit_range || !self.clamp)
     }
 
@@ -104,9 +108,11 @@ impl Conversion<'_> {
         let mut depths = vec![0.0; width];
         move |source, destination| {
             from.decode_depths(source, &mut depths);
-            for depth in &mut depths {
-                let value = self.transfer.map_or(*depth, |transfer| transfer.depth(*depth));
-                *depth = if self.clamp { value.clamp(0.0, 1.0) } else { value };
+            if let Some(transfer) = self.transfer.filter(|transfer| transfer.changes(Content::Depth)) {
+                depths.iter_mut().for_each(|depth| *depth = transfer.depth(*depth));
+            }
+            if self.clamp {
+                depths.iter_mut().for_each(|depth| *depth = depth.clamp(0.0, 1.0));
             }
             to.encode_depths(&depths, destination);
         }

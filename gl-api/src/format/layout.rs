@@ -227,26 +227,35 @@ impl Layout {
 
     /// Depths are doubles so that 32-bit integers pass through unrounded.
     pub fn decode_depths(self, row: &[u8], depths: &mut [f64]) {
-        for (pixel, depth) in row.chunks_exact(self.pixel_bytes()).zip(depths) {
-            *depth = match self.encoding {
-                Encoding::Scalars(scalar) => with_type!(scalar, |T| load::<T>(pixel).to_f64() / T::FULL_SCALE),
-                Encoding::Depth24 => f64::from(load::<u32>(pixel) & 0xff_ffff) / DEPTH24_ONE,
-                Encoding::Depth24Stencil8 => f64::from(load::<u32>(pixel) >> 8) / DEPTH24_ONE,
-                _ => load::<f32>(pixel).into(),
-            };
+        #[inline(always)]
+        fn each<T: bytemuck::Pod>(row: &[u8], depths: &mut [f64], decode: impl Fn(T) -> f64) {
+            row.chunks_exact(size_of::<T>()).zip(depths).for_each(|(pixel, depth)| *depth = decode(load(pixel)));
+        }
+        match self.encoding {
+            Encoding::Scalars(scalar) => with_type!(scalar, |T| each(row, depths, |it: T| it.to_f64() / T::FULL_SCALE)),
+            Encoding::Depth24 => each(row, depths, |word: u32| f64::from(word & 0xff_ffff) / DEPTH24_ONE),
+            Encoding::Depth24Stencil8 => each(row, depths, |word: u32| f64::from(word >> 8) / DEPTH24_ONE),
+            _ => each(row, depths, |[depth, _]: [f32; 2]| depth.into()),
         }
     }
 
     /// Leaves the stencil bits of combined pixels as they are.
     pub fn encode_depths(self, depths: &[f64], row: &mut [u8]) {
-        for (pixel, &depth) in row.chunks_exact_mut(self.pixel_bytes()).zip(depths) {
-            let fixed = || (depth.clamp(0.0, 1.0) * DEPTH24_ONE + 0.5) as u32;
-            match self.encoding {
-                Encoding::Scalars(scalar) => with_type!(scalar, |T| store(T::nearest(depth * T::FULL_SCALE), pixel)),
-                Encoding::Depth24 => store(fixed(), pixel),
-                Encoding::Depth24Stencil8 => store(fixed() << 8 | load::<u32>(pixel) & 0xff, pixel),
-                _ => store(depth as f32, pixel),
+        #[inline(always)]
+        fn each(depths: &[f64], row: &mut [u8], stride: usize, encode: impl Fn(f64, &mut [u8])) {
+            row.chunks_exact_mut(stride).zip(depths).for_each(|(pixel, &depth)| encode(depth, pixel));
+        }
+        // The sum has the nearest integer in its low bits.
+        let fixed = |depth: f64| (depth.clamp(0.0, 1.0) * DEPTH24_ONE + (1u64 << 52) as f64).to_bits() as u32 & 0xff_ffff;
+        match self.encoding {
+            Encoding::Scalars(scalar) => with_type!(scalar, |T| {
+                each(depths, row, size_of::<T>(), |depth, pixel| store(T::nearest(depth * T::FULL_SCALE), pixel))
+            }),
+            Encoding::Depth24 => each(depths, row, 4, |depth, pixel| store(fixed(depth), pixel)),
+            Encoding::Depth24Stencil8 => {
+                each(depths, row, 4, |depth, pixel| store(fixed(depth) << 8 | load::<u32>(pixel) & 0xff, pixel));
             }
+            _ => each(depths, row, 8, |depth, pixel| store(depth as f32, pixel)),
         }
     }
 

@@ -7,7 +7,7 @@
 //! | `layout`, `component`, `small_float` | Codecs of pixels |
 //! | `compression`, `blocks` | Codecs of compressed images, and of their blocks |
 //! | `halve` | The next mipmap level |
-//! | `convert`, `shuffle`, `transfer` | From one layout to another, through pixel transfer |
+//! | `convert`, `recast`, `shuffle`, `transfer` | From one layout to another, through pixel transfer |
 //!
 //! Calls only `boundary` and the vocabulary below it.
 
@@ -19,6 +19,7 @@ mod convert;
 mod halve;
 mod layout;
 mod pixels;
+mod recast;
 mod shuffle;
 mod small_float;
 mod storage;

@@ -119,7 +119,10 @@ impl Shape {
     }
 
     fn swap(&self, row: &mut [u8]) {
-        row.chunks_exact_mut(self.layout.word_bytes()).for_each(<[u8]>::reverse);
+        match self.layout.word_bytes() {
+            2 => row.as_chunks_mut().0.iter_mut().for_each(|word| *word = u16::from_be_bytes(*word).to_le_bytes()),
+            _ => row.as_chunks_mut().0.iter_mut().for_each(|word| *word = u32::from_be_bytes(*word).to_le_bytes()),
+        }
     }
 }
 

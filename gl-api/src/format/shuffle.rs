@@ -1,24 +1,28 @@
-//! Conversions to one byte a channel from bytes or 16-bit words, which is nearly all that programs send and read.
+//! Conversions that only move channels, or that give a byte for each: nearly all that programs send and read.
 
 use arrayvec::ArrayVec;
 
+use super::component::{Component, with_type};
 use super::{Channel, Encoding, Layout, Rgba, Scalar};
 use crate::boundary::Scalar as _;
 
-/// Where a destination byte comes from.
+/// Where a channel of the destination comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pick {
-    Byte(usize),
-    Constant(u8),
+    Word(usize),
+    Zero,
+    One,
     /// Padding, which takes whatever is quickest.
     Any,
 }
 
-/// A rearrangement of the bytes of each pixel.
+/// A rearrangement of the channels of each pixel, which are words of one type.
 #[derive(Debug)]
 pub struct Shuffle {
-    source_bytes: usize,
+    scalar: Scalar,
+    source_channels: usize,
     picks: ArrayVec<Pick, 4>,
+    is_copy: bool,
     kernel: Option<Kernel>,
 }
 
@@ -26,53 +30,79 @@ type Kernel = fn(&[u8], &mut [u8]);
 
 const OPAQUE: u32 = 0xff00_0000;
 
-/// The common shuffles, each with the source's pixel size and a loop that the compiler can vectorise.
+/// The common shuffles of bytes, each with the source's pixel size and a loop that the compiler can vectorise.
 const KERNELS: &[(usize, &[Pick], Kernel)] = {
-    use Pick::{Byte, Constant};
-    const ONE: Pick = Constant(0xff);
+    use Pick::{One, Word};
     &[
-        (1, &[Byte(0)], copy),
-        (2, &[Byte(0), Byte(1)], copy),
-        (4, &[Byte(0), Byte(1), Byte(2), Byte(3)], copy),
-        (4, &[Byte(2), Byte(1), Byte(0), Byte(3)], |from, to| words(from, to, swap_red_and_blue)),
-        (4, &[Byte(0), Byte(1), Byte(2), ONE], |from, to| words(from, to, |word| word | OPAQUE)),
-        (4, &[Byte(2), Byte(1), Byte(0), ONE], |from, to| words(from, to, |word| swap_red_and_blue(word) | OPAQUE)),
-        (3, &[Byte(0), Byte(1), Byte(2), ONE], |from, to| widen(from, to, |word| word | OPAQUE)),
-        (3, &[Byte(2), Byte(1), Byte(0), ONE], |from, to| widen(from, to, |word| word.swap_bytes() >> 8 | OPAQUE)),
-        (4, &[Byte(0), Byte(1), Byte(2)], |from, to| narrow(from, to, |word| word)),
-        (4, &[Byte(2), Byte(1), Byte(0)], |from, to| narrow(from, to, |word| word.swap_bytes() >> 8)),
+        (4, &[Word(2), Word(1), Word(0), Word(3)], |from, to| words(from, to, swap_red_and_blue)),
+        (4, &[Word(0), Word(1), Word(2), One], |from, to| words(from, to, |word| word | OPAQUE)),
+        (4, &[Word(2), Word(1), Word(0), One], |from, to| words(from, to, |word| swap_red_and_blue(word) | OPAQUE)),
+        (3, &[Word(0), Word(1), Word(2), One], |from, to| widen(from, to, |word| word | OPAQUE)),
+        (3, &[Word(2), Word(1), Word(0), One], |from, to| widen(from, to, |word| word.swap_bytes() >> 8 | OPAQUE)),
+        (4, &[Word(0), Word(1), Word(2)], |from, to| narrow(from, to, |word| word)),
+        (4, &[Word(2), Word(1), Word(0)], |from, to| narrow(from, to, |word| word.swap_bytes() >> 8)),
     ]
 };
 
 impl Shuffle {
-    /// The shuffle from one layout to the other, if both have a byte for each channel.
+    /// The shuffle from one layout to the other, if both have a word of the same type for each channel.
     pub fn between(source: Layout, destination: Layout) -> Option<Self> {
-        let (from, to) = (byte_channels(source)?, byte_channels(destination)?);
+        let ((scalar, from), (other, to)) = (word_channels(source)?, word_channels(destination)?);
         let pick = |channel: &Channel| match from.iter().position(|source| source.supplies(channel.component())) {
             _ if *channel == Channel::Padding => Pick::Any,
-            Some(position) => Pick::Byte(position),
-            None => Pick::Constant(if *channel == Channel::Alpha { 0xff } else { 0 }),
+            Some(position) => Pick::Word(position),
+            None if *channel == Channel::Alpha => Pick::One,
+            None => Pick::Zero,
         };
         let picks: ArrayVec<Pick, 4> = to.iter().map(pick).collect();
         let serves = |offered: &[Pick]| {
             offered.len() == picks.len()
                 && picks.iter().zip(offered).all(|(pick, offer)| pick == offer || *pick == Pick::Any)
         };
+        let is_copy = serves(&[0, 1, 2, 3].map(Pick::Word)[..from.len()]);
         let kernel = KERNELS.iter().find(|(bytes, offered, _)| *bytes == from.len() && serves(offered));
-        Some(Self { source_bytes: from.len(), kernel: kernel.map(|entry| entry.2), picks })
+        let kernel = kernel.filter(|_| scalar == Scalar::U8).map(|entry| entry.2);
+        (scalar == other).then_some(Self { scalar, source_channels: from.len(), picks, is_copy, kernel })
+    }
+
+    pub fn is_copy(&self) -> bool {
+        self.is_copy
     }
 
     pub fn apply(&self, source: &[u8], destination: &mut [u8]) {
-        if let Some(kernel) = self.kernel {
-            return kernel(source, destination);
+        match self.kernel {
+            _ if self.is_copy => destination.copy_from_slice(source),
+            Some(kernel) => kernel(source, destination),
+            None => with_type!(self.scalar, |T| {
+                self.apply_to::<{ size_of::<T>() }>(bytemuck::cast(T::quantize(1.0)), source, destination)
+            }),
         }
-        for (position, pick) in self.picks.iter().enumerate() {
-            let pixels = destination.chunks_exact_mut(self.picks.len()).zip(source.chunks_exact(self.source_bytes));
-            match *pick {
-                Pick::Byte(byte) => pixels.for_each(|(to, from)| to[position] = from[byte]),
-                Pick::Constant(value) => pixels.for_each(|(to, _)| to[position] = value),
-                Pick::Any => pixels.for_each(|(to, _)| to[position] = 0xff),
-            }
+    }
+
+    fn apply_to<const BYTES: usize>(&self, one: [u8; BYTES], source: &[u8], destination: &mut [u8]) {
+        let (source, destination) = (source.as_chunks().0, destination.as_chunks_mut().0);
+        match self.picks.len() {
+            1 => self.pick::<BYTES, 1>(one, source, destination),
+            2 => self.pick::<BYTES, 2>(one, source, destination),
+            3 => self.pick::<BYTES, 3>(one, source, destination),
+            _ => self.pick::<BYTES, 4>(one, source, destination),
+        }
+    }
+
+    /// Writes whole pixels in order, since the destination may be memory that is slow to write in parts.
+    fn pick<const BYTES: usize, const CHANNELS: usize>(
+        &self,
+        one: [u8; BYTES],
+        source: &[[u8; BYTES]],
+        destination: &mut [[u8; BYTES]],
+    ) {
+        let picks: [_; CHANNELS] = std::array::from_fn(|channel| match self.picks[channel] {
+            Pick::Word(position) => (position, one),
+            Pick::Zero => (usize::MAX, [0; BYTES]),
+            Pick::One | Pick::Any => (usize::MAX, one),
+        });
+        for (to, from) in destination.as_chunks_mut().0.iter_mut().zip(source.chunks_exact(self.source_channels)) {
+            *to = picks.map(|(position, constant)| from.get(position).copied().unwrap_or(constant));
         }
     }
 }
@@ -92,7 +122,8 @@ impl Lookup {
 
     /// Each component of what `change` returns must depend on the same one of its argument alone.
     pub fn between(source: Layout, destination: Layout, change: impl Fn(Rgba) -> Rgba) -> Option<Self> {
-        let (shuffle, mut table) = (Shuffle::between(source, destination)?, [[0; 4]; 256]);
+        let shuffle = Shuffle::between(source, destination).filter(|shuffle| shuffle.scalar == Scalar::U8)?;
+        let mut table = [[0; 4]; 256];
         for (value, entry) in (0..=u8::MAX).zip(&mut table) {
             destination.encode_colors(&[change([value.normalized(); 4])], entry);
         }
@@ -119,22 +150,24 @@ impl Lookup {
 
 /// From pixels packed in 16 bits, as emulators and old games keep them, to four bytes.
 pub struct Expansion {
-    /// For each byte: the shift and mask of its field, and the 16.16 factor and offset that stretch it.
-    bytes: [[u32; 4]; 4],
+    /// For each byte: the shift and mask of its field, and the factor and offset, in 64ths, that stretch it.
+    bytes: [[u16; 4]; 4],
 }
 
 impl Expansion {
     pub fn between(source: Layout, destination: Layout) -> Option<Self> {
-        let Encoding::Packed(packing) = source.encoding else { return None };
-        let channels = byte_channels(destination)?.into_inner().ok().filter(|_| source.pixel_bytes() == 2)?;
-        let bytes = channels.map(|channel| {
-            match source.content.channels().iter().position(|source| source.supplies(channel.component())) {
-                Some(position) => {
-                    let (shift, max) = packing.fields()[position];
-                    [shift, max, (0xff_0000 + max / 2) / max, 0x8000]
-                }
+        let (Encoding::Packed(packing), (Scalar::U8, channels)) = (source.encoding, word_channels(destination)?) else {
+            return None;
+        };
+        let bytes = channels.into_inner().ok().filter(|_| source.pixel_bytes() == 2)?.map(|channel| {
+            let position = source.content.channels().iter().position(|source| source.supplies(channel.component()));
+            // These offsets make each value round to the nearest.
+            match position.map(|position| packing.fields()[position]) {
+                Some((shift, 31)) => [shift as u16, 31, 527, 23],
+                Some((shift, 63)) => [shift as u16, 63, 259, 33],
+                Some((shift, max)) => [shift, max, 255 * 64 / max, 0].map(|number| number as u16),
                 // Alpha is the only channel that a packed pixel can lack.
-                None => [0, 0, 0, 0xff_0000],
+                None => [0, 0, 0, 255 * 64],
             }
         });
         Some(Self { bytes })
@@ -142,31 +175,28 @@ impl Expansion {
 
     pub fn apply(&self, source: &[u8], destination: &mut [u8]) {
         for (to, from) in destination.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
-            let word = u32::from(u16::from_ne_bytes(*from));
+            let word = u16::from_ne_bytes(*from);
             let [first, second, third, fourth] =
-                self.bytes.map(|[shift, mask, factor, offset]| ((word >> shift & mask) * factor + offset) >> 16);
-            *to = (first | second << 8 | third << 16 | fourth << 24).to_le_bytes();
+                self.bytes.map(|[shift, mask, factor, offset]| ((word >> shift & mask) * factor + offset) >> 6);
+            *to = (u32::from(first | second << 8) | u32::from(third | fourth << 8) << 16).to_le_bytes();
         }
     }
 }
 
-/// The channel of each byte of a pixel, in memory order.
-fn byte_channels(layout: Layout) -> Option<ArrayVec<Channel, 4>> {
+/// The type of a pixel's words, and the channel of each in memory order.
+fn word_channels(layout: Layout) -> Option<(Scalar, ArrayVec<Channel, 4>)> {
     let mut channels: ArrayVec<Channel, 4> = layout.content.channels().iter().copied().collect();
-    match layout.encoding {
-        Encoding::Scalars(Scalar::U8) => {}
+    let scalar = match layout.encoding {
+        Encoding::Scalars(scalar) => scalar,
         Encoding::Packed(packing) if packing.widths == [8; 4] => {
             if packing.reversed != cfg!(target_endian = "little") {
                 channels.reverse();
             }
+            Scalar::U8
         }
         _ => return None,
-    }
-    (!channels.is_empty()).then_some(channels)
-}
-
-fn copy(source: &[u8], destination: &mut [u8]) {
-    destination.copy_from_slice(source);
+    };
+    (!channels.is_empty()).then_some((scalar, channels))
 }
 
 #[inline(always)]

@@ -42,6 +42,9 @@ const EXACT_TYPES: [u32; 14] = [
     gl::UNSIGNED_INT_2_10_10_10_REV,
 ];
 
+const WORD_TYPES: [u32; 8] =
+    [gl::UNSIGNED_BYTE, gl::BYTE, gl::UNSIGNED_SHORT, gl::SHORT, gl::UNSIGNED_INT, gl::INT, gl::HALF_FLOAT, gl::FLOAT];
+
 fn layout(format: u32, kind: u32) -> Layout {
     Layout::of_client(format, kind).unwrap()
 }
@@ -77,6 +80,26 @@ fn convert(bytes: &[u8], from: Layout, to: Layout) -> Vec<u8> {
     convert_with(Conversion::default(), bytes, from, to)
 }
 
+/// Converts through the codecs of single pixels, as no shortcut does.
+fn convert_slowly(bytes: &[u8], from: Layout, to: Layout, clamp: bool) -> Vec<Rgba> {
+    let mut colors = vec![[0.0; 4]; bytes.len() / from.pixel_bytes()];
+    let mut converted = vec![0; colors.len() * to.pixel_bytes()];
+    if !colors.is_empty() {
+        from.decode_colors(&bytes[..colors.len() * from.pixel_bytes()], &mut colors);
+        colors.as_flattened_mut().iter_mut().filter(|_| clamp).for_each(|value| *value = value.clamp(0.0, 1.0));
+        to.encode_colors(&colors, &mut converted);
+    }
+    colors_in(&converted, to)
+}
+
+fn colors_in(bytes: &[u8], layout: Layout) -> Vec<Rgba> {
+    let mut colors = vec![[0.0; 4]; bytes.len() / layout.pixel_bytes()];
+    if !colors.is_empty() {
+        layout.decode_colors(bytes, &mut colors);
+    }
+    colors
+}
+
 fn color_of(word: impl bytemuck::Pod, from: Layout) -> Rgba {
     bytemuck::pod_read_unaligned(&convert(bytemuck::bytes_of(&word), from, Layout::RGBA32F))
 }
@@ -109,11 +132,18 @@ proptest! {
 
     #[test]
     fn shortcuts_agree_with_the_general_path(
-        from in color_layouts(&EXACT_TYPES),
-        to in color_layouts(&[gl::UNSIGNED_BYTE, gl::UNSIGNED_INT_8_8_8_8, gl::UNSIGNED_INT_8_8_8_8_REV]),
-        bytes in vec(any::<u8>(), 0..100),
+        from in prop_oneof![color_layouts(&EXACT_TYPES), color_layouts(&WORD_TYPES)],
+        to in prop_oneof![color_layouts(&[gl::UNSIGNED_INT_8_8_8_8, gl::UNSIGNED_INT_8_8_8_8_REV]), color_layouts(&WORD_TYPES)],
+        bytes in vec(any::<u8>(), 1..100),
+        start in 0..2usize,
+        clamp: bool,
     ) {
-        prop_assert_eq!(convert(&bytes, from, to), convert(&convert(&bytes, from, Layout::RGBA32F), Layout::RGBA32F, to));
+        let bytes = &bytes[start..];
+        let expected = convert_slowly(bytes, from, to, clamp);
+        let found = colors_in(&convert_with(Conversion { clamp, ..Default::default() }, bytes, from, to), to);
+        // Moving a 32-bit integer keeps the bits that a float drops.
+        let agree = |(found, expected): (&f32, &f32)| found == expected || (found - expected).abs() < 1e-7 || expected.is_nan();
+        prop_assert!(found.as_flattened().iter().zip(expected.as_flattened()).all(agree), "{found:?}, not {expected:?}");
     }
 
     #[test]
@@ -195,6 +225,14 @@ fn packed_types_order_their_fields_as_specified() {
     assert_eq!(color_of(0x3c0u32, layout(gl::RGB, gl::UNSIGNED_INT_10F_11F_11F_REV)), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(color_of(16 << 27 | 256u32 << 9, layout(gl::RGB, gl::UNSIGNED_INT_5_9_9_9_REV)), [0.0, 1.0, 0.0, 1.0]);
     assert_eq!(color_of([-128i8, 0, 127], layout(gl::RGB, gl::BYTE)), [-1.0, 0.0, 1.0, 1.0]);
+}
+
+#[test]
+fn every_short_becomes_the_nearest_byte() {
+    let shorts = Vec::from_iter(0..=u16::MAX);
+    let [from, to] = [gl::UNSIGNED_SHORT, gl::UNSIGNED_BYTE].map(|kind| layout(gl::LUMINANCE, kind));
+    let nearest = shorts.iter().map(|&short| (f64::from(short) / 257.0).round() as u8);
+    assert!(convert(bytemuck::cast_slice(&shorts), from, to).into_iter().eq(nearest));
 }
 
 #[test]
