@@ -22,6 +22,7 @@ mod lists;
 mod logic_ops;
 mod materials;
 mod memory;
+mod names;
 mod outlines;
 mod pending_work;
 mod pipelines;

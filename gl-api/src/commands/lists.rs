@@ -7,7 +7,7 @@ gl_enum!(pub enum ListMode, "list mode" { Compile = COMPILE, CompileAndExecute =
 
 #[command("glGenLists")]
 fn gen_lists(cx: &mut Context, count: Count) -> Result<u32> {
-    Ok(cx.shared.lists.lock().reserve(count.0)?.next().unwrap_or(0))
+    cx.shared.lists.lock().reserve_run(count.0)
 }
 
 #[command("glIsList")]

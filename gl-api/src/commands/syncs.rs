@@ -19,10 +19,7 @@ fn fence_sync(cx: &mut Context, condition: u32, flags: u32) -> Result<usize> {
     }
     ensure!(flags == 0, InvalidValue, "the flags are not zero");
     let fence = cx.recorder()?.fence()?;
-    let mut syncs = cx.shared.syncs.lock();
-    let name = syncs.reserve(1)?.start;
-    syncs.insert(name, fence);
-    Ok(name as usize)
+    Ok(cx.shared.syncs.lock().add(fence)? as usize)
 }
 
 #[command("glIsSync")]

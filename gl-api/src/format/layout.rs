@@ -246,7 +246,8 @@ impl Layout {
             row.chunks_exact_mut(stride).zip(depths).for_each(|(pixel, &depth)| encode(depth, pixel));
         }
         // The sum has the nearest integer in its low bits.
-        let fixed = |depth: f64| (depth.clamp(0.0, 1.0) * DEPTH24_ONE + (1u64 << 52) as f64).to_bits() as u32 & 0xff_ffff;
+        let fixed =
+            |depth: f64| (depth.clamp(0.0, 1.0) * DEPTH24_ONE + (1u64 << 52) as f64).to_bits() as u32 & 0xff_ffff;
         match self.encoding {
             Encoding::Scalars(scalar) => with_type!(scalar, |T| {
                 each(depths, row, size_of::<T>(), |depth, pixel| store(T::nearest(depth * T::FULL_SCALE), pixel))

@@ -2,7 +2,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | `names` | The names of one kind of object in a share group |
+//! | `names`, `unused_names` | The names of one kind of object in a share group |
 //! | `buffer`, `program`, `assembly`, `query`, `texture`, `sampler` | Those objects |
 //! | `vectors` | The values of their uniforms and parameters |
 //! | `framebuffer`, `renderbuffer` | Framebuffer objects, and what makes them complete |
@@ -27,6 +27,7 @@ mod renderbuffer;
 mod sampler;
 mod surface;
 mod texture;
+mod unused_names;
 mod vectors;
 
 pub use accumulator::*;

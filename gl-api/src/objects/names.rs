@@ -1,47 +1,82 @@
 //! A namespace of GL objects.
 
-use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::unused_names::UnusedNames;
 use crate::error::{Code, Error, Result};
+use crate::fallible::{self, SMALL_OBJECT};
+
+/// The most names that one call may ask for.
+const MAX_RESERVATION: usize = 1 << 24;
+const EXHAUSTED: Error = Error::new(Code::OutOfMemory, "there are not that many unused names");
 
 /// Maps names to objects. A name can be reserved before it has an object, and 0 is never handed out.
+///
+/// The lowest unused names are handed out first: old programs index tables by name, or keep names in 16 bits.
 pub struct Names<T> {
     entries: FxHashMap<u32, Option<T>>,
+    unused: UnusedNames,
     /// What `glObjectLabel` gave.
     labels: FxHashMap<u32, Vec<u8>>,
-    /// Where the search for unused names starts.
-    next: u32,
 }
 
 impl<T> Default for Names<T> {
     fn default() -> Self {
-        Self { entries: FxHashMap::default(), labels: FxHashMap::default(), next: 1 }
+        Self { entries: FxHashMap::default(), unused: UnusedNames::default(), labels: FxHashMap::default() }
     }
 }
 
 impl<T> Names<T> {
-    /// The most names that one call may ask for.
-    const MAX_RESERVATION: usize = 1 << 24;
-
-    /// Reserves `count` consecutive names.
-    pub fn reserve(&mut self, count: usize) -> Result<std::ops::Range<u32>> {
-        let exhausted = Error::new(Code::OutOfMemory, "there are not that many unused names");
-        if count > Self::MAX_RESERVATION {
-            return Err(exhausted);
+    /// Reserves `count` names.
+    pub fn reserve(&mut self, count: usize) -> Result<impl Iterator<Item = u32> + Clone + use<T>> {
+        let (mut missing, mut runs) = (self.make_room(count)?, SmallVec::<[_; 1]>::new());
+        while missing > 0 {
+            let run = self.unused.lowest(missing).ok_or(EXHAUSTED)?;
+            missing -= run.end - run.start;
+            runs.push(self.take_run(run));
         }
-        let count = count as u32;
-        let first = self.find_unused(self.next, count).or_else(|| self.find_unused(1, count)).ok_or(exhausted)?;
-        self.entries.try_reserve(count as usize)?;
-        self.next = first + count;
-        self.entries.extend((first..self.next).map(|name| (name, None)));
-        Ok(first..self.next)
+        Ok(runs.into_iter().flatten())
     }
 
-    fn find_unused(&self, mut first: u32, count: u32) -> Option<u32> {
-        while let Some(taken) = (first..first.checked_add(count)?).find(|name| self.entries.contains_key(name)) {
-            first = taken + 1;
+    /// Reserves `count` consecutive names, and returns the first, or 0 if there are none.
+    pub fn reserve_run(&mut self, count: usize) -> Result<u32> {
+        match self.make_room(count)? {
+            0 => Ok(0),
+            count => self.unused.lowest_run(count).map(|run| self.take_run(run).start).ok_or(EXHAUSTED),
         }
-        Some(first)
+    }
+
+    /// Gives an object a new name.
+    pub fn add(&mut self, object: T) -> Result<u32> {
+        fallible::keep(SMALL_OBJECT)?;
+        self.reserve_run(1).inspect(|&name| self.insert(name, object))
+    }
+
+    fn make_room(&mut self, count: usize) -> Result<u32> {
+        let count = Some(count).filter(|&count| count <= MAX_RESERVATION).ok_or(EXHAUSTED)?;
+        self.entries.try_reserve(count)?;
+        Ok(count as u32)
+    }
+
+    fn take_run(&mut self, names: Range<u32>) -> Range<u32> {
+        self.unused.take(names.clone());
+        self.entries.extend(names.clone().map(|name| (name, None)));
+        names
+    }
+
+    /// The place for a name's object. The name is in use from now on.
+    fn place(&mut self, name: u32) -> &mut Option<T> {
+        match self.entries.entry(name) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                self.unused.take(name..name.saturating_add(1));
+                entry.insert(None)
+            }
+        }
     }
 
     #[inline]
@@ -60,12 +95,23 @@ impl<T> Names<T> {
 
     /// The object with this name, made first if need be, as binding a name does.
     #[inline]
-    pub fn get_or_create(&mut self, name: u32, create: impl FnOnce() -> T) -> &mut T {
-        self.entries.entry(name).or_default().get_or_insert_with(create)
+    pub fn get_or_create(&mut self, name: u32, create: impl FnOnce() -> T) -> Result<T>
+    where
+        T: Clone,
+    {
+        match self.get(name) {
+            Some(object) => Ok(object.clone()),
+            None => self.make_room_for_object().map(|()| self.place(name).insert(create()).clone()),
+        }
+    }
+
+    /// Fails unless there is memory for one more object.
+    pub fn make_room_for_object(&mut self) -> Result {
+        self.make_room(1).and_then(|_| fallible::keep(SMALL_OBJECT))
     }
 
     pub fn insert(&mut self, name: u32, object: T) {
-        self.entries.insert(name, Some(object));
+        *self.place(name) = Some(object);
     }
 
     /// The label of an object that exists.
@@ -87,13 +133,14 @@ impl<T> Names<T> {
     /// Frees the name, and returns its object if it had one.
     pub fn remove(&mut self, name: u32) -> Option<T> {
         self.labels.remove(&name);
-        self.entries.remove(&name).flatten()
+        self.entries.remove(&name).inspect(|_| self.unused.give_back(name)).flatten()
     }
 
     /// Frees a range of names, in time bounded by the number in use.
-    pub fn remove_range(&mut self, names: std::ops::Range<u32>) {
+    pub fn remove_range(&mut self, names: Range<u32>) {
         if names.len() > self.entries.len() {
-            self.entries.retain(|name, _| !names.contains(name));
+            let removed = self.entries.extract_if(|name, _| names.contains(name));
+            removed.for_each(|(name, _)| self.unused.give_back(name));
             self.labels.retain(|name, _| !names.contains(name));
         } else {
             names.for_each(|name| drop(self.remove(name)));
@@ -101,14 +148,44 @@ impl<T> Names<T> {
     }
 }
 
-#[test]
-fn reservations_avoid_names_that_the_application_chose() {
-    let mut names = Names::default();
-    names.insert(2, ());
-    names.insert(5, ());
-    assert_eq!(names.reserve(1), Ok(1..2));
-    assert_eq!(names.reserve(3), Ok(6..9));
-    assert!(names.is_used(7) && names.get(7).is_none());
-    names.remove_range(0..u32::MAX);
-    assert!(!names.is_used(2));
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_lowest_unused_names_are_handed_out(steps in prop::collection::vec((0..5, 0..40u32, 1..6u32), 0..80)) {
+            let (mut names, mut used) = (Names::default(), BTreeSet::new());
+            for (action, name, count) in steps {
+                match action {
+                    0 => {
+                        let lowest = Vec::from_iter((1..).filter(|name| !used.contains(name)).take(count as usize));
+                        prop_assert_eq!(&Vec::from_iter(names.reserve(count as usize).unwrap()), &lowest);
+                        used.extend(lowest);
+                    }
+                    1 => {
+                        let first = (1..).find(|&first| used.range(first..first + count).next().is_none()).unwrap();
+                        prop_assert_eq!(names.reserve_run(count as usize), Ok(first));
+                        used.extend(first..first + count);
+                    }
+                    2 => {
+                        let name = if name == 39 { u32::MAX } else { name };
+                        names.insert(name, ());
+                        used.insert(name);
+                    }
+                    _ => {
+                        names.remove_range(name..name + count * count);
+                        used.retain(|used| !(name..name + count * count).contains(used));
+                    }
+                }
+            }
+        }
+    }
 }

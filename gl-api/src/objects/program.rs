@@ -95,9 +95,7 @@ impl ProgramObject {
 impl GlslObjects {
     pub fn create(&mut self, object: GlslObject) -> Result<u32> {
         self.collect();
-        let name = self.names.reserve(1)?.start;
-        self.names.insert(name, object);
-        Ok(name)
+        self.names.add(object)
     }
 
     pub fn object(&mut self, name: u32) -> Result<&mut GlslObject> {

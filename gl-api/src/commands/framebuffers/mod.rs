@@ -28,9 +28,10 @@ fn is_framebuffer(cx: &mut Context, name: u32) -> bool {
 
 /// Any name may be bound, as the EXT version allows.
 #[command("glBindFramebuffer", "glBindFramebufferEXT")]
-fn bind_framebuffer(cx: &mut Context, target: FramebufferTarget, name: u32) {
-    let object =
-        (name != 0).then(|| cx.shared.framebuffers.lock().get_or_create(name, || Framebuffer::new(name)).clone());
+fn bind_framebuffer(cx: &mut Context, target: FramebufferTarget, name: u32) -> Result {
+    let object = (name != 0)
+        .then(|| cx.shared.framebuffers.lock().get_or_create(name, || Framebuffer::new(name)))
+        .transpose()?;
     let framebuffers = cx.state.framebuffers_mut();
     if target != FramebufferTarget::Draw {
         framebuffers.read_object = object.clone();
@@ -38,6 +39,7 @@ fn bind_framebuffer(cx: &mut Context, target: FramebufferTarget, name: u32) {
     if target != FramebufferTarget::Read {
         framebuffers.draw_object = object;
     }
+    Ok(())
 }
 
 #[command("glDeleteFramebuffers")]

@@ -24,10 +24,11 @@ fn is_renderbuffer(cx: &mut Context, name: u32) -> bool {
 }
 
 #[command("glBindRenderbuffer", "glBindRenderbufferEXT")]
-fn bind_renderbuffer(cx: &mut Context, _: RenderbufferTarget, name: u32) {
+fn bind_renderbuffer(cx: &mut Context, _: RenderbufferTarget, name: u32) -> Result {
     let create = || Arc::new(Renderbuffer { name, allocation: None.into() });
     cx.state.framebuffers_mut().renderbuffer =
-        (name != 0).then(|| cx.shared.renderbuffers.lock().get_or_create(name, create).clone());
+        (name != 0).then(|| cx.shared.renderbuffers.lock().get_or_create(name, create)).transpose()?;
+    Ok(())
 }
 
 #[command("glDeleteRenderbuffers")]

@@ -51,7 +51,7 @@ fn bind_program(cx: &mut Context, target: Target, name: u32) -> Result {
     let stage = target.stage();
     let program = match name {
         0 => target.of(cx).default.clone(),
-        _ => cx.shared.assembly_programs.lock().get_or_create(name, || AssemblyProgram::new(name, stage)).clone(),
+        _ => cx.shared.assembly_programs.lock().get_or_create(name, || AssemblyProgram::new(name, stage))?,
     };
     ensure!(program.stage == stage, InvalidOperation, "the program belongs to the other target");
     if !Arc::ptr_eq(&target.of(cx).bound, &program) || target.of(cx).generation != program.generation() {

@@ -56,14 +56,14 @@ fn constant(name: u32) -> Result<u8> {
 fn gen_shaders(cx: &mut Context, count: u32) -> Result<u32> {
     ensure!(count > 0, InvalidValue, "the range is zero");
     outside_definition(cx)?;
-    Ok(cx.shared.ati_shaders.lock().reserve(count as usize)?.start)
+    cx.shared.ati_shaders.lock().reserve_run(count as usize)
 }
 
 #[command("glBindFragmentShaderATI", listed)]
 fn bind_shader(cx: &mut Context, name: u32) -> Result {
     outside_definition(cx)?;
     let create = || Arc::new(AtiShader { name, ..AtiShader::default() });
-    let named = (name != 0).then(|| cx.shared.ati_shaders.lock().get_or_create(name, create).clone());
+    let named = (name != 0).then(|| cx.shared.ati_shaders.lock().get_or_create(name, create)).transpose()?;
     cx.state.programs_mut().assembly.ati.named = named;
     Ok(())
 }

@@ -43,8 +43,9 @@ fn bind_texture(cx: &mut Context, target: TextureTarget, name: u32) -> Result {
     if cx.state.texture_units().has_current(target, name) {
         return Ok(());
     }
-    let texture =
-        (name != 0).then(|| cx.shared.textures.lock().get_or_create(name, || Texture::new(name, target)).clone());
+    let texture = (name != 0)
+        .then(|| cx.shared.textures.lock().get_or_create(name, || Texture::new(name, target)))
+        .transpose()?;
     let has_other_target = texture.as_ref().is_some_and(|texture| texture.target != target);
     ensure!(!has_other_target, InvalidOperation, "the texture was first bound to another target");
     cx.state.texture_units_mut().bind(target, texture);

@@ -16,6 +16,7 @@ fn gen_samplers(cx: &mut Context, Count(count): Count, out: Out<u32>) -> Result 
     let mut samplers = cx.shared.samplers.lock();
     let names = samplers.reserve(count)?;
     for name in names.clone() {
+        samplers.make_room_for_object()?;
         samplers.insert(name, Arc::new(SamplerObject { name, parameters: Default::default() }));
     }
     out.fill(names);

@@ -54,10 +54,11 @@ fn is_buffer(cx: &mut Context, name: u32) -> bool {
 }
 
 #[command("glBindBuffer")]
-fn bind_buffer(cx: &mut Context, target: Target, name: u32) {
+fn bind_buffer(cx: &mut Context, target: Target, name: u32) -> Result {
     let create = || Arc::new(Buffer::new(name));
-    let buffer = (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create).clone());
+    let buffer = (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create)).transpose()?;
     *binding(cx, target) = buffer;
+    Ok(())
 }
 
 #[command("glDeleteBuffers")]
