@@ -18,6 +18,10 @@ pub const SMALL_OBJECT: usize = 1024;
 
 /// Fails unless `bytes` could be allocated now, with the headroom to spare. This is for work that cannot report failure.
 pub fn ensure_room(bytes: usize) -> Result {
+    if bytes < BYTES_PER_CHECK { keep(bytes) } else { probe(bytes) }
+}
+
+fn probe(bytes: usize) -> Result {
     let mut probe = Vec::<u8>::new();
     probe.try_reserve_exact(bytes.saturating_add(HEADROOM))?;
     std::hint::black_box(&probe);
@@ -30,7 +34,7 @@ pub fn keep(bytes: usize) -> Result {
     // Threads may lose each other's counts, which the headroom allows for.
     let unchecked = UNCHECKED.load(Relaxed).saturating_add(bytes);
     if unchecked >= BYTES_PER_CHECK {
-        ensure_room(0)?;
+        probe(0)?;
     }
     UNCHECKED.store(if unchecked < BYTES_PER_CHECK { unchecked } else { 0 }, Relaxed);
     Ok(())

@@ -248,10 +248,6 @@ fn a_buffer_that_changes_between_draws_never_waits() {
         assert_eq!(count("waits", draw_tiles), 0);
         assert_rect(0, 0, 48, 8, WHITE);
         assert_eq!(count("passes", draw_tiles), 1);
-
-        glMapBuffer(GL_ARRAY_BUFFER, GL_READ_ONLY);
-        glDrawArrays(GL_QUADS, 0, 4);
-        assert_error(GL_INVALID_OPERATION);
     });
 }
 

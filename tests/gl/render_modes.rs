@@ -204,3 +204,66 @@ fn a_vertex_shader_samples_on_the_cpu_as_it_does_on_the_device() {
         agree("sampler2DShadow", "shadow2D(map, at.stp)");
     });
 }
+
+#[test]
+fn each_draw_feeds_back_under_the_state_that_it_was_given_in() {
+    run(|| {
+        let point = || immediate(GL_POINTS, &[[0.0, 0.0]]);
+        let values = fed_back(|| {
+            point();
+            set_colour(BLUE);
+            point();
+            glTranslatef(0.5, 0.0, 0.0);
+            point();
+            glViewport(0, 0, 8, 8);
+            point();
+            glPassThrough(7.0);
+            glEnable(GL_CULL_FACE);
+            glRectf(0.0, 0.0, -0.1, 0.1);
+            glDisable(GL_CULL_FACE);
+            glRasterPos2f(0.0, 0.0);
+            point();
+        });
+        let (before, after) = values.split_at(4 * 8);
+        let x_and_red = Vec::from_iter(before.chunks(8).chain(after[2..].chunks(8)).map(|point| [point[1], point[4]]));
+        assert_eq!(x_and_red, [[32.0, 1.0], [32.0, 0.0], [48.0, 0.0], [6.0, 0.0], [6.0, 0.0]]);
+        assert_eq!(after[..2], [GL_PASS_THROUGH_TOKEN as f32, 7.0]);
+    });
+}
+
+#[test]
+fn a_large_list_feeds_back_what_its_calls_would() {
+    // SAFETY: the buffer has the size given, and outlives feedback.
+    run(|| unsafe {
+        glEnable(GL_LIGHTING);
+        glEnable(GL_LIGHT0);
+        glEnable(GL_CULL_FACE);
+        let triangle = |index: usize| {
+            glBegin(GL_TRIANGLES);
+            // Corners repeat, and some are outside the view.
+            for mut next in [0, 1, 2].map(|corner| random((index + corner) as u32 % 97 * 40_000_003)) {
+                glNormal3f(next(), next(), next());
+                glVertex3f(next() * 2.4 - 1.2, next() * 2.4 - 1.2, next());
+            }
+            glEnd();
+        };
+        let values_of = |draw: &dyn Fn()| {
+            let mut values = vec![0.0; 60_000];
+            glFeedbackBuffer(values.len() as i32, GL_4D_COLOR_TEXTURE, values.as_mut_ptr());
+            glRenderMode(GL_FEEDBACK);
+            draw();
+            values.truncate(glRenderMode(GL_RENDER).try_into().unwrap());
+            values
+        };
+        // A change of state after each triangle has it processed alone.
+        let alone = values_of(&|| {
+            (0..1000).for_each(|index| {
+                triangle(index);
+                glLoadIdentity();
+            })
+        });
+        assert!(alone.len() > 10_000);
+        assert!(values_of(&|| (0..1000).for_each(triangle)) == alone);
+        assert!(values_of(&|| glCallList(list(|| (0..1000).for_each(triangle)))) == alone);
+    });
+}

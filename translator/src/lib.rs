@@ -53,7 +53,7 @@ pub use diagnostics::{Diagnostic, Diagnostics, Location, Severity};
 pub use front::assembly::{Assembled, Resources, assemble, ati};
 pub use front::glsl::{Compiled, EXTENSIONS as GLSL_EXTENSIONS, Options, compile};
 pub use interface::*;
-pub use interpret::{TextureReader, VertexInterpreter, Wanted};
+pub use interpret::{GroupOutputs, LANES, Lanes, TextureReader, VertexInterpreter, Wanted};
 pub use ir::{Extensions, Shader, Stage, Version};
 pub use link::{Linked, Program, link, link_assembly};
 pub use stage::StageCode;

@@ -10,6 +10,7 @@ use bytemuck::Pod;
 
 use super::{Arg, Queried, Value};
 use crate::error::{Result, ensure};
+use crate::fallible;
 
 /// An array that the command reads.
 #[derive(Clone, Copy)]
@@ -44,7 +45,8 @@ impl<T: Pod> In<T> {
     /// The first `length` elements, copied only if they are misaligned.
     pub fn read(&self, length: usize) -> Result<Cow<'_, [T]>> {
         let bytes = self.bytes(length)?;
-        Ok(bytemuck::try_cast_slice(bytes).map_or_else(|_| bytemuck::pod_collect_to_vec(bytes).into(), Cow::Borrowed))
+        let copy = || fallible::collect(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned));
+        bytemuck::try_cast_slice(bytes).map(Cow::Borrowed).or_else(|_| copy().map(Cow::Owned))
     }
 
     /// The bytes of the first `length` elements.
@@ -61,8 +63,8 @@ impl<T: Pod> In<T> {
 
 impl<T> In<In<T>> {
     /// The first `length` pointers of an array of them.
-    pub fn pointers(&self, length: usize) -> Result<impl Iterator<Item = In<T>>> {
-        let addresses = In::<usize>(self.0.cast()).read(length)?.into_owned();
+    pub fn pointers(&self, length: usize) -> Result<impl ExactSizeIterator<Item = In<T>>> {
+        let addresses = fallible::copy(&In::<usize>(self.0.cast()).read(length)?)?;
         Ok(addresses.into_iter().map(|address| In(std::ptr::with_exposed_provenance(address))))
     }
 }

@@ -24,15 +24,14 @@ fn delete_lists(cx: &mut Context, first: u32, count: Count) {
 fn new_list(cx: &mut Context, name: u32, mode: ListMode) -> Result {
     ensure!(name != 0, InvalidValue, "0 is not a list's name");
     ensure!(!cx.is_compiling(), InvalidOperation, "the last glNewList has had no glEndList");
-    cx.compiler = Some(Box::new(Compiler::new(name, mode == ListMode::CompileAndExecute)));
+    cx.compiler = Some(Box::new(Compiler::new(name, mode == ListMode::CompileAndExecute, &cx.device)));
     Ok(())
 }
 
 #[command("glEndList")]
 fn end_list(cx: &mut Context) -> Result {
     let compiler = cx.compiler.take().ok_or(Error::invalid_operation("there was no glNewList"))?;
-    cx.end_list(*compiler);
-    Ok(())
+    cx.end_list(*compiler)
 }
 
 #[command("glListBase", listed)]
@@ -79,7 +78,7 @@ fn call_lists(cx: &mut Context, count: Count, ty: u32, offsets: In<u8>) -> Resul
     let count = if offsets.is_null() { 0 } else { count.0 };
     let offsets = offsets.bytes(count.saturating_mul(size))?.chunks_exact(size).map(read);
     if cx.is_compiling() {
-        let offsets: Vec<u32> = offsets.collect();
+        let offsets = fallible::collect(offsets)?;
         return cx.record_anywhere(move |cx| {
             call_offsets(cx, offsets.iter().copied());
             Ok(())

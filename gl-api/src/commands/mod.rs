@@ -26,6 +26,6 @@ mod prelude {
     pub use crate::context::Context;
     pub(crate) use crate::error::ensure;
     pub use crate::error::{Code, Error, Result};
-    pub(crate) use crate::gl;
     pub use crate::state::{Dirty, Switch};
+    pub(crate) use crate::{fallible, gl};
 }

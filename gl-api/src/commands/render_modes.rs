@@ -8,19 +8,19 @@ use crate::state::RenderMode;
 fn render_mode(cx: &mut Context, mode: RenderMode) -> Result<i32> {
     let cpu = &mut cx.renderer.cpu;
     ensure!(
-        mode != RenderMode::Select || cpu.selection.output.is_set(),
+        mode != RenderMode::Select || cpu.selection().output.is_set(),
         InvalidOperation,
         "there is no selection buffer"
     );
     ensure!(
-        mode != RenderMode::Feedback || cpu.feedback.output.is_set(),
+        mode != RenderMode::Feedback || cpu.feedback().output.is_set(),
         InvalidOperation,
         "there is no feedback buffer"
     );
     let count = match std::mem::replace(cx.state.render_mode_mut(), mode) {
         RenderMode::Render => Some(0),
-        RenderMode::Select => cpu.selection.finish(),
-        RenderMode::Feedback => cpu.feedback.output.rewind(),
+        RenderMode::Select => cpu.selection_mut().finish(),
+        RenderMode::Feedback => cpu.feedback_mut().output.rewind(),
     };
     Ok(count.map_or(-1, |count| count as i32))
 }
@@ -28,13 +28,17 @@ fn render_mode(cx: &mut Context, mode: RenderMode) -> Result<i32> {
 #[command("glSelectBuffer")]
 fn select_buffer(cx: &mut Context, size: Count, buffer: Out<u32>) -> Result {
     ensure!(*cx.state.render_mode() != RenderMode::Select, InvalidOperation, "selection is under way");
-    cx.renderer.cpu.selection.output = Output::new(buffer, size.0);
+    cx.renderer.cpu.selection_mut().output = Output::new(buffer, size.0);
     Ok(())
 }
 
 /// Changes the name stack, which is ignored outside selection.
 fn edit_names(cx: &mut Context, edit: impl FnOnce(&mut Vec<u32>) -> Result) -> Result {
-    if *cx.state.render_mode() == RenderMode::Select { edit(cx.renderer.cpu.selection.names_mut()) } else { Ok(()) }
+    if *cx.state.render_mode() == RenderMode::Select {
+        edit(cx.renderer.cpu.selection_mut().names_mut())
+    } else {
+        Ok(())
+    }
 }
 
 #[command("glInitNames", listed)]
@@ -70,7 +74,7 @@ fn load_name(cx: &mut Context, name: u32) -> Result {
 fn feedback_buffer(cx: &mut Context, size: Count, ty: FeedbackType, buffer: Out<f32>) -> Result {
     ensure!(*cx.state.render_mode() != RenderMode::Feedback, InvalidOperation, "feedback is under way");
     ensure!(size.0 == 0 || !buffer.is_null(), InvalidValue, "the buffer is null");
-    let feedback = &mut cx.renderer.cpu.feedback;
+    let feedback = cx.renderer.cpu.feedback_mut();
     (feedback.output, feedback.ty) = (Output::new(buffer, size.0), ty);
     Ok(())
 }
@@ -78,6 +82,6 @@ fn feedback_buffer(cx: &mut Context, size: Count, ty: FeedbackType, buffer: Out<
 #[command("glPassThrough", listed)]
 fn pass_through(cx: &mut Context, token: f32) {
     if *cx.state.render_mode() == RenderMode::Feedback {
-        cx.renderer.cpu.feedback.write(&[gl::PASS_THROUGH_TOKEN as f32, token]);
+        cx.renderer.cpu.feedback_mut().write(&[gl::PASS_THROUGH_TOKEN as f32, token]);
     }
 }

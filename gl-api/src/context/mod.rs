@@ -49,7 +49,7 @@ impl Context {
         crate::exit::report(profiles::outcome::Event::Context);
         Ok(Box::new(Self {
             state: State::default(),
-            renderer: Renderer::new(device)?,
+            renderer: Renderer::new(device, &shared.contexts)?,
             compiler: None,
             list_depth: 0,
             stacks: Default::default(),
@@ -76,6 +76,14 @@ impl Context {
         (framebuffers.drawable, framebuffers.readable) = (draw, read);
         // Other contexts may have changed shared objects meanwhile.
         self.state.dirty = Dirty::all();
+        self.renderer.sibling.move_here();
+    }
+
+    /// Marks what a change to a shared object has dirtied, here and in every other context of the group.
+    #[inline]
+    pub fn changed_shared(&mut self, dirty: Dirty) {
+        self.state.dirty |= dirty;
+        self.renderer.sibling.announce(dirty);
     }
 
     /// Carries on after a command has panicked. The panic hook has printed the cause.

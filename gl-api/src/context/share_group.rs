@@ -6,12 +6,14 @@ use parking_lot::Mutex;
 use vk_backend::Fence;
 
 use super::lists::List;
+use crate::draw::Siblings;
 use crate::objects::{
     AssemblyProgram, AtiShader, Buffer, Framebuffer, GlslObjects, Names, Renderbuffer, SamplerObject, Texture,
 };
 
 #[derive(Default)]
 pub struct ShareGroup {
+    pub contexts: Arc<Siblings>,
     pub buffers: Mutex<Names<Arc<Buffer>>>,
     pub textures: Mutex<Names<Arc<Texture>>>,
     pub samplers: Mutex<Names<Arc<SamplerObject>>>,

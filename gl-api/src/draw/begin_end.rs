@@ -2,7 +2,9 @@
 
 use glam::Vec4;
 use translator::Slot;
+use vk_backend::host::with_quiet_floats;
 
+use super::mesh::Mesh;
 use super::vertices::{Mode, PIECE_VERTICES};
 use super::{Renderer, draw_packed};
 use crate::error::{Error, Result};
@@ -50,7 +52,8 @@ impl Renderer {
             return self.immediate.grow();
         };
         while self.immediate.has_piece() {
-            self.draw_collected(state, mode, PIECE_VERTICES)?;
+            // The entry point of a vertex does nothing about floating-point traps.
+            with_quiet_floats(|| self.draw_collected(state, mode, PIECE_VERTICES))?;
             self.immediate.drop_piece();
         }
         Ok(())
@@ -101,6 +104,27 @@ impl Renderer {
         let drawn = self.draw_collected(state, mode, self.immediate.vertices().count);
         self.immediate.release_excess();
         self.immediate.incidents.take().and_then(|incidents| incidents.failure).map_or(drawn, Err)
+    }
+
+    /// Draws a mesh by the calls that it was made from.
+    #[cold]
+    pub(super) fn replay(&mut self, state: &mut State, mesh: &Mesh) -> Result {
+        let mut room = Vec::new();
+        let vertices = mesh.unpacked(&mut room)?;
+        for (mode, range) in mesh.primitives() {
+            self.begin(state, mode)?;
+            for vertex in vertices.range(range).data.chunks_exact(vertices.width()) {
+                for (slot, &value) in Slot::each(mesh.slots).zip(vertex).skip(1) {
+                    match mesh.material_slots & slot.bit() {
+                        0 => state.set_attribute(slot, value.into()),
+                        _ => self.set_material(state, slot, value.into()),
+                    }
+                }
+                self.vertex(state, vertex[0].into());
+            }
+            self.end(state)?;
+        }
+        Ok(())
     }
 
     /// Draws the first `count` vertices of the open primitive.

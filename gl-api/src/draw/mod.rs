@@ -7,7 +7,9 @@
 //! | `cpu` | Selection, feedback and the raster position |
 //! | `setup` | What is derived from state: the variant's key, textures, fixed-function settings |
 //! | `batch`, `stream` | The recorder, and the small draws that are waiting for it |
+//! | `mesh` | The geometry of display lists |
 //! | `immediate` | The vertices between `glBegin` and `glEnd` |
+//! | `siblings` | What other contexts of the share group have changed |
 //! | `variants`, `values` | Compiled shaders, and what they read from records |
 //! | `vertices` | Arrays, indices and primitive types |
 //!
@@ -17,8 +19,10 @@ mod batch;
 mod begin_end;
 mod cpu;
 mod immediate;
+mod mesh;
 mod paint;
 mod setup;
+mod siblings;
 mod stream;
 mod values;
 mod variants;
@@ -29,12 +33,16 @@ use std::sync::Arc;
 use cpu::{Cpu, Drawing};
 pub use cpu::{FeedbackType, NAME_STACK_DEPTH, Output};
 pub use immediate::Immediate;
+pub use mesh::Mesh;
 use paint::Painter;
-pub use paint::{Mesh, PixelRect};
+pub use paint::PixelRect;
 use setup::Technique;
-use translator::{Face, Slot};
+use siblings::Sibling;
+pub use siblings::Siblings;
+use translator::{Face, LightTerm, MaterialField, Slot};
 pub use values::inverse;
-pub use vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, Packed, Vec4};
+use vertices::Packed;
+pub use vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4};
 use vk_backend::{Device, Recorder};
 
 use crate::error::Result;
@@ -47,25 +55,30 @@ pub struct Renderer {
     pub cpu: Cpu,
     /// The program's draws since this was last reset.
     pub gl_draws: u64,
+    pub sibling: Sibling,
     painter: Painter,
     views: ArrayViews,
     views_are_stale: bool,
     /// The contents of the element buffer, kept because asking the buffer takes its lock.
     index_storage: Option<Arc<Storage>>,
+    /// Whether the arrays are unchanged since it was taken.
+    keeps_index_storage: bool,
     /// Room for elements that must be packed before they are drawn.
     packed: Vec<Vec4>,
 }
 
 impl Renderer {
-    pub fn new(device: &Device) -> Result<Self> {
+    pub fn new(device: &Device, siblings: &Arc<Siblings>) -> Result<Self> {
         Ok(Self {
             immediate: Immediate::default(),
             cpu: Cpu::default(),
             gl_draws: 0,
+            sibling: Sibling::join(siblings),
             painter: Painter::new(device)?,
             views: ArrayViews::default(),
             views_are_stale: true,
             index_storage: None,
+            keeps_index_storage: false,
             packed: Vec::new(),
         })
     }
@@ -77,7 +90,18 @@ impl Renderer {
 
     /// The recorder, with every draw so far in it. May start a new epoch.
     pub fn recorder(&mut self) -> Result<&mut Recorder> {
+        self.sibling.submit_uploads()?;
         self.painter.batch.bounded()
+    }
+
+    /// Lets `upload` change a shared image, after every draw so far, in a way that other contexts see without a flush.
+    pub fn upload(&mut self, upload: impl FnOnce(&mut Recorder) -> Result) -> Result {
+        if !self.sibling.has_concurrent_others() {
+            return upload(self.recorder()?);
+        }
+        let own = self.painter.batch.flushed()?;
+        own.flush()?;
+        self.sibling.upload(own.device(), upload)
     }
 
     /// The recorder, with every draw so far in it and the draw framebuffer as its target.
@@ -108,11 +132,11 @@ impl Renderer {
     /// Passes what has changed on to the parts that derive something from it.
     #[inline]
     fn absorb(&mut self, state: &mut State) {
-        let dirty = std::mem::take(&mut state.dirty);
+        let dirty = std::mem::take(&mut state.dirty) | self.sibling.take_news();
         self.painter.invalidate(dirty);
         self.cpu.invalidate(dirty);
         if dirty.contains(Dirty::ARRAYS) {
-            (self.views_are_stale, self.index_storage) = (true, None);
+            (self.views_are_stale, self.index_storage, self.keeps_index_storage) = (true, None, false);
         }
     }
 
@@ -122,22 +146,45 @@ impl Renderer {
         if state.is_rendering() {
             self.painter.inputs(state, mode.class())
         } else {
-            self.cpu.inputs(state, self.painter.for_cpu())
+            self.cpu.prepare(state, self.painter.for_cpu())
         }
     }
 
     #[inline]
     pub fn draw_mesh(&mut self, state: &mut State, mesh: &Mesh) -> Result {
-        self.gl_draws += mesh.primitives().len() as u64;
-        state.use_material_inputs(0);
+        if mesh.material_slots == 0 {
+            state.use_material_inputs(0);
+        } else if !self.use_materials_of(state, mesh)? {
+            return self.replay(state, mesh);
+        }
+        self.gl_draws += u64::from(mesh.draws);
         self.absorb(state);
         if state.is_rendering() {
-            return self.painter.draw_mesh(state, mesh);
+            return self.painter.draw_mesh(state, mesh, &mut self.packed);
         }
-        mesh.primitives().try_for_each(|(mode, vertices)| self.cpu.draw(state, self.painter.for_cpu(), mode, vertices))
+        match mesh.packed() {
+            Some(vertices) => self.cpu.draw(state, self.painter.for_cpu(), vertices, mesh.primitives()),
+            None => self.cpu.draw_at_once(state, self.painter.for_cpu(), mesh.trimmed(), mesh.primitives()),
+        }
     }
 
-    /// The enabled arrays. Fails if a buffer of theirs is mapped.
+    /// Has lighting read a mesh's materials, unless the mesh then cannot be drawn whole.
+    fn use_materials_of(&mut self, state: &mut State, mesh: &Mesh) -> Result<bool> {
+        if state.programs().any_in_use(state.enables()) {
+            return Ok(false);
+        }
+        let specular = |face| Slot::material(face, MaterialField::Color(LightTerm::Specular)).bit();
+        if mesh.material_slots & (specular(Face::Front) | specular(Face::Back)) != 0 {
+            state.note_specular_material();
+        }
+        state.use_material_inputs(mesh.material_slots & state.lit_material_slots());
+        self.absorb(state);
+        Ok(!state.is_rendering()
+            || state.material_inputs() & Slot::materials(Face::Back) == 0
+            || self.painter.has_inputs_for(state, mesh.class)?)
+    }
+
+    /// The enabled arrays.
     #[inline]
     pub fn arrays(&mut self, state: &mut State) -> Result<&ArrayViews> {
         self.absorb(state);
@@ -148,18 +195,19 @@ impl Renderer {
         Ok(&self.views)
     }
 
-    /// The contents of the element buffer, if one is bound. Fails if it is mapped.
+    /// The contents of the element buffer, if one is bound.
     #[inline]
     pub fn take_index_storage(&mut self, state: &mut State) -> Result<Option<Arc<Storage>>> {
         self.absorb(state);
-        let look_up = || state.arrays().bound.elements.as_ref().map(|buffer| buffer.storage());
+        self.keeps_index_storage = true;
+        let look_up = || state.arrays().bound.elements.as_ref().map(|buffer| buffer.storage_to_draw());
         self.index_storage.take().map(Ok).or_else(look_up).transpose()
     }
 
     /// Keeps what [`Self::take_index_storage`] gave for the next draw.
     #[inline]
     pub fn return_index_storage(&mut self, storage: Option<Arc<Storage>>) {
-        self.index_storage = storage;
+        self.index_storage = storage.filter(|_| self.keeps_index_storage);
     }
 
     /// What [`Self::arrays`] last returned.
@@ -173,12 +221,16 @@ impl Renderer {
         state.use_material_inputs(0);
         let views = self.arrays(state)?;
         let has_position = views.supplied & Slot::POSITION.bit() != 0;
-        let elements = elements.range(0..mode.usable(views.available(elements)));
+        let (count, instances) = match views.cover(elements, instances) {
+            true => (elements.len(), instances),
+            false => self.clamp_to_arrays(state, mode, elements, instances)?,
+        };
+        let elements = elements.range(0..mode.usable(count));
         // Programs may take their positions from any attribute.
         if elements.len() == 0 || instances == 0 || !(has_position || state.programs().any_in_use(state.enables())) {
             return self.inputs(state, mode).map(drop);
         }
-        let all_edges = views.supplied & Slot::EDGE_FLAG.bit() == 0
+        let all_edges = self.views.supplied & Slot::EDGE_FLAG.bit() == 0
             && state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0;
         let passes = self.painter.passes(state, mode.class(), mode.is_triangles() && all_edges);
         if state.is_rendering() && passes.iter().all(|pass| pass.technique == Technique::Device) {
@@ -187,6 +239,19 @@ impl Renderer {
                 .try_for_each(|pass| self.painter.draw_arrays(state, pass, &self.views, mode, elements, instances));
         }
         self.pack_and_draw(state, mode, elements, instances)
+    }
+
+    /// How many elements and instances the arrays that a draw reads have, however many it asks for.
+    #[inline(never)]
+    fn clamp_to_arrays(
+        &mut self,
+        state: &State,
+        mode: Mode,
+        elements: Elements,
+        instances: u32,
+    ) -> Result<(usize, u32)> {
+        let slots = self.inputs(state, mode)?;
+        Ok((self.views.available(elements, slots), self.views.available_instances(instances, slots)))
     }
 
     fn pack_and_draw(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
@@ -219,8 +284,9 @@ impl Renderer {
     pub fn feed_back_pixels(&mut self, state: &State, token: u32) {
         let raster = state.raster_position();
         if *state.render_mode() == RenderMode::Feedback && raster.valid {
-            self.cpu.feedback.write(&[token as f32]);
-            self.cpu.feedback.vertex(raster.window, raster.color, raster.tex_coords[0]);
+            let feedback = self.cpu.feedback_mut();
+            feedback.write(&[token as f32]);
+            feedback.vertex(raster.window, || raster.color, || raster.tex_coords[0]);
         }
     }
 
@@ -246,6 +312,8 @@ fn draw_packed(painter: &mut Painter, cpu: &mut Cpu, state: &mut State, mode: Mo
             painter.draw_with_back_materials(state, mode, vertices)
         }
         RenderMode::Render => painter.draw_packed(state, mode, vertices),
-        RenderMode::Select | RenderMode::Feedback => cpu.draw(state, painter.for_cpu(), mode, vertices),
+        RenderMode::Select | RenderMode::Feedback => {
+            cpu.draw(state, painter.for_cpu(), vertices, std::iter::once((mode, 0..mode.usable(vertices.count))))
+        }
     }
 }

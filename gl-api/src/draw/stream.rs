@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use translator::{BlockKind, RecordLimits};
+use translator::BlockKind;
 use vk_backend::{
     Device, IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
     VertexBinding, VertexFormat, VertexScalar,
@@ -128,14 +128,7 @@ impl Stream {
             self.segments.iter().all(|it| rare.iter().all(|&block| it.records[0][block] == first.records[0][block]));
         let shared_blocks = if is_shared { rare.iter().map(|block| 1 << block).sum() } else { 0 };
         let merging = variant.relative(|key| (key.per_vertex_records, key.shared_blocks) = (true, shared_blocks));
-        match merging.reach {
-            _ if !self.must_merge => (!variant.stands_in_for(&merging, device)).then_some(merging),
-            // Such a draw cannot be split, and only a storage buffer reaches any distance.
-            Some(reach) if !self.segments.iter().all(|segment| segment.is_within(first, reach)) => {
-                Some(merging.relative(|key| key.record_limits = RecordLimits::default()))
-            }
-            _ => Some(merging),
-        }
+        (!variant.stands_in_for(&merging, device)).then_some(merging)
     }
 
     /// The segments of each Vulkan draw, with where it ends among the vertices and the elements.

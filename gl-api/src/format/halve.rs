@@ -1,12 +1,13 @@
 //! A box filter for images of bytes.
 
 use super::Pixels;
+use crate::error::Result;
 
 impl Pixels<&[u8]> {
     /// The next mipmap level of a flat image that [has byte channels](super::Layout::has_byte_channels).
-    pub fn halve(&self) -> Pixels<Vec<u8>> {
+    pub fn halve(&self) -> Result<Pixels<Vec<u8>>> {
         let [width, height, _] = self.size();
-        let mut halved = Pixels::zeroed(self.layout(), [(width / 2).max(1), (height / 2).max(1), 1]);
+        let mut halved = Pixels::zeroed(self.layout(), [(width / 2).max(1), (height / 2).max(1), 1])?;
         let (mut lower, mut upper, mut sums) = (Vec::new(), Vec::new(), Vec::new());
         let add_across =
             [add_across::<1>, add_across::<2>, add_across::<3>, add_across::<4>][self.layout().pixel_bytes() - 1];
@@ -20,7 +21,7 @@ impl Pixels<&[u8]> {
             }
             halved.write_row(y, &mut Vec::new(), |row| add_across(&sums, row));
         }
-        halved
+        Ok(halved)
     }
 }
 

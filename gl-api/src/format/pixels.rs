@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{Encoding, Layout};
-use crate::gl;
+use crate::error::{Error, Result};
+use crate::{fallible, gl};
 
 /// Width, height and depth in pixels.
 pub type Extent = [u32; 3];
@@ -216,13 +217,13 @@ impl<B: AsRef<[u8]>> Pixels<B> {
     }
 
     /// A tight copy, as a display list keeps it.
-    pub fn to_owned(&self) -> Pixels<Vec<u8>> {
-        let mut copy = Pixels::zeroed(self.layout(), self.size());
+    pub fn to_owned(&self) -> Result<Pixels<Vec<u8>>> {
+        let mut copy = Pixels::zeroed(self.layout(), self.size())?;
         let (mut read, mut written) = (Vec::new(), Vec::new());
         for index in 0..self.row_count() {
             copy.write_row(index, &mut written, |row| row.copy_from_slice(self.row(index, &mut read)));
         }
-        copy
+        Ok(copy)
     }
 }
 
@@ -253,10 +254,10 @@ impl<B: AsMut<[u8]>> Pixels<B> {
 }
 
 impl Pixels<Vec<u8>> {
-    pub fn zeroed(layout: Layout, size: Extent) -> Self {
-        let mut pixels = Pixels::tight(Vec::new(), layout, size);
-        pixels.bytes = vec![0; pixels.shape.image_stride * size[2] as usize];
-        pixels
+    pub fn zeroed(layout: Layout, size: Extent) -> Result<Self> {
+        let mut pixels = PixelStore::TIGHT.locate(layout, size).ok_or(Error::OUT_OF_MEMORY)?.over(Vec::new());
+        pixels.bytes = fallible::zeroed(pixels.shape.image_stride * size[2] as usize)?;
+        Ok(pixels)
     }
 
     /// The bytes of an image that has not been cropped.

@@ -71,7 +71,7 @@ fn stores() -> impl Strategy<Value = PixelStore> {
 
 fn convert_with(conversion: Conversion, bytes: &[u8], from: Layout, to: Layout) -> Vec<u8> {
     let size = [(bytes.len() / from.pixel_bytes()) as u32, 1, 1];
-    let mut converted = Pixels::zeroed(to, size);
+    let mut converted = Pixels::zeroed(to, size).unwrap();
     conversion.run(Pixels::tight(bytes, from, size), converted.view_mut());
     converted.bytes().to_vec()
 }
@@ -106,7 +106,7 @@ fn color_of(word: impl bytemuck::Pod, from: Layout) -> Rgba {
 
 fn through_blocks(compression: Compression, texels: &Pixels<Vec<u8>>) -> Pixels<Vec<u8>> {
     let mut blocks = vec![0; compression.image_bytes(texels.size()) as usize];
-    let mut decoded = Pixels::zeroed(texels.layout(), texels.size());
+    let mut decoded = Pixels::zeroed(texels.layout(), texels.size()).unwrap();
     compression.encode(texels.view(), &mut blocks);
     compression.decode(&blocks, decoded.view_mut());
     decoded
@@ -170,24 +170,24 @@ proptest! {
         size in [1..10u32, 1..6, 1..3],
         bytes in vec(any::<u8>(), 720),
     ) {
-        let original = Pixels::tight(&bytes[..], layout, size).to_owned();
+        let original = Pixels::tight(&bytes[..], layout, size).to_owned().unwrap();
         let placement = store.locate(layout, size).unwrap();
         let mut memory = vec![0; placement.span.len()];
         Conversion::default().run(original.view(), placement.over(&mut memory[..]));
-        let unpacked = placement.over(&memory[..]).to_owned();
+        let unpacked = placement.over(&memory[..]).to_owned().unwrap();
         prop_assert_eq!(unpacked.bytes(), original.bytes());
     }
 
     #[test]
     fn channel_compression_stays_within_half_a_step(size in [1..10u32, 1..10, 1..3], bytes in vec(any::<u8>(), 324)) {
-        let texels = Pixels::tight(&bytes[..], layout(gl::RG, gl::UNSIGNED_BYTE), size).to_owned();
+        let texels = Pixels::tight(&bytes[..], layout(gl::RG, gl::UNSIGNED_BYTE), size).to_owned().unwrap();
         let decoded = through_blocks(Compression::Channels { count: 2, signed: false }, &texels);
         prop_assert!(largest_difference(decoded.bytes(), texels.bytes()) <= 19);
     }
 
     #[test]
     fn s3tc_keeps_a_flat_color(size in [1..10u32, 1..10, 1..3], color: [u8; 4]) {
-        let texels = Pixels::tight(color.repeat(162), Layout::RGBA8, size).to_owned();
+        let texels = Pixels::tight(color.repeat(162), Layout::RGBA8, size).to_owned().unwrap();
         let decoded = through_blocks(Compression::Dxt5, &texels);
         prop_assert!(largest_difference(decoded.bytes(), texels.bytes()) <= 4);
     }
@@ -195,7 +195,7 @@ proptest! {
     #[test]
     fn s3tc_decodes_as_another_decoder_does((ours, theirs) in select(&S3TC), bytes: [u8; 16]) {
         let block = &bytes[..ours.block_bytes()];
-        let mut decoded = Pixels::zeroed(Layout::RGBA8, [4, 4, 1]);
+        let mut decoded = Pixels::zeroed(Layout::RGBA8, [4, 4, 1]).unwrap();
         ours.decode(block, decoded.view_mut());
         prop_assert!(largest_difference(decoded.bytes(), theirs.decompress_block(block).as_flattened()) <= 1);
     }
@@ -265,9 +265,9 @@ fn color_indices_are_shifted_and_looked_up() {
 #[test]
 fn halving_averages_squares_and_then_pairs() {
     let bytes = [0, 9, 4, 9, 8, 9, 12, 9, 100, 0, 100, 0, 200, 0, 200, 0];
-    let halved = Pixels::tight(&bytes[..], layout(gl::RG, gl::UNSIGNED_BYTE), [2, 4, 1]).halve();
+    let halved = Pixels::tight(&bytes[..], layout(gl::RG, gl::UNSIGNED_BYTE), [2, 4, 1]).halve().unwrap();
     assert_eq!(halved.bytes(), [6, 9, 150, 0]);
-    assert_eq!(halved.view().halve().bytes(), [78, 5]);
+    assert_eq!(halved.view().halve().unwrap().bytes(), [78, 5]);
 }
 
 #[test]

@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use vk_backend::Device;
 
 use crate::boundary::gl_enum;
-use crate::error::{Code, Error, Result, ensure};
-use crate::gl;
+use crate::error::{Error, Result, ensure};
+use crate::{fallible, gl, settings};
 
 gl_enum!(pub enum Usage, "buffer usage" {
     StreamDraw = STREAM_DRAW,
@@ -57,6 +57,14 @@ impl Inner {
             return Ok(());
         }
         self.arrivals.drain(..).try_for_each(|(range, arrival)| self.storage.write(range, arrival)?)
+    }
+
+    fn end_mapping(&mut self) -> Option<Mapping> {
+        let mapping = self.mapping.take()?;
+        if self.storage.is_volatile.swap(false, Relaxed) {
+            self.storage.changed();
+        }
+        Some(mapping)
     }
 }
 
@@ -102,8 +110,17 @@ impl Buffer {
 
     /// The contents, for a command to use. Fails while the buffer is mapped.
     pub fn storage(&self) -> Result<Arc<Storage>> {
+        self.contents(true)
+    }
+
+    /// The contents, for a draw. Programs forget to unmap a buffer, since Mesa draws all the same.
+    pub fn storage_to_draw(&self) -> Result<Arc<Storage>> {
+        self.contents(settings::get().strict)
+    }
+
+    fn contents(&self, refuses_mapped: bool) -> Result<Arc<Storage>> {
         let mut inner = self.inner.lock();
-        ensure!(inner.mapping.is_none(), InvalidOperation, "the buffer is mapped");
+        ensure!(inner.mapping.is_none() || !refuses_mapped, InvalidOperation, "the buffer is mapped");
         inner.receive()?;
         Ok(inner.storage.clone())
     }
@@ -131,25 +148,22 @@ impl Buffer {
         if let Some(data) = data {
             inner.storage.write(0..size, |bytes| bytes.copy_from_slice(data))?;
         }
-        (inner.usage, inner.mapping) = (usage, None);
+        inner.usage = usage;
+        inner.end_mapping();
         Ok(())
     }
 
-    pub fn map(&self, mapping: Mapping) -> Result {
+    /// Returns the address of the range.
+    pub fn map(&self, mapping: Mapping) -> Result<*mut u8> {
         let mut inner = self.inner.lock();
         ensure!(inner.mapping.is_none(), InvalidOperation, "the buffer is already mapped");
         inner.receive()?;
-        inner.mapping = Some(mapping);
-        Ok(())
+        inner.storage.is_volatile.store(mapping.access & gl::MAP_WRITE_BIT != 0, Relaxed);
+        Ok(inner.storage.start().wrapping_add(inner.mapping.insert(mapping).range.start))
     }
 
     pub fn unmap(&self) -> Result {
-        let mut inner = self.inner.lock();
-        let mapping = inner.mapping.take().ok_or(Error::invalid_operation("the buffer is not mapped"))?;
-        if mapping.access & gl::MAP_WRITE_BIT != 0 {
-            inner.storage.changed();
-        }
-        Ok(())
+        self.inner.lock().end_mapping().map(drop).ok_or(Error::invalid_operation("the buffer is not mapped"))
     }
 }
 
@@ -161,6 +175,8 @@ pub struct Storage {
     size: usize,
     /// Whether anything has drawn from it since it changed, so that a run of updates skips the lock.
     drawn: AtomicBool,
+    /// Whether it is mapped for writing.
+    is_volatile: AtomicBool,
     residency: Mutex<Residency>,
 }
 
@@ -191,8 +207,7 @@ impl Storage {
     }
 
     fn new(size: usize, settled: bool) -> Result<Self> {
-        let bytes = size.checked_add(MAP_ALIGNMENT).and_then(|size| bytemuck::try_zeroed_slice_box(size).ok());
-        Ok(Self::from_bytes(bytes.ok_or(Error::new(Code::OutOfMemory, "the buffer is too large"))?, settled))
+        Ok(Self::from_bytes(fallible::zeroed(size.saturating_add(MAP_ALIGNMENT))?.into(), settled))
     }
 
     fn from_bytes(bytes: Box<[u8]>, settled: bool) -> Self {
@@ -200,6 +215,7 @@ impl Storage {
             size: bytes.len() - MAP_ALIGNMENT,
             allocation: NonNull::from(Box::leak(bytes)),
             drawn: AtomicBool::new(false),
+            is_volatile: AtomicBool::new(false),
             residency: Mutex::new(Residency { settled, ..Residency::default() }),
         }
     }
@@ -222,9 +238,16 @@ impl Storage {
             InvalidOperation,
             "the range is outside the buffer"
         );
-        self.changed();
         // SAFETY: the range was checked, and nothing else borrows it.
-        Ok(fill(unsafe { std::slice::from_raw_parts_mut(self.start().add(range.start), range.len()) }))
+        let filled = fill(unsafe { std::slice::from_raw_parts_mut(self.start().add(range.start), range.len()) });
+        self.changed();
+        Ok(filled)
+    }
+
+    /// Whether the application may change the bytes at any time, as it may those of a client array.
+    #[inline]
+    pub fn is_volatile(&self) -> bool {
+        self.is_volatile.load(Relaxed)
     }
 
     fn changed(&self) {
@@ -236,6 +259,9 @@ impl Storage {
 
     /// The device's copy, if there is one or it is time to make one. Otherwise the caller stages `needed` bytes.
     pub fn device_copy(&self, device: &Device, needed: usize) -> Result<Option<vk_backend::Buffer>> {
+        if self.is_volatile() {
+            return Ok(None);
+        }
         self.drawn.store(true, Relaxed);
         let mut residency = self.residency.lock();
         if residency.copy.is_none() && self.size > 0 {

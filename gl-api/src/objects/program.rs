@@ -9,6 +9,7 @@ use vk_backend::Capabilities;
 use super::framebuffer::max_color_attachments;
 use super::{Names, SharedVectors};
 use crate::error::{Error, Result};
+use crate::fallible;
 use crate::refusal::Refusals;
 
 /// What the device leaves of the limits on shaders.
@@ -75,6 +76,12 @@ impl ShaderObject {
             delete_pending: false,
             attachments: 0,
         }
+    }
+
+    /// Fails unless the few copies of the source that compiling makes would fit in memory.
+    pub fn ensure_room_for_source(&self) -> Result {
+        let bytes: usize = self.sources.iter().map(|string| string.len() + size_of_val(string)).sum();
+        fallible::ensure_room(bytes.saturating_mul(4))
     }
 }
 

@@ -30,9 +30,10 @@ fn run(stage: &StageCode) -> VertexOutputs {
         _ => vec![[0; 4]; value.size() as usize],
     };
     let mut interpreter = VertexInterpreter::new(Some(stage), &Key::default(), Wanted::All);
-    let blocks: [Vec<Vec4Bits>; 4] =
-        interpreter.blocks.each_ref().map(|it| it.values.iter().flat_map(contents).collect());
-    interpreter.run(&[INPUT; Slot::COUNT], blocks.each_ref().map(Vec::as_slice))
+    interpreter.set_values(|block, out| {
+        out.iter_mut().zip(block.values.iter().flat_map(contents)).for_each(|(out, vector)| *out = vector);
+    });
+    interpreter.run(&[INPUT; Slot::COUNT])
 }
 
 /// The position that a vertex shader computes.

@@ -5,10 +5,11 @@ use super::*;
 /// Runs one vertex whose position and normal are both `input`. `state` gives each value's contents.
 fn run(stage: Option<&StageCode>, key: &Key, input: [f32; 4], state: impl Fn(Value) -> Vec<[f32; 4]>) -> VertexOutputs {
     let mut interpreter = VertexInterpreter::new(stage, key, Wanted::All);
-    let fill =
-        |block: &Block| block.values.iter().flat_map(|&value| state(value)).map(|it| it.map(f32::to_bits)).collect();
-    let blocks: [Vec<Vec4Bits>; 4] = interpreter.blocks.each_ref().map(fill);
-    interpreter.run(&[input; Slot::COUNT], blocks.each_ref().map(Vec::as_slice))
+    interpreter.set_values(|block, out| {
+        let vectors = block.values.iter().flat_map(|&value| state(value));
+        out.iter_mut().zip(vectors).for_each(|(out, vector)| *out = vector.map(f32::to_bits));
+    });
+    interpreter.run(&[input; Slot::COUNT])
 }
 
 /// Checks `float f(int n)` for each `(n, result)`, both where n is known when linking and where it is not.
@@ -21,6 +22,18 @@ fn assert_function(source: &str, cases: &[(i32, f32)]) {
             let outputs = run(program.vertex.as_deref(), &Key::default(), [n as f32; 4], |_| unreachable!());
             assert_eq!(outputs.position[0], expected, "n = {n}, passed as {argument}");
         }
+    }
+    // In one group, the cases take different ways side by side.
+    let program = program(&format!("{source} void main() {{ gl_Position = vec4(f(int(gl_Vertex.x))); }}"), "");
+    let mut interpreter = VertexInterpreter::new(program.vertex.as_deref(), &Key::default(), Wanted::Position);
+    for count in [cases.len(), LANES] {
+        let mut outputs = GroupOutputs::default();
+        let fetch = |_, _, lanes: &mut [f32]| {
+            lanes.iter_mut().zip(cases.iter().cycle()).for_each(|(lane, &(n, _))| *lane = n as f32);
+        };
+        interpreter.run_group(count, fetch, &mut outputs);
+        let expected = Vec::from_iter(cases.iter().cycle().take(count).map(|case| case.1));
+        assert_eq!(outputs.position[0][..count], expected);
     }
 }
 

@@ -24,6 +24,8 @@ struct BufferInner {
     /// Where the host cannot map device memory, the contents wait here for the first submission that needs them.
     contents: Mutex<Option<Arc<RawBuffer>>>,
     submitted: AtomicBool,
+    /// Whether the host wrote `raw` itself, and reads it as quickly as its own memory.
+    is_readable: bool,
 }
 
 impl Buffer {
@@ -37,13 +39,21 @@ impl Buffer {
             contents.as_mut().unwrap_or(&mut raw).bytes_mut().copy_from_slice(bytes);
         }
         let (contents, submitted) = (Mutex::new(contents.map(Arc::new)), AtomicBool::new(false));
-        Ok(Self(Arc::new(BufferInner { identity: Identity::new(gpu), raw, contents, submitted })))
+        let is_readable = in_place && raw.is_writable() && raw.is_cached();
+        Ok(Self(Arc::new(BufferInner { identity: Identity::new(gpu), raw, contents, submitted, is_readable })))
     }
 
     /// Its length in bytes.
     #[inline]
     pub fn size(&self) -> usize {
         self.0.raw.size()
+    }
+
+    /// Its bytes, aligned to 16, where the host and the device share memory. The caller then needs no copy of its own.
+    #[inline]
+    pub fn contents(&self) -> Option<&[u8]> {
+        // SAFETY: the buffer is mapped and was filled when it was made, and nothing writes to it after that.
+        self.0.is_readable.then(|| unsafe { std::slice::from_raw_parts(self.0.raw.address().as_ptr(), self.size()) })
     }
 
     #[inline]

@@ -152,11 +152,11 @@ fn scratch(
 
 fn write_stencil(cx: &mut Context, stencil: &Surface, zoom: Zoom, covered: Rect, pixels: Pixels<&[u8]>) -> Result {
     let size @ [width, height, _] = pixels.size();
-    let mut indices = Pixels::zeroed(Layout::STENCIL8, size);
+    let mut indices = Pixels::zeroed(Layout::STENCIL8, size)?;
     Conversion { transfer: Some(cx.state.pixel_transfer()), ..Default::default() }.run(pixels, indices.view_mut());
     let [x0, y0, x1, y1] = covered.corners();
     let columns: Vec<usize> = (x0..x1).map(|x| zoom.source(0, x, width)).collect();
-    let mut zoomed = Vec::with_capacity(columns.len() * covered.height as usize);
+    let mut zoomed = fallible::with_capacity(columns.len() * covered.height as usize)?;
     for y in y0..y1 {
         let row = &indices.bytes()[zoom.source(1, y, height) * width as usize..];
         zoomed.extend(columns.iter().map(|&column| row[column]));

@@ -51,7 +51,7 @@ where
         let bytes =
             image.size.iter().fold(image.layout.pixel_bytes() as u64, |bytes, &side| bytes.saturating_mul(side.into()));
         ensure!(pixels.is_none() || bytes <= MAX_IMAGE_BYTES, OutOfMemory, "the image is too large for a display list");
-        let copy = pixels.map(|pixels| pixels.to_owned());
+        let copy = pixels.map(|pixels| pixels.to_owned()).transpose()?;
         cx.record(move |cx| command(cx, copy.as_ref().map(Pixels::view)))
     })
 }
@@ -69,7 +69,7 @@ where
         if !cx.is_compiling() {
             return command(cx, bytes);
         }
-        let copy = bytes.map(<[u8]>::to_vec);
+        let copy = bytes.map(fallible::copy).transpose()?;
         cx.record(move |cx| command(cx, copy.as_deref()))
     })
 }
@@ -120,8 +120,9 @@ where
     let placement = image.locate(cx.state.pixel_stores().pack)?;
     let range = buffer_range(offset, placement.span.clone(), image.layout.word_bytes(), buffer.size())?;
     let fill = start(cx)?;
-    cx.state.dirty |= Dirty::ARRAYS;
-    buffer.write_later(range, Box::new(move |bytes| fill(placement.over(bytes))))
+    let queued = buffer.write_later(range, Box::new(move |bytes| fill(placement.over(bytes))));
+    cx.changed_shared(Dirty::ARRAYS);
+    queued
 }
 
 /// Lets `fill` write the bytes at `span` from `pointer`, unless there are none or the pointer is null.
@@ -138,8 +139,9 @@ pub fn pack_bytes(
             let range = buffer_range(pointer.address(), span, alignment, storage.bytes().len())?;
             // Draws that are still to be recorded may read the buffer's old contents.
             cx.recorder()?;
-            cx.state.dirty |= Dirty::ARRAYS;
-            storage.write(range, |bytes| fill(cx, bytes))?
+            let filled = storage.write(range, |bytes| fill(cx, bytes))?;
+            cx.changed_shared(Dirty::ARRAYS);
+            filled
         }
         None if pointer.is_null() => Ok(()),
         None => fill(cx, pointer.bytes_mut(span)?),

@@ -53,7 +53,7 @@ impl ReadSource {
             Content::DepthStencil => Layout::DEPTH32F_STENCIL8,
             _ => self.surface.storage().layout(),
         };
-        let mut pixels = Pixels::zeroed(layout, self.size());
+        let mut pixels = Pixels::zeroed(layout, self.size())?;
         self.surface.read(cx.recorder()?, self.corner(), pixels.view_mut(), Conversion::default())?;
         Ok(pixels)
     }

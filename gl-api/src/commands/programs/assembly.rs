@@ -65,7 +65,7 @@ fn bind_program(cx: &mut Context, target: Target, name: u32) -> Result {
 fn program_string(cx: &mut Context, target: Target, _format: Format, length: Count, text: In<u8>) -> Result {
     let source = text.bytes(length.0)?;
     if cx.is_compiling() {
-        let source = source.to_vec();
+        let source = fallible::copy(source)?;
         return cx.record(move |cx| load(cx, target, &source));
     }
     load(cx, target, source)
@@ -94,7 +94,7 @@ fn load(cx: &mut Context, target: Target, source: &[u8]) -> Result {
         );
         return Err(Error::invalid_operation("the program has an error: see GL_PROGRAM_ERROR_STRING_ARB"));
     };
-    let loaded = Loaded { source: source.to_vec(), resources: assembled.resources, code: Some(Arc::new(code)) };
+    let loaded = Loaded { source: fallible::copy(source)?, resources: assembled.resources, code: Some(Arc::new(code)) };
     *target.of(cx).bound.loaded.lock() = loaded;
     target.of(cx).bound.note_change();
     Ok(())
@@ -190,7 +190,7 @@ impl Bank {
         }
         let values = values.read(count.0)?;
         if cx.is_compiling() {
-            let values = values.into_owned();
+            let values = fallible::copy(&values)?;
             return cx.record(move |cx| self.set(cx, target, first, &values));
         }
         self.set(cx, target, first, &values)

@@ -81,15 +81,20 @@ fn shader_source(
     let mut objects = cx.shared.glsl.lock();
     let shader = objects.shader(name)?;
     let lengths = if lengths.is_null() { Default::default() } else { lengths.read(count)? };
-    let copy = |(i, string): (usize, In<c_char>)| Ok(string.text(lengths.get(i).copied().unwrap_or(-1))?.to_vec());
-    shader.sources = strings.pointers(count)?.enumerate().map(copy).collect::<Result<_>>()?;
+    let copy = |(i, string): (usize, In<c_char>)| fallible::copy(string.text(lengths.get(i).copied().unwrap_or(-1))?);
+    shader.sources = fallible::try_collect(strings.pointers(count)?.enumerate().map(copy))?;
     Ok(())
 }
 
 #[command("glCompileShader")]
 fn compile_shader(cx: &mut Context, name: u32) -> Result {
     // Other threads draw on while this one compiles.
-    let (stage, sources) = cx.shared.glsl.lock().shader(name).map(|shader| (shader.stage, shader.sources.clone()))?;
+    let (stage, sources) = cx
+        .shared
+        .glsl
+        .lock()
+        .shader(name)
+        .and_then(|shader| shader.ensure_room_for_source().map(|()| (shader.stage, shader.sources.clone())))?;
     let sources: Vec<_> = sources.iter().map(Vec::as_slice).collect();
     let compiled = match source::exchange(Language::Glsl, stage, &sources) {
         Some(replacement) => translator::compile(stage, &[&replacement], &source::glsl_options(&cx.device)),

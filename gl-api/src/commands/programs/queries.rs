@@ -107,7 +107,9 @@ fn get_object_log(cx: &mut Context, name: u32, capacity: Count, length: Out<i32>
 
 #[command("glGetShaderSource")]
 fn get_source(cx: &mut Context, name: u32, Count(capacity): Count, length: Out<i32>, out: Out<c_char>) -> Result {
-    cx.shared.glsl.lock().shader(name).map(|shader| length.set(out.text(&shader.sources.concat(), capacity)))
+    let mut objects = cx.shared.glsl.lock();
+    let shader = objects.shader(name)?;
+    shader.ensure_room_for_source().map(|()| length.set(out.text(&shader.sources.concat(), capacity)))
 }
 
 #[command("glGetAttachedShaders", "glGetAttachedObjectsARB")]

@@ -65,7 +65,7 @@ fn set_from_memory<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
     };
     let mut elements = count.max(0) as usize;
     if cx.is_compiling() {
-        let values = values.read(elements.saturating_mul(COLUMNS * ROWS))?.into_owned();
+        let values = fallible::copy(&values.read(elements.saturating_mul(COLUMNS * ROWS))?)?;
         return cx.record(move |cx| set_all(cx, &values));
     }
     // Programs pass counts that run past the uniform's end, and past their own array's.

@@ -76,8 +76,7 @@ fn are_textures_resident(cx: &mut Context, Count(count): Count, names: In<u32>, 
 
 #[command("glPrioritizeTextures", captures)]
 fn prioritize_textures(cx: &mut Context, Count(count): Count, names: In<u32>, priorities: In<f32>) -> Result {
-    let pairs: Vec<(u32, f32)> =
-        names.read(count)?.iter().copied().zip(priorities.read(count)?.iter().copied()).collect();
+    let pairs = fallible::collect(names.read(count)?.iter().copied().zip(priorities.read(count)?.iter().copied()))?;
     let command = move |cx: &mut Context| {
         let textures = cx.shared.textures.lock();
         for (texture, priority) in pairs.iter().filter_map(|&(name, priority)| Some((textures.get(name)?, priority))) {
@@ -107,10 +106,10 @@ fn edit_images(
     target: TextureTarget,
     change: impl FnOnce(&mut Contents, &mut Recorder, Transfer) -> Result,
 ) -> Result {
-    let recorder = cx.renderer.recorder()?;
     let mut contents = cx.state.texture_units().current(target).edit();
-    let (changed, dirty) = (change(&mut contents, recorder, cx.state.pixel_transfer()), dirtied_by(&contents));
+    let changed = cx.renderer.upload(|recorder| change(&mut contents, recorder, cx.state.pixel_transfer()));
+    let dirty = dirtied_by(&contents);
     drop(contents);
-    cx.state.dirty |= dirty;
+    cx.changed_shared(dirty);
     changed
 }

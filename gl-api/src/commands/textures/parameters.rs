@@ -10,7 +10,7 @@ use crate::objects::{Texture, TextureParameters};
 fn tex_parameter(cx: &mut Context, target: TextureTarget, setting: Setting) -> Result {
     let texture = cx.state.texture_units().current(target);
     let parameters = texture.read().parameters.with(target, setting)?;
-    cx.state.dirty |= set_parameters(texture, parameters);
+    cx.changed_shared(set_parameters(texture, parameters));
     Ok(())
 }
 

@@ -48,7 +48,7 @@ fn bind_sampler(cx: &mut Context, unit: u32, name: u32) -> Result {
 #[command("glSamplerParameter{f,i}{,v}", "glSamplerParameterI{i,ui}v", listed)]
 fn sampler_parameter(cx: &mut Context, name: u32, setting: Setting) -> Result {
     find(cx, name)?.parameters.lock().set(setting)?;
-    cx.state.dirty |= Dirty::TEXTURES;
+    cx.changed_shared(Dirty::TEXTURES);
     Ok(())
 }
 

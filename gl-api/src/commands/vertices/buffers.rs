@@ -20,9 +20,7 @@ gl_enum!(enum Access, "buffer access" { Read = READ_ONLY, Write = WRITE_ONLY, Bo
 
 const READ_AND_WRITE: u32 = gl::MAP_READ_BIT | gl::MAP_WRITE_BIT;
 
-/// Marks the arrays dirty, as any command that changes or maps a buffer must.
 fn binding(cx: &mut Context, target: Target) -> &mut Option<Arc<Buffer>> {
-    cx.state.dirty |= Dirty::ARRAYS;
     match target {
         Target::Array => &mut cx.state.arrays_mut().array_buffer,
         Target::Elements => &mut cx.state.arrays_mut().bound.elements,
@@ -35,6 +33,14 @@ fn binding(cx: &mut Context, target: Target) -> &mut Option<Arc<Buffer>> {
 
 fn bound(cx: &mut Context, target: Target) -> Result<&Buffer> {
     binding(cx, target).as_deref().ok_or(Error::invalid_operation("no buffer is bound to the target"))
+}
+
+/// Changes or maps the bound buffer, which any context's arrays may read.
+#[inline]
+fn change<R>(cx: &mut Context, target: Target, change: impl FnOnce(&Buffer) -> Result<R>) -> Result<R> {
+    let changed = change(bound(cx, target)?);
+    cx.changed_shared(Dirty::ARRAYS);
+    changed
 }
 
 fn range_within(size: usize, offset: ByteCount, length: ByteCount) -> Result<Range<usize>> {
@@ -88,18 +94,20 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
 #[command("glBufferData")]
 fn buffer_data(cx: &mut Context, target: Target, size: ByteCount, data: In<u8>, usage: Usage) -> Result {
     let data = (!data.is_null()).then(|| data.bytes(size.0)).transpose()?;
-    bound(cx, target)?.specify(size.0, data, usage)
+    change(cx, target, |buffer| buffer.specify(size.0, data, usage))
 }
 
 #[command("glBufferSubData")]
 fn buffer_sub_data(cx: &mut Context, target: Target, offset: ByteCount, length: ByteCount, data: In<u8>) -> Result {
-    let storage = bound(cx, target)?.storage()?;
-    let range = range_within(storage.bytes().len(), offset, length)?;
-    if data.is_null() {
-        return Ok(());
-    }
-    let data = data.bytes(length.0)?;
-    storage.write(range, |bytes| bytes.copy_from_slice(data))
+    change(cx, target, |buffer| {
+        let storage = buffer.storage()?;
+        let range = range_within(storage.bytes().len(), offset, length)?;
+        if data.is_null() {
+            return Ok(());
+        }
+        let data = data.bytes(length.0)?;
+        storage.write(range, |bytes| bytes.copy_from_slice(data))
+    })
 }
 
 #[command("glGetBufferSubData")]
@@ -118,26 +126,27 @@ fn copy_buffer_sub_data(
     to: ByteCount,
     length: ByteCount,
 ) -> Result {
-    let (source, destination) = (bound(cx, source)?.storage()?, bound(cx, destination)?.storage()?);
-    let (size, read) = (destination.bytes().len(), range_within(source.bytes().len(), from, length)?);
-    let written = range_within(size, to, length)?;
-    if Arc::ptr_eq(&source, &destination) {
-        ensure!(from.0.abs_diff(to.0) >= length.0, InvalidValue, "the ranges overlap");
-        return destination.write(0..size, |bytes| bytes.copy_within(read, to.0));
-    }
-    destination.write(written, |bytes| bytes.copy_from_slice(&source.bytes()[read]))
+    let source = bound(cx, source)?.storage()?;
+    change(cx, destination, |buffer| {
+        let destination = buffer.storage()?;
+        let (size, read) = (destination.bytes().len(), range_within(source.bytes().len(), from, length)?);
+        let written = range_within(size, to, length)?;
+        if Arc::ptr_eq(&source, &destination) {
+            ensure!(from.0.abs_diff(to.0) >= length.0, InvalidValue, "the ranges overlap");
+            return destination.write(0..size, |bytes| bytes.copy_within(read, to.0));
+        }
+        destination.write(written, |bytes| bytes.copy_from_slice(&source.bytes()[read]))
+    })
 }
 
 #[command("glMapBuffer")]
 fn map_buffer(cx: &mut Context, target: Target, access: Access) -> Result<*mut u8> {
-    let buffer = bound(cx, target)?;
     let access = match access {
         Access::Read => gl::MAP_READ_BIT,
         Access::Write => gl::MAP_WRITE_BIT,
         Access::Both => READ_AND_WRITE,
     };
-    buffer.map(Mapping { range: 0..buffer.size(), access })?;
-    Ok(buffer.mapped_address())
+    change(cx, target, |buffer| buffer.map(Mapping { range: 0..buffer.size(), access }))
 }
 
 #[command("glMapBufferRange")]
@@ -149,7 +158,7 @@ fn map_buffer_range(
     access: u32,
 ) -> Result<*mut u8> {
     const DISCARDING: u32 = gl::MAP_INVALIDATE_RANGE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT | gl::MAP_UNSYNCHRONIZED_BIT;
-    let (buffer, has) = (bound(cx, target)?, |bits: u32| access & bits != 0);
+    let (size, has) = (bound(cx, target)?.size(), |bits: u32| access & bits != 0);
     ensure!(length.0 > 0, InvalidOperation, "the length is zero");
     ensure!(
         !has(!(READ_AND_WRITE | DISCARDING | gl::MAP_FLUSH_EXPLICIT_BIT)),
@@ -163,8 +172,7 @@ fn map_buffer_range(
         "reading cannot discard or be unsynchronised"
     );
     ensure!(!has(gl::MAP_FLUSH_EXPLICIT_BIT) || has(gl::MAP_WRITE_BIT), InvalidOperation, "only writes can be flushed");
-    buffer.map(Mapping { range: range_within(buffer.size(), offset, length)?, access })?;
-    Ok(buffer.mapped_address())
+    change(cx, target, |buffer| buffer.map(Mapping { range: range_within(size, offset, length)?, access }))
 }
 
 /// The mapping is the buffer itself, so what was written is already in place.
@@ -177,7 +185,7 @@ fn flush_mapped_buffer_range(cx: &mut Context, target: Target, offset: ByteCount
 
 #[command("glUnmapBuffer")]
 fn unmap_buffer(cx: &mut Context, target: Target) -> Result<bool> {
-    bound(cx, target)?.unmap().map(|()| true)
+    change(cx, target, Buffer::unmap).map(|()| true)
 }
 
 #[command("glGetBufferParameter{i}v")]

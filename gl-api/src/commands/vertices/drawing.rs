@@ -1,13 +1,12 @@
 //! Drawing from vertex arrays.
 
-use std::borrow::Cow;
 use std::iter::Zip;
 
 use translator::Slot;
 
 use super::immediate::primitive_restart;
 use crate::commands::prelude::*;
-use crate::draw::{Elements, IndexSlice, IndexType, Mode, Packed};
+use crate::draw::{Elements, IndexSlice, IndexType, Mode};
 
 #[inline]
 fn draw(cx: &mut Context, mode: Mode, elements: Elements, instances: u32) -> Result {
@@ -21,19 +20,19 @@ fn draw(cx: &mut Context, mode: Mode, elements: Elements, instances: u32) -> Res
 #[cold]
 fn compile(cx: &mut Context, mode: Mode, elements: Elements, instances: u32) -> Result {
     ensure!(instances == 1, InvalidOperation, "a display list cannot hold an instanced draw");
-    let mut data = Vec::new();
     let views = cx.renderer.arrays(&mut cx.state)?;
-    let (slots, elements) = (views.supplied, elements.range(0..views.available(elements)));
-    if slots & Slot::POSITION.bit() == 0 || mode.usable(elements.len()) == 0 {
+    // Which other arrays are read is not known until the list is called.
+    let (slots, count) = (views.supplied, mode.usable(views.available(elements, Slot::POSITION.bit())));
+    if slots & Slot::POSITION.bit() == 0 || count == 0 {
         // It draws nothing, but is still an error between glBegin and glEnd.
         return cx.record(|_| Ok(()));
     }
-    views.pack(slots, elements, 0, &cx.state.current().attributes, &mut data)?;
-    cx.compile(
-        Packed { slots, data: &data, count: elements.len() },
-        |cx, _| cx.renderer.draw_arrays(&mut cx.state, mode, elements, 1),
-        |compiler, vertices| compiler.vertices(mode, vertices),
-    )
+    let Some(compiler) = &mut cx.compiler else { return Ok(()) };
+    for piece in mode.pieces(count).map(|piece| elements.range(piece)) {
+        let pack = |data: &mut _| views.pack(slots, piece, 0, &cx.state.current().attributes, data);
+        compiler.arrays(mode, slots, piece.len(), pack);
+    }
+    if compiler.executes { cx.renderer.draw_arrays(&mut cx.state, mode, elements, 1) } else { Ok(()) }
 }
 
 #[command("glDrawArrays", captures)]
@@ -61,8 +60,12 @@ fn draw_indexed(
     let storage = cx.renderer.take_index_storage(&mut cx.state)?;
     let home = storage.as_deref().map(|storage| (storage, indices.address()));
     let bytes = match home {
-        // Reading past a buffer's end is undefined, not an error.
-        Some((storage, offset)) => storage.bytes().get(offset..).and_then(|rest| rest.get(..size)).unwrap_or_default(),
+        // Reading past a buffer's end is undefined, not an error. Programs that give the count in bytes expect the
+        // indices that exist to be drawn.
+        Some((storage, offset)) => {
+            let rest = storage.bytes().get(offset..).unwrap_or_default();
+            rest.get(..size).unwrap_or(if cx.settings.strict { &[] } else { rest })
+        }
         None if indices.is_null() => &[],
         None => indices.bytes(size)?,
     };
@@ -134,7 +137,7 @@ fn draw_range_base(
 
 /// Reads an array of counts, all of which must be valid before anything is drawn.
 fn counts(array: In<i32>, length: Count) -> Result<Vec<Count>> {
-    array.read(length.0)?.iter().map(|&count| Count::new(count)).collect()
+    fallible::try_collect(array.read(length.0)?.iter().map(|&count| Count::new(count)))
 }
 
 /// Makes each of several draws, or none if their arguments had a mistake.
@@ -182,7 +185,10 @@ fn multi_draw_elements_base(
     draws: Count,
     bases: In<i32>,
 ) -> Result {
-    let lists = zip(zip(counts(lengths, draws), lists.pointers(draws.0)), bases.read(draws.0).map(Cow::into_owned));
+    let lists = zip(
+        zip(counts(lengths, draws), lists.pointers(draws.0)),
+        bases.read(draws.0).and_then(|bases| fallible::copy(&bases)),
+    );
     draw_each(cx, lists, |cx, ((count, indices), base)| draw_elements_base(cx, mode, count, ty, indices, base))
 }
 
@@ -190,7 +196,7 @@ fn multi_draw_elements_base(
 fn strided_modes(modes: In<u8>, stride: Count, draws: Count) -> Result<Vec<Mode>> {
     let mode =
         |draw: usize| Mode::from_gl(bytemuck::pod_read_unaligned(modes.at(draw * stride.0).bytes(size_of::<u32>())?));
-    (0..draws.0).map(mode).collect()
+    fallible::try_collect((0..draws.0).map(mode))
 }
 
 #[command("glMultiModeDrawArraysIBM", captures)]

@@ -39,7 +39,7 @@ fn window_pos<T: Scalar, const N: usize>(cx: &mut Context, position: [T; N]) {
 
 fn set(cx: &mut Context, position: RasterPosition) {
     if *cx.state.render_mode() == RenderMode::Select {
-        cx.renderer.cpu.selection.hit(position.window.z);
+        cx.renderer.cpu.selection_mut().hit(position.window.z);
     }
     *cx.state.raster_position_mut() = position;
 }

@@ -69,10 +69,12 @@ impl Context {
         result
     }
 
-    pub fn end_list(&mut self, compiler: Compiler) {
+    /// If memory has run out, the name keeps the list that it had.
+    pub fn end_list(&mut self, compiler: Compiler) -> Result {
         let name = compiler.name;
-        let list = Arc::new(List { nodes: compiler.finish().into() });
-        self.shared.lists.lock().insert(name, list);
+        let list = Arc::new(List { nodes: compiler.finish()?.into() });
+        let mut lists = self.shared.lists.lock();
+        lists.make_room_for_object().map(|()| lists.insert(name, list))
     }
 
     /// Runs a list. Like GL, ignores names without one and calls that nest too deeply.

@@ -1,8 +1,8 @@
 //! Clips points, lines and polygons to the view volume and the user's planes.
 
 use glam::Vec4;
-use translator::VertexOutputs;
 use translator::limits::CLIP_PLANES;
+use translator::{GroupOutputs, LANES};
 
 use crate::state::{State, Switch};
 
@@ -22,15 +22,38 @@ fn view_distances([x, y, z, w]: [f32; 4]) -> [f32; VIEW_PLANES] {
     [w + x, w - x, w + y, w - y, w + z, w - z]
 }
 
-/// The planes of the view volume that a position lies beyond.
+/// The planes that a position, with its distances to the user's, lies beyond.
 #[inline]
-pub fn view_outcode(position: Vec4) -> u8 {
-    view_distances(position.into()).iter().rev().fold(0, |code, &distance| code << 1 | u8::from(distance < 0.0))
+pub fn outcode(position: Vec4, clip_distances: &[f32]) -> u16 {
+    let distances = view_distances(position.into());
+    distances.iter().chain(clip_distances).rfold(0, |code, &distance| code << 1 | u16::from(distance < 0.0))
+}
+
+/// Those of `planes` that each vertex of a group lies beyond.
+pub fn outcodes(
+    GroupOutputs { position: [x, y, z, w], clip_distances, .. }: &GroupOutputs,
+    planes: u16,
+) -> [u32; LANES] {
+    let mut codes = [0; LANES];
+    for lane in 0..LANES {
+        for (plane, distance) in view_distances([x[lane], y[lane], z[lane], w[lane]]).into_iter().enumerate() {
+            codes[lane] |= u32::from(distance < 0.0) << plane;
+        }
+        codes[lane] &= u32::from(planes);
+    }
+    for (plane, distances) in (VIEW_PLANES..).zip(clip_distances).filter(|(plane, _)| planes >> plane & 1 != 0) {
+        codes.iter_mut().zip(distances).for_each(|(code, &distance)| *code |= u32::from(distance < 0.0) << plane);
+    }
+    codes
 }
 
 #[derive(Clone, Copy)]
 pub struct ClipVertex {
-    pub outputs: VertexOutputs,
+    pub position: Vec4,
+    pub clip_distances: [f32; CLIP_PLANES],
+    /// Of the front and of the back.
+    pub color: [Vec4; 2],
+    pub tex_coord: Vec4,
     /// The edge flag.
     pub starts_edge: bool,
 }
@@ -38,38 +61,28 @@ pub struct ClipVertex {
 impl ClipVertex {
     fn distance(&self, plane: usize) -> f32 {
         match plane.checked_sub(VIEW_PLANES) {
-            Some(user) => self.outputs.clip_distances[user],
-            None => view_distances(self.outputs.position)[plane],
+            Some(user) => self.clip_distances[user],
+            None => view_distances(self.position.into())[plane],
         }
     }
 
-    pub fn outcode(&self) -> u16 {
-        let user =
-            self.outputs.clip_distances.iter().rev().fold(0, |code, &distance| code << 1 | u16::from(distance < 0.0));
-        user << VIEW_PLANES | u16::from(view_outcode(self.outputs.position.into()))
-    }
-
-    /// Where the way to `other` crosses a plane, with what selection and feedback report.
+    /// Where the way to `other` crosses a plane.
     fn crossing(&self, other: &Self, plane: usize) -> Self {
-        fn mix<const N: usize>(from: [f32; N], to: [f32; N], t: f32) -> [f32; N] {
-            std::array::from_fn(|index| from[index] + (to[index] - from[index]) * t)
-        }
         let t = self.distance(plane) / (self.distance(plane) - other.distance(plane));
-        let (mut crossing, from, to) = (*self, &self.outputs, &other.outputs);
-        crossing.outputs.position = mix(from.position, to.position, t);
-        crossing.outputs.clip_distances = mix(from.clip_distances, to.clip_distances, t);
-        crossing.outputs.color = [0, 1].map(|face| mix(from.color[face], to.color[face], t));
-        crossing.outputs.tex_coords[0] = mix(from.tex_coords[0], to.tex_coords[0], t);
-        crossing
+        let (mix, [from, to]) =
+            (|from: Vec4, to: Vec4| from + (to - from) * t, [self, other].map(|it| it.clip_distances));
+        Self {
+            position: mix(self.position, other.position),
+            clip_distances: std::array::from_fn(|plane| from[plane] + (to[plane] - from[plane]) * t),
+            color: [0, 1].map(|face| mix(self.color[face], other.color[face])),
+            tex_coord: mix(self.tex_coord, other.tex_coord),
+            starts_edge: self.starts_edge,
+        }
     }
 }
 
-/// Clips a point, a line or a polygon in place. Nothing is left of one that is wholly outside.
-pub fn clip(vertices: &mut Vec<ClipVertex>, planes: u16) {
-    let crossed = vertices.iter().fold(0, |all, vertex| all | vertex.outcode()) & planes;
-    if crossed == 0 {
-        return;
-    }
+/// Clips a line or a polygon in place, to the planes that it crosses. Nothing is left of one that is wholly outside.
+pub fn clip(vertices: &mut Vec<ClipVertex>, crossed: u32) {
     let closed = vertices.len() > 2;
     for plane in (0..VIEW_PLANES + CLIP_PLANES).filter(|plane| crossed >> plane & 1 != 0) {
         let (inside, count) = (|vertex: &ClipVertex| vertex.distance(plane) >= 0.0, vertices.len());

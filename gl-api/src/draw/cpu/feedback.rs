@@ -21,22 +21,25 @@ pub struct Feedback {
 }
 
 impl Feedback {
+    #[inline(always)]
     pub fn write(&mut self, values: &[f32]) {
         self.output.write(values);
     }
 
-    pub fn vertex(&mut self, window: Vec4, color: [f32; 4], tex_coord: [f32; 4]) {
-        let coordinates = match self.ty {
-            FeedbackType::Xy => 2,
-            FeedbackType::XyzwColorTexture => 4,
-            _ => 3,
-        };
-        self.write(&window.to_array()[..coordinates]);
+    /// `color` and `tex_coord` are called only if the type has them.
+    #[inline(always)]
+    pub fn vertex(&mut self, window: Vec4, color: impl FnOnce() -> [f32; 4], tex_coord: impl FnOnce() -> [f32; 4]) {
+        let window = window.to_array();
+        match self.ty {
+            FeedbackType::Xy => self.write(&window[..2]),
+            FeedbackType::XyzwColorTexture => self.write(&window),
+            _ => self.write(&window[..3]),
+        }
         if self.ty >= FeedbackType::XyzColor {
-            self.write(&color);
+            self.write(&color());
         }
         if self.ty >= FeedbackType::XyzColorTexture {
-            self.write(&tex_coord);
+            self.write(&tex_coord());
         }
     }
 }

@@ -31,12 +31,15 @@ impl<T: Copy> Output<T> {
         self.buffer.as_ref().map_or(0, Out::address)
     }
 
+    #[inline(always)]
     pub fn write(&mut self, values: &[T]) {
-        let room = self.size.saturating_sub(self.written);
-        if let Some(buffer) = &self.buffer {
-            buffer.fill_from(self.written, values.iter().copied().take(room));
+        let (start, end) = (self.written, self.written.saturating_add(values.len()));
+        match &self.buffer {
+            Some(buffer) if end <= self.size => buffer.fill_from(start, values.iter().copied()),
+            Some(buffer) => buffer.fill_from(start, values.iter().copied().take(self.size.saturating_sub(start))),
+            None => {}
         }
-        self.written = self.written.saturating_add(values.len());
+        self.written = end;
     }
 
     /// Starts again, and returns how many values were written, unless they did not fit.

@@ -1,14 +1,17 @@
 //! Keeps an interpreter of the vertex stage in step with the state.
 
-use translator::{FixedVertexKey, Key, SamplerBinding, StageCode, Vec4Bits, VertexInterpreter, VertexOutputs, Wanted};
+use translator::{
+    FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, StageCode, VertexInterpreter, VertexOutputs, Wanted,
+};
 use vk_backend::Stage;
 
 use crate::draw::batch::Batch;
 use crate::draw::setup::{keys, textures};
 use crate::draw::values::Values;
+use crate::draw::vertices::Trimmed;
 use crate::error::Result;
 use crate::objects::{DrawTarget, Sampling, Texture};
-use crate::state::{Attributes, Dirty, State};
+use crate::state::{Attributes, Dirty, State, Switch};
 
 /// Text is often placed with and without lighting by turns, so a few interpreters are kept.
 const KEPT: usize = 8;
@@ -32,26 +35,37 @@ pub struct PreparedStage {
     /// The stage's id, or 0 for fixed function.
     identity: (u128, Key, Wanted),
     interpreter: VertexInterpreter,
-    blocks: [Vec<Vec4Bits>; 4],
 }
 
 impl Processor {
+    /// Whether [`Self::prepare`] would change nothing.
+    #[inline]
+    pub fn is_prepared(&self, state: &State, wanted: Wanted) -> bool {
+        let Some(stage) = self.stages.first() else { return false };
+        // Only a program's material can follow the current colour. Fixed function takes that from each vertex.
+        let follows_color = !stage.is_fixed_function() && state.is_on(Switch::ColorMaterial);
+        let unread = Dirty::ARRAYS | if follows_color { Dirty::empty() } else { Dirty::CURRENT };
+        (self.stale - unread).is_empty() && (stage.identity.2, stage.interpreter.instance) == (wanted, self.instance)
+    }
+
+    /// What [`Self::prepare`] last gave.
+    #[inline]
+    pub fn prepared(&mut self) -> Option<&mut PreparedStage> {
+        self.stages.first_mut()
+    }
+
     pub fn prepare(&mut self, state: &State, (target, batch): Drawing, wanted: Wanted) -> Result<&mut PreparedStage> {
-        let outdated = self.stages.first().is_none_or(|stage| stage.identity.2 != wanted);
-        let textures = if self.has_samplers { textures::SOURCES } else { Dirty::empty() };
-        if outdated || self.stale.intersects(keys::FIXED_VERTEX_SOURCES | Dirty::FRAMEBUFFER | textures) {
-            self.choose(state, (target, batch), wanted)?;
+        if !self.is_prepared(state, wanted) {
+            let outdated = self.stages.first().is_none_or(|stage| stage.identity.2 != wanted);
+            let textures = if self.has_samplers { textures::SOURCES } else { Dirty::empty() };
+            if outdated || self.stale.intersects(keys::FIXED_VERTEX_SOURCES | Dirty::FRAMEBUFFER | textures) {
+                self.choose(state, (target, batch), wanted)?;
+            }
+            let (values, interpreter) =
+                (Values { state, target, sampler: &|_, _| [0.0; 4] }, &mut self.stages[0].interpreter);
+            interpreter.set_values(|block, out| values.write(Stage::Vertex, block, out));
+            (interpreter.instance, self.stale) = (self.instance, Dirty::empty());
         }
-        if self.stages[0].is_fixed_function() {
-            // It takes colour material from each vertex, as it does on the device.
-            self.stale -= Dirty::CURRENT;
-        }
-        let PreparedStage { interpreter, blocks, .. } = &mut self.stages[0];
-        if outdated || !self.stale.is_empty() {
-            let values = Values { state, target, sampler: &|_, _| [0.0; 4] };
-            interpreter.blocks.iter().zip(blocks).for_each(|(block, out)| values.write(Stage::Vertex, block, out));
-        }
-        (interpreter.instance, self.stale) = (self.instance, Dirty::empty());
         Ok(&mut self.stages[0])
     }
 
@@ -73,9 +87,8 @@ impl Processor {
             Some(place) => self.stages[..=place].rotate_right(1),
             None => {
                 let interpreter = VertexInterpreter::new(stage.as_deref(), &key, wanted);
-                let blocks = interpreter.blocks.each_ref().map(|block| vec![[0; 4]; block.size as usize]);
                 self.stages.truncate(KEPT - 1);
-                self.stages.insert(0, PreparedStage { identity, interpreter, blocks });
+                self.stages.insert(0, PreparedStage { identity, interpreter });
             }
         }
         let interpreter = &mut self.stages[0].interpreter;
@@ -99,14 +112,17 @@ impl PreparedStage {
     }
 
     pub fn inputs(&self) -> u32 {
-        self.interpreter.inputs.iter().fold(0, |set, slot| set | slot.bit())
+        self.interpreter.inputs
     }
 
-    pub fn run_many(&mut self, vertices: &[&Attributes], take: impl FnMut(VertexOutputs)) {
-        self.interpreter.run_many(vertices, self.blocks.each_ref().map(Vec::as_slice), take);
+    /// Processes the distinct vertices from `first` on, as many as a group has.
+    #[inline]
+    pub fn run_group(&mut self, vertices: &Trimmed, first: usize, current: &Attributes, out: &mut GroupOutputs) {
+        let fetch = |slot, component, lanes: &mut [f32]| vertices.fetch(first, (slot, component), current, lanes);
+        self.interpreter.run_group(LANES.min(vertices.distinct() - first), fetch, out);
     }
 
     pub fn run(&mut self, attributes: &Attributes) -> VertexOutputs {
-        self.interpreter.run(attributes, self.blocks.each_ref().map(Vec::as_slice))
+        self.interpreter.run(attributes)
     }
 }

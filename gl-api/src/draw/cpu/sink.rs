@@ -1,103 +1,235 @@
 //! Takes processed vertices through flat shading, clipping, culling and polygon modes, to selection or feedback.
 
-use glam::{Vec4, Vec4Swizzles};
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
 use vk_backend::{Cull, PolygonMode};
 
 use super::clip::{self, ClipVertex};
+use super::processed::{Processed, in_lane};
 use super::{Feedback, Selection};
-use crate::draw::setup::{culled, faces_back};
-use crate::draw::vertices::{Mode, Order};
+use crate::draw::setup::{culled, keys};
+use crate::draw::vertices::{Mode, Order, Trimmed, turns_clockwise};
 use crate::gl;
-use crate::state::{Provoking, RenderMode, ShadeModel, State};
+use crate::state::{Provoking, RenderMode, ShadeModel, State, Winding};
 
-/// Window x, y and z, and clip w.
-pub fn window(state: &State, vertex: &ClipVertex) -> Vec4 {
-    let (clip, rect) = (Vec4::from(vertex.outputs.position), state.viewport().rect);
-    let [near, far] = state.viewport().depth.map(|z| z as f32);
-    let half = glam::Vec3::new(rect.width as f32, rect.height as f32, far - near) / 2.0;
-    let normalized = if clip.w == 0.0 { clip.xyz() } else { clip.xyz() / clip.w };
-    let window = normalized * half + (glam::Vec3::new(rect.x as f32, rect.y as f32, near) + half);
-    window.with_z(window.z.max(near.min(far)).min(near.max(far))).extend(clip.w)
+/// The way from clip space to the window.
+#[derive(Clone, Copy, Default)]
+pub struct Window {
+    half: Vec4,
+    middle: Vec4,
+    depths: [f32; 2],
+}
+
+impl Window {
+    pub fn new(state: &State) -> Self {
+        let (rect, [near, far]) = (state.viewport().rect, state.viewport().depth.map(|z| z as f32));
+        let half = Vec3::new(rect.width as f32, rect.height as f32, far - near).extend(0.0) / 2.0;
+        Self {
+            half,
+            middle: Vec4::new(rect.x as f32, rect.y as f32, near, 0.0) + half,
+            depths: [near.min(far), near.max(far)],
+        }
+    }
+
+    /// Window x, y and z, and clip w.
+    #[inline(always)]
+    pub fn locate(&self, clip: Vec4) -> Vec4 {
+        let window = clip / if clip.w == 0.0 { 1.0 } else { clip.w } * self.half + self.middle;
+        let [least, greatest] = self.depths;
+        let depth = if window.z > least { window.z } else { least };
+        Vec4::new(window.x, window.y, if depth < greatest { depth } else { greatest }, clip.w)
+    }
+}
+
+/// All the state that acts on processed vertices. Draws that are waiting keep it when the state moves on.
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    pub planes: u16,
+    is_selecting: bool,
+    window: Window,
+    order: Order,
+    is_flat: bool,
+    is_two_sided: bool,
+    is_front_clockwise: bool,
+    /// How the front and the back are reported. `None` is culled.
+    modes: [Option<PolygonMode>; 2],
+}
+
+impl Rules {
+    pub fn new(state: &State, fixed_vertex: bool) -> Self {
+        let (lighting, is_selecting) = (state.lighting(), *state.render_mode() == RenderMode::Select);
+        // Selection ignores the polygon mode.
+        let modes = if is_selecting { [PolygonMode::Fill; 2] } else { state.polygon().modes };
+        let mode = |face: usize, cull| (culled(state) != cull && culled(state) != Cull::Both).then_some(modes[face]);
+        Self {
+            planes: clip::planes(state),
+            is_selecting,
+            window: Window::new(state),
+            order: if lighting.provoking == Provoking::First { Order::First } else { Order::Last },
+            is_flat: lighting.shade_model == ShadeModel::Flat,
+            is_two_sided: !is_selecting && keys::vertex_outputs(state, fixed_vertex, false).two_sided,
+            is_front_clockwise: state.polygon().front == Winding::Clockwise,
+            modes: [mode(0, Cull::Front), mode(1, Cull::Back)],
+        }
+    }
+
+    /// Whether edge flags matter.
+    pub fn has_outlines(&self) -> bool {
+        self.modes.into_iter().flatten().any(|mode| mode != PolygonMode::Fill)
+    }
+}
+
+/// A vertex as it is reported.
+trait Corner {
+    fn position(&self) -> Vec4;
+    fn color(&self, face: usize) -> [f32; 4];
+    fn tex_coord(&self) -> [f32; 4];
+}
+
+impl Corner for &ClipVertex {
+    fn position(&self) -> Vec4 {
+        self.position
+    }
+
+    fn color(&self, face: usize) -> [f32; 4] {
+        self.color[face].into()
+    }
+
+    fn tex_coord(&self) -> [f32; 4] {
+        self.tex_coord.into()
+    }
+}
+
+/// A vertex that needs no clipping, with the colours of the vertex `shade`.
+struct Unclipped<'a> {
+    processed: &'a Processed,
+    vertex: usize,
+    shade: usize,
+}
+
+impl Corner for Unclipped<'_> {
+    #[inline(always)]
+    fn position(&self) -> Vec4 {
+        in_lane(&self.processed.outputs(self.vertex).position, self.vertex).into()
+    }
+
+    #[inline(always)]
+    fn color(&self, face: usize) -> [f32; 4] {
+        in_lane(&self.processed.outputs(self.shade).color[face], self.shade)
+    }
+
+    #[inline(always)]
+    fn tex_coord(&self) -> [f32; 4] {
+        in_lane(&self.processed.outputs(self.vertex).tex_coord, self.vertex)
+    }
 }
 
 /// Where primitives go in place of the rasterizer.
 pub struct Sink<'a> {
-    state: &'a State,
-    selecting: bool,
-    selection: &'a mut Selection,
-    feedback: &'a mut Feedback,
+    pub rules: &'a Rules,
+    pub processed: &'a Processed,
+    pub selection: &'a mut Selection,
+    pub feedback: &'a mut Feedback,
+    /// Room to clip in.
+    pub polygon: &'a mut Vec<ClipVertex>,
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(state: &'a State, selection: &'a mut Selection, feedback: &'a mut Feedback) -> Self {
-        Self { state, selecting: *state.render_mode() == RenderMode::Select, selection, feedback }
+impl Sink<'_> {
+    /// Reports the primitives that a range of `vertices` makes.
+    #[inline]
+    pub fn assemble(&mut self, mode: Mode, range: Range<usize>, vertices: &Trimmed) {
+        let (processed, number) = (self.processed, |corner: usize| vertices.number(range.start + corner));
+        mode.for_each_primitive(
+            range.len(),
+            self.rules.order,
+            #[inline(always)]
+            |corners, provoking| {
+                let codes = corners.iter().map(|&corner| processed.outcode(number(corner)));
+                let (all, any) = codes.fold((u32::MAX, 0), |(all, any), code| (all & code, any | code));
+                if all == 0 {
+                    self.primitive(mode, corners, provoking, any, number);
+                }
+            },
+        );
     }
 
-    /// Reports each primitive of `count` vertices. `fill` appends its corners to `polygon`, or none to drop it.
-    #[inline]
-    pub fn assemble(
+    /// `crossed` are the planes that cut it.
+    #[inline(never)]
+    fn primitive(
         &mut self,
         mode: Mode,
-        count: usize,
-        polygon: &mut Vec<ClipVertex>,
-        mut fill: impl FnMut(&[usize], &mut Vec<ClipVertex>),
+        corners: &[usize],
+        provoking: usize,
+        crossed: u32,
+        number: impl Fn(usize) -> usize,
     ) {
-        let (lighting, planes) = (self.state.lighting(), clip::planes(self.state));
-        let order = if lighting.provoking == Provoking::First { Order::First } else { Order::Last };
-        let flat = !self.selecting && lighting.shade_model == ShadeModel::Flat;
-        mode.for_each_primitive(count, order, |corners, provoking| {
-            polygon.clear();
-            fill(corners, polygon);
-            if polygon.is_empty() {
-                return;
+        let (rules, processed) = (self.rules, self.processed);
+        let with_shade = |&corner: &usize| (number(corner), number(if rules.is_flat { provoking } else { corner }));
+        let token = match corners.len() {
+            1 => gl::POINT_TOKEN,
+            2 => line_token(corners[0] == 0 || mode == Mode::Lines),
+            _ => gl::POLYGON_TOKEN,
+        };
+        if crossed == 0 && !(token == gl::POLYGON_TOKEN && rules.has_outlines()) {
+            let unclipped =
+                corners.iter().map(with_shade).map(|(vertex, shade)| Unclipped { processed, vertex, shade });
+            if let Some((face, _)) = self.face(token, unclipped.clone()) {
+                self.emit(token, unclipped, face);
             }
-            if flat && let Some(place) = corners.iter().position(|&corner| corner == provoking) {
-                let color = polygon[place].outputs.color;
-                polygon.iter_mut().for_each(|vertex| vertex.outputs.color = color);
-            }
-            clip::clip(polygon, planes);
-            match polygon[..] {
-                [] => {}
-                [point] if corners.len() == 1 => self.emit(gl::POINT_TOKEN, &[point], 0),
-                [from, to] if corners.len() == 2 => self.line([from, to], corners[0] == 0 || mode == Mode::Lines, 0),
-                _ => self.polygon(polygon),
-            }
-        });
+            return;
+        }
+        let mut polygon = std::mem::take(self.polygon);
+        polygon.clear();
+        polygon.extend(corners.iter().map(with_shade).map(|(vertex, shade)| processed.to_clip(vertex, shade)));
+        polygon.iter_mut().for_each(|vertex| vertex.starts_edge |= !mode.has_edge_flags());
+        clip::clip(&mut polygon, crossed);
+        self.clipped(token, &polygon);
+        *self.polygon = polygon;
     }
 
-    fn emit(&mut self, token: u32, vertices: &[ClipVertex], face: usize) {
-        if self.selecting {
-            return vertices.iter().for_each(|vertex| self.selection.hit(window(self.state, vertex).z));
+    /// Which colours a primitive shows, and its mode, unless it is culled.
+    #[inline(always)]
+    fn face(&self, token: u32, corners: impl Iterator<Item = impl Corner>) -> Option<(usize, PolygonMode)> {
+        let Rules { modes, is_two_sided, is_front_clockwise, .. } = *self.rules;
+        if token != gl::POLYGON_TOKEN {
+            return Some((0, PolygonMode::Fill));
+        }
+        let is_back = (is_two_sided || modes[0] != modes[1])
+            && turns_clockwise(corners.map(|corner| corner.position())) != is_front_clockwise;
+        Some((usize::from(is_back && is_two_sided), modes[usize::from(is_back)]?))
+    }
+
+    fn clipped(&mut self, token: u32, corners: &[ClipVertex]) {
+        let Some((face, mode)) = self.face(token, corners.iter()).filter(|_| !corners.is_empty()) else { return };
+        if mode == PolygonMode::Fill {
+            return self.emit(token, corners.iter(), face);
+        }
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(start, _)| start.starts_edge);
+        for (place, (start, end)) in edges.enumerate() {
+            match mode {
+                PolygonMode::Line => self.emit(line_token(place == 0), [start, end].into_iter(), face),
+                _ => self.emit(gl::POINT_TOKEN, [start].into_iter(), face),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, token: u32, corners: impl ExactSizeIterator<Item = impl Corner>, face: usize) {
+        let window = &self.rules.window;
+        if self.rules.is_selecting {
+            return corners.for_each(|corner| self.selection.hit(window.locate(corner.position()).z));
         }
         self.feedback.write(&[token as f32]);
         if token == gl::POLYGON_TOKEN {
-            self.feedback.write(&[vertices.len() as f32]);
+            self.feedback.write(&[corners.len() as u32 as f32]);
         }
-        for vertex in vertices {
-            self.feedback.vertex(window(self.state, vertex), vertex.outputs.color[face], vertex.outputs.tex_coords[0]);
+        for corner in corners {
+            self.feedback.vertex(window.locate(corner.position()), || corner.color(face), || corner.tex_coord());
         }
     }
+}
 
-    fn line(&mut self, ends: [ClipVertex; 2], restarts_stipple: bool, face: usize) {
-        self.emit(if restarts_stipple { gl::LINE_RESET_TOKEN } else { gl::LINE_TOKEN }, &ends, face);
-    }
-
-    fn polygon(&mut self, corners: &[ClipVertex]) {
-        let edges = || (0..corners.len()).map(|place| [place, (place + 1) % corners.len()]);
-        let face = usize::from(faces_back(self.state, corners.iter().map(|corner| corner.outputs.position.into())));
-        if matches!((culled(self.state), face), (Cull::Both, _) | (Cull::Front, 0) | (Cull::Back, 1)) {
-            return;
-        }
-        let drawn = edges().map(|ends| ends.map(|end| corners[end])).filter(|[start, _]| start.starts_edge);
-        match self.state.polygon().modes[face] {
-            // Selection ignores the polygon mode.
-            PolygonMode::Line if !self.selecting => {
-                drawn.enumerate().for_each(|(place, ends)| self.line(ends, place == 0, face))
-            }
-            PolygonMode::Point if !self.selecting => {
-                drawn.for_each(|[start, _]| self.emit(gl::POINT_TOKEN, &[start], face))
-            }
-            _ => self.emit(gl::POLYGON_TOKEN, corners, face),
-        }
-    }
+fn line_token(restarts_stipple: bool) -> u32 {
+    if restarts_stipple { gl::LINE_RESET_TOKEN } else { gl::LINE_TOKEN }
 }

@@ -8,6 +8,7 @@ use super::streamed::{append_indices, stream_topology};
 use crate::draw::setup::Pass;
 use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, Order};
 use crate::error::Result;
+use crate::fallible;
 use crate::objects::Storage;
 use crate::state::State;
 
@@ -112,11 +113,11 @@ impl Painter {
             _ => {
                 let (numbers, list) = (&mut self.scratch, &mut self.direct.list);
                 numbers.clear();
-                numbers.try_reserve(elements.len())?;
+                fallible::reserve(numbers, elements.len())?;
                 elements.append_to(origin.wrapping_neg(), numbers);
                 if native.is_none() {
                     list.clear();
-                    list.try_reserve(numbers.len().saturating_mul(3))?;
+                    fallible::reserve(list, numbers.len().saturating_mul(3))?;
                     append_indices((mode, topology, order), numbers.len(), |i| numbers[i], list);
                     std::mem::swap(numbers, list);
                     recorder.set_primitive_restart(topology == Topology::LineStrip);
@@ -156,8 +157,8 @@ impl Cache {
         let quads = match self.quads.take().filter(|quads| quads.vertices >= vertices && quads.order == order) {
             Some(quads) => quads,
             None => {
-                let (vertices, mut list) = (vertices.next_power_of_two(), Vec::new());
-                list.try_reserve(vertices / 4 * 6)?;
+                let vertices = vertices.next_power_of_two();
+                let mut list = fallible::with_capacity((vertices / 4).saturating_mul(6))?;
                 Mode::Quads.append_list(vertices, order, |i| i as u32, &mut list);
                 QuadIndices { buffer: Buffer::new(recorder.device(), bytemuck::cast_slice(&list))?, vertices, order }
             }

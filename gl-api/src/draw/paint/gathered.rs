@@ -30,7 +30,9 @@ impl Draw {
         let (start, indexing) = match elements {
             _ if slots == 0 || slots & views.client != 0 => return None,
             Elements::Range { first, .. } => (first as usize, None),
-            Elements::Indexed { indices, base_vertex, home } => (home?.1, Some((indices.ty, base_vertex))),
+            Elements::Indexed { indices, base_vertex, home } => {
+                (home.filter(|(storage, _)| !storage.is_volatile())?.1, Some((indices.ty, base_vertex)))
+            }
         };
         Some(Self { slots, shape, start, count: elements.len(), indexing })
     }

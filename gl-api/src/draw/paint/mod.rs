@@ -11,7 +11,6 @@ mod streamed;
 
 use std::sync::Arc;
 
-pub use mesh::Mesh;
 pub use pixels::PixelRect;
 use records::Records;
 use translator::Slot;

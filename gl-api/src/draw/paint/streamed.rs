@@ -7,7 +7,7 @@ use vk_backend::Topology;
 use super::{Painter, list_topology};
 use crate::draw::setup::{Technique, faces_back};
 use crate::draw::stream::Stream;
-use crate::draw::vertices::{Mode, Order, PIECE_VERTICES, Packed};
+use crate::draw::vertices::{Class, Mode, Order, PIECE_VERTICES, Packed};
 use crate::error::Result;
 use crate::fallible;
 use crate::state::{State, Switch};
@@ -88,12 +88,17 @@ impl Painter {
         Ok(())
     }
 
+    /// Whether the device can fetch all that drawing `class` reads.
+    pub fn has_inputs_for(&mut self, state: &State, class: Class) -> Result<bool> {
+        let inputs = self.inputs(state, class)? & !Slot::EDGE_FLAG.bit();
+        Ok(inputs.count_ones() <= self.batch.device().capabilities().limits.vertex_attributes)
+    }
+
     /// Draws vertices that bring some of the back's material. With the front's and many textures, that may be more
     /// inputs than the device has. Each primitive then takes only the material of the face that it shows.
     #[inline(never)]
     pub fn draw_with_back_materials(&mut self, state: &mut State, mode: Mode, vertices: Packed) -> Result {
-        let limit = self.batch.device().capabilities().limits.vertex_attributes;
-        if (self.inputs(state, mode.class())? & !Slot::EDGE_FLAG.bit()).count_ones() <= limit {
+        if self.has_inputs_for(state, mode.class())? {
             return self.draw_packed(state, mode, vertices);
         }
         let (materials, transform) = (*state.material_inputs(), state.matrices().get(MatrixName::ModelViewProjection));

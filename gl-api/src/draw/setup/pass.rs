@@ -1,12 +1,12 @@
 //! Chooses how a kind of primitive is rasterized, given the state and what the device can do.
 
 use arrayvec::ArrayVec;
-use glam::{Vec4, Vec4Swizzles};
+use glam::Vec4;
 use translator::PixelSource;
 use vk_backend::{Cull, Features, PolygonMode};
 
 use super::logic_op;
-use crate::draw::vertices::Class;
+use crate::draw::vertices::{Class, turns_clockwise};
 use crate::state::{Faces, ShadeModel, State, Switch, Winding};
 
 /// One way of rasterizing. Polygons whose faces have different modes take two.
@@ -150,10 +150,8 @@ pub fn culled(state: &State) -> Cull {
 }
 
 /// Whether a polygon with these corners in clip space shows its back. Some may lie behind the eye.
-pub fn faces_back(state: &State, mut corners: impl Iterator<Item = Vec4>) -> bool {
-    let (Some(first), Some(second)) = (corners.next(), corners.next()) else { return false };
-    let fan = |(area, last): (f32, Vec4), next: Vec4| (area + first.xyw().dot(last.xyw().cross(next.xyw())), next);
-    (corners.fold((0.0, second), fan).0 < 0.0) != (state.polygon().front == Winding::Clockwise)
+pub fn faces_back(state: &State, corners: impl Iterator<Item = Vec4>) -> bool {
+    turns_clockwise(corners) != (state.polygon().front == Winding::Clockwise)
 }
 
 /// What stands in for the device, if it cannot draw these points or lines. `whole` is as for [`Pass::in_mode`].

@@ -10,6 +10,7 @@ use vk_backend::{VertexFormat, VertexScalar};
 use super::{Elements, Vec4};
 use crate::boundary::{Scalar, vec4, vec4_normalized};
 use crate::error::Result;
+use crate::fallible;
 use crate::objects::Storage;
 use crate::state::{Array, ArrayFormat, ArrayType, Attributes, VertexArray};
 
@@ -29,7 +30,7 @@ impl ArrayView {
     fn new(array: &Array) -> Result<Self> {
         let size = array.format.size();
         let stride = if array.stride == 0 { size } else { array.stride as usize };
-        let storage = array.buffer.as_ref().map(|buffer| buffer.storage()).transpose()?;
+        let storage = array.buffer.as_ref().map(|buffer| buffer.storage_to_draw()).transpose()?;
         let (address, len) = match storage.as_deref().map(Storage::bytes) {
             Some(bytes) => {
                 let bytes = bytes.get(array.pointer..).unwrap_or_default();
@@ -155,8 +156,10 @@ pub struct ArrayViews {
     pub supplied: u32,
     /// Those of them that step by instance.
     pub instanced: u32,
-    /// Those of them that are in the application's memory.
+    /// Those of them that the application can change unannounced: in its own memory, or in a mapping.
     pub client: u32,
+    /// The least length of those that step by vertex.
+    shortest: usize,
     views: [Option<ArrayView>; Slot::COUNT],
 }
 
@@ -171,15 +174,15 @@ impl std::ops::Index<Slot> for ArrayViews {
 }
 
 impl ArrayViews {
-    /// Fails if an array's buffer is mapped.
     pub fn resolve(&mut self, arrays: &VertexArray) -> Result {
         let supplied = arrays.supplied();
         Slot::each(self.supplied & !supplied).for_each(|slot| self.views[slot.index()] = None);
-        (self.supplied, self.instanced, self.client) = (supplied, 0, 0);
+        (self.supplied, self.instanced, self.client, self.shortest) = (supplied, 0, 0, usize::MAX);
         for slot in Slot::each(supplied) {
             let view = ArrayView::new(arrays.source(slot))?;
             self.instanced |= u32::from(view.divisor != 0) << slot.index();
-            self.client |= u32::from(view.storage.is_none()) << slot.index();
+            self.client |= u32::from(view.storage.as_deref().is_none_or(Storage::is_volatile)) << slot.index();
+            self.shortest = self.shortest.min(if view.divisor == 0 { view.len } else { usize::MAX });
             self.views[slot.index()] = Some(view);
         }
         Ok(())
@@ -195,15 +198,32 @@ impl ArrayViews {
         Slot::each(slots & self.supplied).filter_map(|slot| Some((slot, self.get(slot)?)))
     }
 
-    /// How many of a draw's elements to draw: a range stops at the end of the positions, however large its count.
+    /// Whether every array has all that a draw needs, as far as that shows without reading its indices.
     #[inline]
-    pub fn available(&self, elements: Elements) -> usize {
-        match (elements, self.get(Slot::POSITION)) {
-            (Elements::Range { first, count }, Some(view)) if view.divisor == 0 => {
-                count.min(view.len.saturating_sub(first as usize))
-            }
-            _ => elements.len(),
-        }
+    pub fn cover(&self, elements: Elements, instances: u32) -> bool {
+        let end =
+            if let Elements::Range { first, count } = elements { count.saturating_add(first as usize) } else { 0 };
+        end <= self.shortest && (instances == 1 || self.instanced == 0)
+    }
+
+    /// How many of a draw's elements to draw: a range stops at the end of the shortest array among `slots`.
+    pub fn available(&self, elements: Elements, slots: u32) -> usize {
+        let Elements::Range { first, count } = elements else { return elements.len() };
+        self.least(slots & !self.instanced, |view| view.len).saturating_sub(first as usize).min(count)
+    }
+
+    /// The same for instances.
+    pub fn available_instances(&self, instances: u32, slots: u32) -> u32 {
+        let least = self.least(slots & self.instanced, |view| view.len.max(1).saturating_mul(view.divisor as usize));
+        least.min(instances as usize) as u32
+    }
+
+    /// The least `length` of the arrays among `slots`. Programs leave arrays enabled whose buffer is gone, so one with no
+    /// elements at all is passed over, unless it is the positions or there is no other.
+    fn least(&self, slots: u32, length: impl Fn(&ArrayView) -> usize) -> usize {
+        let counted = self.among(slots).filter(|(slot, view)| view.len > 0 || *slot == Slot::POSITION);
+        let least = counted.map(|(_, view)| length(view)).min();
+        least.or_else(|| self.among(slots).next().map(|(_, view)| length(view))).unwrap_or(usize::MAX)
     }
 
     /// Appends a draw's elements, one after another, as packed vertices with `slots`.
@@ -228,7 +248,7 @@ impl ArrayViews {
         out: &mut Vec<Vec4>,
     ) -> Result {
         let (start, width) = (out.len(), slots.count_ones() as usize);
-        out.try_reserve(elements.len().saturating_mul(width))?;
+        fallible::reserve(out, elements.len().saturating_mul(width))?;
         out.resize(start + elements.len() * width, [0.0; 4]);
         for (column, slot) in Slot::each(slots).enumerate() {
             let targets = out[start..].chunks_exact_mut(width).map(|vertex| &mut vertex[column]);

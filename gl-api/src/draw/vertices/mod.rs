@@ -4,8 +4,10 @@ mod elements;
 mod fetch;
 mod packed;
 mod primitives;
+mod trimmed;
 
 pub use elements::{Elements, IndexSlice, IndexType};
 pub use fetch::{ArrayView, ArrayViews};
 pub use packed::{Packed, Vec4};
-pub use primitives::{Class, Mode, Order, PIECE_VERTICES};
+pub use primitives::{Class, Mode, Order, PIECE_VERTICES, turns_clockwise};
+pub use trimmed::{PADDING, Trimmed};

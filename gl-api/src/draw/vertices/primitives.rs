@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::{Vec4, Vec4Swizzles};
+
 use crate::boundary::gl_enum;
 
 gl_enum!(pub enum Mode, "primitive type" {
@@ -58,6 +60,12 @@ impl Mode {
     /// Whether it is already a list of points, lines or triangles.
     pub fn is_list(self) -> bool {
         matches!(self, Self::Points | Self::Lines | Self::Triangles)
+    }
+
+    /// Whether its primitives share no vertices, so that two draws of it are the same as one.
+    #[inline]
+    pub fn is_separate(self) -> bool {
+        self.overlap() == Some(0)
     }
 
     /// Whether `glEdgeFlag` applies.
@@ -135,6 +143,7 @@ impl Mode {
     }
 
     /// Calls `visit` with the corners of each whole primitive, in winding order, and its provoking vertex.
+    #[inline]
     pub fn for_each_primitive(self, count: usize, order: Order, mut visit: impl FnMut(&[usize], usize)) {
         let count = self.usable(count);
         if count == 0 {
@@ -166,6 +175,14 @@ impl Mode {
             _ => (self, corners.into()),
         }
     }
+}
+
+/// Whether a polygon with these corners in clip space winds clockwise. Some may lie behind the eye.
+#[inline]
+pub fn turns_clockwise(mut corners: impl Iterator<Item = Vec4>) -> bool {
+    let (Some(first), Some(second)) = (corners.next(), corners.next()) else { return false };
+    let fan = |(area, last): (f32, Vec4), next: Vec4| (area + first.xyw().dot(last.xyw().cross(next.xyw())), next);
+    corners.fold((0.0, second), fan).0 < 0.0
 }
 
 #[inline(always)]

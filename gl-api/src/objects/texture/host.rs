@@ -9,6 +9,7 @@ use super::level::{Definition, Level};
 use super::sampled::Sampled;
 use super::target::Geometry;
 use crate::error::Result;
+use crate::fallible;
 use crate::format::{Layout, Precision, Rgba, Storage, swizzled};
 use crate::objects::sampler::{SamplerParameters, SrgbMode, WrapMode};
 
@@ -108,7 +109,7 @@ fn read_texels(recorder: &mut Recorder, image: &Level, srgb: SrgbMode) -> Result
         [red, green, blue, alpha] => [red, green, blue, alpha],
         _ => [values[0]; 4],
     };
-    Ok(values.chunks_exact(layout.pixel_bytes() / size_of::<f32>()).map(texel).collect())
+    fallible::collect(values.chunks_exact(layout.pixel_bytes() / size_of::<f32>()).map(texel))
 }
 
 /// The two texels that a filter reads along an axis, each with its weight. Either may be on the border.

@@ -3,6 +3,7 @@
 use vk_backend::{Aspects, Recorder, Rect};
 
 use crate::error::Result;
+use crate::fallible;
 use crate::format::{BLOCK_SIDE, Compression, Conversion, Extent, InternalFormat, Layout, Pixels, Transfer};
 use crate::objects::surface::Surface;
 
@@ -69,8 +70,8 @@ impl Level {
         transfer: Option<Transfer>,
     ) -> Result {
         if let (Some(compression), Some(home)) = (self.definition.format.compression(), &self.home) {
-            let mut texels = Pixels::zeroed(home.storage().layout(), pixels.size());
-            let mut blocks = vec![0; compression.image_bytes(pixels.size()) as usize];
+            let mut texels = Pixels::zeroed(home.storage().layout(), pixels.size())?;
+            let mut blocks = fallible::zeroed(compression.image_bytes(pixels.size()) as usize)?;
             Conversion { transfer, ..Default::default() }.run(pixels, texels.view_mut());
             compression.encode(texels.view(), &mut blocks);
             return self.write_blocks(recorder, offset, pixels.size(), &blocks);
@@ -83,7 +84,7 @@ impl Level {
     /// Fills `pixels`, which have the size of the image with its border.
     pub fn read(&self, recorder: &mut Recorder, mut pixels: Pixels<&mut [u8]>) -> Result {
         if let (Some(compression), Some(home)) = (self.definition.format.compression(), &self.home) {
-            let mut texels = Pixels::zeroed(home.storage().layout(), self.definition.size);
+            let mut texels = Pixels::zeroed(home.storage().layout(), self.definition.size)?;
             compression.decode(self.read_blocks(recorder)?, texels.view_mut());
             Conversion::default().run(texels.view(), pixels);
             return Ok(());
@@ -96,9 +97,9 @@ impl Level {
 
     /// The image with its border, in a layout of floats.
     pub(super) fn read_floats(&self, recorder: &mut Recorder, layout: Layout) -> Result<Vec<f32>> {
-        let mut whole = Pixels::zeroed(layout, self.definition.size_with_border());
+        let mut whole = Pixels::zeroed(layout, self.definition.size_with_border())?;
         self.read(recorder, whole.view_mut())?;
-        Ok(bytemuck::pod_collect_to_vec(whole.bytes()))
+        fallible::collect(whole.bytes().as_chunks().0.iter().map(|&bytes| f32::from_ne_bytes(bytes)))
     }
 
     /// Replaces whole blocks of a compressed image.

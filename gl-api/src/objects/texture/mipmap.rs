@@ -7,6 +7,7 @@ use vk_backend::{Quirks, Recorder};
 use super::images::Images;
 use super::level::Definition;
 use crate::error::Result;
+use crate::fallible;
 use crate::format::{Layout, Pixels, Precision};
 
 /// Fills the later of `levels`, which are defined and gathered, from the first.
@@ -26,7 +27,7 @@ pub(super) fn generate(images: &mut Images, recorder: &mut Recorder, levels: Ran
         let mut run = layout.pixel_bytes() / size_of::<f32>();
         for (axis, smaller) in image.definition.size_with_border().into_iter().enumerate() {
             if smaller < size[axis] {
-                values = halve(&values, run, size[axis] as usize, margins[axis] as usize);
+                values = halve(&values, run, size[axis] as usize, margins[axis] as usize)?;
             }
             run *= smaller as usize;
         }
@@ -37,8 +38,8 @@ pub(super) fn generate(images: &mut Images, recorder: &mut Recorder, levels: Ran
 }
 
 /// A box filter along an axis of `length` steps, each a `run` of values. It keeps the `margin` at either end.
-fn halve(values: &[f32], run: usize, length: usize, margin: usize) -> Vec<f32> {
-    let mut halved = Vec::with_capacity(values.len() / 2);
+fn halve(values: &[f32], run: usize, length: usize, margin: usize) -> Result<Vec<f32>> {
+    let mut halved = fallible::with_capacity(values.len() / length * ((length - 2 * margin).div_ceil(2) + 2 * margin))?;
     for line in values.chunks_exact(run * length) {
         let inside = run * margin..run * (length - margin);
         halved.extend(&line[..inside.start]);
@@ -47,7 +48,7 @@ fn halve(values: &[f32], run: usize, length: usize, margin: usize) -> Vec<f32> {
         }
         halved.extend(&line[inside.end..]);
     }
-    halved
+    Ok(halved)
 }
 
 /// A software device draws each level in turn and waits for it, which costs far more than averaging bytes here.
@@ -69,7 +70,7 @@ pub(super) fn generate_from_bytes(
     let mut previous = None;
     for level in levels.skip(1) {
         let Some(image) = images.get_mut(level, face) else { break };
-        let halved = previous.as_ref().map_or(pixels, Pixels::view).halve();
+        let halved = previous.as_ref().map_or(pixels, Pixels::view).halve()?;
         image.write(recorder, [0; 3], halved.view(), None)?;
         previous = Some(halved);
     }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use translator::limits::CLIP_PLANES;
-use translator::{MatrixName, Slot, Wanted};
+use translator::{GroupOutputs, LANES, MatrixName, Slot, Wanted};
 
-use crate::draw::cpu::{Drawing, Processor};
+use crate::draw::cpu::{Drawing, Processor, in_lane};
 use crate::draw::vertices::Packed;
 use crate::error::Result;
 use crate::state::{State, Switch};
@@ -39,6 +39,8 @@ pub struct Places {
     distances: Vec<[f32; CLIP_PLANES]>,
     /// For each vertex, the planes that clip it.
     pub outside: Vec<Planes>,
+    /// Room for the interpreter's results. The distances to planes that are off are 0 in it.
+    group: GroupOutputs,
 }
 
 impl Places {
@@ -48,12 +50,15 @@ impl Places {
         self.distances.clear();
         if has_planes || state.programs().any_in_use(state.enables()) {
             let stage = self.processor.prepare(state, drawing, Wanted::Position)?;
-            let (inputs, mut attributes) = (stage.inputs(), *current);
-            for vertex in 0..vertices.count {
-                Slot::each(inputs).for_each(|slot| attributes[slot.index()] = vertices.get(vertex, slot, current));
-                let outputs = stage.run(&attributes);
-                self.positions.push(outputs.position.into());
-                self.distances.extend(has_planes.then_some(outputs.clip_distances));
+            if has_planes {
+                self.group.clip_distances = Default::default();
+            }
+            for first in (0..vertices.count).step_by(LANES) {
+                stage.run_group(&vertices.into(), first, current, &mut self.group);
+                for lane in 0..LANES.min(vertices.count - first) {
+                    self.positions.push(Vec4::from(in_lane(&self.group.position, lane)));
+                    self.distances.extend(has_planes.then(|| in_lane(&self.group.clip_distances, lane)));
+                }
             }
         } else {
             let transform = state.matrices().get(MatrixName::ModelViewProjection);
