@@ -1,4 +1,4 @@
-//! Polygon modes where they meet clipping, unlike faces and instances.
+//! Polygon modes where they meet clipping, unlike faces, materials and instances.
 
 use arbvk_tests::*;
 
@@ -146,6 +146,34 @@ fn faces_with_unlike_modes_keep_their_order() {
                 assert_rect(0, 0, 30, 30, GREEN);
                 assert_pixel(34, 34, BLUE);
             });
+        }
+    });
+}
+
+#[test]
+fn each_corner_of_an_outline_has_its_own_material() {
+    run(|| {
+        use_pixel_coordinates();
+        clear_to(BLACK);
+        glEnable(GL_LIGHTING);
+        set_material(GL_FRONT, GL_AMBIENT, [0.0; 4]);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+        glLineWidth(3.0);
+        // Edges that are listed, then assembled, and then clipped too.
+        for switch in [GL_DITHER, GL_POLYGON_OFFSET_LINE, GL_CLIP_PLANE0] {
+            clip(GL_CLIP_PLANE0, [-1.0, 0.0, 0.0, 32.5]);
+            glDisable(GL_CLIP_PLANE0);
+            glEnable(switch);
+            glBegin(GL_QUADS);
+            for ([x, y], colour) in square(8.5, 8.5, 48.0).into_iter().zip([RED, BLUE, BLUE, RED]) {
+                set_material(GL_FRONT, GL_EMISSION, colour.map(|channel| f32::from(channel) / 255.0));
+                glVertex2f(x, y);
+            }
+            glEnd();
+            assert_pixel(8, 32, RED);
+            assert_pixel(20, 8, [191, 0, 64, 255]);
+            assert_pixel(32, 32, if switch == GL_CLIP_PLANE0 { PURPLE } else { BLACK });
+            clear_to(BLACK);
         }
     });
 }

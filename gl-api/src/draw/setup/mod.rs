@@ -50,8 +50,6 @@ pub struct Setup {
     target_is_stale: bool,
     pass: Pass,
     stages: [Option<Arc<StageCode>>; 2],
-    /// Whether one is active, even if `stages` lacks it because pixel rectangles do not run it.
-    has_vertex_program: bool,
     applied: Applied,
 }
 
@@ -75,7 +73,6 @@ impl Setup {
             target_is_stale: true,
             pass: Pass::pixels(PixelSource::Color),
             stages: [None, None],
-            has_vertex_program: false,
             applied: Applied::default(),
         })
     }
@@ -199,7 +196,6 @@ impl Setup {
         }
         if dirty.contains(Dirty::PROGRAM) {
             self.stages = state.programs().stages(state.enables())?;
-            self.has_vertex_program = self.stages[0].is_some();
             self.stages[0].take_if(|_| pass.pixels != PixelSource::Off);
         }
         let stages = [self.stages[0].as_deref(), self.stages[1].as_deref()];
@@ -210,7 +206,7 @@ impl Setup {
             key.planar_inputs = if primitives { keys::planar_inputs(state) } else { 0 };
             let fixed_tail = stages[1].is_none_or(StageCode::follows_fixed_units);
             key.fragment.fog = if fixed_tail { keys::fog_mode(state) } else { FogMode::Off };
-            key.fragment.color_sum = stages[1].is_none() && keys::color_sum(state, pass, self.has_vertex_program);
+            key.fragment.color_sum = stages[1].is_none() && keys::color_sum(state, pass, state.has_vertex_program());
         }
         if dirty.intersects(keys::RASTER_SOURCES) {
             key.raster = keys::raster(state, pass, &self.target, fixed_vertex, self.features);

@@ -7,6 +7,7 @@ use translator::{GroupOutputs, LANES, MatrixName, Slot, Wanted};
 use crate::draw::cpu::{Drawing, Processor, in_lane};
 use crate::draw::vertices::Packed;
 use crate::error::Result;
+use crate::fallible;
 use crate::state::{State, Switch};
 
 /// A set of planes. Bits 0 to 2 bound x, y and z from below, bits 3 to 5 from above, and the user's planes follow.
@@ -48,7 +49,11 @@ impl Places {
         let (current, has_planes) = (&state.current().attributes, state.enables().mask(Switch::ClipPlane) != 0);
         self.positions.clear();
         self.distances.clear();
-        if has_planes || state.programs().any_in_use(state.enables()) {
+        self.outside.clear();
+        fallible::reserve(&mut self.positions, vertices.count)?;
+        fallible::reserve(&mut self.distances, if has_planes { vertices.count } else { 0 })?;
+        fallible::reserve(&mut self.outside, vertices.count)?;
+        if has_planes || state.has_vertex_program() {
             let stage = self.processor.prepare(state, drawing, Wanted::Position)?;
             if has_planes {
                 self.group.clip_distances = Default::default();
@@ -67,7 +72,6 @@ impl Places {
         }
 
         let view = if state.is_on(Switch::DepthClamp) { SIDES } else { SIDES | NEAR_AND_FAR };
-        self.outside.clear();
         self.outside.extend(self.positions.iter().map(|position| {
             let limit = Vec4::splat(position.w * SLACK);
             let (below, above) = (position.cmplt(-limit).bitmask() & 0b111, position.cmpgt(limit).bitmask() & 0b111);

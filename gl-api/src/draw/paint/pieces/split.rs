@@ -9,8 +9,8 @@ use super::places::{self, Places, Planes, SIDES, to_window};
 use super::run::Run;
 use super::smooth;
 use crate::draw::setup::{Pass, Technique, faces_back, logic_op};
-use crate::draw::vertices::{Class, Mode, Order, Packed};
-use crate::state::{State, Switch, Winding};
+use crate::draw::vertices::{Class, Mode, Order, Packed, turns_clockwise};
+use crate::state::{State, Switch};
 
 /// Bounds the records that a run takes, but for those of its last primitive.
 const MAX_PIECES: usize = 8192;
@@ -146,7 +146,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     fn add_smoothed(&mut self, corners: &[usize], provoking: usize) {
         let (state, run, position) = (self.state, &mut *self.run, |corner: usize| self.places.positions[corner]);
         let positions = corners.iter().map(|&corner| position(corner));
-        let is_clockwise = faces_back(state, positions.clone()) != (state.polygon().front == Winding::Clockwise);
+        let is_clockwise = turns_clockwise(positions.clone());
         let (hull, start) = (smooth::hull(corners, is_clockwise, position), run.outlines.len() as u32);
         smooth::append_outline(state, positions, &mut run.outlines);
         for pair in hull.windows(2).skip(1) {
