@@ -14,7 +14,7 @@
 //! | `format` | Pixel formats and conversion |
 //! | `boundary` | C arguments to Rust types, and back |
 //! | `identity`, `extensions` | What programs are told about arbvk |
-//! | `gl`, `error`, `fallible`, `slow`, `refusal`, `exit`, `logging`, `settings` | Vocabulary |
+//! | `gl`, `error`, `fallible`, `slow`, `refusal`, `exit`, `fork`, `logging`, `settings` | Vocabulary |
 
 mod boundary;
 mod commands;

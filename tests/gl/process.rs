@@ -86,9 +86,11 @@ fn a_child_and_its_parent_both_draw_after_the_parent_has() {
             assert_all(WHITE);
         };
         draw();
+        let is_refused = device_has("SHARED_THREADS");
         in_child(|| {
-            let _own = Pbuffer::new(FORMAT).unwrap();
-            draw();
+            let own = Pbuffer::new(FORMAT);
+            assert_eq!(own.is_err(), is_refused);
+            own.iter().for_each(|_| draw());
         });
         clear_to(BLUE);
         draw();

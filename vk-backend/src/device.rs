@@ -8,10 +8,10 @@ use parking_lot::Mutex;
 
 use crate::capabilities::{Capabilities, DeviceInfo};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::gpu::instance::{self, Instance};
 use crate::gpu::queue::Queue;
+use crate::gpu::{Gpu, Unopened};
 use crate::host;
 use crate::pipeline::Workshop;
 use crate::pipeline::supplier::Supplier;
@@ -53,16 +53,46 @@ struct Shared {
     exiting: AtomicBool,
 }
 
-impl Device {
-    /// Opens the device that `options` name, or else the best: a real GPU comes before a software one.
-    pub fn new(options: &Options) -> Result<Self> {
-        host::sheltered(|| host::without_signals(|| Self::open(options)))
+/// The device that some options choose, before it is opened. A process that only looks at it leaves the driver little
+/// that a forked child could miss.
+pub struct Candidate {
+    unopened: Unopened,
+    options: Options,
+}
+
+impl Candidate {
+    /// Finds the device that `options` name, or else the best: a real GPU comes before a software one.
+    pub fn find(options: &Options) -> Result<Self> {
+        starting_driver(|| {
+            let instance = Instance::new(options.validation)?;
+            let adapter = instance::choose(instance.adapters()?, options.device.as_deref())?;
+            Ok(Self { unopened: Unopened::new(instance, adapter, options.disabled)?, options: options.clone() })
+        })
     }
 
-    fn open(options: &Options) -> Result<Self> {
-        let instance = Instance::new(options.validation)?;
-        let adapter = instance::choose(instance.adapters()?, options.device.as_deref())?;
-        let gpu = Gpu::open(instance, adapter, options.disabled, options.memory_limit.unwrap_or(u64::MAX))?;
+    /// What the device will be able to do.
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.unopened.capabilities
+    }
+
+    /// Opens it.
+    pub fn open(self) -> Result<Device> {
+        starting_driver(|| Device::open(self))
+    }
+}
+
+fn starting_driver<R>(work: impl FnOnce() -> R) -> R {
+    host::sheltered(|| host::without_signals(work))
+}
+
+impl Device {
+    /// Opens the [`Candidate`] for `options`.
+    pub fn new(options: &Options) -> Result<Self> {
+        Candidate::find(options)?.open()
+    }
+
+    fn open(Candidate { unopened, options }: Candidate) -> Result<Self> {
+        let gpu = Gpu::open(unopened, options.memory_limit.unwrap_or(u64::MAX))?;
         let workshop = Arc::new(Workshop::new(&gpu, options.cache_dir.as_deref())?);
         let supplier = Supplier::new(&workshop, options.cache_dir.as_deref(), &options.program);
         let (queue, samplers, zeros, exiting) = Default::default();
@@ -93,10 +123,7 @@ impl Device {
         self.gpu().lose(&Error::DeviceLost);
     }
 
-    /// Starts to build the pipelines of the program's last run, in the background.
-    ///
-    /// That waits for this call because a process may fork after merely looking at the device, and a child cannot use a
-    /// compiler that another thread was in the middle of.
+    /// Builds the pipelines of the program's last run in the background, until [`wait_idle`](Self::wait_idle).
     pub fn build_ahead(&self) {
         self.supplier().wake();
     }

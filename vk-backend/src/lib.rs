@@ -47,7 +47,7 @@ mod state;
 
 pub use capabilities::{Capabilities, DeviceInfo, DeviceKind, Features, FormatSupport, FormatUses, Limits};
 pub use counters::{Counters, PassBreak};
-pub use device::{Device, Options};
+pub use device::{Candidate, Device, Options};
 pub use error::{Error, Result};
 pub use format::{Aspects, Encoding, Format, FormatInfo, VertexFormat, VertexScalar};
 pub use gpu::queue::Fence;

@@ -156,6 +156,12 @@ quirks! {
         remedy: "The units of polygon offset are not doubled a second time.",
         source: "Measured on lavapipe 22.3 and 26.2.",
     }
+    SHARED_THREADS {
+        on: Driver::is_swiftshader,
+        symptom: "All devices share one pool of threads, which a forked child waits for and does not have.",
+        remedy: "A child whose parent has made a context gets none, and is told why.",
+        source: "Seen as a hang in the child's first draw.",
+    }
     FLAT_OUTLINES {
         on: Driver::is_swiftshader,
         symptom: "Each edge of a flat-shaded outline has its own provoking vertex, not the polygon's.",

@@ -41,10 +41,10 @@ fn can_draw_to(format: &PixelFormat, capabilities: &Capabilities) -> bool {
 
 /// The format that a window gets, which has the user's choice of samples if there is one.
 pub fn window_format(asked: PixelFormat) -> PixelFormat {
-    let (Some(Number(most)), Some(device)) = (settings::get().samples, device::get()) else { return asked };
+    let (Some(Number(most)), Some(device)) = (settings::get().samples, device::capabilities()) else { return asked };
     let counts = [16, 8, 4, 2, 0].into_iter().filter(|&samples| u32::from(samples) <= most);
     let mut formats = counts.map(|samples| PixelFormat { samples, ..asked });
-    formats.find(|format| can_draw_to(format, device.capabilities())).unwrap_or(asked)
+    formats.find(|format| can_draw_to(format, device)).unwrap_or(asked)
 }
 
 /// How a config's value must stand to the one asked for.

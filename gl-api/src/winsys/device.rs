@@ -1,11 +1,13 @@
-//! The one Vulkan device of the process, started when a program first needs it, and brought to rest when it exits.
+//! The one Vulkan device of the process, found when a program asks for configs, opened for its first context, and brought
+//! to rest when it exits.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use vk_backend::{Device, DeviceKind, host};
+use parking_lot::Mutex;
+use vk_backend::{Candidate, Capabilities, Device, DeviceKind, host};
 
 use super::calls;
 use crate::fork::{self, PerProcess};
@@ -14,7 +16,13 @@ use crate::settings;
 /// How long an exit from the middle of one of our calls waits for the driver.
 const INTERRUPTED_EXIT_WAIT: Duration = Duration::from_secs(1);
 
-/// The device, with the process that started it.
+struct Found {
+    capabilities: Capabilities,
+    /// Until it is opened.
+    candidate: Mutex<Option<Candidate>>,
+}
+
+/// The device, with the process that opened it.
 static DEVICE: PerProcess<OnceLock<Option<(Device, u32)>>> = PerProcess::new();
 
 thread_local! {
@@ -44,30 +52,47 @@ pub extern "C" fn guard_exit() {
 #[unsafe(link_section = ".init_array")]
 static ON_LOAD: extern "C" fn() = guard_exit;
 
-/// The device, or `None` once the user has been told why there is none.
+/// What the device can do, or `None` once the user has been told why there is none.
+pub fn capabilities() -> Option<&'static Capabilities> {
+    found().map(|found| &found.capabilities)
+}
+
+/// The same for the device itself, which this opens.
 pub fn get() -> Option<&'static Device> {
     guard_exit();
-    DEVICE.get_or_init(start).as_ref().map(|(device, _)| device)
+    DEVICE.get_or_init(open).as_ref().map(|(device, _)| device)
 }
 
 pub fn is_exiting() -> bool {
     DEVICE.get().and_then(Option::as_ref).is_some_and(|(device, _)| device.is_exiting())
 }
 
-fn start() -> Option<(Device, u32)> {
+fn found() -> Option<&'static Found> {
+    static FOUND: PerProcess<OnceLock<Option<Found>>> = PerProcess::new();
+    let find = || {
+        fork::use_up_lost_threads();
+        fork::count_lost_threads();
+        let candidate = reported(Candidate::find(&settings::device_options()))?;
+        Some(Found { capabilities: candidate.capabilities().clone(), candidate: Mutex::new(Some(candidate)) })
+    };
+    FOUND.get_or_init(find).as_ref()
+}
+
+fn open() -> Option<(Device, u32)> {
     extern "C" fn exiting() {
         wait_for_driver(Device::prepare_for_exit);
     }
-    fork::use_up_lost_threads();
-    fork::count_lost_threads();
-    let device = Device::new(&settings::device_options());
-    let device = device.inspect_err(|error| log::error!("there is no OpenGL for this program: {error}")).ok()?;
+    let device = reported(found()?.candidate.lock().take()?.open())?;
     log::info!("drawing with {}", device.capabilities().info.name);
     if device.capabilities().info.kind == DeviceKind::Software {
         keep_freed_memory();
     }
     host::at_exit(exiting);
     Some((device, std::process::id()))
+}
+
+fn reported<T>(result: vk_backend::Result<T>) -> Option<T> {
+    result.inspect_err(|error| log::error!("there is no OpenGL for this program: {error}")).ok()
 }
 
 /// Software rasterizers allocate megabytes for each frame and free them after it. glibc would hand those back to the
@@ -99,7 +124,7 @@ fn wait_for_driver(wait: fn(&Device)) {
 
 /// The greatest width or height of a drawable.
 pub fn largest_side() -> i32 {
-    get().map_or(0, |device| device.capabilities().limits.target_size.try_into().unwrap_or(i32::MAX))
+    capabilities().map_or(0, |device| device.limits.target_size.try_into().unwrap_or(i32::MAX))
 }
 
 /// The size of a pbuffer asked for as `wanted`. One that is too large is refused, unless the `largest` will do.

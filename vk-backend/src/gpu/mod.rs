@@ -15,8 +15,9 @@ mod sheltered;
 mod slabs;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::process;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use ash::{ext, khr, vk};
 use parking_lot::Mutex;
@@ -58,13 +59,33 @@ pub(crate) struct Extensions {
     pub dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device,
 }
 
-impl Gpu {
-    /// Opens `adapter` without what is `disabled`.
-    pub fn open(instance: Instance, adapter: Adapter, disabled: Disabled, memory_limit: u64) -> Result<Arc<Self>> {
+/// A device that has been looked at, and not opened.
+pub(crate) struct Unopened {
+    pub capabilities: Capabilities,
+    offer: Offer,
+    adapter: Adapter,
+    instance: Instance,
+}
+
+impl Unopened {
+    /// Finds what `adapter` can do without what is `disabled`.
+    pub fn new(instance: Instance, adapter: Adapter, disabled: Disabled) -> Result<Self> {
         let offer = Offer::query(&instance, &adapter)?;
         let quirks = Quirks::of(&offer.driver) - disabled.quirks;
         let features = (offer.features - disabled.features - quirks.withheld()).coherent();
-        let raw = LogicalDevice(offer.create_device(&instance, &adapter, features)?);
+        let capabilities = probe::capabilities(&instance, &adapter, &offer.traits, features, quirks);
+        Ok(Self { capabilities, offer, adapter, instance })
+    }
+}
+
+impl Gpu {
+    pub fn open(Unopened { capabilities, offer, adapter, instance }: Unopened, memory_limit: u64) -> Result<Arc<Self>> {
+        static FIRST_OPENER: OnceLock<u32> = OnceLock::new();
+        if *FIRST_OPENER.get_or_init(process::id) != process::id() && capabilities.has_quirk(Quirks::SHARED_THREADS) {
+            let name = &capabilities.info.name;
+            return Err(Error::NoDevice(format!("{name} cannot draw in a process that was forked after using it")));
+        }
+        let raw = LogicalDevice(offer.create_device(&instance, &adapter, capabilities.features)?);
         let extensions = Extensions {
             swapchain: khr::swapchain::Device::new(&instance.raw, &raw),
             lines: ext::line_rasterization::Device::new(&instance.raw, &raw),
@@ -75,7 +96,7 @@ impl Gpu {
             dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device::new(&instance.raw, &raw),
         };
         Ok(Arc::new(Self {
-            capabilities: probe::capabilities(&instance, &adapter, &offer.traits, features, quirks),
+            capabilities,
             traits: offer.traits,
             extensions,
             // SAFETY: the device was created with one queue of this family.

@@ -12,7 +12,7 @@ use crate::winsys::enums::*;
 fn handle() -> Option<Handle> {
     /// Its address is the handle, which so stays valid in a forked child.
     static MARKER: u8 = 0;
-    device::get().map(|_| ptr::from_ref(&MARKER).addr())
+    device::capabilities().map(|_| ptr::from_ref(&MARKER).addr())
 }
 
 pub fn query_devices(room: i32, array: Out<Handle>, count: Out<i32>) -> Result {

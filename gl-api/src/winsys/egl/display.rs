@@ -119,7 +119,7 @@ pub fn initialize(display: Handle, major: Out<i32>, minor: Out<i32>) -> Result {
         matches!(session.platform, Platform::X11 { .. }) && (session.platform.x11().is_none() || is_inherited)
     };
     if session.as_deref().is_none_or(is_stale) {
-        let capabilities = device::get().ok_or(Error(EGL_NOT_INITIALIZED))?.capabilities();
+        let capabilities = device::capabilities().ok_or(Error(EGL_NOT_INITIALIZED))?;
         let platform = Platform::connect(*source).ok_or(Error(EGL_NOT_INITIALIZED))?;
         let configs = Config::all(&platform, capabilities);
         let (surfaces, fences) = Default::default();

@@ -25,7 +25,7 @@ pub type Handle = usize;
 static LISTS: Mutex<Vec<&'static [Config]>> = Mutex::new(Vec::new());
 
 pub fn of_screen(connection: &Connection, screen: usize) -> &'static [Config] {
-    let formats = device::get().map(|device| configs::pixel_formats(device.capabilities())).unwrap_or_default();
+    let formats = device::capabilities().map(configs::pixel_formats).unwrap_or_default();
     let mut list = Vec::new();
     for visuals in connection.visuals(screen) {
         let suitable = formats.iter().filter(|format| format.alpha_bits > 0 || !visuals[0].is_translucent());

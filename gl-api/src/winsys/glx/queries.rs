@@ -41,7 +41,7 @@ pub fn renderer_string(_: Display, _screen: i32, renderer: i32, name: i32) -> Op
 }
 
 pub fn current_renderer_integer(name: i32, values: Out<c_uint>) -> bool {
-    let Some(info) = device::get().map(|device| &device.capabilities().info) else { return false };
+    let Some(info) = device::capabilities().map(|device| &device.info) else { return false };
     match name {
         GLX_RENDERER_VENDOR_ID_MESA => values.set(info.vendor_id),
         GLX_RENDERER_DEVICE_ID_MESA => values.set(info.device_id),
@@ -64,7 +64,7 @@ pub fn current_renderer_integer(name: i32, values: Out<c_uint>) -> bool {
 }
 
 pub fn current_renderer_string(name: i32) -> Option<&'static CStr> {
-    let identity = Identity::of(device::get()?.capabilities());
+    let identity = Identity::of(device::capabilities()?);
     match name {
         GLX_RENDERER_VENDOR_ID_MESA => Some(&identity.vendor),
         GLX_RENDERER_DEVICE_ID_MESA => Some(&identity.renderer),
