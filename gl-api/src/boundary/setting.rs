@@ -13,6 +13,7 @@ pub struct Setting {
 }
 
 /// How many values a parameter takes. No name means different lengths to different commands.
+#[inline]
 fn length_of(name: u32) -> usize {
     match name {
         gl::AMBIENT
@@ -42,13 +43,14 @@ impl Setting {
 
     /// # Safety
     /// `pointer` must be null, or valid for as many values as the parameter takes.
+    #[inline]
     pub unsafe fn read<T: Scalar>(name: u32, pointer: *const T) -> Result<Self> {
         ensure!(!pointer.is_null(), InvalidValue, "the pointer is null");
-        let mut values = [0.0; 4];
-        for (index, value) in values[..length_of(name)].iter_mut().enumerate() {
-            // SAFETY: the index is below the parameter's length.
-            *value = unsafe { pointer.add(index).read_unaligned() }.to_f64();
-        }
+        let length = length_of(name);
+        // SAFETY: the index is below the parameter's length.
+        let value =
+            |index: usize| if index < length { unsafe { pointer.add(index).read_unaligned() }.to_f64() } else { 0.0 };
+        let values = [value(0), value(1), value(2), value(3)];
         Ok(Self { name, values, from_integers: T::IS_INTEGER })
     }
 
@@ -73,6 +75,7 @@ impl Setting {
     }
 
     /// Like [`Self::vector`], but integers map onto [-1, 1].
+    #[inline]
     pub fn color(&self) -> [f32; 4] {
         if self.from_integers { self.values.map(|value| (value as i32).normalized()) } else { self.vector() }
     }

@@ -1,6 +1,6 @@
 //! The four calls that all of immediate mode comes down to.
 
-use translator::Slot;
+use translator::{MaterialSlots, Slot};
 
 use super::Context;
 use crate::draw::{Mode, Vec4};
@@ -11,8 +11,8 @@ pub enum VertexCall {
     Begin(Mode),
     /// Sets a current value or, for the position, makes a vertex.
     Attribute(Slot, Vec4),
-    /// Sets the property that a [material slot](Slot::material) stands for.
-    Material(Slot, Vec4),
+    /// Sets some properties of the materials.
+    Material(MaterialSlots, Vec4),
     End,
 }
 
@@ -69,7 +69,9 @@ impl Context {
     pub(super) fn execute(&mut self, call: VertexCall) -> Result {
         match call {
             VertexCall::Attribute(slot, value) => self.set_attribute(slot, value.into()),
-            VertexCall::Material(slot, value) => self.renderer.set_material(&mut self.state, slot, value.into()),
+            VertexCall::Material(slots, value) => {
+                self.renderer.set_material(&mut self.state, slots.bits(), value.into())
+            }
             VertexCall::Begin(mode) => return self.begin(mode),
             VertexCall::End => return self.renderer.end(&mut self.state),
         }

@@ -25,7 +25,7 @@ impl Renderer {
         }
         self.absorb(state);
         let slots = self.inputs(state, mode)? | state.material_inputs();
-        self.immediate.begin(mode, slots, state);
+        self.immediate.begin(mode, slots, *state.material_inputs());
         Ok(())
     }
 
@@ -39,7 +39,7 @@ impl Renderer {
 
     #[inline(never)]
     fn unusual_vertex(&mut self, state: &mut State, position: Vec4) {
-        while !self.immediate.append_any(position, &state.current().attributes) && !self.immediate.has_failed() {
+        while !self.immediate.append_any(position, state) && !self.immediate.has_failed() {
             if let Err(error) = self.make_room_for_vertex(state) {
                 self.immediate.fail(error);
             }
@@ -59,33 +59,34 @@ impl Renderer {
         Ok(())
     }
 
-    /// `glMaterial`, for the property that a [material slot](Slot::material) stands for.
+    /// `glMaterial`, for the properties that some [material slots](Slot::material) stand for.
     #[inline]
-    pub fn set_material(&mut self, state: &mut State, slot: Slot, value: Vec4) {
-        if value == state.material_value(slot) {
-            return;
+    pub fn set_material(&mut self, state: &mut State, slots: u32, value: Vec4) {
+        let uncarried = slots & !state.material_inputs();
+        if self.is_in_primitive() && (uncarried & state.lit_material_slots() != 0 || state.has_vertex_program()) {
+            self.keep_old_materials(state, uncarried, value);
         }
-        if self.is_in_primitive() {
-            if state.material_inputs() & slot.bit() != 0 || self.starts_to_vary(state, slot) {
-                self.immediate.set_material(slot, value.into());
-                self.immediate.steady_primitives = 0;
-            } else if state.has_vertex_program() {
-                self.immediate
-                    .incidents
-                    .get_or_insert_default()
-                    .materials_at_begin
-                    .get_or_insert(*state.stored_materials());
-            }
+        if state.set_material_values(slots, value) & !uncarried != 0 && self.is_in_primitive() {
+            self.immediate.steady_primitives = 0;
         }
-        state.set_material_value(slot, value);
     }
 
-    /// Gives the vertices a material slot, if its value is about to differ between them and lighting reads it.
-    #[inline]
-    fn starts_to_vary(&mut self, state: &mut State, slot: Slot) -> bool {
-        self.immediate.vertices().count > 0
-            && state.lit_material_slots() & slot.bit() != 0
-            && self.immediate.add_material(slot, state).map_err(|error| self.immediate.fail(error)).is_ok()
+    /// Lets the vertices so far keep their values of material slots that they do not carry, before those become `value`.
+    #[inline(never)]
+    fn keep_old_materials(&mut self, state: &mut State, slots: u32, value: Vec4) {
+        if state.has_vertex_program() {
+            self.immediate
+                .incidents
+                .get_or_insert_default()
+                .materials_at_begin
+                .get_or_insert(*state.stored_materials());
+        }
+        for slot in Slot::each(slots & state.lit_material_slots()) {
+            if self.immediate.vertices().count > 0 && state.material_value(slot) != value {
+                self.immediate.add_material(slot, state).unwrap_or_else(|error| self.immediate.fail(error));
+                self.immediate.steady_primitives = 0;
+            }
+        }
     }
 
     #[inline]
@@ -117,7 +118,7 @@ impl Renderer {
                 for (slot, &value) in Slot::each(mesh.slots).zip(vertex).skip(1) {
                     match mesh.material_slots & slot.bit() {
                         0 => state.set_attribute(slot, value.into()),
-                        _ => self.set_material(state, slot, value.into()),
+                        _ => self.set_material(state, slot.bit(), value.into()),
                     }
                 }
                 self.vertex(state, vertex[0].into());

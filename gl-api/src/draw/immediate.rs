@@ -3,7 +3,6 @@
 //! Each vertex copies exactly the attributes that the draw will read, whether or not the program sets them. So the
 //! layout changes within a primitive only when `glMaterial` first makes a property differ between its vertices.
 
-use arrayvec::ArrayVec;
 use translator::Slot;
 
 use super::vertices::{Mode, PIECE_VERTICES, Packed, Vec4};
@@ -21,9 +20,11 @@ pub struct Immediate {
     /// `Some` between `glBegin` and `glEnd`.
     pub mode: Option<Mode>,
     slots: u32,
+    /// Those of them that are materials. They come last.
+    material_slots: u32,
     /// The number of slots, and each of them in order.
     width: usize,
-    order: [u8; Slot::COUNT],
+    order: [Slot; Slot::COUNT],
     /// Whether the vertices are no wider than usual, and have no materials.
     is_usual: bool,
     /// Longer than the vertices so far.
@@ -31,8 +32,6 @@ pub struct Immediate {
     count: usize,
     /// Where the next vertex starts.
     end: usize,
-    /// The values of the material slots, which come last in each vertex.
-    materials: ArrayVec<Vec4, 10>,
     /// What the open primitive has needed beyond collecting vertices. `glEnd` takes it.
     pub(super) incidents: Option<Box<Incidents>>,
     /// How many primitives have begun with material slots since `glMaterial` last needed one.
@@ -48,48 +47,48 @@ pub(super) struct Incidents {
 }
 
 impl Immediate {
-    /// `slots` includes the position, and the state's material inputs.
+    /// `slots` includes the position and `material_slots`.
     #[inline]
-    pub fn begin(&mut self, mode: Mode, slots: u32, state: &State) {
-        if slots != self.slots || *state.material_inputs() != 0 || !self.materials.is_empty() {
-            self.lay_out(slots, state);
+    pub fn begin(&mut self, mode: Mode, slots: u32, material_slots: u32) {
+        if (slots, material_slots) != (self.slots, self.material_slots) {
+            self.lay_out(slots, material_slots);
         }
         (self.mode, self.count, self.end) = (Some(mode), 0, 0);
     }
 
-    fn lay_out(&mut self, slots: u32, state: &State) {
-        (self.slots, self.width) = (slots, slots.count_ones() as usize);
-        self.order.iter_mut().zip(Slot::each(slots)).for_each(|(place, slot)| *place = slot.index() as u8);
-        self.materials.clear();
-        self.materials.extend(Slot::each(*state.material_inputs()).map(|slot| state.material_value(slot).to_array()));
-        self.is_usual = self.width <= USUAL_WIDTH && self.materials.is_empty();
+    fn lay_out(&mut self, slots: u32, material_slots: u32) {
+        (self.slots, self.material_slots, self.width) = (slots, material_slots, slots.count_ones() as usize);
+        self.order.iter_mut().zip(Slot::each(slots)).for_each(|(place, slot)| *place = slot);
+        self.is_usual = self.width <= USUAL_WIDTH && material_slots == 0;
     }
 
     /// Appends a vertex if it is of the usual kind, and there is room.
     #[inline(always)]
     pub fn append_usual(&mut self, position: glam::Vec4, current: &Attributes) -> bool {
         // Copying too much is quicker than counting.
-        self.is_usual && self.append::<USUAL_WIDTH>(position, current)
+        self.is_usual && self.append::<USUAL_WIDTH>(position, USUAL_WIDTH, |slot| current[slot.index()])
     }
 
     /// Appends a vertex of any kind, if there is room.
     #[inline]
-    pub fn append_any(&mut self, position: glam::Vec4, current: &Attributes) -> bool {
-        !self.is_usual && self.append::<{ Slot::COUNT }>(position, current) || self.append_usual(position, current)
+    pub fn append_any(&mut self, position: glam::Vec4, state: &State) -> bool {
+        let materials = self.material_slots;
+        self.append::<{ Slot::COUNT }>(position, self.width, |slot| match materials & slot.bit() {
+            0 => state.current().attributes[slot.index()],
+            _ => state.material_value(slot).into(),
+        })
     }
 
+    /// Copies `width` slots, if there is room for `ROOM`.
     #[inline(always)]
-    fn append<const WIDTH: usize>(&mut self, position: glam::Vec4, current: &Attributes) -> bool {
-        let Some(vertex) = self.data.get_mut(self.end..).and_then(<[_]>::first_chunk_mut::<WIDTH>) else {
+    fn append<const ROOM: usize>(&mut self, position: glam::Vec4, width: usize, value: impl Fn(Slot) -> Vec4) -> bool {
+        let Some(vertex) = self.data.get_mut(self.end..).and_then(<[_]>::first_chunk_mut::<ROOM>) else {
             return false;
         };
         vertex[0] = position.into();
-        let (copied, materials) =
-            if WIDTH == USUAL_WIDTH { (WIDTH, &[][..]) } else { (self.width - self.materials.len(), &*self.materials) };
-        for (out, &slot) in vertex[1..copied].iter_mut().zip(&self.order[1..]) {
-            *out = current[usize::from(slot) % Slot::COUNT];
+        for (out, &slot) in vertex[1..width].iter_mut().zip(&self.order[1..]) {
+            *out = value(slot);
         }
-        vertex[copied..].iter_mut().zip(materials).for_each(|(out, material)| *out = *material);
         (self.count, self.end) = (self.count + 1, self.end + self.width);
         true
     }
@@ -138,14 +137,6 @@ impl Immediate {
         }
     }
 
-    /// Changes the value of a material slot that the vertices have.
-    #[inline]
-    pub fn set_material(&mut self, slot: Slot, value: Vec4) {
-        let later = (self.slots >> slot.index()).count_ones() as usize;
-        let place = self.materials.len() - later;
-        self.materials[place] = value;
-    }
-
     /// Gives the vertices a material slot that they lack, with its stored value, and adds it to the state's inputs.
     pub fn add_material(&mut self, slot: Slot, state: &mut State) -> Result {
         let (narrow, wide) = (self.width, self.width + 1);
@@ -159,7 +150,7 @@ impl Immediate {
         }
         self.end = self.count * wide;
         *state.material_inputs_mut() |= slot.bit();
-        self.lay_out(self.slots | slot.bit(), state);
+        self.lay_out(self.slots | slot.bit(), *state.material_inputs());
         Ok(())
     }
 

@@ -39,7 +39,7 @@ pub use paint::PixelRect;
 use setup::Technique;
 use siblings::Sibling;
 pub use siblings::Siblings;
-use translator::{Face, LightTerm, MaterialField, Slot};
+use translator::{Face, Slot};
 pub use values::inverse;
 use vertices::Packed;
 pub use vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4};
@@ -173,10 +173,7 @@ impl Renderer {
         if state.programs().any_in_use(state.enables()) {
             return Ok(false);
         }
-        let specular = |face| Slot::material(face, MaterialField::Color(LightTerm::Specular)).bit();
-        if mesh.material_slots & (specular(Face::Front) | specular(Face::Back)) != 0 {
-            state.note_specular_material();
-        }
+        state.note_materials(mesh.material_slots);
         state.use_material_inputs(mesh.material_slots & state.lit_material_slots());
         self.absorb(state);
         Ok(!state.is_rendering()

@@ -2,7 +2,8 @@
 
 use glam::{Mat3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use translator::{
-    Block, BlockKind, Blocks, LightField, LightTerm, MatrixForm, MatrixName, SamplerField, Value, Vec4Bits,
+    Block, BlockKind, Blocks, LightField, LightTerm, MaterialField, MatrixForm, MatrixName, SamplerField, Value,
+    Vec4Bits,
 };
 use vk_backend::Stage;
 
@@ -67,7 +68,10 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::NormalMatrix | Value::NormalScale => Dirty::MODELVIEW,
         Value::Current(_) => Dirty::CURRENT,
         Value::Light(..) | Value::LightModelAmbient => Dirty::LIGHTING,
-        Value::Material(..) | Value::LightProduct(..) | Value::SceneColor(_) => Dirty::LIGHTING | Dirty::MATERIAL,
+        // While no program is in use, a change that fixed function cannot see dirties nothing.
+        Value::Material(..) | Value::LightProduct(..) | Value::SceneColor(_) => {
+            Dirty::LIGHTING | Dirty::MATERIAL | Dirty::PROGRAM
+        }
         Value::ClipPlane(_) => Dirty::TRANSFORM,
         Value::ClipSpacePlane(_) => Dirty::TRANSFORM | Dirty::PROJECTION,
         Value::EyePlane(..) | Value::ObjectPlane(..) => Dirty::TEX_GEN,
@@ -162,7 +166,8 @@ impl Values<'_> {
             Value::LightModelAmbient => lighting.model_ambient,
             Value::SceneColor(face) => {
                 let material = state.material(face as usize);
-                let color = material.emission + material.color(LightTerm::Ambient) * lighting.model_ambient;
+                let color = material.field(MaterialField::Emission)
+                    + material.color(LightTerm::Ambient) * lighting.model_ambient;
                 color.with_w(material.color(LightTerm::Diffuse).w)
             }
             Value::ClipPlane(index) => state.transform().clip_planes[usize::from(index)],

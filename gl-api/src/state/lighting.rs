@@ -102,49 +102,44 @@ impl Default for Lighting {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Material {
-    /// Indexed by [`LightTerm`].
-    pub colors: [Vec4; 3],
-    pub emission: Vec4,
-    pub shininess: f32,
+    /// By [`MaterialField::index`].
+    fields: [Vec4; MaterialField::COUNT],
     pub color_indexes: Vec3,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self {
-            colors: [DIM_GREY, Vec4::new(0.8, 0.8, 0.8, 1.0), BLACK],
-            emission: BLACK,
-            shininess: 0.0,
-            color_indexes: Vec3::new(0.0, 1.0, 1.0),
-        }
+        let fields = [DIM_GREY, Vec4::new(0.8, 0.8, 0.8, 1.0), BLACK, BLACK, Vec4::W];
+        Self { fields, color_indexes: Vec3::new(0.0, 1.0, 1.0) }
     }
 }
 
 impl Material {
     pub fn color(&self, term: LightTerm) -> Vec4 {
-        self.colors[term as usize]
+        self.field(MaterialField::Color(term))
     }
 
     #[inline]
     pub fn field(&self, field: MaterialField) -> Vec4 {
-        match field {
-            MaterialField::Color(term) => self.color(term),
-            MaterialField::Emission => self.emission,
-            MaterialField::Shininess => Vec4::W.with_x(self.shininess),
-        }
+        self.fields[field.index()]
     }
 
     fn set_color(&mut self, property: ColorMaterial, color: Vec4) {
-        let [ambient, diffuse, specular] = &mut self.colors;
+        let [ambient, diffuse, specular, emission, _] = &mut self.fields;
         match property {
             ColorMaterial::Off => {}
-            ColorMaterial::Emission => self.emission = color,
+            ColorMaterial::Emission => *emission = color,
             ColorMaterial::Ambient => *ambient = color,
             ColorMaterial::Diffuse => *diffuse = color,
             ColorMaterial::Specular => *specular = color,
             ColorMaterial::AmbientAndDiffuse => (*ambient, *diffuse) = (color, color),
         }
     }
+}
+
+/// The [material slots](Slot::material) of one property of both faces.
+pub const fn both_faces(field: MaterialField) -> u32 {
+    Slot::material(Face::Front, field).bit() | Slot::material(Face::Back, field).bit()
 }
 
 impl State {
@@ -161,24 +156,31 @@ impl State {
     /// The stored value of the property that a [material slot](Slot::material) stands for.
     #[inline]
     pub fn material_value(&self, slot: Slot) -> Vec4 {
-        let (face, field) = slot.material_property();
-        self.stored_materials[face as usize].field(field)
+        let [face, field] = slot.material_indices();
+        self.stored_materials[face].fields[field]
     }
 
+    /// Stores a value for each of some material slots, and returns those that it changed.
     #[inline]
-    pub fn set_material_value(&mut self, slot: Slot, value: Vec4) {
-        let (face, field) = slot.material_property();
-        let material = &mut self.stored_materials[face as usize];
-        match field {
-            MaterialField::Color(term) => material.colors[term as usize] = value,
-            MaterialField::Emission => material.emission = value,
-            MaterialField::Shininess => material.shininess = value.x,
-        }
-        // What fixed function takes from the vertices is in no record.
-        if self.material_inputs & slot.bit() == 0 || self.programs.any_in_use(&self.enables) {
+    pub fn set_material_values(&mut self, slots: u32, value: Vec4) -> u32 {
+        let changed = Slot::each(slots).fold(0, |changed, slot| {
+            let [face, field] = slot.material_indices();
+            let old = std::mem::replace(&mut self.stored_materials[face].fields[field], value);
+            changed | if old == value { 0 } else { slot.bit() }
+        });
+        // What fixed function takes from the vertices is in no record, and neither is an unlit back.
+        let unread = self.material_inputs | if self.lighting.two_side { 0 } else { Slot::materials(Face::Back) };
+        if changed & !unread != 0 || (changed != 0 && self.programs.any_in_use(&self.enables)) {
             self.dirty |= Dirty::MATERIAL;
         }
-        if field == MaterialField::Color(LightTerm::Specular) {
+        self.note_materials(changed);
+        changed
+    }
+
+    /// Notes that some material slots may no longer have their initial values.
+    #[inline]
+    pub fn note_materials(&mut self, slots: u32) {
+        if slots & both_faces(MaterialField::Color(LightTerm::Specular)) != 0 {
             self.note_specular_material();
         }
     }
@@ -191,11 +193,13 @@ impl State {
         }
     }
 
+    #[inline]
     pub fn has_vertex_program(&self) -> bool {
         self.programs.any_in_use(&self.enables) && self.programs.stages(&self.enables).is_ok_and(|[it, _]| it.is_some())
     }
 
     /// The material slots that fixed-function lighting could read.
+    #[inline]
     pub fn lit_material_slots(&self) -> u32 {
         if !self.is_on(Switch::Lighting) || self.has_vertex_program() {
             return 0;

@@ -46,7 +46,7 @@ impl Lighting<'_> {
             | (Mode::Ambient | Mode::AmbientAndDiffuse, Color(Ambient))
             | (Mode::Diffuse | Mode::AmbientAndDiffuse, Color(Diffuse))
             | (Mode::Specular, Color(Specular)) => Some(Slot::COLOR),
-            _ => Some(Slot::material(face, field)).filter(|&slot| self.key.material_inputs.contains(slot)),
+            _ => Some(Slot::material(face, field)).filter(|slot| self.key.material_inputs.bits() & slot.bit() != 0),
         }
     }
 

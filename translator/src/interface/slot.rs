@@ -1,12 +1,12 @@
 //! Vertex attribute slots.
 
-use super::record::{Face, LightTerm, MaterialField};
+use super::record::{Face, MaterialField};
 
 /// One of the 32 places where a vertex attribute can arrive. Each reaches the pipeline as a float `vec4`.
 ///
 /// Slots 0 to 15 are the conventional attributes and 16 to 31 the generic ones. Generic attribute 0 is the
 /// position, so slot 16 is never read. Sets of slots are `u32` masks of [`Slot::bit`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(u8);
 
 impl Slot {
@@ -30,6 +30,8 @@ impl Slot {
     /// `glEdgeFlag`, which shaders never read.
     pub const EDGE_FLAG: Self = Self(6);
 
+    const FIRST_MATERIAL: u8 = Self::generic(1).0;
+
     /// `glMultiTexCoord` for `unit`, below 8.
     pub const fn tex_coord(unit: usize) -> Self {
         assert!(unit < 8);
@@ -42,35 +44,23 @@ impl Slot {
         if index == 0 { Self::POSITION } else { Self(16 + index as u8) }
     }
 
-    /// The properties of a material, in the order of their slots.
-    const MATERIAL_FIELDS: [MaterialField; 5] = [
-        MaterialField::Color(LightTerm::Ambient),
-        MaterialField::Color(LightTerm::Diffuse),
-        MaterialField::Color(LightTerm::Specular),
-        MaterialField::Emission,
-        MaterialField::Shininess,
-    ];
-
     /// `glMaterial` between vertices. Fixed function has no generic attributes, so it borrows their slots.
+    #[inline]
     pub const fn material(face: Face, field: MaterialField) -> Self {
-        let place = match field {
-            MaterialField::Color(term) => term as usize,
-            MaterialField::Emission => 3,
-            MaterialField::Shininess => 4,
-        };
-        Self::generic(1 + face as usize * Self::MATERIAL_FIELDS.len() + place)
+        Self(Self::FIRST_MATERIAL + (face as usize * MaterialField::COUNT + field.index()) as u8)
     }
 
     /// The set of all the [material](Self::material) slots of a face.
+    #[inline]
     pub const fn materials(face: Face) -> u32 {
-        ((1 << Self::MATERIAL_FIELDS.len()) - 1) << Self::material(face, Self::MATERIAL_FIELDS[0]).index()
+        ((1 << MaterialField::COUNT) - 1) << (Self::FIRST_MATERIAL as usize + face as usize * MaterialField::COUNT)
     }
 
-    /// The inverse of [`Self::material`], for a slot that it gave.
+    /// The face's number and the field's [index](MaterialField::index), for a slot that [`Self::material`] gave.
     #[inline]
-    pub const fn material_property(self) -> (Face, MaterialField) {
-        let (place, fields) = (self.index() - Self::generic(1).index(), Self::MATERIAL_FIELDS.len());
-        (if place < fields { Face::Front } else { Face::Back }, Self::MATERIAL_FIELDS[place % fields])
+    pub const fn material_indices(self) -> [usize; 2] {
+        let place = (self.0 - Self::FIRST_MATERIAL) as usize;
+        if place < MaterialField::COUNT { [0, place] } else { [1, place - MaterialField::COUNT] }
     }
 
     /// The conventional attribute that this one overlaps on NVIDIA's drivers, or else itself.
@@ -124,5 +114,20 @@ impl Slot {
             set &= set - 1;
             Some(lowest)
         })
+    }
+}
+
+impl MaterialField {
+    /// The number of fields.
+    pub const COUNT: usize = 5;
+
+    /// A number below [`Self::COUNT`], in the order of their slots.
+    #[inline]
+    pub const fn index(self) -> usize {
+        match self {
+            Self::Color(term) => term as usize,
+            Self::Emission => 3,
+            Self::Shininess => 4,
+        }
     }
 }

@@ -20,6 +20,15 @@ const FEW_LANES: usize = 4;
 /// A bit for each lane.
 type Mask = u32;
 
+/// A table, since SSE2 cannot shift each lane by its own amount.
+const LANE_BITS: [Mask; LANES] = {
+    let (mut bits, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        (bits[lane], lane) = (1 << lane, lane + 1);
+    }
+    bits
+};
+
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 struct Words([Word; LANES]);
@@ -89,6 +98,11 @@ impl Machine {
                     self.operate::<N>(op, operands, out, active);
                     continue;
                 }
+                Step::MultiplyAdd { operands, out } => {
+                    let (out, operands) = self.split(operands, out);
+                    in_all_lanes::<N>(out, operands, |[a, b, c]| Op::Add.fold([Op::Multiply.fold([a, b, 0]), c, 0]));
+                    continue;
+                }
                 Step::If { condition, skip } => {
                     let taken = self.lanes_where::<N>(condition);
                     self.waiting.push(active & !taken);
@@ -125,14 +139,22 @@ impl Machine {
     }
 
     fn lanes_where<const N: usize>(&self, condition: Register) -> Mask {
-        self.registers[condition as usize].0[..N].iter().rfold(0, |mask, &word| mask << 1 | Mask::from(word != 0))
+        self.registers[condition as usize].0[..N]
+            .iter()
+            .zip(LANE_BITS)
+            .fold(0, |mask, (&word, bit)| mask | if word != 0 { bit } else { 0 })
+    }
+
+    /// A step's result and its operands.
+    #[inline(always)]
+    fn split(&mut self, [a, b, c]: [Register; 3], out: Register) -> (&mut [Word; LANES], [&[Word; LANES]; 3]) {
+        let (earlier, later) = self.registers.split_at_mut(out as usize);
+        (&mut later[0].0, [&earlier[a as usize].0, &earlier[b as usize].0, &earlier[c as usize].0])
     }
 
     #[inline(always)]
     fn operate<const N: usize>(&mut self, op: Op, operands: [Register; 3], out: Register, active: Mask) {
-        let (earlier, [Words(out), ..]) = self.registers.split_at_mut(out as usize) else { return };
-        let [a, b, c] =
-            [&earlier[operands[0] as usize].0, &earlier[operands[1] as usize].0, &earlier[operands[2] as usize].0];
+        let (out, [a, b, c]) = self.split(operands, out);
         // Naming an operation lets it compile to SIMD instructions.
         macro_rules! specialise {
             ($($name:ident)*) => {
@@ -179,12 +201,14 @@ impl Machine {
             Step::Load { cell, index: Some(index), out } => each(active).for_each(|lane| {
                 registers[out as usize].0[lane] = cells[place(registers, cell, index, lane)].0[lane];
             }),
-            Step::Store { cell, index: None, value } if active.count_ones() as usize == sources.count => {
-                cells[cell as usize] = registers[value as usize];
+            Step::Store { cell, index: None, value } => {
+                let (to, from) = (&mut cells[cell as usize].0, &registers[value as usize].0);
+                for lane in 0..N {
+                    to[lane] = if active & LANE_BITS[lane] != 0 { from[lane] } else { to[lane] };
+                }
             }
-            Step::Store { cell, index, value } => each(active).for_each(|lane| {
-                let cell = index.map_or(cell as usize, |index| place(registers, cell, index, lane));
-                cells[cell].0[lane] = registers[value as usize].0[lane];
+            Step::Store { cell, index: Some(index), value } => each(active).for_each(|lane| {
+                cells[place(registers, cell, index, lane)].0[lane] = registers[value as usize].0[lane];
             }),
             Step::Size { sampler, out } => self.look_up(sources, sampler, out, active, |_, texture, _| {
                 let [width, height, depth] = texture.size();

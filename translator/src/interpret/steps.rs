@@ -19,6 +19,11 @@ pub enum Step {
         operands: [Register; 3],
         out: Register,
     },
+    /// `a * b + c`, rounded twice like the two operations that it stands for.
+    MultiplyAdd {
+        operands: [Register; 3],
+        out: Register,
+    },
     Input {
         slot: Slot,
         component: u8,
@@ -107,8 +112,16 @@ impl Steps {
     /// `places` has each table's block and offset.
     pub fn new(code: &Code, places: &[(BlockKind, u32)]) -> Self {
         let mut steps = Self { cells: code.cells.iter().map(|cell| cell.initial).collect(), ..Self::default() };
-        for &node in &code.nodes {
-            let home = steps.add(node, code, places);
+        let is_fused = fused_products(code);
+        for (index, &node) in code.nodes.iter().enumerate() {
+            let home = match product_in(node, code, |product| is_fused[product]) {
+                Some((_, terms)) => {
+                    let operands = terms.map(|term| steps.register(term));
+                    steps.emit(steps.are_uniform(&operands), 1, |out| Step::MultiplyAdd { operands, out })
+                }
+                None if is_fused[index] => Register::MAX,
+                None => steps.add(node, code, places),
+            };
             steps.homes.push(home);
         }
         for (&port, terms) in &code.outputs {
@@ -219,6 +232,32 @@ impl Steps {
         };
         terms.map(|term| self.register(term))
     }
+}
+
+/// If `node` adds a product that `qualifies`: that product's index, and its factors with what is added to it.
+fn product_in(node: Node, code: &Code, qualifies: impl Fn(usize) -> bool) -> Option<(usize, [Term; 3])> {
+    let Node::Op(Op::Add, [x, y, _]) = node else { return None };
+    [(y, x), (x, y)].into_iter().find_map(|(product, addend)| {
+        let Term::Node(index) = product else { return None };
+        let Node::Op(Op::Multiply, [a, b, _]) = code.nodes[index as usize] else { return None };
+        qualifies(index as usize).then_some((index as usize, [a, b, addend]))
+    })
+}
+
+/// For each node, whether it is a product that only one sum uses, and is done with it. Most of a vertex stage is such pairs.
+fn fused_products(code: &Code) -> Vec<bool> {
+    let (mut uses, mut is_fused) = (vec![0u32; code.nodes.len()], vec![false; code.nodes.len()]);
+    let mut count = |term: Term| {
+        if let Term::Node(index) = term {
+            uses[index as usize] += 1;
+        }
+    };
+    code.nodes.iter().copied().for_each(|mut node| node.for_each_operand(|term| count(*term)));
+    code.outputs.values().flatten().copied().for_each(count);
+    for (product, _) in code.nodes.iter().filter_map(|&node| product_in(node, code, |product| uses[product] == 1)) {
+        is_fused[product] = true;
+    }
+    is_fused
 }
 
 /// Tells each step of control flow where it may jump to.

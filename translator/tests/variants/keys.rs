@@ -78,7 +78,7 @@ impl Dice {
                 spot,
                 attenuated,
                 color_material,
-                material_inputs: MaterialInputs::new(u32::from(self.byte()) << 19),
+                material_inputs: MaterialSlots::new(u32::from(self.byte()) << 19),
                 local_viewer,
                 separate_specular,
                 matte,

@@ -2,11 +2,11 @@
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use translator::limits::LIGHTS;
-use translator::{ColorMaterial, Face, LightTerm, MaterialField, Slot};
+use translator::{ColorMaterial, Face, LightTerm, MaterialField, MaterialSlots, Slot};
 
 use crate::commands::prelude::*;
 use crate::context::VertexCall;
-use crate::state::{Faces, MAX_EXPONENT, Provoking, ShadeModel};
+use crate::state::{Faces, MAX_EXPONENT, Provoking, ShadeModel, both_faces};
 
 #[derive(Clone, Copy)]
 struct LightIndex(usize);
@@ -77,24 +77,32 @@ fn light_model(cx: &mut Context, setting: Setting) -> Result {
 }
 
 #[command("glMaterial{f,i}{,v}", captures, anywhere)]
+#[inline(always)]
 fn material(cx: &mut Context, faces: Faces, setting: Setting) -> Result {
-    use {LightTerm::*, MaterialField::*};
-    let (fields, value): (&[_], _) = match setting.name {
-        gl::AMBIENT => (&[Color(Ambient)], setting.color()),
-        gl::DIFFUSE => (&[Color(Diffuse)], setting.color()),
-        gl::AMBIENT_AND_DIFFUSE => (&[Color(Ambient), Color(Diffuse)], setting.color()),
-        gl::SPECULAR => (&[Color(Specular)], setting.color()),
-        gl::EMISSION => (&[Emission], setting.color()),
-        gl::SHININESS if (0.0..=MAX_EXPONENT).contains(&setting.float()) => (&[Shininess], vec4([setting.float()])),
+    use LightTerm::*;
+    use MaterialField::*;
+    let (slots, value) = match setting.name {
+        gl::AMBIENT => (both_faces(Color(Ambient)), setting.color()),
+        gl::DIFFUSE => (both_faces(Color(Diffuse)), setting.color()),
+        gl::AMBIENT_AND_DIFFUSE => (both_faces(Color(Ambient)) | both_faces(Color(Diffuse)), setting.color()),
+        gl::SPECULAR => (both_faces(Color(Specular)), setting.color()),
+        gl::EMISSION => (both_faces(Emission), setting.color()),
+        gl::SHININESS if (0.0..=MAX_EXPONENT).contains(&setting.float()) => {
+            (both_faces(Shininess), vec4([setting.float()]))
+        }
         gl::SHININESS => return cx.fail_or_record(Error::invalid_value("the shininess is not from 0 to 128")),
         gl::COLOR_INDEXES => return set_color_indexes(cx, faces, Vec4::from(setting.vector()).xyz()),
         _ => return cx.fail_or_record(setting.unknown()),
     };
-    let of_face = |&face| fields.iter().fold(0, |slots, &field| slots | Slot::material(face, field).bit());
-    let slots = [Face::Front, Face::Back][faces.indices()].iter().map(of_face).sum();
-    Slot::each(slots).try_for_each(|slot| cx.issue(VertexCall::Material(slot, value)))
+    let slots = match faces {
+        Faces::Front => slots & Slot::materials(Face::Front),
+        Faces::Back => slots & Slot::materials(Face::Back),
+        Faces::Both => slots,
+    };
+    cx.issue(VertexCall::Material(MaterialSlots::new(slots), value))
 }
 
+#[cold]
 fn set_color_indexes(cx: &mut Context, faces: Faces, indexes: Vec3) -> Result {
     cx.record_anywhere(move |cx| {
         cx.state.materials_mut()[faces.indices()].iter_mut().for_each(|material| material.color_indexes = indexes);
@@ -110,8 +118,8 @@ fn get_material<T: Queried>(cx: &mut Context, face: Faces, name: u32, out: Out<T
         gl::AMBIENT => Value::from(Normalized(material.color(LightTerm::Ambient))),
         gl::DIFFUSE => Normalized(material.color(LightTerm::Diffuse)).into(),
         gl::SPECULAR => Normalized(material.color(LightTerm::Specular)).into(),
-        gl::EMISSION => Normalized(material.emission).into(),
-        gl::SHININESS => material.shininess.into(),
+        gl::EMISSION => Normalized(material.field(MaterialField::Emission)).into(),
+        gl::SHININESS => material.field(MaterialField::Shininess).x.into(),
         gl::COLOR_INDEXES => material.color_indexes.into(),
         _ => return Err(Error::invalid_enum("material property", name)),
     });

@@ -4,7 +4,7 @@
 //! In `glBegin; glVertex; glColor; glVertex`, the first vertex has whatever colour is current when the list is called.
 //! Such calls stay *loose*: they are kept as they are, and made again at each call.
 
-use translator::Slot;
+use translator::{MaterialSlots, Slot};
 use vk_backend::Device;
 
 use super::{Node, Recorded};
@@ -67,7 +67,7 @@ impl Compiler {
     pub(in crate::context) fn vertex_call(&mut self, call: VertexCall) {
         match call {
             VertexCall::Attribute(slot, value) => self.attribute(slot, value),
-            VertexCall::Material(slot, value) => self.edit(|draft| draft.material(slot, value)),
+            VertexCall::Material(slots, value) => self.edit(|draft| draft.material(slots, value)),
             VertexCall::Begin(mode) => self.edit(|draft| draft.begin(mode)),
             VertexCall::End => self.edit(Draft::end),
         }
@@ -137,7 +137,7 @@ impl Known {
         if self.material_slots(slot.bit()) == 0 {
             VertexCall::Attribute(slot, value)
         } else {
-            VertexCall::Material(slot, value)
+            VertexCall::Material(MaterialSlots::new(slot.bit()), value)
         }
     }
 }
@@ -168,14 +168,14 @@ impl Draft {
     }
 
     /// Between primitives a material is a change of state, so that the vertices that follow need not carry it.
-    fn material(&mut self, slot: Slot, value: Vec4) -> Result {
+    fn material(&mut self, slots: MaterialSlots, value: Vec4) -> Result {
         if !matches!(self.primitive, Primitive::None) {
-            return self.learn(slot, value, true);
+            return Slot::each(slots.bits()).try_for_each(|slot| self.learn(slot, value, true));
         }
         if self.known.material_slots(self.known.slots) != 0 {
             self.forget_shared_slots()?;
         }
-        fallible::push(&mut self.loose, VertexCall::Material(slot, value))
+        fallible::push(&mut self.loose, VertexCall::Material(slots, value))
     }
 
     fn begin(&mut self, mode: Mode) -> Result {

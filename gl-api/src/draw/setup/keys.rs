@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3};
 use translator::{
-    AlphaTest, Assembly, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialInputs, Normals,
+    AlphaTest, Assembly, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals,
     PixelSource, PointKey, RasterKey, Shape, Slot, TexGen,
 };
 use vk_backend::{Compare, Features};
@@ -72,7 +72,7 @@ fn lighting(state: &State) -> LightingKey {
         spot: those(|light| light.spot_cutoff != 180.0),
         attenuated: those(|light| light.position.w != 0.0 && light.attenuation != Vec3::X),
         color_material,
-        material_inputs: MaterialInputs::new(*state.material_inputs()),
+        material_inputs: MaterialSlots::new(*state.material_inputs()),
         local_viewer: lighting.local_viewer,
         separate_specular: lighting.color_control == ColorControl::Separate,
         matte: !state.history().specular_material,

@@ -1,6 +1,5 @@
 //! The key of the fixed-function vertex stage.
 
-use crate::interface::Slot;
 use crate::interface::limits::TEXTURE_COORDS;
 
 /// The state that shapes fixed-function vertex processing.
@@ -38,7 +37,7 @@ pub struct LightingKey {
     /// Which properties of the front and of the back material follow the vertex colour.
     pub color_material: [ColorMaterial; 2],
     /// Which come with each vertex, unless they follow its colour.
-    pub material_inputs: MaterialInputs,
+    pub material_inputs: MaterialSlots,
     /// `GL_LIGHT_MODEL_LOCAL_VIEWER`.
     pub local_viewer: bool,
     /// `GL_SEPARATE_SPECULAR_COLOR`.
@@ -47,20 +46,22 @@ pub struct LightingKey {
     pub matte: bool,
 }
 
-/// A set of [material slots](Slot::material), in bytes so that the key has no padding.
+/// A set of [material slots](crate::Slot::material), in bytes so that the key has no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct MaterialInputs([u8; 2]);
+pub struct MaterialSlots([u8; 2]);
 
-impl MaterialInputs {
+impl MaterialSlots {
     /// The material slots among a set of slots.
+    #[inline]
     pub const fn new(slots: u32) -> Self {
         Self(((slots >> u16::BITS) as u16).to_ne_bytes())
     }
 
-    /// Whether the set has this slot.
-    pub const fn contains(self, slot: Slot) -> bool {
-        (u16::from_ne_bytes(self.0) as u32) << u16::BITS & slot.bit() != 0
+    /// The same as a set of slots.
+    #[inline]
+    pub const fn bits(self) -> u32 {
+        (u16::from_ne_bytes(self.0) as u32) << u16::BITS
     }
 }
 
