@@ -18,7 +18,8 @@ fn assert_merged(tile: impl Fn()) {
     draw_tiles(&tile);
     glFinish();
     clear_to(BLACK);
-    assert!(count("draws", || draw_tiles(&tile)) <= 2);
+    // On a GPU a draw also ends where its records outgrow a uniform buffer.
+    assert!(count("draws", || draw_tiles(&tile)) <= if device_has("slow_buffer_binding") { 2 } else { 4 });
     assert_all(WHITE);
     for counter in ["waits", "allocations", "pipelines", "descriptor_sets", "barriers"] {
         glFinish();
@@ -77,7 +78,7 @@ fn small_objects_with_their_own_uniforms_become_one_draw() {
         let vertex = "uniform vec2 at; uniform float grey; void main() {
             gl_Position = gl_ProjectionMatrix * (gl_Vertex + vec4(at, 0, 0)); gl_FrontColor = vec4(grey); }";
         let program = use_program(vertex, "void main() { gl_FragColor = gl_Color; }").unwrap();
-        let draws = count("draws", || {
+        let draws = count_again("draws", || {
             for index in 0..SIZE {
                 glUniform2f(uniform_location(program, "at"), index as f32, 0.0);
                 glUniform1f(uniform_location(program, "grey"), index as f32 * 4.0 / 255.0);

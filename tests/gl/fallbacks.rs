@@ -142,7 +142,9 @@ fn a_cube_map_is_filtered_across_its_faces_only_on_request() {
 fn a_wide_line_that_passes_the_eye_keeps_its_width_and_its_colours() {
     with_and_without("wide_lines", PLAIN, || {
         glLineWidth(8.0);
-        let mut ends = [([-1.0, 0.0, 0.0, 1.0], RED), ([5.0, 0.0, 0.0, -3.0], BLUE)];
+        // lavapipe 26 drops its own line if that runs through the very point where the near and the far plane meet.
+        let z = if device_has("wide_lines") { 0.1 } else { 0.0 };
+        let mut ends = [([-1.0, 0.0, z, 1.0], RED), ([5.0, 0.0, z, -3.0], BLUE)];
         for _ in 0..2 {
             let drawn = picture(|| {
                 glBegin(GL_LINES);

@@ -31,6 +31,10 @@ pub fn control(name: &str) -> &'static AtomicI32 {
 }
 
 pub fn on_faulty_gpu(run: impl FnOnce(Test)) {
+    with_faulty_layer(false, run);
+}
+
+fn with_faulty_layer(is_above_validation: bool, run: impl FnOnce(Test)) {
     let scratch = Scratch::new();
     let manifest = format!(
         r#"{{"file_format_version": "1.1.0", "layer": {{
@@ -44,11 +48,15 @@ pub fn on_faulty_gpu(run: impl FnOnce(Test)) {
         fs::create_dir_all(scratch.join("vulkan/explicit_layer.d")).unwrap();
         fs::write(scratch.join("vulkan/explicit_layer.d/faulty_gpu.json"), manifest).unwrap();
     }
-    // Older loaders order layers as they find their manifests, and this one must lie below the validation layer.
-    let mut directories = std::env::var_os("XDG_DATA_DIRS").unwrap_or("/usr/local/share:/usr/share".into());
-    directories.extend([":".as_ref(), scratch.join("").as_os_str()]);
-    let layers = "VK_LAYER_KHRONOS_validation:VK_LAYER_ARBVK_faulty_gpu";
-    run(Test::new().env("XDG_DATA_DIRS", directories).env("VK_INSTANCE_LAYERS", layers));
+    // Older loaders order layers as they find their manifests.
+    let system = std::env::var_os("XDG_DATA_DIRS").unwrap_or("/usr/local/share:/usr/share".into());
+    let mut directories = [system, scratch.join("").into()];
+    let mut layers = ["VK_LAYER_KHRONOS_validation", "VK_LAYER_ARBVK_faulty_gpu"];
+    if is_above_validation {
+        directories.reverse();
+        layers.reverse();
+    }
+    run(Test::new().env("XDG_DATA_DIRS", directories.join(":".as_ref())).env("VK_INSTANCE_LAYERS", layers.join(":")));
 }
 
 #[test]
@@ -136,6 +144,56 @@ fn drawing_goes_on_after_the_device_runs_out_of_memory() {
             glBindTexture(GL_TEXTURE_2D, small);
             draw_quad();
             assert_all(GREEN);
+        });
+    });
+}
+
+#[test]
+fn drawing_goes_on_after_a_pass_or_a_batch_finds_no_memory() {
+    for disabled in ["", "dynamic_rendering"] {
+        on_faulty_gpu(|test| {
+            test.env("ARBVK_DISABLE", disabled).run(|| {
+                for (name, colour) in [("ATTACH_RESULT", RED), ("RECORD_RESULT", GREEN)] {
+                    control(name).store(OUT_OF_DEVICE_MEMORY, Relaxed);
+                    clear_to(BLUE);
+                    glFlush();
+                    assert_error(GL_OUT_OF_MEMORY);
+                    control(name).store(0, Relaxed);
+                    clear_to(colour);
+                    assert_all(colour);
+                }
+            });
+        });
+    }
+}
+
+#[test]
+fn a_submission_that_finds_no_memory_is_tried_again_on_an_idle_device() {
+    // The validation layer takes a refused submission for one that was made.
+    with_faulty_layer(true, |test| {
+        test.run(|| {
+            control("REFUSE_RESULT").store(OUT_OF_DEVICE_MEMORY, Relaxed);
+            clear_to(GREEN);
+            assert_all(GREEN);
+        });
+    });
+}
+
+#[test]
+fn a_new_compressed_texture_needs_no_memory_once_it_is_drawn() {
+    on_faulty_gpu(|test| {
+        test.run(|| {
+            texture_2d(1, 1, &[RED], GL_NEAREST);
+            let format = GL_COMPRESSED_RGBA_S3TC_DXT5_EXT as i32;
+            // SAFETY: no texels are read.
+            unsafe { glTexImage2D(GL_TEXTURE_2D, 0, format, 4096, 4096, 0, GL_RGBA, GL_UNSIGNED_BYTE, null()) };
+            clear_to(BLUE);
+            assert_all(BLUE);
+            glEnable(GL_TEXTURE_2D);
+            draw_quad();
+            counter("draws");
+            control("ALLOCATE_RESULT").store(OUT_OF_DEVICE_MEMORY, Relaxed);
+            assert_all(CLEAR);
         });
     });
 }

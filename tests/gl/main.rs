@@ -14,6 +14,7 @@ mod float_exceptions;
 mod framebuffers;
 mod geometry;
 mod glx;
+mod gpu_ways;
 mod hardware;
 mod images;
 mod large_inputs;

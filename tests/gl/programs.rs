@@ -245,7 +245,7 @@ fn small_draws_merge_across_a_change_of_fragment_uniform() {
             glUniform4f(tint, 0.0, (row % 2) as f32, 0.0, 1.0);
             glRectf(-1.0, row as f32 / 16.0 - 1.0, 1.0, (row + 1) as f32 / 16.0 - 1.0);
         };
-        assert_eq!(count("draws", || (0..32).for_each(stripe)), 1);
+        assert_eq!(count_again("draws", || (0..32).for_each(stripe)), 1);
         (0..32).for_each(|row| assert_rect(0, 2 * row, SIZE, 2, [BLACK, GREEN][row as usize % 2]));
     });
 }
@@ -261,7 +261,7 @@ fn small_draws_merge_while_only_vertex_uniforms_change() {
             glUniform1f(uniform_location(program, "y"), row as f32 / 16.0);
             glRectf(-1.0, -1.0, 1.0, -15.0 / 16.0);
         };
-        assert_eq!(count("draws", || (0..32).for_each(stripe)), 2);
+        assert_eq!(count_again("draws", || (0..32).for_each(stripe)), 2);
         assert_rect(0, 0, SIZE, SIZE / 2, BLACK);
         assert_rect(0, SIZE / 2, SIZE, SIZE / 2, GREEN);
     });

@@ -125,3 +125,9 @@ pub fn count(name: &str, work: impl FnOnce()) -> u64 {
     glFlush();
     counter(name) - before
 }
+
+/// As [`count`] for the second time that `work` is done, by when whatever it needs has been compiled.
+pub fn count_again(name: &str, work: impl Fn()) -> u64 {
+    work();
+    count(name, work)
+}

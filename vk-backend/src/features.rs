@@ -69,6 +69,8 @@ bitflags::bitflags! {
         const PIPELINE_LIBRARIES = 1 << 30;
         /// sRGB images can stay compressed. Internal to the backend.
         const FORMAT_LISTS = 1 << 31;
+        /// Clip z runs from -w to w in place of 0 to w. Used whenever present.
+        const SIGNED_CLIP_DEPTH = 1 << 32;
     }
 }
 

@@ -121,7 +121,7 @@ impl Rect {
 pub struct Viewport {
     /// The pixels covered.
     pub rect: Rect,
-    /// The depths, from 0 to 1, of clip z = 0 and z = w.
+    /// The depths, from 0 to 1, of the near and the far plane.
     pub depth: [f32; 2],
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use translator::{Key, RecordLimits, SamplerBinding, StageCode};
-use vk_backend::{Capabilities, Device, Interface, Program, Quirks, Recorder, Route, Shaders};
+use vk_backend::{Capabilities, Device, Features, Interface, Program, Quirks, Recorder, Route, Shaders};
 
 use super::values::Plan;
 use crate::error::{Result, ensure};
@@ -74,6 +74,7 @@ pub fn blank_key(device: &Capabilities) -> Key {
             pushed: device.limits.pushed_records as u8,
             bound: device.limits.bound_records as u16,
         },
+        gl_clip_space: device.has(Features::SIGNED_CLIP_DEPTH),
         slow_fragment_records: device.has_quirk(Quirks::SLOW_FRAGMENT_RECORDS),
         ..Key::default()
     }

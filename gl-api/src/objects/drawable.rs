@@ -65,6 +65,15 @@ pub enum Side {
     Back,
 }
 
+/// What a window system promises of the buffers after a swap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Preserved {
+    #[default]
+    Everything,
+    Color,
+    Nothing,
+}
+
 /// The window system's side of a drawable. Every call that takes a recorder may flush it.
 pub trait Native: Send {
     /// The size as last heard. Waits for nothing, unless `ask` is set and only the server knows.
@@ -82,6 +91,7 @@ pub struct Drawable {
     pub format: PixelFormat,
     swap_interval: AtomicI32,
     pub pace: Pace,
+    preserved: Mutex<Preserved>,
     buffers: Mutex<Buffers>,
 }
 
@@ -115,7 +125,7 @@ impl Drawable {
 
     pub fn offscreen(format: PixelFormat, size: [u32; 2]) -> Self {
         let buffers = Mutex::new(Buffers { size, ..Buffers::default() });
-        Self { format, swap_interval: AtomicI32::new(1), pace: Pace::default(), buffers }
+        Self { format, swap_interval: AtomicI32::new(1), pace: Pace::default(), preserved: Mutex::default(), buffers }
     }
 
     pub fn shown_on(format: PixelFormat, mut native: Box<dyn Native>) -> Self {
@@ -193,7 +203,25 @@ impl Drawable {
         } else {
             buffers.kept_frame = None;
         }
+        self.discard_unpreserved(buffers, recorder, &back);
         self.show(buffers, recorder, &back, Side::Back)
+    }
+
+    pub fn preserve(&self, preserved: Preserved) {
+        *self.preserved.lock() = preserved;
+    }
+
+    /// A tiled GPU then need not write those buffers to memory at all.
+    fn discard_unpreserved(&self, buffers: &mut Buffers, recorder: &mut Recorder, back: &Image) {
+        let preserved = *self.preserved.lock();
+        if let Some(depth_stencil) = buffers.depth_stencil.as_ref().filter(|_| preserved != Preserved::Everything) {
+            recorder.discard_at_flush(depth_stencil);
+        }
+        // Samples are averaged for showing before the flush, but for a screenshot after it.
+        if preserved == Preserved::Nothing && self.format.samples > 0 && settings::get().screenshot.is_none() {
+            recorder.discard_at_flush(back);
+            buffers.back_drawn = true;
+        }
     }
 
     /// Ends a frame where a swap has no effect on the buffers, as on EGL's pbuffers. Flushes `recorder`.

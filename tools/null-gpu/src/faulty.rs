@@ -18,6 +18,15 @@ static SUBMIT_RESULT: AtomicI32 = AtomicI32::new(0);
 /// Unless 0, the `VkResult` with which every allocation of memory fails.
 #[unsafe(no_mangle)]
 static ALLOCATE_RESULT: AtomicI32 = AtomicI32::new(0);
+/// The same for every image view and framebuffer.
+#[unsafe(no_mangle)]
+static ATTACH_RESULT: AtomicI32 = AtomicI32::new(0);
+/// Unless 0, what the end of the next command buffer reports.
+#[unsafe(no_mangle)]
+static RECORD_RESULT: AtomicI32 = AtomicI32::new(0);
+/// Unless 0, the `VkResult` with which the next submission is refused.
+#[unsafe(no_mangle)]
+static REFUSE_RESULT: AtomicI32 = AtomicI32::new(0);
 /// Unless 0, the version of Vulkan that the device claims.
 #[unsafe(no_mangle)]
 static API_VERSION: AtomicI32 = AtomicI32::new(0);
@@ -76,7 +85,20 @@ hooks! {
         let info = if SPLITS_MEMORY.load(Relaxed) { info.memory_type_index(0) } else { *info };
         failure(ALLOCATE_RESULT.load(Relaxed)).unwrap_or_else(|| next(device, &info, callbacks, memory))
     }
+    b"vkCreateImageView"(device: Passed, info: Passed, callbacks: Passed, view: Passed) -> vk::Result, next => {
+        failure(ATTACH_RESULT.load(Relaxed)).unwrap_or_else(|| next(device, info, callbacks, view))
+    }
+    b"vkCreateFramebuffer"(device: Passed, info: Passed, callbacks: Passed, made: Passed) -> vk::Result, next => {
+        failure(ATTACH_RESULT.load(Relaxed)).unwrap_or_else(|| next(device, info, callbacks, made))
+    }
+    b"vkEndCommandBuffer"(commands: Passed) -> vk::Result, next => {
+        let result = next(commands);
+        failure(RECORD_RESULT.swap(0, Relaxed)).unwrap_or(result)
+    }
     b"vkQueueSubmit"(queue: Passed, count: u32, infos: Passed, fence: u64) -> vk::Result, next => {
+        if let Some(refusal) = failure(REFUSE_RESULT.swap(0, Relaxed)) {
+            return refusal;
+        }
         let result = next(queue, count, infos, fence);
         failure(SUBMIT_RESULT.load(Relaxed)).unwrap_or(result)
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Drivers, Gpu};
 use crate::workspace::{self, Environment, VULKAN_DRIVERS};
 
 /// Debian ships SwiftShader only as a part of Chromium.
@@ -21,12 +21,21 @@ pub struct Configuration {
     /// Run on a GPU's real driver with no GPU. Nothing is drawn, so pixels and query results are not checked
     #[arg(long, value_enum)]
     gpu: Option<Gpu>,
+    /// Drive a current lavapipe in all the ways that are meant for GPUs, so that their pixels are checked
+    #[arg(long, conflicts_with_all = ["swiftshader", "gpu"])]
+    as_gpu: bool,
 }
 
 impl Configuration {
     /// `None` for the default.
     pub fn name(self) -> Option<&'static str> {
-        self.gpu.map(|_| "gpu").or(self.baseline.then_some("baseline")).or(self.swiftshader.then_some("swiftshader"))
+        let all = [
+            (self.gpu.is_some(), "gpu"),
+            (self.baseline, "baseline"),
+            (self.swiftshader, "swiftshader"),
+            (self.as_gpu, "as-gpu"),
+        ];
+        all.into_iter().find_map(|(is_chosen, name)| is_chosen.then_some(name))
     }
 
     /// Whether nothing is drawn, and there is no display.
@@ -42,10 +51,12 @@ impl Configuration {
     pub fn enter(self) -> Result<Environment> {
         let mut environment = match self.gpu {
             Some(gpu) => gpu.enter()?.environment,
+            None if self.as_gpu => Drivers::lavapipe()?.environment,
             None if self.swiftshader => vec![(VULKAN_DRIVERS, SWIFTSHADER_MANIFEST.into())],
             None => vec![(VULKAN_DRIVERS, workspace::test_driver()?.into())],
         };
         environment.extend(self.baseline.then(|| ("ARBVK_BASELINE", "1".into())));
+        environment.extend(self.as_gpu.then(|| ("ARBVK_DISABLE", "software_tuning".into())));
         environment.extend(workspace::private_home()?);
         Ok(environment)
     }

@@ -41,7 +41,8 @@ pub enum Port {
     Named(u32, Interpolation),
     /// A value of the vertex stage that has no location yet. The pin's component is the index of its node.
     Unplaced(Interpolation),
-    Location(u8, Interpolation),
+    /// A location, and the number of floats there.
+    Location(u8, u8, Interpolation),
 
     FragCoord,
     FrontFacing,

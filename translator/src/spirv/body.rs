@@ -99,6 +99,11 @@ impl Body<'_> {
     fn node(&mut self, node: Node) -> Option<Expr> {
         Some(match node {
             Node::Input(pin) => self.inputs.read(&mut self.writer, self.layout, pin),
+            Node::Op(Op::Add, [a, b, _]) if let Some(operands) = self.fused(a, b).or(self.fused(b, a)) => {
+                let [arg, factor, addend] = operands.map(|term| self.term(term));
+                let (arg1, arg2) = (Some(factor), Some(addend));
+                self.writer.expr(Expression::Math { fun: MathFunction::Fma, arg, arg1, arg2, arg3: None })
+            }
             Node::Op(op, operands) => {
                 let operands = operands.map(|term| self.term(term));
                 self.operation(op, operands)
@@ -135,6 +140,16 @@ impl Body<'_> {
                 return None;
             }
         })
+    }
+
+    /// The operands of a multiply-add, if `product` is one.
+    ///
+    /// A driver may not fuse what leads to an invariant position, which nearly doubles the cost of a matrix product. So
+    /// the vertex stage does it, by a rule that looks at nothing but the sum itself.
+    fn fused(&self, addend: Term, product: Term) -> Option<[Term; 3]> {
+        let Term::Node(at) = product else { return None };
+        let Node::Op(Op::Multiply, [a, b, _]) = self.code.nodes[at as usize] else { return None };
+        (self.layout.stage == Stage::Vertex).then_some([a, b, addend])
     }
 
     fn component(&mut self, vector: Term, index: u8, scalar: Scalar) -> Expr {

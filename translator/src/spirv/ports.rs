@@ -20,6 +20,7 @@ impl Inputs {
             Port::FrontFacing => (Scalar::BOOL, 1),
             Port::StippleStart => (Scalar::F32, 1),
             Port::PointCoord => (Scalar::F32, 2),
+            Port::Location(_, len, _) => (Scalar::F32, len.into()),
             _ => (Scalar::F32, 4),
         };
         let whole = *self.0.entry(port).or_insert_with(|| argument(writer, binding(layout, port), scalar, len));
@@ -73,7 +74,7 @@ fn binding(layout: &Layout, port: Port) -> Binding {
         Port::Corner => return location(0),
         Port::StippleStart => return location(1),
         Port::FragData(buffer) => return location(buffer.into()),
-        Port::Location(location, interpolation) => return varying(location, interpolation),
+        Port::Location(location, _, interpolation) => return varying(location, interpolation),
         Port::InstanceId => BuiltIn::InstanceIndex,
         // Programs that draw in several passes count on equal depths, whatever computed them.
         Port::Position => BuiltIn::Position { invariant: true },

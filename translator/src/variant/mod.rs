@@ -92,7 +92,10 @@ fn add_built_in_outputs(builder: &mut Builder, key: &Key, mut results: Outputs, 
         // Halfway between the near and the far plane, so that neither clips.
         position[2] = Term::ZERO;
     }
-    outputs.insert(Port::Position, fixed::call(builder, "vulkanPosition", &[&position]));
+    if !key.gl_clip_space {
+        position = fixed::call(builder, "vulkanPosition", &[&position]);
+    }
+    outputs.insert(Port::Position, position);
     if key.assembly.shape != Shape::PointQuad {
         outputs.extend(results.remove_entry(&Port::PointSize));
     }

@@ -114,10 +114,9 @@ pub fn pack(fragment: &mut Code) -> Outputs {
     let mut outputs = Outputs::new();
     for group in unplaced.chunk_by(|a, b| a.port == b.port).flat_map(|alike| alike.chunks(4)) {
         let Port::Unplaced(interpolation) = group[0].port else { continue };
-        let port = Port::Location(outputs.len() as u8, interpolation);
+        let port = Port::Location(outputs.len() as u8, group.len() as u8, interpolation);
         placed.extend((0..group.len()).map(|i| port.pin(i)));
-        outputs
-            .insert(port, (0..4).map(|i| group.get(i).map_or(Term::ZERO, |pin| Term::Node(pin.component))).collect());
+        outputs.insert(port, group.iter().map(|pin| Term::Node(pin.component)).collect());
     }
     fragment.rename_inputs(|pin| unplaced.binary_search(&pin).map_or(pin, |index| placed[index]));
     outputs

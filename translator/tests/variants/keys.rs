@@ -188,6 +188,7 @@ impl Dice {
             },
             pixels: if shape == Shape::Off && self.flag() { pixels } else { PixelSource::Off },
             per_vertex_records: false,
+            gl_clip_space: self.flag(),
             shared_blocks: self.byte() & 0xf,
             record_limits: self
                 .pick(&[(0, 0), (8, 1024), (16, 4096), (16, 8)].map(|(pushed, bound)| RecordLimits { pushed, bound })),

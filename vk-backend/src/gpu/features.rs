@@ -80,6 +80,7 @@ extension_flags! {
     dynamic_2: PhysicalDeviceExtendedDynamicState2FeaturesEXT in ext::extended_dynamic_state2 for DYNAMIC_RASTER;
     dynamic_3: PhysicalDeviceExtendedDynamicState3FeaturesEXT in ext::extended_dynamic_state3
         for DYNAMIC_BLEND | DYNAMIC_RASTER;
+    clip: PhysicalDeviceDepthClipControlFeaturesEXT in ext::depth_clip_control for SIGNED_CLIP_DEPTH;
     rendering: PhysicalDeviceDynamicRenderingFeatures in khr::dynamic_rendering for DYNAMIC_RENDERING;
     libraries: PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT in ext::graphics_pipeline_library
         for PIPELINE_LIBRARIES;
@@ -119,6 +120,7 @@ impl ExtensionFlags {
             (Features::DYNAMIC_STATE, self.dynamic.extended_dynamic_state),
             (Features::DYNAMIC_BLEND, dynamic_blend),
             (Features::DYNAMIC_RASTER, dynamic_raster),
+            (Features::SIGNED_CLIP_DEPTH, self.clip.depth_clip_control),
             (Features::DYNAMIC_RENDERING, self.rendering.dynamic_rendering),
             (Features::PIPELINE_LIBRARIES, self.libraries.graphics_pipeline_library),
             (Features::DYNAMIC_VERTEX_LAYOUT, self.layout.vertex_input_dynamic_state),

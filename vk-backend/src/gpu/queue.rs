@@ -12,7 +12,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::Gpu;
 use super::owned::Owned;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host;
 
 type Job = Box<dyn FnOnce() + Send>;
@@ -129,7 +129,8 @@ impl Fence {
         }
     }
 
-    /// Submits the work that this fence follows. Work that is refused cannot be made up for, so it loses the device.
+    /// Submits the work that this fence follows. Work that is refused even by an idle device cannot be made up for, so
+    /// it loses the device.
     ///
     /// # Safety
     /// `info` is valid, all that it uses lives until the fence passes, and this is the fence's only submission.
@@ -137,7 +138,9 @@ impl Fence {
         let gpu = self.0.raw.gpu();
         let accepted = gpu.check_alive().is_ok() && {
             // SAFETY: the caller's promise, and the queue's lock is held.
-            let outcome = unsafe { gpu.raw.queue_submit(*gpu.queue.lock(), &[info], self.0.raw.raw()) };
+            let submit = || unsafe { gpu.raw.queue_submit(*gpu.queue.lock(), &[info], self.0.raw.raw()) };
+            let may_pass = |result| Error::from(result) == Error::OutOfMemory && gpu.wait_idle().is_ok();
+            let outcome = submit().or_else(|result| if may_pass(result) { submit() } else { Err(result) });
             // Work that loses the device counts as submitted: what it uses is busy until the fence has been waited for.
             matches!(
                 outcome.inspect_err(|&result| gpu.lose(&result.into())),

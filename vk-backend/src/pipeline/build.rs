@@ -55,7 +55,9 @@ impl Workshop {
             info = info.vertex_input_state(&vertex_input).input_assembly_state(&assembly);
         }
 
+        let mut clip = vk::PipelineViewportDepthClipControlCreateInfoEXT::default().negative_one_to_one(true);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let viewport = if self.gpu.has(Features::SIGNED_CLIP_DEPTH) { viewport.push_next(&mut clip) } else { viewport };
         let mut raster_extensions = Default::default();
         let raster = rasterization(key, &mut raster_extensions);
         if has(Parts::PRE_RASTERIZATION_SHADERS) {

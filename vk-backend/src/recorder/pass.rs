@@ -117,13 +117,22 @@ impl Pass {
 
     /// Notes that nobody wants what `image` holds after the next submission.
     pub fn discard_at_submission(&mut self, image: &Image) {
-        let is_it = |slot: &Option<Attachment>| slot.as_ref().is_some_and(|attachment| attachment.image == *image);
-        let colors = (0..).zip(&self.target.colors).map(|(slot, color)| u16::from(is_it(color)) << slot);
-        let slots = colors.sum::<u16>() | if is_it(&self.target.depth_stencil) { DEPTH | STENCIL } else { 0 };
+        let slots = self.slots_of(image);
         if slots != 0 {
             self.unwanted |= slots;
             self.seal();
         }
+    }
+
+    pub fn discards(&self, image: &Image) -> bool {
+        self.slots_of(image) & self.unwanted != 0
+    }
+
+    /// Where `image` is attached, as in [`Operations`].
+    fn slots_of(&self, image: &Image) -> u16 {
+        let is_it = |slot: &Option<Attachment>| slot.as_ref().is_some_and(|attachment| attachment.image == *image);
+        let colors = (0..).zip(&self.target.colors).map(|(slot, color)| u16::from(is_it(color)) << slot);
+        colors.sum::<u16>() | if is_it(&self.target.depth_stencil) { DEPTH | STENCIL } else { 0 }
     }
 
     fn seal(&mut self) {
@@ -143,9 +152,9 @@ impl Pass {
     }
 
     /// Records the whole pass, and returns what it does to its attachments.
-    pub fn record(&mut self, batch: &mut Batch, workshop: &Workshop, is_submitted: bool) -> Operations {
+    pub fn record(&mut self, batch: &mut Batch, workshop: &Workshop, is_final: bool) -> Operations {
         self.stop_counting();
-        let mut operations = self.operations(&self.load_clears, if is_submitted { self.unwanted } else { 0 });
+        let mut operations = self.operations(&self.load_clears, if is_final { self.unwanted } else { 0 });
         if operations.discarded != 0 && self.framebuffer.prepare(workshop, operations).is_err() {
             // Storing is always right.
             operations.discarded = 0;

@@ -77,13 +77,18 @@ impl Stream {
     }
 
     pub fn end_pass(&mut self, reason: PassBreak) {
+        self.end_pass_before(reason, reason == PassBreak::Submit);
+    }
+
+    /// With `is_final`, no command before the next submission reads what the pass discards.
+    fn end_pass_before(&mut self, reason: PassBreak, is_final: bool) {
         if !self.pass.is_open() {
             return;
         }
         if !self.pass.is_empty() {
             let ordered =
                 self.order.before_pass(&mut self.batch.commands, &self.pass.uses, self.pass.samples_in_vertices);
-            let operations = self.pass.record(&mut self.batch, self.device.workshop(), reason == PassBreak::Submit);
+            let operations = self.pass.record(&mut self.batch, self.device.workshop(), is_final);
             self.counters.barriers += u64::from(ordered);
             self.counters.resolves_in_pass += u64::from(operations.resolved.count_ones());
             self.counters.stores_saved += u64::from(operations.discarded.count_ones());
@@ -100,7 +105,9 @@ impl Stream {
     /// The command goes ahead of the open pass, unless they conflict; then the pass ends for `reason`.
     pub fn transfer(&mut self, uses: &[Use<'_>], reason: PassBreak) -> (&ash::Device, vk::CommandBuffer) {
         if uses.iter().any(|used| self.pass.uses.conflicts(used)) {
-            self.end_pass(reason);
+            // A readback submits at once.
+            let is_last = matches!(reason, PassBreak::Submit | PassBreak::Readback);
+            self.end_pass_before(reason, is_last && !uses.iter().any(|used| self.pass.discards(used.image)));
         }
         self.counters.barriers += u64::from(self.order.before_transfer(&mut self.batch.commands, uses));
         uses.iter().for_each(|used| self.batch.use_image(used));

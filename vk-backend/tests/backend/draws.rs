@@ -36,7 +36,7 @@ fn depth_and_stencil_tests_choose_pixels() {
             StencilFace { compare, pass, reference: 5, compare_mask: 255, write_mask: 255, ..Default::default() };
         let tests = DepthStencil { depth_test: Some(Compare::Less), depth_write: true, stencil: Some([face; 2]) };
         rig.recorder.set_depth_stencil(&tests);
-        rig.recorder.set_viewport(&Viewport { rect: rect(0, 0, 3, 1), depth: [0.5, 1.0] });
+        rig.recorder.set_viewport(&Viewport { rect: rect(0, 0, 3, 1), depth: [0.5, 0.5] });
         rig.paint(GREEN)?;
         assert_eq!(rig.pixels(&color), [RED, GREEN, RED]);
         assert_eq!((rig.depths(&depth), rig.stencil(&depth)), (vec![25, 50, 100], vec![5, 6, 6]));

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use vk_backend::Capabilities;
 
 use super::platform::Platform;
-use crate::objects::{Drawable, PixelFormat};
+use crate::objects::{Drawable, PixelFormat, Preserved};
 use crate::winsys::enums::*;
 use crate::winsys::x11::Visual;
 use crate::winsys::{configs, device};
@@ -91,12 +91,13 @@ pub struct Surface {
     pub drawable: Arc<Drawable>,
     pub kind: SurfaceKind,
     config_id: i32,
-    /// Only kept to be queried: the back buffer is always preserved.
     pub swap_behavior: AtomicI32,
 }
 
 impl Surface {
     pub fn new(drawable: Arc<Drawable>, kind: SurfaceKind, config: &Config) -> Self {
+        // EGL never preserves depth and stencil across a swap.
+        drawable.preserve(Preserved::Color);
         Self { drawable, kind, config_id: config.id, swap_behavior: AtomicI32::new(EGL_BUFFER_PRESERVED) }
     }
 

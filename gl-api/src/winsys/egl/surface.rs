@@ -9,7 +9,7 @@ use super::error::{Error, Result, require};
 use super::objects::{Surface, SurfaceKind};
 use super::platform::{NativeHandle, Platform, bad_native};
 use crate::boundary::Out;
-use crate::objects::{Drawable, Native, PixelFormat, Side};
+use crate::objects::{Drawable, Native, PixelFormat, Preserved, Side};
 use crate::winsys::enums::*;
 use crate::winsys::x11::{Kind, XDrawable};
 use crate::winsys::{contexts, device};
@@ -155,6 +155,11 @@ pub fn surface_attrib(display: Handle, surface: Handle, name: i32, value: i32) -
     match (name, value) {
         (EGL_SWAP_BEHAVIOR, EGL_BUFFER_PRESERVED | EGL_BUFFER_DESTROYED) => {
             surface.swap_behavior.store(value, Ordering::Relaxed);
+            surface.drawable.preserve(if value == EGL_BUFFER_PRESERVED {
+                Preserved::Color
+            } else {
+                Preserved::Nothing
+            });
             Ok(true)
         }
         (EGL_MULTISAMPLE_RESOLVE, EGL_MULTISAMPLE_RESOLVE_DEFAULT) | (EGL_MIPMAP_LEVEL, _) => Ok(true),

@@ -145,9 +145,12 @@ impl Connection {
         for group in screen.allowed_depths.iter().filter(|group| group.depth >= 15) {
             let described =
                 |visual: &Visualtype| Visual { id: visual.visual_id, depth: group.depth, class: visual.class };
-            visuals.extend(group.visuals.iter().map(described));
+            let is_direct = |it: &&Visualtype| matches!(it.class, VisualClass::TRUE_COLOR | VisualClass::DIRECT_COLOR);
+            let direct = group.visuals.iter().filter(is_direct);
+            // A server with Mesa 24 or later adds visuals with red and blue swapped, but has one layout for each depth.
+            let true_red = direct.clone().next().map(|first| first.red_mask);
+            visuals.extend(direct.filter(|visual| Some(visual.red_mask) == true_red).map(described));
         }
-        visuals.retain(|visual| matches!(visual.class, VisualClass::TRUE_COLOR | VisualClass::DIRECT_COLOR));
         visuals.sort_by_key(|visual| {
             (visual.depth != screen.root_depth, visual.depth, u8::from(visual.class), visual.id != screen.root_visual)
         });

@@ -12,6 +12,7 @@ pub fn without(feature: Features) -> &'static str {
         | Features::STIPPLED_LINES
         | Features::SMOOTH_LINES
         | Features::DEPTH_CLAMP
+        | Features::SIGNED_CLIP_DEPTH
         | Features::ALPHA_TO_ONE
         | Features::NON_SEAMLESS_CUBE
         | Features::CUSTOM_BORDER_COLOR => "emulated in shaders",

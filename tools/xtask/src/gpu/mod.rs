@@ -54,20 +54,31 @@ impl Gpu {
     ///
     /// Build everything first: what is linked afterwards would need their C library. No other thread may be running.
     pub fn enter(self) -> Result<Drivers> {
+        let (vulkan, kernel, chip) = self.parts();
+        let mut drivers = Drivers::enter(vulkan)?;
+        drivers.environment.push(("LD_PRELOAD", format!("{SHIM_GAPS}:lib{kernel}_noop_drm_shim.so").into()));
+        drivers.environment.extend(chip.map(|(variable, chip)| (variable, OsString::from(chip))));
+        Ok(drivers)
+    }
+}
+
+impl Drivers {
+    /// The lavapipe that comes with them, under the same rules as [`Gpu::enter`].
+    pub fn lavapipe() -> Result<Self> {
+        Self::enter("lvp")
+    }
+
+    fn enter(vulkan: &str) -> Result<Self> {
         let prefix = install::drivers()?;
         overlay::lay_over(&libraries_in(&prefix), &libraries_in("/usr".as_ref()))?;
-
-        let (vulkan, kernel, chip) = self.parts();
         let manifest = prefix.join(format!("share/vulkan/icd.d/{vulkan}_icd.json"));
-        let mut environment: Environment = vec![
-            ("LD_PRELOAD", format!("{SHIM_GAPS}:lib{kernel}_noop_drm_shim.so").into()),
+        let environment = vec![
             (VULKAN_DRIVERS, manifest.clone().into()),
             ("VK_DRIVER_FILES", manifest.into()),
             ("VK_ADD_LAYER_PATH", prefix.join("share/vulkan/explicit_layer.d").into()),
             // Mesa's layer for choosing a device would look for a display.
             ("NODEVICE_SELECT", "1".into()),
         ];
-        environment.extend(chip.map(|(variable, chip)| (variable, OsString::from(chip))));
-        Ok(Drivers { prefix, environment })
+        Ok(Self { prefix, environment })
     }
 }

@@ -31,19 +31,25 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     packages::install(&[RUNTIME, X_SERVER, TESTS, PROGRAMS, I386, MESA_GL, args.configuration.packages()])?;
     workspace::build(args.release)?;
-    let mut tests = workspace::cargo("test", args.release);
-    // The other set-ups change nothing for unit tests.
-    if args.llvmpipe || args.configuration.name().is_some() {
-        tests.args(["--test", "gl", "--test", "backend"]);
-    }
+    let tests = || {
+        let mut tests = workspace::cargo("test", args.release);
+        // The other set-ups change nothing for unit tests.
+        if args.llvmpipe || args.configuration.name().is_some() {
+            tests.args(["--test", "gl", "--test", "backend"]);
+        }
+        tests
+    };
     let mut environment = Vec::from_iter(args.llvmpipe.then(|| ("ARBVK_TEST_LLVMPIPE", "1".into())));
     environment.extend(args.minutes.map(|minutes| ("ARBVK_TEST_MINUTES", minutes.to_string().into())));
     environment.extend(args.seeds.map(|seeds| ("ARBVK_TEST_SEEDS", seeds.into())));
     if args.configuration.is_blind() {
-        let programs = blind::build(tests)?;
+        let programs = blind::build(tests())?;
         environment.extend(args.configuration.enter()?);
         return blind::run(&programs, &args.filters, &environment);
     }
+    // Entering a configuration may replace the system's libraries, which nothing must be linked to.
+    workspace::succeed(tests().args(["--quiet", "--no-run"]))?;
+    let mut tests = tests();
     tests.args(["--quiet", "--no-fail-fast"]).envs(environment).envs(args.configuration.enter()?);
     // The tests of endurance print what they have measured.
     workspace::succeed(tests.arg("--").args(args.minutes.map(|_| "--nocapture")).args(args.filters))

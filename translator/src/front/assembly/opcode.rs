@@ -57,7 +57,8 @@ fn common(name: &str) -> Option<Opcode> {
         "XPD" => {
             Vector(2, |build, [a, b, _]| build.vec4(&[a.xyz().apply_with(Math::Cross, &[b.xyz()]), build.float(1.0)]))
         }
-        "MAD" => Vector(3, |_, [a, b, c]| a * b + c),
+        // In the order of a dot product's terms, so that a matrix product gives the same bits in either spelling.
+        "MAD" => Vector(3, |_, [a, b, c]| c + a * b),
         "EX2" => Scalar(1, |_, [a, ..]| a.apply(Math::Exp2).splat()),
         "LG2" => Scalar(1, |_, [a, ..]| finite(a.apply(Math::Log2)).splat()),
         "RCP" => Scalar(1, |_, [a, ..]| finite(a.filled(1.0) / a).splat()),

@@ -43,6 +43,8 @@ pub struct Key {
     pub per_vertex_records: bool,
     /// A bit for each of the vertex stage's blocks that is the same for all vertices even so.
     pub shared_blocks: u8,
+    /// The device clips depth from -w to w, as OpenGL does.
+    pub gl_clip_space: bool,
     /// What the device offers for reading records.
     pub record_limits: RecordLimits,
     /// The vertex stage reads what it can of the fragment stage's values, and passes them on as varyings.
