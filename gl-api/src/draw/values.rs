@@ -66,7 +66,7 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
             MatrixName::Program(_) => Dirty::PROGRAM_MATRIX,
         },
         Value::NormalMatrix | Value::NormalScale => Dirty::MODELVIEW,
-        Value::Current(_) => Dirty::CURRENT,
+        Value::Current(_) | Value::Saturated(_) => Dirty::CURRENT,
         Value::Light(..) | Value::LightModelAmbient => Dirty::LIGHTING,
         // While no program is in use, a change that fixed function cannot see dirties nothing.
         Value::Material(..) | Value::LightProduct(..) | Value::SceneColor(_) => {
@@ -112,6 +112,7 @@ impl Values<'_> {
                 Value::Matrix(name, form) => {
                     here.copy_from_slice(&bytemuck::cast::<_, [Vec4Bits; 4]>(self.matrix(name, form)))
                 }
+                Value::MatrixColumn(name, form, column) => here[0] = bytemuck::cast(self.matrix(name, form).col(column.into())),
                 Value::NormalMatrix => here.copy_from_slice(&self.normal_matrix().map(bytemuck::cast)),
                 Value::PolygonStipple => here.copy_from_slice(self.state.polygon_stipple().0.as_chunks().0),
                 Value::Uniforms { start, .. } => programs.read_uniforms(start as usize, here),
@@ -152,11 +153,11 @@ impl Values<'_> {
         let state = self.state;
         let (lighting, fog, point) = (state.lighting(), state.fog(), state.point());
         match value {
-            Value::MatrixColumn(name, form, column) => self.matrix(name, form).col(column.into()),
             Value::NormalScale => {
                 Vec4::X * Some(self.normal_matrix()[2].length_recip()).filter(|scale| scale.is_finite()).unwrap_or(1.0)
             }
             Value::Current(slot) => state.current().attributes[slot.index()].into(),
+            Value::Saturated(slot) => self.vector(Value::Current(slot)).max(Vec4::ZERO).min(Vec4::ONE),
             Value::Light(index, field) => light_field(&lighting.lights[usize::from(index)], field),
             Value::Material(face, field) => state.material(face as usize).field(field),
             Value::LightProduct(index, face, term) => {
@@ -205,11 +206,12 @@ impl Values<'_> {
             Value::Sampler(binding, field) => (self.sampler)(binding.into(), field).into(),
             Value::Constant(bits) => bytemuck::cast(bits),
             Value::Matrix(..)
+            | Value::MatrixColumn(..)
             | Value::NormalMatrix
             | Value::PolygonStipple
             | Value::Uniforms { .. }
             | Value::Env { .. }
-            | Value::Local { .. } => unreachable!("`write` handles the values that are not one vector"),
+            | Value::Local { .. } => unreachable!("`write` handles matrices, and the values that are not one vector"),
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::memory::{Knowledge, Mark};
 use super::simplify::simplify;
 use super::{Address, Cell, Code, Node, Outputs, Pin, Table, Term, Terms};
-use crate::interface::{SamplerBinding, Scalar, Value};
+use crate::interface::{MatrixForm, MatrixName, SamplerBinding, Scalar, Value};
 use crate::ir::Word;
 use crate::ir::scalar::{Alu, Op};
 
@@ -135,11 +135,17 @@ impl Builder {
         match value {
             Value::Constant(words) => words.map(|word| Term::Constant(Scalar::Float, word)),
             Value::MatrixColumn(name, form, column) => self.row(Value::Matrix(name, form), column.into()),
-            _ => {
-                let table = self.table(Table::from_iter([value]));
-                self.floats(Node::Read { table, row, index: None })
-            }
+            // Fog needs one row of the modelview matrix and lighting three, so it is kept as rows, each for itself.
+            Value::Matrix(name @ MatrixName::ModelView, MatrixForm::Plain) => std::array::from_fn(|across| {
+                self.stored_row(Value::MatrixColumn(name, MatrixForm::Transpose, across as u8), 0)[row as usize]
+            }),
+            _ => self.stored_row(value, row),
         }
+    }
+
+    fn stored_row(&mut self, value: Value, row: u32) -> [Term; 4] {
+        let table = self.table(Table::from_iter([value]));
+        self.floats(Node::Read { table, row, index: None })
     }
 
     /// Every `vec4` of a value in the record.
@@ -175,7 +181,10 @@ impl Builder {
     }
 
     pub fn saturate(&mut self, term: Term) -> Term {
-        self.apply(Op::Clamp, &[term, Term::ZERO, Term::ONE])
+        match self.code.source(term) {
+            Some((Value::Current(slot) | Value::Saturated(slot), lane)) => self.read(Value::Saturated(slot))[lane],
+            _ => self.apply(Op::Clamp, &[term, Term::ZERO, Term::ONE]),
+        }
     }
 }
 

@@ -15,7 +15,7 @@ pub use builder::Builder;
 pub use port::{Interpolation, Outputs, Pin, Port};
 pub use table::{Table, block_kind};
 
-use crate::interface::{SamplerBinding, Scalar, Slot};
+use crate::interface::{SamplerBinding, Scalar, Slot, Value};
 use crate::ir::Word;
 use crate::ir::expand::Components;
 use crate::ir::scalar::Op;
@@ -57,6 +57,15 @@ impl Code {
             _ => 0,
         };
         self.nodes.iter().map(slot).fold(0, |set, slot| set | slot)
+    }
+
+    /// The value of one `vec4` and the lane of it, if `term` is nothing but such a float.
+    pub fn source(&self, term: Term) -> Option<(Value, usize)> {
+        let Term::Node(at) = term else { return None };
+        let Node::Component(Term::Node(read), lane, Scalar::Float) = self.nodes[at as usize] else { return None };
+        let Node::Read { table, row: 0, index: None } = self.nodes[read as usize] else { return None };
+        let &[value] = self.tables[table as usize].values() else { return None };
+        Some((value, lane.into()))
     }
 
     /// The cells of the variable that `cell` belongs to.

@@ -61,7 +61,7 @@ pub fn block_kind(values: &[Value]) -> BlockKind {
         },
         [Value::EnvColor(_)] => BlockKind::Uniforms,
         [Value::Matrix(..) | Value::MatrixColumn(..) | Value::NormalMatrix | Value::NormalScale, ..]
-        | [Value::Current(_)] => BlockKind::Transform,
+        | [Value::Current(_) | Value::Saturated(_)] => BlockKind::Transform,
         _ => BlockKind::State,
     }
 }

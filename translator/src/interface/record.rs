@@ -66,7 +66,7 @@ pub struct Block {
 pub enum Value {
     /// Four `vec4`s: the columns of the matrix in that form.
     Matrix(MatrixName, MatrixForm),
-    /// One column of that matrix, in an array that an assembly program indexes.
+    /// One column of that matrix.
     MatrixColumn(MatrixName, MatrixForm, u8),
     /// Three `vec4`s: the columns of the upper 3x3 of the modelview's inverse transpose, in xyz.
     NormalMatrix,
@@ -74,6 +74,8 @@ pub enum Value {
     NormalScale,
     /// The current value of an attribute.
     Current(Slot),
+    /// The same, clamped to between 0 and 1.
+    Saturated(Slot),
     /// A property of the numbered light, in eye space.
     Light(u8, LightField),
     /// A material property. With colour material enabled, this follows the current colour.

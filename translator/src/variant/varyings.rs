@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::fixed::has_bit;
 use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term};
-use crate::interface::{Face, Key};
+use crate::interface::{Face, Key, Value};
 use crate::ir::scalar::{Alu, Op};
 
 /// The vertex stage's results, as inputs of the fragment stage.
 pub struct Varyings<'a> {
+    vertex: &'a Code,
     results: &'a Outputs,
     key: &'a Key,
     /// For each node of the vertex stage, whether it is the same for every vertex of a draw.
@@ -16,14 +17,14 @@ pub struct Varyings<'a> {
 }
 
 impl<'a> Varyings<'a> {
-    pub fn new(vertex: &Code, results: &'a Outputs, key: &'a Key) -> Self {
+    pub fn new(vertex: &'a Code, results: &'a Outputs, key: &'a Key) -> Self {
         let mut is_uniform: Vec<bool> = Vec::with_capacity(vertex.nodes.len());
         for mut node in vertex.nodes.iter().copied() {
             let mut uniform = matches!(node, Node::Op(..) | Node::Component(..) | Node::Read { .. });
             node.for_each_operand(|term| uniform &= !matches!(*term, Term::Node(i) if !is_uniform[i as usize]));
             is_uniform.push(uniform && !key.per_vertex_records);
         }
-        Self { results, key, is_uniform }
+        Self { vertex, results, key, is_uniform }
     }
 
     /// The number of components that the vertex stage gives a port.
@@ -58,7 +59,14 @@ impl<'a> Varyings<'a> {
 
     /// `None` if the vertex stage does not write the pin.
     fn interpolate(&self, builder: &mut Builder, pin: Pin, interpolation: Interpolation) -> Option<Term> {
-        Some(match *self.results.get(&pin.port)?.get(pin.component as usize)? {
+        let term = *self.results.get(&pin.port)?.get(pin.component as usize)?;
+        Some(match term {
+            // On a GPU a fragment reads a current value more cheaply than a vertex passes it on.
+            _ if let Some((value @ (Value::Current(_) | Value::Saturated(_)), lane)) = self.vertex.source(term)
+                && self.key.record_limits.bound > 0 =>
+            {
+                builder.read(value)[lane]
+            }
             Term::Node(index) => {
                 let interpolation = if self.is_uniform[index as usize] { Interpolation::Flat } else { interpolation };
                 builder.input(Pin { port: Port::Unplaced(interpolation), component: index })
