@@ -14,7 +14,7 @@ pub(crate) fn unique_id() -> u64 {
 
 pub(crate) struct Identity {
     pub id: u64,
-    /// The batch that last took a reference, so that it need not take another.
+    /// The submission that last took a reference, so that it need not take another.
     kept_by: AtomicU64,
     gpu: Arc<Gpu>,
 }
@@ -25,14 +25,14 @@ impl Identity {
     }
 
     #[inline]
-    pub fn is_kept_by(&self, batch: u64) -> bool {
-        self.kept_by.load(Ordering::Relaxed) == batch
+    pub fn is_kept_by(&self, submission: u64) -> bool {
+        self.kept_by.load(Ordering::Relaxed) == submission
     }
 
-    /// Panics if the batch belongs to another device.
-    pub fn mark_kept_by(&self, batch: u64, gpu: &Arc<Gpu>) {
+    /// Panics if the submission belongs to another device.
+    pub fn mark_kept_by(&self, submission: u64, gpu: &Arc<Gpu>) {
         assert!(Arc::ptr_eq(&self.gpu, gpu), "an object was used with a device that did not make it");
-        self.kept_by.store(batch, Ordering::Relaxed);
+        self.kept_by.store(submission, Ordering::Relaxed);
     }
 }
 

@@ -229,11 +229,11 @@ impl Renderer {
         }
         let all_edges = self.views.supplied & Slot::EDGE_FLAG.bit() == 0
             && state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0;
-        let passes = self.painter.passes(state, mode.class(), mode.is_triangles() && all_edges);
-        if state.is_rendering() && passes.iter().all(|pass| pass.technique == Technique::Device) {
-            return passes
-                .into_iter()
-                .try_for_each(|pass| self.painter.draw_arrays(state, pass, &self.views, mode, elements, instances));
+        let treatments = self.painter.treatments(state, mode.class(), mode.is_triangles() && all_edges);
+        if state.is_rendering() && treatments.iter().all(|treatment| treatment.technique == Technique::Device) {
+            return treatments.into_iter().try_for_each(|treatment| {
+                self.painter.draw_arrays(state, treatment, &self.views, mode, elements, instances)
+            });
         }
         self.pack_and_draw(state, mode, elements, instances)
     }

@@ -112,7 +112,9 @@ impl Values<'_> {
                 Value::Matrix(name, form) => {
                     here.copy_from_slice(&bytemuck::cast::<_, [Vec4Bits; 4]>(self.matrix(name, form)))
                 }
-                Value::MatrixColumn(name, form, column) => here[0] = bytemuck::cast(self.matrix(name, form).col(column.into())),
+                Value::MatrixColumn(name, form, column) => {
+                    here[0] = bytemuck::cast(self.matrix(name, form).col(column.into()))
+                }
                 Value::NormalMatrix => here.copy_from_slice(&self.normal_matrix().map(bytemuck::cast)),
                 Value::PolygonStipple => here.copy_from_slice(self.state.polygon_stipple().0.as_chunks().0),
                 Value::Uniforms { start, .. } => programs.read_uniforms(start as usize, here),

@@ -2,8 +2,8 @@
 //!
 //! On lavapipe each set is a memory mapping, of which Linux allows a process about 65,000. So the sets have one budget
 //! for the whole device. They come in *pages*, and a recorder holds each of its pages on a *lease*, which it renews for
-//! every batch that uses the page. When the budget is spent the oldest lease ends, even if its recorder is idle, and the
-//! page's sets are rewritten once that batch has finished. Only unfinished work can keep the total above the budget.
+//! every submission that uses the page. When the budget is spent the oldest lease ends, even if its recorder is idle, and the
+//! page's sets are rewritten once that submission has finished. Only unfinished work can keep the total above the budget.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -60,11 +60,11 @@ impl Page {
         self.last_use.passes_within(Duration::ZERO)
     }
 
-    fn take_set(&mut self, batch: &Fence) -> Result<vk::DescriptorSet> {
+    fn take_set(&mut self, submission: &Fence) -> Result<vk::DescriptorSet> {
         if self.taken == self.sets.len() {
             self.sets.push(self.pool.allocate(self.layout)?);
         }
-        (self.taken, self.last_use) = (self.taken + 1, batch.clone());
+        (self.taken, self.last_use) = (self.taken + 1, submission.clone());
         Ok(self.sets[self.taken - 1])
     }
 }
@@ -78,30 +78,30 @@ pub(crate) struct SetSupply {
 }
 
 impl SetSupply {
-    /// A set that no unfinished work uses, for the batch with this fence. If the page of `lease` is full or gone,
+    /// A set that no unfinished work uses, for the submission with this fence. If the page of `lease` is full or gone,
     /// `lease` becomes a new one.
-    pub fn take(&mut self, lease: &mut Lease, layouts: &Textured, batch: &Fence) -> Result<vk::DescriptorSet> {
+    pub fn take(&mut self, lease: &mut Lease, layouts: &Textured, submission: &Fence) -> Result<vk::DescriptorSet> {
         if let Some(page) = self.leased.get_mut(lease).filter(|page| page.taken < SETS_PER_PAGE) {
-            return page.take_set(batch);
+            return page.take_set(submission);
         }
         let (gpu, layout) = (layouts.set.gpu(), layouts.set.raw());
         let mut page = match self.idle_page(layout) {
             Some(page) => Page { taken: 0, ..page },
             None => {
                 let pool = SetPool::new(gpu, std::iter::repeat_n(TEXTURE_DESCRIPTOR, layouts.samplers), SETS_PER_PAGE)?;
-                Page { pool, layout, sets: Vec::new(), taken: 0, last_use: batch.clone() }
+                Page { pool, layout, sets: Vec::new(), taken: 0, last_use: submission.clone() }
             }
         };
-        let set = page.take_set(batch)?;
+        let set = page.take_set(submission)?;
         self.latest.0 += 1;
         *lease = self.latest;
         self.leased.insert(*lease, page);
         Ok(set)
     }
 
-    /// Lets the batch with this fence use the sets of `lease`, unless that has ended.
-    pub fn renew(&mut self, lease: Lease, batch: &Fence) -> bool {
-        self.leased.get_mut(&lease).map(|page| page.last_use = batch.clone()).is_some()
+    /// Lets the submission with this fence use the sets of `lease`, unless that has ended.
+    pub fn renew(&mut self, lease: Lease, submission: &Fence) -> bool {
+        self.leased.get_mut(&lease).map(|page| page.last_use = submission.clone()).is_some()
     }
 
     pub fn end(&mut self, leases: impl Iterator<Item = Lease>) {

@@ -17,7 +17,7 @@ use crate::error::{Error, Result, require};
 use crate::format::Aspects;
 use crate::gpu::queue::Queue;
 use crate::recorder::Recorder;
-use crate::recorder::blit::Blit;
+use crate::recorder::transfers::blit::Blit;
 use crate::resource::image::{Image, ImageDesc, ImageKind};
 use crate::resource::target::Attachment;
 use presenter::Presenter;

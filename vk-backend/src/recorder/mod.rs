@@ -4,37 +4,19 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `draw_state`, `bind`, `command`, `dynamic`, `draw` | The sticky state, turning what changed into commands, and draws |
-//! | `rings`, `records`, `chunks`, `texture_sets` | Staged bytes, records and descriptor sets |
-//! | `stream`, `pass`, `framebuffer`, `hazards`, `order`, `batch`, `prologue` | The order of passes and transfers, barriers, submission |
-//! | `clear`, `transfer`, `readback`, `blit`, `stencil`, `mipmaps`, `helper`, `query` | Everything that is not a plain draw |
+//! | `drawing` | The state that draws use, and turning what changed into commands |
+//! | `transfers` | Clears, uploads, copies, blits, mipmaps and readback |
+//! | `query` | Occlusion queries and timestamps |
+//! | `rings` | Mapped memory for staged bytes and records |
+//! | `schedule` | The order of passes, transfers and submissions, and their barriers |
 //!
 //! Calls `resource`, `device`, `pipeline` and `gpu`.
 
-mod batch;
-mod bind;
-pub(crate) mod blit;
-mod chunks;
-mod clear;
-mod command;
-mod draw;
-pub(crate) mod draw_state;
-mod dynamic;
-mod framebuffer;
-mod hazards;
-mod helper;
-mod mipmaps;
-mod order;
-mod pass;
-mod prologue;
+pub(crate) mod drawing;
 pub(crate) mod query;
-pub(crate) mod readback;
-mod records;
 pub(crate) mod rings;
-mod stencil;
-mod stream;
-mod texture_sets;
-mod transfer;
+mod schedule;
+pub(crate) mod transfers;
 
 use std::time::Duration;
 
@@ -45,23 +27,23 @@ use crate::gpu::buffer::Purpose;
 use crate::gpu::queue::Fence;
 use crate::pipeline::vertex_layout::VertexLayouts;
 use crate::quirks::Quirks;
-use bind::Bound;
-use chunks::ChunkPool;
-use draw_state::{Dirty, DrawState};
-use helper::Helpers;
+use drawing::bind::Bound;
+use drawing::state::{Dirty, DrawState};
+use drawing::texture_sets::TextureSets;
 use query::Queries;
-use readback::Readback;
-use records::Records;
-use rings::Staging;
-use stream::Stream;
-use texture_sets::TextureSets;
+use rings::chunks::ChunkPool;
+use rings::records::RecordRing;
+use rings::staging::Staging;
+use schedule::Schedule;
+use transfers::helper::Helpers;
+use transfers::readback::Readback;
 
 /// Bytes of pending work at which [`Recorder::flush_if_heavy`] submits. A software rasterizer gains from an early
 /// start, where a tiled GPU pays for each pass that is split.
 const HEAVY_ON_SOFTWARE: usize = 4 << 20;
 const HEAVY_ON_HARDWARE: usize = 16 << 20;
 
-/// One stream of work for a device: draws, transfers and queries, carried out in the order given.
+/// One sequence of work for a device: draws, transfers and queries, carried out in the order given.
 ///
 /// Draw state is sticky across passes and submissions, and setting a value to what it is costs one comparison.
 ///
@@ -74,9 +56,9 @@ pub struct Recorder {
     state: DrawState,
     dirty: Dirty,
     bound: Bound,
-    stream: Stream,
+    schedule: Schedule,
     staging: Staging,
-    records: Records,
+    records: RecordRing,
     epoch: u64,
     heavy: usize,
     /// The vertices after which the driver is prompted to rasterize what it has.
@@ -93,17 +75,17 @@ pub struct Recorder {
 impl Recorder {
     /// A recorder with no target, program or viewport, and default state otherwise.
     pub fn new(device: &Device) -> Result<Self> {
-        let mut stream = Stream::new(device)?;
+        let mut schedule = Schedule::new(device)?;
         Ok(Self {
             state: DrawState::default(),
             dirty: Dirty::all(),
             bound: Bound::default(),
             staging: Staging::new(),
-            records: Records::new(&mut stream)?,
-            stream,
+            records: RecordRing::new(&mut schedule)?,
+            schedule,
             epoch: 1,
             heavy: if device.gpu().has_quirk(Quirks::COMPETES_FOR_CPU) { HEAVY_ON_SOFTWARE } else { HEAVY_ON_HARDWARE },
-            vertices_per_prompt: draw::vertices_per_prompt(device.gpu()),
+            vertices_per_prompt: drawing::draw::vertices_per_prompt(device.gpu()),
             vertex_layouts: VertexLayouts::default(),
             texture_sets: TextureSets::new(device),
             queries: Queries::default(),
@@ -116,12 +98,12 @@ impl Recorder {
     /// The device that it records for.
     #[inline]
     pub fn device(&self) -> &Device {
-        &self.stream.device
+        &self.schedule.device
     }
 
     /// What it has done so far.
     pub fn counters(&self) -> Counters {
-        self.stream.counters
+        self.schedule.counters
     }
 
     /// The current epoch; never zero.
@@ -133,7 +115,7 @@ impl Recorder {
     /// Whether so much is pending that [`flush_if_heavy`](Self::flush_if_heavy) would submit.
     #[inline]
     pub fn is_heavy(&self) -> bool {
-        self.stream.weight() >= self.heavy
+        self.schedule.weight() >= self.heavy
     }
 
     /// Flushes if much is pending. Calling it between draws and after uploads bounds the memory in use.
@@ -150,13 +132,13 @@ impl Recorder {
     }
 
     fn submit(&mut self) -> Result<()> {
-        if self.stream.weight() > 0 {
+        if self.schedule.weight() > 0 {
             self.collect_query_results();
             self.records.publish();
-            let recorded = self.stream.submit(self.heavy * 2)?;
-            self.staging.carry_over(&mut self.stream);
-            self.records.carry_over(&mut self.stream);
-            self.readback_chunks.trim(self.stream.counters.submits);
+            let recorded = self.schedule.submit(self.heavy * 2)?;
+            self.staging.carry_over(&mut self.schedule);
+            self.records.carry_over(&mut self.schedule);
+            self.readback_chunks.trim(self.schedule.counters.submits);
             self.state.forget_staged();
             self.epoch += 1;
             recorded.inspect_err(|_| self.abandon_query_pools())?;
@@ -166,23 +148,23 @@ impl Recorder {
 
     /// Flushes, and returns a fence that follows everything recorded so far.
     pub fn fence(&mut self) -> Result<Fence> {
-        if self.stream.last_fence().is_none() {
-            self.stream.batch.weight += 1;
+        if self.schedule.last_fence().is_none() {
+            self.schedule.submission.weight += 1;
         }
         self.submit()?;
-        Ok(self.stream.last_fence().expect("something has been submitted").clone())
+        Ok(self.schedule.last_fence().expect("something has been submitted").clone())
     }
 
     /// Flushes, and waits for everything recorded so far.
     pub fn finish(&mut self) -> Result<()> {
         self.submit()?;
-        self.stream.last_fence().cloned().map_or(Ok(()), |fence| self.wait_for(&fence))
+        self.schedule.last_fence().cloned().map_or(Ok(()), |fence| self.wait_for(&fence))
     }
 
     fn wait_for(&mut self, fence: &Fence) -> Result<()> {
-        self.stream.counters.waits += 1;
+        self.schedule.counters.waits += 1;
         fence.wait(Duration::MAX)?;
-        self.stream.retire();
+        self.schedule.retire();
         Ok(())
     }
 }
@@ -191,7 +173,7 @@ impl Drop for Recorder {
     fn drop(&mut self) {
         // Other recorders may rely on the pending work, and there is nobody left to tell if it fails.
         let _ = self.flush();
-        self.stream.settle();
+        self.schedule.settle();
         self.device().supplier().save();
     }
 }

@@ -1,7 +1,7 @@
 //! Occlusion and timer queries.
 //!
 //! A Vulkan query cannot outlast its pass, so an occlusion query is the sum of one slot for each stretch of draws.
-//! Slots are used once, and their pool goes when the last query in it does. Each batch copies its results to mapped
+//! Slots are used once, and their pool goes when the last query in it does. Each submission copies its results to mapped
 //! memory, because some drivers answer `vkGetQueryPoolResults` by waiting for the whole device.
 
 use std::ops::Range;
@@ -12,8 +12,8 @@ use ash::vk;
 use parking_lot::Mutex;
 
 use super::Recorder;
-use super::command::{Command, Slot};
-use super::draw_state::Dirty;
+use super::drawing::state::Dirty;
+use super::schedule::command::{Command, Slot};
 use crate::capabilities::Features;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result, require};
@@ -78,7 +78,7 @@ pub(super) struct Queries {
     active: [Option<Query>; 2],
     /// A pool, and its next unused slot.
     pools: [Option<(Arc<Pool>, u32)>; 2],
-    /// The slots that the current batch writes.
+    /// The slots that the current submission writes.
     written: [Vec<(Arc<Pool>, Range<u32>)>; 2],
 }
 
@@ -99,7 +99,7 @@ impl Recorder {
         let query =
             self.queries.active[kind as usize].take().ok_or(Error::Misuse("no query of that kind is active"))?;
         match kind {
-            QueryKind::Occlusion => self.stream.pass.stop_counting(),
+            QueryKind::Occlusion => self.schedule.pass.stop_counting(),
             QueryKind::TimeElapsed => self.write_timestamp(&query)?,
         }
         self.seal(&query);
@@ -108,8 +108,8 @@ impl Recorder {
 
     /// Even a query that saw no draw follows all earlier work, so that results arrive in order.
     fn seal(&self, query: &Query) {
-        let pending = (self.stream.weight() > 0).then_some(&self.stream.batch.fence);
-        query.0.lock().fence = pending.or(self.stream.last_fence()).cloned();
+        let pending = (self.schedule.weight() > 0).then_some(&self.schedule.submission.fence);
+        query.0.lock().fence = pending.or(self.schedule.last_fence()).cloned();
     }
 
     /// A query for the device's clock, in nanoseconds, when earlier work is done. Needs [`Features::TIMESTAMPS`].
@@ -127,7 +127,7 @@ impl Recorder {
         require(!self.queries.active.iter().flatten().any(|active| active == query), "the query is still active")?;
         let fence = query.0.lock().fence.clone();
         if let Some(fence) = fence {
-            if fence == self.stream.batch.fence {
+            if fence == self.schedule.submission.fence {
                 self.submit()?;
             }
             match fence.wait(Duration::ZERO)? {
@@ -143,14 +143,14 @@ impl Recorder {
     pub(super) fn bind_occlusion_query(&mut self) -> Result<()> {
         let active = self.queries.active[QueryKind::Occlusion as usize].clone();
         match active.filter(|_| !self.state.is_helper) {
-            None => self.stream.pass.stop_counting(),
-            Some(_) if self.stream.pass.counting.is_some() => {}
+            None => self.schedule.pass.stop_counting(),
+            Some(_) if self.schedule.pass.counting.is_some() => {}
             Some(query) => {
                 let slot = self.add_slot(&query, QueryKind::Occlusion)?;
                 let precise = self.device().capabilities().has(Features::PRECISE_OCCLUSION);
                 let flags = if precise { vk::QueryControlFlags::PRECISE } else { vk::QueryControlFlags::empty() };
-                self.stream.pass.commands.push(Command::BeginQuery(slot, flags));
-                self.stream.pass.counting = Some(slot);
+                self.schedule.pass.commands.push(Command::BeginQuery(slot, flags));
+                self.schedule.pass.counting = Some(slot);
             }
         }
         Ok(())
@@ -161,17 +161,17 @@ impl Recorder {
             return Err(Error::Unsupported("timestamps"));
         }
         let (pool, index) = self.add_slot(query, QueryKind::TimeElapsed)?;
-        if self.stream.pass.is_open() {
-            self.stream.pass.commands.push(Command::Timestamp((pool, index)));
+        if self.schedule.pass.is_open() {
+            self.schedule.pass.commands.push(Command::Timestamp((pool, index)));
         } else {
-            let (device, commands) = self.stream.ahead_of_pass();
-            // SAFETY: the slot has been reset and never written, and the batch keeps its pool.
+            let (device, commands) = self.schedule.ahead_of_pass();
+            // SAFETY: the slot has been reset and never written, and the submission keeps its pool.
             unsafe { device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, index) };
         }
         Ok(())
     }
 
-    /// Gives `query` a slot that the current batch may write.
+    /// Gives `query` a slot that the current submission may write.
     fn add_slot(&mut self, query: &Query, kind: QueryKind) -> Result<Slot> {
         let (pool, index) = match self.queries.pools[kind as usize].take() {
             Some((pool, next)) if next < SLOTS_PER_POOL => (pool, next),
@@ -182,25 +182,25 @@ impl Recorder {
             Some((last, slots)) if Arc::ptr_eq(last, &pool) => slots.end += 1,
             _ => self.queries.written[kind as usize].push((pool.clone(), index..index + 1)),
         }
-        self.stream.batch.weight += RESULT_BYTES;
+        self.schedule.submission.weight += RESULT_BYTES;
         query.0.lock().slots.push((pool.clone(), index));
         Ok((pool.raw.raw(), index))
     }
 
-    /// After a batch has been dropped, which may have been the one to reset a pool.
+    /// After a submission has been dropped, which may have been the one to reset a pool.
     pub(super) fn abandon_query_pools(&mut self) {
         self.queries.pools = Default::default();
     }
 
-    /// Ends the batch's work with the copying of its results.
+    /// Ends the submission's work with the copying of its results.
     pub(super) fn collect_query_results(&mut self) {
         for (pool, slots) in self.queries.written.iter_mut().flat_map(|written| written.drain(..)) {
-            self.stream.end_pass(PassBreak::Submit);
+            self.schedule.end_pass(PassBreak::Submit);
             let (queries, results, stride) = (pool.raw.raw(), pool.results.raw(), RESULT_BYTES as u64);
             let (first, count, flags) =
                 (slots.start, slots.len() as u32, vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
-            let (device, commands) = self.stream.ahead_of_pass();
-            // SAFETY: earlier commands write each of these slots, the buffer has room for all, and the batch keeps both.
+            let (device, commands) = self.schedule.ahead_of_pass();
+            // SAFETY: earlier commands write each of these slots, the buffer has room for all, and the submission keeps both.
             unsafe {
                 device.cmd_copy_query_pool_results(
                     commands,
@@ -213,7 +213,7 @@ impl Recorder {
                     flags,
                 )
             };
-            self.stream.batch.keep_alive(pool);
+            self.schedule.submission.keep_alive(pool);
         }
     }
 
@@ -226,8 +226,8 @@ impl Recorder {
         // SAFETY: the type is core, and the count is not zero.
         let raw = Owned::new(gpu, unsafe { gpu.raw.create_query_pool(&info.query_count(SLOTS_PER_POOL), None) })?;
         let results = RawBuffer::new(gpu, SLOTS_PER_POOL as usize * RESULT_BYTES, Purpose::QueryResults)?;
-        let (device, commands) = self.stream.ahead_of_pass();
-        // SAFETY: the buffer is outside a pass, and the caller has the batch keep the pool.
+        let (device, commands) = self.schedule.ahead_of_pass();
+        // SAFETY: the buffer is outside a pass, and the caller has the submission keep the pool.
         unsafe { device.cmd_reset_query_pool(commands, raw.raw(), 0, SLOTS_PER_POOL) };
         Ok(Arc::new(Pool { raw, results }))
     }

@@ -100,7 +100,7 @@ impl Image {
         self.desc().format.aspects()
     }
 
-    /// The role that it has between batches.
+    /// The role that it has between submissions.
     #[inline]
     pub(crate) fn resting_role(&self) -> Role {
         self.0.resting_role

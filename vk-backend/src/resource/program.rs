@@ -18,7 +18,7 @@ use crate::pipeline::shaders::{Interface, Route, Shaders};
 use crate::pipeline::workers::Urgency;
 
 /// A linked pipeline is worth compiling again as a whole once this many submissions have used it.
-const BATCHES_BEFORE_OPTIMISING: u32 = 3;
+const SUBMISSIONS_BEFORE_OPTIMISING: u32 = 3;
 
 /// A vertex and a fragment shader. Its pipelines are built as draws need them, and are dropped with it.
 #[derive(Clone)]
@@ -40,8 +40,8 @@ enum Pipeline {
     Linked {
         linked: Linked,
         whole: Arc<OnceLock<Owned<vk::Pipeline>>>,
-        batches: u32,
-        last_batch: u64,
+        submissions: u32,
+        last_submission: u64,
     },
 }
 
@@ -94,20 +94,20 @@ impl Program {
         &self.0.shaders.interface
     }
 
-    /// The best pipeline that there is for `key`, for use in `batch`.
+    /// The best pipeline that there is for `key`, for use in `submission`.
     pub(crate) fn pipeline(
         &self,
         device: &Device,
         key: &PipelineKey,
-        batch: u64,
+        submission: u64,
         counters: &mut Counters,
     ) -> Result<vk::Pipeline> {
         if let Some(pipeline) = self.0.pipelines.lock().get_mut(key) {
-            return Ok(self.best(pipeline, device, key, batch, counters));
+            return Ok(self.best(pipeline, device, key, submission, counters));
         }
         // Built without the lock, so that other threads draw on with the pipelines that exist.
         let new = self.build(device, key, counters)?;
-        Ok(self.best(self.0.pipelines.lock().entry(key.clone()).or_insert(new), device, key, batch, counters))
+        Ok(self.best(self.0.pipelines.lock().entry(key.clone()).or_insert(new), device, key, submission, counters))
     }
 
     fn build(&self, device: &Device, key: &PipelineKey, counters: &mut Counters) -> Result<Pipeline> {
@@ -123,8 +123,8 @@ impl Program {
         Ok(Pipeline::Linked {
             linked: device.workshop().link(stages, key)?,
             whole: Arc::default(),
-            batches: 0,
-            last_batch: 0,
+            submissions: 0,
+            last_submission: 0,
         })
     }
 
@@ -134,17 +134,17 @@ impl Program {
         pipeline: &mut Pipeline,
         device: &Device,
         key: &PipelineKey,
-        batch: u64,
+        submission: u64,
         counters: &mut Counters,
     ) -> vk::Pipeline {
         match pipeline {
             Pipeline::Whole(whole) => whole.raw(),
             Pipeline::Linked { whole, .. } if let Some(whole) = whole.get() => whole.raw(),
-            Pipeline::Linked { linked, whole, batches, last_batch } => {
+            Pipeline::Linked { linked, whole, submissions, last_submission } => {
                 counters.unoptimised_binds += 1;
-                if std::mem::replace(last_batch, batch) != batch {
-                    *batches = batches.saturating_add(1);
-                    if *batches == BATCHES_BEFORE_OPTIMISING {
+                if std::mem::replace(last_submission, submission) != submission {
+                    *submissions = submissions.saturating_add(1);
+                    if *submissions == SUBMISSIONS_BEFORE_OPTIMISING {
                         self.optimise(device, key, whole);
                     }
                 }

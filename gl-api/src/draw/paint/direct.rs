@@ -5,7 +5,7 @@ use vk_backend::{Buffer, Features, Recorder, Source, Topology};
 use super::Painter;
 use super::layout::Layout;
 use super::streamed::{append_indices, stream_topology};
-use crate::draw::setup::Pass;
+use crate::draw::setup::Treatment;
 use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, Order};
 use crate::error::Result;
 use crate::fallible;
@@ -51,18 +51,18 @@ fn native_topology(mode: Mode, order: Order, features: Features) -> Option<Topol
 }
 
 impl Painter {
-    /// Draws whole primitives in a pass that the device can do by itself.
+    /// Draws whole primitives in a treatment that the device can do by itself.
     #[inline]
     pub fn draw_arrays(
         &mut self,
         state: &State,
-        pass: Pass,
+        treatment: Treatment,
         views: &ArrayViews,
         mode: Mode,
         elements: Elements,
         instances: u32,
     ) -> Result {
-        self.prepare(state, pass)?;
+        self.prepare(state, treatment)?;
         let fetched = self.batch.inputs() & views.supplied;
         let streamable = instances == 1 && fetched & views.instanced == 0;
         let small = if fetched & views.client == 0 { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
@@ -85,8 +85,8 @@ impl Painter {
             return self.stream_in_pieces(state, views, mode, elements);
         };
 
-        self.open_direct(state, fetched)?;
-        self.direct.layout.bind(self.batch.unflushed(), views, &span, instances)?;
+        let inputs = self.open_direct(state, fetched)?;
+        self.direct.layout.bind(self.batch.unflushed(), inputs, views, &span, instances)?;
         self.draw_bound(state, mode, elements, span.start as u32, instances)
     }
 

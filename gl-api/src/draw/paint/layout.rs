@@ -3,18 +3,14 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
 use translator::Slot;
-use vk_backend::{
-    Buffer, Capabilities, Device, MAX_VERTEX_INPUTS, Recorder, Source, VertexAttribute, VertexBinding, VertexFormat,
-};
+use vk_backend::{Buffer, Capabilities, Device, Recorder, Source, VertexAttribute, VertexBinding, VertexFormat};
 
+use super::inputs::{Inputs, PerInput};
 use crate::draw::stream::VEC4;
 use crate::draw::vertices::{ArrayView, ArrayViews, Vec4};
 use crate::error::Result;
 use crate::slow::SlowPath;
-
-type PerInput<T> = ArrayVec<T, MAX_VERTEX_INPUTS>;
 
 #[derive(Default)]
 pub struct Layout {
@@ -106,16 +102,21 @@ impl Layout {
 
     /// Stages what is not resident, and binds it all so that vertex 0 is the first of `span`.
     /// Unless all is resident, the arrays must cover the span.
-    pub fn bind(&self, recorder: &mut Recorder, views: &ArrayViews, span: &Range<usize>, instances: u32) -> Result {
+    pub fn bind(
+        &self,
+        recorder: &mut Recorder,
+        inputs: Inputs,
+        views: &ArrayViews,
+        span: &Range<usize>,
+        instances: u32,
+    ) -> Result {
         let mut sources = PerInput::new();
         for (group, binding) in self.groups.iter().zip(&self.bindings) {
             let leader = &views[group.leader];
             let elements = needed(binding.divisor, span, instances);
             sources.push(group.source(recorder, leader, elements, binding.stride as usize)?);
         }
-        recorder.set_vertex_layout(&self.attributes, &self.bindings);
-        recorder.set_vertex_buffers(&sources);
-        Ok(())
+        inputs.bind(recorder, &self.attributes, &self.bindings, &sources)
     }
 }
 

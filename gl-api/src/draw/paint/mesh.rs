@@ -1,9 +1,9 @@
 //! Draws the meshes of display lists.
 
-use arrayvec::ArrayVec;
 use translator::Slot;
-use vk_backend::{IndexType, MAX_VERTEX_INPUTS, Source, VertexAttribute, VertexBinding, VertexFormat, VertexScalar};
+use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding, VertexFormat, VertexScalar};
 
+use super::inputs::PerInput;
 use super::{Painter, list_topology};
 use crate::draw::mesh::{Home, Mesh, Welded};
 use crate::draw::setup::Technique;
@@ -16,13 +16,13 @@ impl Painter {
     #[inline]
     pub fn draw_mesh(&mut self, state: &State, mesh: &Mesh, room: &mut Vec<Vec4>) -> Result {
         let bare_triangles = mesh.only_triangles && state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0;
-        if let [pass] = *self.passes(state, mesh.class, bare_triangles)
-            && pass.technique == Technique::Device
+        if let [treatment] = *self.treatments(state, mesh.class, bare_triangles)
+            && treatment.technique == Technique::Device
             && !(mesh.class == Class::Lines && state.is_on(Switch::LineStipple))
             && self.batch.merges
             && let Some(welded) = mesh.welded(self.batch.device(), |mode| self.setup.order(state, mode))?
         {
-            self.prepare(state, pass)?;
+            self.prepare(state, treatment)?;
             return self.draw_welded(state, mesh, welded);
         }
         let vertices = mesh.unpacked(room)?;
@@ -45,17 +45,17 @@ impl Painter {
         };
         let layout = mesh.trimmed();
         let places = (0..).zip(Slot::each(inputs).filter_map(|slot| layout.components(slot)));
-        let attributes: ArrayVec<_, MAX_VERTEX_INPUTS> = (places.map(|(location, components)| VertexAttribute {
+        let attributes: PerInput<_> = (places.map(|(location, components)| VertexAttribute {
             location,
             binding: 0,
             format: VertexFormat::new(VertexScalar::Float32, components.len() as u8),
             offset: (components.start * size_of::<f32>()) as u32,
         }))
         .collect();
-        let recorder = self.open_direct(state, mesh.slots)?;
+        let inputs = self.open_direct(state, mesh.slots)?;
+        let recorder = self.batch.unflushed();
         let stride = (layout.stride() * size_of::<f32>()) as u32;
-        recorder.set_vertex_layout(&attributes, &[VertexBinding { stride, divisor: 0 }]);
-        recorder.set_vertex_buffers(&[Source::Buffer(vertices, 0)]);
+        inputs.bind(recorder, &attributes, &[VertexBinding { stride, divisor: 0 }], &[Source::Buffer(vertices, 0)])?;
         recorder.set_topology(topology);
         let Some((buffer, offset)) = indices else { return Ok(recorder.draw(0..welded.length, 1)?) };
         recorder.set_index_buffer(Source::Buffer(buffer, *offset), IndexType::U32);

@@ -1,23 +1,25 @@
 //! Sends primitives to the device: through the stream if they are small or need rebuilding, else straight from arrays.
 
+mod blocks;
 mod direct;
 mod gathered;
+mod inputs;
 mod layout;
 mod mesh;
 mod pieces;
 mod pixels;
-mod records;
 mod streamed;
 
 use std::sync::Arc;
 
+use blocks::BlockWriter;
+use inputs::Inputs;
 pub use pixels::PixelRect;
-use records::Records;
 use translator::Slot;
-use vk_backend::{Device, Recorder, Stage, Topology};
+use vk_backend::{Device, Stage, Topology};
 
 use super::batch::Batch;
-use super::setup::{Pass, Passes, Setup, Technique};
+use super::setup::{Setup, Technique, Treatment, Treatments};
 use super::stream::Stream;
 use super::variants::Variant;
 use super::vertices::Class;
@@ -27,7 +29,7 @@ use crate::state::{Dirty, State, Switch};
 pub struct Painter {
     pub batch: Batch,
     pub setup: Setup,
-    records: Records,
+    blocks: BlockWriter,
     /// The last variant that read missing inputs from the record, after the variant that it came from.
     with_constants: Option<[Arc<Variant>; 2]>,
     direct: direct::Cache,
@@ -45,7 +47,7 @@ impl Painter {
         Ok(Self {
             batch: Batch::new(device)?,
             setup: Setup::new(device)?,
-            records: Records::default(),
+            blocks: BlockWriter::default(),
             with_constants: None,
             direct: direct::Cache::default(),
             repeated: gathered::Repeated::default(),
@@ -57,7 +59,7 @@ impl Painter {
     #[inline]
     pub fn invalidate(&mut self, dirty: Dirty) {
         self.setup.invalidate(dirty);
-        self.records.stale |= dirty;
+        self.blocks.stale |= dirty;
         self.pieces.stale |= dirty;
         if dirty.contains(Dirty::ARRAYS) {
             self.direct.forget_arrays();
@@ -71,27 +73,28 @@ impl Painter {
     }
 
     #[inline]
-    pub fn passes(&self, state: &State, class: Class, bare_triangles: bool) -> Passes {
-        let mut passes = Pass::choose(state, self.setup.features, class, bare_triangles);
+    pub fn treatments(&self, state: &State, class: Class, bare_triangles: bool) -> Treatments {
+        let mut treatments = Treatment::choose(state, self.setup.features, class, bare_triangles);
         if state.is_on(Switch::PolygonSmooth) && self.setup.smooths_polygons(state) {
-            passes.iter_mut().for_each(|pass| *pass = pass.smoothed());
+            treatments.iter_mut().for_each(|treatment| *treatment = treatment.smoothed());
         }
-        passes
+        treatments
     }
 
     #[inline]
-    pub fn prepare(&mut self, state: &State, pass: Pass) -> Result {
-        self.setup.prepare(state, pass, &mut self.batch)
+    pub fn prepare(&mut self, state: &State, treatment: Treatment) -> Result {
+        self.setup.prepare(state, treatment, &mut self.batch)
     }
 
     /// The slots that drawing packed vertices of `class` reads.
     #[inline]
     pub fn inputs(&mut self, state: &State, class: Class) -> Result<u32> {
         let mut slots = Slot::POSITION.bit();
-        // In reverse, to leave the first pass prepared.
-        for &pass in self.passes(state, class, false).iter().rev() {
-            self.prepare(state, pass)?;
-            slots |= self.batch.inputs() | if pass.technique == Technique::Device { 0 } else { Slot::EDGE_FLAG.bit() };
+        // In reverse, to leave the first treatment prepared.
+        for &treatment in self.treatments(state, class, false).iter().rev() {
+            self.prepare(state, treatment)?;
+            slots |=
+                self.batch.inputs() | if treatment.technique == Technique::Device { 0 } else { Slot::EDGE_FLAG.bit() };
         }
         Ok(slots & !Slot::INSTANCE.bit())
     }
@@ -107,13 +110,13 @@ impl Painter {
     #[inline]
     fn update_stream_records(&mut self, state: &State) -> Result<&mut Stream> {
         let (variant, recorder) = self.batch.parts().ok_or(UNPREPARED)?;
-        let indices = self.records.update(state, &self.setup, variant, recorder);
+        let indices = self.blocks.update(state, &self.setup, variant, recorder);
         self.batch.stream.use_records(indices);
         Ok(&mut self.batch.stream)
     }
 
-    /// The recorder, with program and records set for a prepared draw whose buffers supply only some slots.
-    fn open_direct(&mut self, state: &State, supplied: u32) -> Result<&mut Recorder> {
+    /// Sets the program and its records for a prepared draw whose buffers supply only some slots.
+    fn open_direct<'a>(&mut self, state: &'a State, supplied: u32) -> Result<Inputs<'a>> {
         self.batch.flushed()?;
         let base = self.batch.variant().ok_or(UNPREPARED)?;
         let constants = base.inputs & !supplied;
@@ -121,20 +124,22 @@ impl Painter {
             Arc::ptr_eq(from, base) && { variant.key.constant_inputs } == constants
         };
         self.with_constants.take_if(|pair| !is_wanted(pair));
-        let [_, variant] = self.with_constants.get_or_insert_with(|| {
+        let [from, variant] = self.with_constants.get_or_insert_with(|| {
             [
                 base.clone(),
                 if constants == 0 { base.clone() } else { base.relative(|key| key.constant_inputs = constants) },
             ]
         });
+        let is_standing_in = constants != 0 && from.stands_in_for(variant, self.batch.device());
+        let (variant, repeated) = if is_standing_in { (from, constants) } else { (variant, 0) };
         self.batch.make_room(variant.plan.size)?;
         let recorder = self.batch.unflushed();
-        let [vertex, fragment] = *self.records.update(state, &self.setup, variant, recorder);
+        let [vertex, fragment] = *self.blocks.update(state, &self.setup, variant, recorder);
         recorder.set_program(variant.program(recorder.device())?);
         recorder.set_records(Stage::Vertex, vertex);
         recorder.set_records(Stage::Fragment, fragment);
         recorder.set_primitive_restart(false);
-        Ok(recorder)
+        Ok(Inputs { all: variant.inputs, repeated, current: &state.current().attributes })
     }
 }
 

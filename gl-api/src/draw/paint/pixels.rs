@@ -5,7 +5,7 @@ use translator::{PixelSource, Slot};
 use vk_backend::{ImageView, Rect};
 
 use super::Painter;
-use crate::draw::setup::Pass;
+use crate::draw::setup::Treatment;
 use crate::draw::vertices::{Mode, Packed, Vec4};
 use crate::error::Result;
 use crate::state::State;
@@ -33,7 +33,7 @@ impl PixelRect<'_> {
 impl Painter {
     pub fn draw_pixels(&mut self, state: &State, rect: &PixelRect) -> Result {
         self.setup.use_pixel_image(rect.image);
-        self.prepare(state, Pass::pixels(rect.source))?;
+        self.prepare(state, Treatment::pixels(rect.source))?;
         self.setup.copy_destination(state, &mut self.batch, || rect.area())?;
         let (raster, size, slots) = (state.raster_position(), self.setup.target.size, self.batch.inputs());
         let to_clip = |axis: usize, corner: usize| rect.corners[corner] * 2.0 / size[axis].max(1) as f32 - 1.0;

@@ -62,19 +62,19 @@ impl Painter {
     #[inline]
     pub fn draw_packed(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
         if vertices.count > LONG_VERTICES {
-            return self.stream_long(state, mode, vertices.count, |it| it.draw_by_pass(state, mode, vertices));
+            return self.stream_long(state, mode, vertices.count, |it| it.draw_as_treated(state, mode, vertices));
         }
-        self.draw_by_pass(state, mode, vertices)
+        self.draw_as_treated(state, mode, vertices)
     }
 
     #[inline]
-    fn draw_by_pass(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
-        match *self.passes(state, mode.class(), false) {
-            [pass] if pass.technique == Technique::Device => {
-                self.prepare(state, pass)?;
+    fn draw_as_treated(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
+        match *self.treatments(state, mode.class(), false) {
+            [treatment] if treatment.technique == Technique::Device => {
+                self.prepare(state, treatment)?;
                 self.stream_packed(state, mode, vertices)
             }
-            ref passes => self.draw_pieces(state, passes, mode, vertices),
+            ref treatments => self.draw_pieces(state, treatments, mode, vertices),
         }
     }
 

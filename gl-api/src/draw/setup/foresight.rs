@@ -8,7 +8,7 @@ use std::sync::Arc;
 use translator::{DepthChannel, SamplerKey, StageCode};
 use vk_backend::{Cull, Device, Features};
 
-use super::{Pass, Setup, keys};
+use super::{Setup, Treatment, keys};
 use crate::draw::variants::{Variant, blank_key};
 use crate::draw::vertices::Class;
 use crate::state::State;
@@ -26,7 +26,7 @@ impl Setup {
         key.planar_inputs = keys::planar_inputs(state);
         key.raster = keys::raster(
             state,
-            Pass::device(Class::Polygons, Cull::None),
+            Treatment::device(Class::Polygons, Cull::None),
             &self.target,
             vertex.is_none(),
             self.features,

@@ -7,7 +7,7 @@ use translator::{
 };
 use vk_backend::{Compare, Features};
 
-use super::{Pass, Technique};
+use super::{Technique, Treatment};
 use crate::draw::vertices::Class;
 use crate::objects::DrawTarget;
 use crate::state::{
@@ -90,12 +90,12 @@ pub fn fog_mode(state: &State) -> FogMode {
 
 /// Lighting adds the secondary colour whatever `GL_COLOR_SUM` says, unless a vertex program is active (OpenGL 2.1,
 /// section 3.9).
-pub fn color_sum(state: &State, pass: Pass, has_vertex_program: bool) -> bool {
+pub fn color_sum(state: &State, treatment: Treatment, has_vertex_program: bool) -> bool {
     if has_vertex_program || !state.is_on(Switch::Lighting) {
         return state.is_on(Switch::ColorSum);
     }
     // Lighting to a single colour leaves the secondary one black, but the raster position may have been set otherwise.
-    pass.pixels != PixelSource::Off || state.lighting().color_control == ColorControl::Separate
+    treatment.pixels != PixelSource::Off || state.lighting().color_control == ColorControl::Separate
 }
 
 pub const RASTER_SOURCES: Dirty = Dirty::LIGHTING
@@ -122,7 +122,13 @@ pub fn vertex_outputs(state: &State, fixed_vertex: bool, float_target: bool) -> 
     }
 }
 
-pub fn raster(state: &State, pass: Pass, target: &DrawTarget, fixed_vertex: bool, features: Features) -> RasterKey {
+pub fn raster(
+    state: &State,
+    treatment: Treatment,
+    target: &DrawTarget,
+    fixed_vertex: bool,
+    features: Features,
+) -> RasterKey {
     let float_target = target.float_color;
     let alpha_to_one = emulates_alpha_to_one(state, target, features);
     let to_coverage = is_multisampling(state, target) && state.is_on(Switch::SampleAlphaToCoverage);
@@ -139,24 +145,28 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, fixed_vertex: bool
         absent_draw_buffers: absent & !u8::from(to_coverage && !alpha_to_one),
         ..RasterKey::default()
     };
-    if pass.pixels != PixelSource::Off {
+    if treatment.pixels != PixelSource::Off {
         return RasterKey { unclamped_vertex_color: true, ..common };
     }
     let vertex = vertex_outputs(state, fixed_vertex, float_target);
-    let clip_planes = if pass.is_clipped { 0 } else { vertex.clip_planes };
+    let clip_planes = if treatment.is_clipped { 0 } else { vertex.clip_planes };
     let clamp_depth = state.is_on(Switch::DepthClamp) && !features.contains(Features::DEPTH_CLAMP);
     RasterKey {
         clamp_depth,
-        offset_depth: clamp_depth && !pass.is_assembled() && pass.is_offset(state),
+        offset_depth: clamp_depth && !treatment.is_assembled() && treatment.is_offset(state),
         clip_planes,
-        clip_depth_by_distance: pass.is_device_outline() && !state.is_on(Switch::DepthClamp),
-        instance_is_input: !fixed_vertex && pass.technique != Technique::Device,
+        clip_depth_by_distance: treatment.is_device_outline() && !state.is_on(Switch::DepthClamp),
+        instance_is_input: !fixed_vertex && treatment.technique != Technique::Device,
         clip_by_discard: clip_planes != 0 && !features.contains(Features::CLIP_DISTANCE),
         unclamped_vertex_color: vertex.unclamped_vertex_color,
-        two_sided: vertex.two_sided && pass.source == Class::Polygons,
+        two_sided: vertex.two_sided && treatment.source == Class::Polygons,
         flat_shading: state.lighting().shade_model == ShadeModel::Flat,
-        polygon_stipple: pass.shape == Class::Polygons && state.is_on(Switch::PolygonStipple),
-        points: if pass.shape == Class::Points { points(state, target, fixed_vertex) } else { PointKey::default() },
+        polygon_stipple: treatment.shape == Class::Polygons && state.is_on(Switch::PolygonStipple),
+        points: if treatment.shape == Class::Points {
+            points(state, target, fixed_vertex)
+        } else {
+            PointKey::default()
+        },
         ..common
     }
 }
@@ -198,9 +208,9 @@ fn points(state: &State, target: &DrawTarget, fixed_vertex: bool) -> PointKey {
     }
 }
 
-pub fn assembly(state: &State, pass: Pass, target: &DrawTarget) -> Assembly {
-    let lines = pass.shape == Class::Lines;
-    let shape = match (pass.technique, lines) {
+pub fn assembly(state: &State, treatment: Treatment, target: &DrawTarget) -> Assembly {
+    let lines = treatment.shape == Class::Lines;
+    let shape = match (treatment.technique, lines) {
         (Technique::Device | Technique::Listed, _) => return Assembly::default(),
         (Technique::Smoothed, _) => return Assembly { shape: Shape::Triangle, ..Assembly::default() },
         (Technique::Assembled, false) => Shape::Point,
@@ -208,14 +218,14 @@ pub fn assembly(state: &State, pass: Pass, target: &DrawTarget) -> Assembly {
         (Technique::AssembledQuads, false) => Shape::PointQuad,
         (Technique::AssembledQuads, true) => Shape::LineQuad,
     };
-    let polygon = pass.source == Class::Polygons;
+    let polygon = treatment.source == Class::Polygons;
     Assembly {
         shape,
         polygon,
         clockwise_front: polygon && state.polygon().front == Winding::Clockwise,
-        clipped: pass.is_clipped,
-        within_depth: pass.is_clipped && !state.is_on(Switch::DepthClamp),
-        offset: pass.is_offset(state),
+        clipped: treatment.is_clipped,
+        within_depth: treatment.is_clipped && !state.is_on(Switch::DepthClamp),
+        offset: treatment.is_offset(state),
         line_stipple: lines && state.is_on(Switch::LineStipple),
         line_smooth: shape == Shape::LineQuad && state.is_on(Switch::LineSmooth) && !is_multisampling(state, target),
     }

@@ -8,14 +8,14 @@ mod foresight;
 pub mod keys;
 pub mod logic_op;
 mod output;
-mod pass;
 pub mod textures;
+mod treatment;
 
 use std::sync::Arc;
 
-pub use pass::{Pass, Passes, Technique, culled, faces_back};
 use textures::Textures;
 use translator::{FixedVertexKey, FogMode, Key, PixelSource, RasterKey, StageCode};
+pub use treatment::{Technique, Treatment, Treatments, culled, faces_back};
 use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
 
 use super::batch::Batch;
@@ -48,7 +48,7 @@ pub struct Setup {
     /// What has changed and is not yet reflected here.
     pending: Dirty,
     target_is_stale: bool,
-    pass: Pass,
+    treatment: Treatment,
     stages: [Option<Arc<StageCode>>; 2],
     applied: Applied,
 }
@@ -71,7 +71,7 @@ impl Setup {
             key: blank_key(device.capabilities()),
             pending: !VALUES_ONLY,
             target_is_stale: true,
-            pass: Pass::pixels(PixelSource::Color),
+            treatment: Treatment::pixels(PixelSource::Color),
             stages: [None, None],
             applied: Applied::default(),
         })
@@ -113,8 +113,12 @@ impl Setup {
 
     /// Makes the batch ready for a draw. Fails where GL forbids drawing.
     #[inline]
-    pub fn prepare(&mut self, state: &State, pass: Pass, batch: &mut Batch) -> Result {
-        if self.pending.is_empty() && pass == self.pass { Ok(()) } else { self.update(state, pass, batch) }
+    pub fn prepare(&mut self, state: &State, treatment: Treatment, batch: &mut Batch) -> Result {
+        if self.pending.is_empty() && treatment == self.treatment {
+            Ok(())
+        } else {
+            self.update(state, treatment, batch)
+        }
     }
 
     /// Lets a prepared draw that stays within `area` see all before it, if it emulates a logic operation.
@@ -135,16 +139,16 @@ impl Setup {
     }
 
     #[inline(never)]
-    fn update(&mut self, state: &State, pass: Pass, batch: &mut Batch) -> Result {
-        if pass != self.pass {
+    fn update(&mut self, state: &State, treatment: Treatment, batch: &mut Batch) -> Result {
+        if treatment != self.treatment {
             self.pending |= Dirty::POLYGON;
-            if pass.pixels != self.pass.pixels {
+            if treatment.pixels != self.treatment.pixels {
                 self.pending |= Dirty::VIEWPORT | Dirty::PROGRAM;
             }
-            if pass.is_assembled() {
+            if treatment.is_assembled() {
                 SlowPath::EmulatedPrimitives.report();
             }
-            self.pass = pass;
+            self.treatment = treatment;
         }
         self.prepare_target(state, batch)?;
         let logic_op = logic_op::key(state, &self.target, self.features);
@@ -160,7 +164,7 @@ impl Setup {
 
         let (dirty, target, applied) = (self.pending, &self.target, &mut self.applied);
         if dirty.intersects(output::RASTER_SOURCES) {
-            let raster = output::raster(state, pass, target, batch.device().capabilities());
+            let raster = output::raster(state, treatment, target, batch.device().capabilities());
             apply(batch, &mut applied.raster, raster, Recorder::set_raster)?;
         }
         if dirty.intersects(output::DEPTH_STENCIL_SOURCES) {
@@ -178,7 +182,7 @@ impl Setup {
             apply(
                 batch,
                 &mut applied.viewport,
-                output::viewport(state, pass, target),
+                output::viewport(state, treatment, target),
                 |recorder, (viewport, scissor)| {
                     recorder.set_viewport(viewport);
                     recorder.set_scissor(*scissor);
@@ -190,29 +194,30 @@ impl Setup {
     }
 
     fn update_shading(&mut self, state: &State, batch: &mut Batch, logic_op: u8) -> Result {
-        let (dirty, pass) = (self.pending, self.pass);
+        let (dirty, treatment) = (self.pending, self.treatment);
         if !dirty.intersects(keys::FIXED_VERTEX_SOURCES | keys::RASTER_SOURCES | textures::SOURCES) {
             return Ok(());
         }
         if dirty.contains(Dirty::PROGRAM) {
             self.stages = state.programs().stages(state.enables())?;
-            self.stages[0].take_if(|_| pass.pixels != PixelSource::Off);
+            self.stages[0].take_if(|_| treatment.pixels != PixelSource::Off);
         }
         let stages = [self.stages[0].as_deref(), self.stages[1].as_deref()];
         let (key, fixed_vertex) = (&mut self.key, stages[0].is_none());
         if dirty.intersects(keys::FIXED_VERTEX_SOURCES) {
-            let primitives = pass.pixels == PixelSource::Off;
+            let primitives = treatment.pixels == PixelSource::Off;
             key.vertex = if fixed_vertex && primitives { keys::fixed_vertex(state) } else { FixedVertexKey::default() };
             key.planar_inputs = if primitives { keys::planar_inputs(state) } else { 0 };
             let fixed_tail = stages[1].is_none_or(StageCode::follows_fixed_units);
             key.fragment.fog = if fixed_tail { keys::fog_mode(state) } else { FogMode::Off };
-            key.fragment.color_sum = stages[1].is_none() && keys::color_sum(state, pass, state.has_vertex_program());
+            key.fragment.color_sum =
+                stages[1].is_none() && keys::color_sum(state, treatment, state.has_vertex_program());
         }
         if dirty.intersects(keys::RASTER_SOURCES) {
-            key.raster = keys::raster(state, pass, &self.target, fixed_vertex, self.features);
+            key.raster = keys::raster(state, treatment, &self.target, fixed_vertex, self.features);
             key.raster.logic_op = logic_op;
-            key.assembly = keys::assembly(state, pass, &self.target);
-            key.pixels = pass.pixels;
+            key.assembly = keys::assembly(state, treatment, &self.target);
+            key.pixels = treatment.pixels;
         }
         if dirty.intersects(textures::SOURCES) {
             self.textures.find(state, batch.unflushed(), stages, key)?;

@@ -7,7 +7,7 @@ use vk_backend::{
 };
 
 use super::keys::{emulates_alpha_to_one, is_multisampling};
-use super::{Pass, Technique, logic_op};
+use super::{Technique, Treatment, logic_op};
 use crate::draw::vertices::Class;
 use crate::objects::DrawTarget;
 use crate::state::{self, Dirty, Provoking, State, Switch, Winding};
@@ -20,10 +20,10 @@ pub const RASTER_SOURCES: Dirty = Dirty::POLYGON
     .union(Dirty::PROGRAM)
     .union(Dirty::FRAMEBUFFER);
 
-pub fn raster(state: &State, pass: Pass, target: &DrawTarget, device: &Capabilities) -> Raster {
+pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: &Capabilities) -> Raster {
     let features = device.features;
     let mut raster = Raster {
-        depth_clamp: state.is_on(Switch::DepthClamp) || pass.is_device_outline(),
+        depth_clamp: state.is_on(Switch::DepthClamp) || treatment.is_device_outline(),
         provoking_last: state.lighting().provoking == Provoking::Last && features.contains(Features::PROVOKING_LAST),
         ..Raster::default()
     };
@@ -40,25 +40,25 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, device: &Capabilit
     }
     // Rows count upwards here and downwards in Vulkan, which reverses the winding.
     raster.front_face = FrontFace::Clockwise;
-    if (pass.shape == Class::Polygons || pass.is_device_outline()) && pass.pixels == PixelSource::Off {
+    if (treatment.shape == Class::Polygons || treatment.is_device_outline()) && treatment.pixels == PixelSource::Off {
         let polygon = state.polygon();
-        raster.cull = if pass.technique == Technique::Device { pass.cull } else { Cull::None };
+        raster.cull = if treatment.technique == Technique::Device { treatment.cull } else { Cull::None };
         if polygon.front == Winding::Clockwise {
             raster.front_face = FrontFace::CounterClockwise;
         }
-        if pass.shape == Class::Lines {
+        if treatment.shape == Class::Lines {
             raster.polygon_mode = PolygonMode::Line;
         }
-        raster.depth_bias = (pass.is_offset(state) && target.depth_bits > 0).then(|| DepthBias {
-            constant: polygon.offset_units * offset_unit(pass, target, device),
+        raster.depth_bias = (treatment.is_offset(state) && target.depth_bits > 0).then(|| DepthBias {
+            constant: polygon.offset_units * offset_unit(treatment, target, device),
             slope: polygon.offset_factor,
         });
     }
-    if pass.shape == Class::Lines && pass.technique != Technique::AssembledQuads {
+    if treatment.shape == Class::Lines && treatment.technique != Technique::AssembledQuads {
         let line = state.line();
         raster.line_smooth = state.is_on(Switch::LineSmooth) && !multisampling;
         raster.line_width = if raster.line_smooth || multisampling { line.width } else { line.width.round().max(1.0) };
-        let stipples = state.is_on(Switch::LineStipple) && pass.technique == Technique::Device;
+        let stipples = state.is_on(Switch::LineStipple) && treatment.technique == Technique::Device;
         raster.line_stipple = stipples.then_some(line.stipple);
     }
     raster
@@ -68,9 +68,9 @@ pub fn raster(state: &State, pass: Pass, target: &DrawTarget, device: &Capabilit
 ///
 /// Rounding can swallow one step of a fixed-point buffer, so OpenGL's drivers take two, and programs' decals count on
 /// that. For a buffer that the program knows to hold floats, ARB_depth_buffer_float says one.
-fn offset_unit(pass: Pass, target: &DrawTarget, device: &Capabilities) -> f32 {
+fn offset_unit(treatment: Treatment, target: &DrawTarget, device: &Capabilities) -> f32 {
     let holds_floats = |depth: &Attachment| depth.image.desc().format.info().encoding == Encoding::Float;
-    let quirk = if pass.is_device_outline() { Quirks::DOUBLED_OUTLINE_BIAS } else { Quirks::DOUBLED_DEPTH_BIAS };
+    let quirk = if treatment.is_device_outline() { Quirks::DOUBLED_OUTLINE_BIAS } else { Quirks::DOUBLED_DEPTH_BIAS };
     let device_doubles = device.has_quirk(quirk) && !target.target.depth_stencil.as_ref().is_some_and(holds_floats);
     if device_doubles || target.depth_bits > 24 { 1.0 } else { 2.0 }
 }
@@ -123,8 +123,8 @@ pub fn blend(state: &State, target: &DrawTarget, features: Features) -> Blend {
 
 pub const VIEWPORT_SOURCES: Dirty = Dirty::VIEWPORT.union(Dirty::FRAMEBUFFER);
 
-pub fn viewport(state: &State, pass: Pass, target: &DrawTarget) -> (Viewport, Option<Rect>) {
-    let viewport = match pass.pixels {
+pub fn viewport(state: &State, treatment: Treatment, target: &DrawTarget) -> (Viewport, Option<Rect>) {
+    let viewport = match treatment.pixels {
         PixelSource::Off => Viewport { rect: state.viewport().rect, depth: state.viewport().depth.map(|z| z as f32) },
         _ => Viewport { rect: Rect::of_size(target.size), depth: [0.0, 1.0] },
     };

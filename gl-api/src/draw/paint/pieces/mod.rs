@@ -28,7 +28,7 @@ use translator::{Assembly, Slot, Vec4Bits};
 use vk_backend::Topology;
 
 use super::{Painter, list_topology};
-use crate::draw::setup::{Pass, Technique};
+use crate::draw::setup::{Technique, Treatment};
 use crate::draw::stream::Corner;
 use crate::draw::vertices::{Class, Mode, Packed, Vec4};
 use crate::error::Result;
@@ -54,15 +54,22 @@ struct Room {
 }
 
 impl Painter {
-    /// `passes` are one for all primitives, or one for polygons that face the front and one for the others.
-    pub(super) fn draw_pieces(&mut self, state: &State, passes: &[Pass], mode: Mode, vertices: Packed) -> Result {
-        if self.setup.target_is_stale() && passes.iter().any(|pass| pass.technique == Technique::Smoothed) {
+    /// `treatments` are one for all primitives, or one for polygons that face the front and one for the others.
+    pub(super) fn draw_pieces(
+        &mut self,
+        state: &State,
+        treatments: &[Treatment],
+        mode: Mode,
+        vertices: Packed,
+    ) -> Result {
+        if self.setup.target_is_stale() && treatments.iter().any(|treatment| treatment.technique == Technique::Smoothed)
+        {
             // Multisampling may take the place of smoothing.
             self.setup.prepare_target(state, &mut self.batch)?;
             return self.draw_packed(state, mode, vertices);
         }
         let mut room = self.pieces.room.take().unwrap_or_default();
-        let drawn = self.draw_pieces_in(&mut room, state, passes, (mode, vertices));
+        let drawn = self.draw_pieces_in(&mut room, state, treatments, (mode, vertices));
         self.pieces.room = Some(room);
         drawn
     }
@@ -71,31 +78,40 @@ impl Painter {
         &mut self,
         Room { places, run, vertices: packed, list }: &mut Room,
         state: &State,
-        passes: &[Pass],
+        treatments: &[Treatment],
         (mode, vertices): (Mode, Packed),
     ) -> Result {
-        let needs = split::Needs::new(state, self.setup.features, passes[0], mode);
+        let needs = split::Needs::new(state, self.setup.features, treatments[0], mode);
         if needs.places {
             places.processor.stale |= std::mem::take(&mut self.pieces.stale);
             places.processor.instance = self.pieces.instance;
             places.find(state, (&self.setup.target, &mut self.batch), vertices)?;
         }
         let (order, mut drawn) = (self.setup.order(state, mode), Ok(()));
-        let draw = |pass, run: &mut Run| drawn = drawn.and_then(|()| self.draw_run(state, pass, run, vertices, packed));
-        Splitter::new(state, needs, places, passes, run, draw).split((mode, order), vertices, list);
+        let draw = |treatment, run: &mut Run| {
+            drawn = drawn.and_then(|()| self.draw_run(state, treatment, run, vertices, packed))
+        };
+        Splitter::new(state, needs, places, treatments, run, draw).split((mode, order), vertices, list);
         drawn
     }
 
-    fn draw_run(&mut self, state: &State, pass: Pass, run: &mut Run, all: Packed, packed: &mut Vec<Vec4>) -> Result {
-        self.prepare(state, pass)?;
+    fn draw_run(
+        &mut self,
+        state: &State,
+        treatment: Treatment,
+        run: &mut Run,
+        all: Packed,
+        packed: &mut Vec<Vec4>,
+    ) -> Result {
+        self.prepare(state, treatment)?;
         self.setup.copy_destination(state, &mut self.batch, || run.covered.area())?;
         let (inputs, mut with_instance) = (self.batch.inputs(), None);
         if inputs & Slot::INSTANCE.bit() != 0 {
             with_instance.insert(state.current().attributes)[Slot::INSTANCE.index()][0] = self.pieces.instance as f32;
         }
         let current = with_instance.as_ref().unwrap_or(&state.current().attributes);
-        if pass.technique == Technique::Listed {
-            let stream = self.open_stream(state, list_topology(pass.shape), 0)?;
+        if treatment.technique == Technique::Listed {
+            let stream = self.open_stream(state, list_topology(treatment.shape), 0)?;
             let first = stream.vertex_count;
             stream.vertex_count += run.take_vertices(all, |some| some.append_as(inputs, current, &mut stream.vertices));
             stream.indices.extend(run.numbers.iter().map(|number| first + number));
@@ -103,9 +119,9 @@ impl Painter {
         }
         packed.clear();
         run.take_vertices(all, |some| some.append_as(inputs, current, packed));
-        match pass.technique {
+        match treatment.technique {
             Technique::Smoothed => self.stream_smoothed(state, run, packed),
-            _ => self.stream_assembled(state, pass, run, packed),
+            _ => self.stream_assembled(state, treatment, run, packed),
         }
     }
 
@@ -139,8 +155,8 @@ impl Painter {
     }
 
     /// Appends the corners of points or lines: see [`Assembly`].
-    fn stream_assembled(&mut self, state: &State, pass: Pass, run: &Run, vertices: &[Vec4]) -> Result {
-        let (topology, corners): (_, &[u32]) = match (pass.technique, pass.shape) {
+    fn stream_assembled(&mut self, state: &State, treatment: Treatment, run: &Run, vertices: &[Vec4]) -> Result {
+        let (topology, corners): (_, &[u32]) = match (treatment.technique, treatment.shape) {
             (Technique::AssembledQuads, _) => (Topology::Triangles, &[0, 1, 2, 2, 1, 3]),
             (_, Class::Points) => (Topology::Points, &[0]),
             _ => (Topology::Lines, &[0, 1]),
@@ -152,7 +168,7 @@ impl Painter {
         for ((out, numbers), &[from, to]) in segments.as_chunks_mut().0.iter_mut().zip(blended).zip(&run.weights) {
             *out = [std::array::from_fn(|source| address(numbers[source])), cast(from), cast(to)];
         }
-        let piece = |index: usize| match pass.is_clipped {
+        let piece = |index: usize| match treatment.is_clipped {
             true => {
                 let ([.., c, provoking], segment) = (blended[index], first + (vertices.len() + 3 * index) as u32);
                 [segment, segment, address(c), address(provoking)]

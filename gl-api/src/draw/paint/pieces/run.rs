@@ -10,7 +10,7 @@ use crate::draw::vertices::Packed;
 #[derive(Default)]
 pub struct Run {
     pub pieces: usize,
-    /// The vertices of each piece, as its pass takes them:
+    /// The vertices of each piece, as its treatment takes them:
     ///
     /// | Piece | Numbers |
     /// |---|---|
@@ -41,7 +41,7 @@ impl Run {
         self.covered.clear();
     }
 
-    /// Passes the vertices that the run uses to `take`, renumbers them from 0 in that order, and returns their count.
+    /// Treatments the vertices that the run uses to `take`, renumbers them from 0 in that order, and returns their count.
     pub fn take_vertices(&mut self, all: Packed, mut take: impl FnMut(Packed)) -> u32 {
         let (low, high) = self.numbers.iter().fold((u32::MAX, 0), |(low, high), &it| (low.min(it), high.max(it)));
         let span = low as usize..high as usize + 1;

@@ -8,7 +8,7 @@ use super::overlap::Footprint;
 use super::places::{self, Places, Planes, SIDES, to_window};
 use super::run::Run;
 use super::smooth;
-use crate::draw::setup::{Pass, Technique, faces_back, logic_op};
+use crate::draw::setup::{Technique, Treatment, faces_back, logic_op};
 use crate::draw::vertices::{Class, Mode, Order, Packed, turns_clockwise};
 use crate::state::{State, Switch};
 
@@ -29,10 +29,10 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub fn new(state: &State, features: Features, pass: Pass, mode: Mode) -> Self {
+    pub fn new(state: &State, features: Features, treatment: Treatment, mode: Mode) -> Self {
         let stipple_counter = state.is_on(Switch::LineStipple) && !matches!(mode, Mode::Points | Mode::Lines);
         let turns = logic_op::may_read_destination(state, features);
-        Self { stipple_counter, turns, places: stipple_counter || turns || pass.source == Class::Polygons }
+        Self { stipple_counter, turns, places: stipple_counter || turns || treatment.source == Class::Polygons }
     }
 }
 
@@ -40,45 +40,45 @@ pub struct Splitter<'a, Draw> {
     state: &'a State,
     needs: Needs,
     places: &'a Places,
-    passes: &'a [Pass],
+    treatments: &'a [Treatment],
     run: &'a mut Run,
     /// The run's.
-    pass: Pass,
+    treatment: Treatment,
     stipple_counter: f32,
     draw: Draw,
 }
 
-impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
+impl<'a, Draw: FnMut(Treatment, &mut Run)> Splitter<'a, Draw> {
     pub fn new(
         state: &'a State,
         needs: Needs,
         places: &'a Places,
-        passes: &'a [Pass],
+        treatments: &'a [Treatment],
         run: &'a mut Run,
         draw: Draw,
     ) -> Self {
-        Self { state, needs, places, passes, run, pass: passes[0], stipple_counter: 0.0, draw }
+        Self { state, needs, places, treatments, run, treatment: treatments[0], stipple_counter: 0.0, draw }
     }
 
     /// Gives every piece to `draw`. `list` is room to work in.
     pub fn split(mut self, (mode, order): (Mode, Order), vertices: Packed, list: &mut Vec<u32>) {
         // Primitives that keep their shape are listed as the device would have had them, for equal depths and colours.
         list.clear();
-        if self.passes.iter().any(|&pass| keeps_primitives(pass)) {
+        if self.treatments.iter().any(|&treatment| keeps_primitives(treatment)) {
             mode.append_list(vertices.count, order, |vertex| vertex as u32, list);
         }
         let (current, mut listed) = (&self.state.current().attributes, 0..0);
         mode.for_each_primitive(vertices.count, order, |corners, provoking| {
             listed =
                 listed.end..listed.end + if let 3.. = corners.len() { 3 * (corners.len() - 2) } else { corners.len() };
-            let Some((pass, cuts)) = self.pass_for(corners) else { return };
-            self.continue_with(pass, cuts != 0);
+            let Some((treatment, cuts)) = self.pass_for(corners) else { return };
+            self.continue_with(treatment, cuts != 0);
             if corners.len() > 2 || corners[0] == 0 || mode == Mode::Lines {
                 self.stipple_counter = 0.0;
             }
             match *corners {
-                _ if keeps_primitives(pass) => self.add_list(&list[listed.clone()]),
-                _ if pass.technique == Technique::Smoothed => self.add_smoothed(corners, provoking),
+                _ if keeps_primitives(treatment) => self.add_list(&list[listed.clone()]),
+                _ if treatment.technique == Technique::Smoothed => self.add_smoothed(corners, provoking),
                 [a] => self.add([a; 3], provoking),
                 [a, b] => self.add([a, b, b], provoking),
                 _ => self.add_outline(corners, provoking, cuts, |corner| vertices.starts_edge(mode, corner, current)),
@@ -91,36 +91,37 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     ///
     /// The sides of the view add none. Those edges would frame the viewport, and Mesa's and NVIDIA's drivers omit them.
     #[inline]
-    fn pass_for(&self, corners: &[usize]) -> Option<(Pass, Planes)> {
+    fn pass_for(&self, corners: &[usize]) -> Option<(Treatment, Planes)> {
         if corners.len() < 3 {
-            return Some((self.passes[0], 0));
+            return Some((self.treatments[0], 0));
         }
         let outside = corners.iter().map(|&corner| self.places.outside[corner]);
         let (any, all) = outside.fold((0, Planes::MAX), |(any, all), planes| (any | planes, all & planes));
         let is_back = || faces_back(self.state, corners.iter().map(|&corner| self.places.positions[corner]));
-        let pass = match *self.passes {
+        let treatment = match *self.treatments {
             _ if all != 0 => return None,
-            [pass @ Pass { cull: Cull::None, .. }] => pass,
-            [pass] if pass.cull == Cull::Both || is_back() == (pass.cull == Cull::Back) => return None,
-            [pass] => pass,
-            _ => self.passes[usize::from(is_back())],
+            [treatment @ Treatment { cull: Cull::None, .. }] => treatment,
+            [treatment] if treatment.cull == Cull::Both || is_back() == (treatment.cull == Cull::Back) => return None,
+            [treatment] => treatment,
+            _ => self.treatments[usize::from(is_back())],
         };
-        Some((pass, if pass.shape == Class::Polygons { 0 } else { any & !SIDES }))
+        Some((treatment, if treatment.shape == Class::Polygons { 0 } else { any & !SIDES }))
     }
 
     #[inline]
-    fn continue_with(&mut self, pass: Pass, is_cut: bool) {
-        let stays_clipped = self.pass.is_clipped && self.pass == pass.clipped() && self.run.pieces < MIN_CLIPPED_PIECES;
-        let pass = if is_cut || stays_clipped { pass.clipped() } else { pass };
-        if pass != self.pass || self.run.pieces >= MAX_PIECES {
+    fn continue_with(&mut self, treatment: Treatment, is_cut: bool) {
+        let stays_clipped =
+            self.treatment.is_clipped && self.treatment == treatment.clipped() && self.run.pieces < MIN_CLIPPED_PIECES;
+        let treatment = if is_cut || stays_clipped { treatment.clipped() } else { treatment };
+        if treatment != self.treatment || self.run.pieces >= MAX_PIECES {
             self.end_run();
-            self.pass = pass;
+            self.treatment = treatment;
         }
     }
 
     fn end_run(&mut self) {
         if self.run.pieces > 0 {
-            (self.draw)(self.pass, self.run);
+            (self.draw)(self.treatment, self.run);
             self.run.clear();
         }
     }
@@ -131,7 +132,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
         for (place, &a) in corners.iter().enumerate().filter(|&(_, &corner)| starts_edge(corner)) {
             // The corner furthest round is the least likely to lie on the edge's own line.
             let (b, c) = (wrapped(place + 1), wrapped(place + 1 + corners.len() / 2));
-            match self.pass.is_clipped {
+            match self.treatment.is_clipped {
                 true => self.add_clipped(Segment::edge(a, b), cuts, [c, provoking]),
                 false => self.add([a, b, c], provoking),
             }
@@ -158,7 +159,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     }
 
     fn add_list(&mut self, numbers: &[u32]) {
-        for piece in numbers.chunks(self.pass.shape as usize + 1) {
+        for piece in numbers.chunks(self.treatment.shape as usize + 1) {
             self.begin_piece(|places| [0, 1, 2].map(|corner| places.positions[piece[corner % piece.len()] as usize]));
             self.run.numbers.extend(piece);
         }
@@ -169,7 +170,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     fn add(&mut self, [a, b, c]: [usize; 3], provoking: usize) {
         self.begin_piece(|places| [a, b, b].map(|vertex| places.positions[vertex]));
         let numbers = [a as u32, b as u32, c as u32, provoking as u32];
-        match (self.pass.technique, self.pass.shape) {
+        match (self.treatment.technique, self.treatment.shape) {
             (Technique::Listed, Class::Points) => self.run.numbers.push(numbers[0]),
             (Technique::Listed, _) => self.run.numbers.extend_from_slice(&numbers[..2]),
             _ => self.run.numbers.extend_from_slice(&numbers),
@@ -193,7 +194,7 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
         if self.needs.turns {
             self.take_turn(corners(self.places));
         }
-        if self.pass.is_assembled() {
+        if self.treatment.is_assembled() {
             self.run.stipple_counters.push(self.stipple_counter);
             if self.needs.stipple_counter {
                 self.count_stipple(corners(self.places));
@@ -204,8 +205,8 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
 
     #[cold]
     fn take_turn(&mut self, corners: [Vec4; 3]) {
-        let corners = if self.pass.shape == Class::Points { [corners[0]; 3] } else { corners };
-        let footprint = Footprint::new(self.state, self.pass.shape, corners);
+        let corners = if self.treatment.shape == Class::Points { [corners[0]; 3] } else { corners };
+        let footprint = Footprint::new(self.state, self.treatment.shape, corners);
         if !self.run.covered.has_room_for(&footprint) {
             self.end_run();
         }
@@ -226,6 +227,6 @@ impl<'a, Draw: FnMut(Pass, &mut Run)> Splitter<'a, Draw> {
     }
 }
 
-fn keeps_primitives(pass: Pass) -> bool {
-    pass.technique == Technique::Listed && pass.shape == pass.source
+fn keeps_primitives(treatment: Treatment) -> bool {
+    treatment.technique == Technique::Listed && treatment.shape == treatment.source
 }

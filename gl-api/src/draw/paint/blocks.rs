@@ -11,7 +11,7 @@ use crate::draw::variants::Variant;
 use crate::state::{Dirty, State};
 
 #[derive(Default)]
-pub struct Records {
+pub struct BlockWriter {
     /// What has changed since the blocks were written.
     pub stale: Dirty,
     indices: RecordIndices,
@@ -20,7 +20,7 @@ pub struct Records {
     epoch: u64,
 }
 
-impl Records {
+impl BlockWriter {
     /// Brings the blocks up to date. The recorder must have room for them all.
     #[inline]
     pub fn update(

@@ -5,10 +5,10 @@
 
 use ash::vk;
 
-use super::batch::Batch;
 use super::command::{Command, CommandList, Slot};
 use super::framebuffer::{Clears, Framebuffer, Resolves, color_value};
 use super::hazards::{Use, Uses};
+use super::submission::Submission;
 use crate::error::Result;
 use crate::format::Aspects;
 use crate::pipeline::Workshop;
@@ -18,7 +18,7 @@ use crate::resource::target::{Attachment, Target};
 use crate::state::Rect;
 
 #[derive(Default)]
-pub(super) struct Pass {
+pub(crate) struct Pass {
     /// Changes whenever a pass opens, is sealed or ends, and is odd while one is open.
     pub serial: u64,
     pub target: Target,
@@ -152,19 +152,19 @@ impl Pass {
     }
 
     /// Records the whole pass, and returns what it does to its attachments.
-    pub fn record(&mut self, batch: &mut Batch, workshop: &Workshop, is_final: bool) -> Operations {
+    pub fn record(&mut self, submission: &mut Submission, workshop: &Workshop, is_final: bool) -> Operations {
         self.stop_counting();
         let mut operations = self.operations(&self.load_clears, if is_final { self.unwanted } else { 0 });
         if operations.discarded != 0 && self.framebuffer.prepare(workshop, operations).is_err() {
             // Storing is always right.
             operations.discarded = 0;
         }
-        self.use_attachments(batch);
-        // SAFETY: the batch is recording outside a pass, and keeps alive all that the commands refer to.
+        self.use_attachments(submission);
+        // SAFETY: the submission is recording outside a pass, and keeps alive all that the commands refer to.
         unsafe {
-            self.framebuffer.begin(batch, self.area, &self.load_clears, operations);
-            self.commands.replay(&mut batch.commands, &workshop.layouts);
-            self.framebuffer.end(&mut batch.commands);
+            self.framebuffer.begin(submission, self.area, &self.load_clears, operations);
+            self.commands.replay(&mut submission.commands, &workshop.layouts);
+            self.framebuffer.end(&mut submission.commands);
         }
         operations
     }
@@ -176,13 +176,13 @@ impl Pass {
         *self = Self { serial: self.serial + 1, commands, uses, ..Self::default() };
     }
 
-    fn use_attachments(&self, batch: &mut Batch) {
+    fn use_attachments(&self, submission: &mut Submission) {
         let colors = self.load_clears.colors.map(|color| color.map_or(Aspects::empty(), |_| Aspects::COLOR));
         let colors = self.target.colors.iter().zip(colors);
         let depth_stencil = [(&self.target.depth_stencil, self.load_clears.depth_stencil_aspects())];
         let resolves = self.resolves.iter().map(|resolve| (resolve, Aspects::COLOR));
         for (slot, replaced) in colors.chain(depth_stencil).chain(resolves) {
-            slot.iter().for_each(|attachment| batch.use_image(&Use::attached(attachment, self.area, replaced)));
+            slot.iter().for_each(|attachment| submission.use_image(&Use::attached(attachment, self.area, replaced)));
         }
         if let Some(Attachment { image, .. }) = self.target.depth_stencil.as_ref().filter(|_| self.touches_stencil) {
             image.note_stencil_values();

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::Recorder;
-use super::command::Command;
 use crate::capabilities::Features;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::quirks::Quirks;
+use crate::recorder::Recorder;
+use crate::recorder::schedule::command::Command;
 use crate::state::Topology;
 
 /// Enough to repay waking the rasterizers, and whole points, lines or triangles.
@@ -20,7 +20,7 @@ const DRAW_WEIGHT: u32 = 60;
 /// A draw is cut in no more parts than this.
 const MAX_PARTS: u32 = 16;
 
-pub(super) fn vertices_per_prompt(gpu: &Gpu) -> u32 {
+pub(crate) fn vertices_per_prompt(gpu: &Gpu) -> u32 {
     if gpu.has_quirk(Quirks::SERIAL_VERTEX_SHADING) && gpu.has(Features::TIMESTAMPS) {
         VERTICES_PER_PROMPT
     } else {
@@ -52,7 +52,7 @@ impl Recorder {
     /// `command` draws a number of elements from a first one.
     #[inline]
     fn push_draw(&mut self, elements: Range<u32>, instances: u32, command: impl Fn(u32, u32) -> Command) -> Result<()> {
-        self.stream.counters.draws += 1;
+        self.schedule.counters.draws += 1;
         let (mut first, count) = (elements.start, elements.end - elements.start);
         // Only a list can be cut anywhere, and cutting instances would change their order.
         if count / 2 > self.vertices_per_prompt
@@ -70,12 +70,12 @@ impl Recorder {
 
     #[inline]
     fn push_part(&mut self, vertices: u32, draw: Command) -> Result<()> {
-        if self.stream.pass.unprompted_vertices > self.vertices_per_prompt {
+        if self.schedule.pass.unprompted_vertices > self.vertices_per_prompt {
             self.timestamp()?;
-            self.stream.counters.prompts += 1;
-            self.stream.pass.unprompted_vertices = 0;
+            self.schedule.counters.prompts += 1;
+            self.schedule.pass.unprompted_vertices = 0;
         }
-        let pass = &mut self.stream.pass;
+        let pass = &mut self.schedule.pass;
         pass.unprompted_vertices = pass.unprompted_vertices.saturating_add(vertices).saturating_add(DRAW_WEIGHT);
         pass.commands.push(draw);
         Ok(())

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use shaders::passes::{self, Shader};
 
-use super::Recorder;
-use super::draw_state::{Dirty, DrawState, Source};
-use super::texture_sets::Texture;
 use crate::error::Result;
 use crate::format::{VertexFormat, VertexScalar};
 use crate::pipeline::shaders::{Interface, Route, Shaders};
+use crate::recorder::Recorder;
+use crate::recorder::drawing::state::{Dirty, DrawState, Source};
+use crate::recorder::drawing::texture_sets::Texture;
 use crate::resource::program::Program;
 use crate::resource::target::Target;
 use crate::state::{
@@ -18,19 +18,19 @@ use crate::state::{
 
 /// The programs made so far, by the name of their fragment shader.
 #[derive(Default)]
-pub(super) struct Helpers(FxHashMap<&'static str, Program>);
+pub(crate) struct Helpers(FxHashMap<&'static str, Program>);
 
 /// The attributes of `fill.vert`, which hands them to every fragment.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Parameters {
+pub(crate) struct Parameters {
     /// A pixel's centre times the first two, plus the last two, is its place in the source.
     pub mapping: [f32; 4],
     /// What a clear writes, and what a colour blit multiplies by.
     pub color: [f32; 4],
 }
 
-pub(super) struct Fill {
+pub(crate) struct Fill {
     pub target: Target,
     pub rect: Rect,
     pub shader: &'static Shader,
@@ -52,7 +52,7 @@ impl Fill {
 }
 
 /// Tests that always pass, and write the `mask` bits of `value` to stencil.
-pub(super) fn write_stencil(value: u8, mask: u8) -> DepthStencil {
+pub(crate) fn write_stencil(value: u8, mask: u8) -> DepthStencil {
     let (compare, pass) = (Compare::Always, StencilOp::Replace);
     let face = StencilFace { compare, pass, reference: value, write_mask: mask, ..StencilFace::default() };
     DepthStencil { stencil: Some([face; 2]), ..DepthStencil::default() }
@@ -60,7 +60,7 @@ pub(super) fn write_stencil(value: u8, mask: u8) -> DepthStencil {
 
 impl Recorder {
     /// Draws `fill`, leaving the caller's state as it was.
-    pub(super) fn fill(&mut self, fill: &Fill) -> Result<()> {
+    pub(crate) fn fill(&mut self, fill: &Fill) -> Result<()> {
         let state = DrawState {
             target: fill.target.clone(),
             program: Some(self.helper_program(fill)?),
@@ -90,7 +90,7 @@ impl Recorder {
     }
 
     /// Shaders cannot write stencil, so the `mask` bits are zeroed, and then each is set where the source has it.
-    pub(super) fn fill_stencil(&mut self, mut fill: Fill, mask: u8) -> Result<()> {
+    pub(crate) fn fill_stencil(&mut self, mut fill: Fill, mask: u8) -> Result<()> {
         let zero = Fill::new(fill.target.clone(), fill.rect, &passes::NOTHING);
         self.fill(&Fill { tests: write_stencil(0, mask), ..zero })?;
         for bit in (0..8).map(|index| 1u8 << index).filter(|bit| mask & bit != 0) {

@@ -2,12 +2,12 @@
 
 use shaders::passes;
 
-use super::Recorder;
-use super::draw_state::Dirty;
-use super::framebuffer::Clears;
 use super::helper::{Fill, write_stencil};
 use crate::error::Result;
 use crate::format::Aspects;
+use crate::recorder::Recorder;
+use crate::recorder::drawing::state::Dirty;
+use crate::recorder::schedule::framebuffer::Clears;
 use crate::resource::target::{Attachment, Target};
 use crate::state::{Clear, Rect, unit_range};
 
@@ -15,10 +15,10 @@ impl Recorder {
     /// Clears attachments of the current target.
     pub fn clear(&mut self, clear: &Clear) -> Result<()> {
         let Some(rect) = self.state.target.bounds().scissored(clear.scissor) else { return Ok(()) };
-        self.stream.enter_pass(&self.state.target)?;
+        self.schedule.enter_pass(&self.state.target)?;
         // Any copy of an attached texture is now out of date.
         self.dirty |= Dirty::TEXTURES;
-        let formats = self.stream.pass.formats;
+        let formats = self.schedule.pass.formats;
         let stencil = clear.stencil.filter(|_| formats.has(Aspects::STENCIL) && clear.stencil_mask != 0);
         let mut unmasked = Clears {
             depth: clear.depth.filter(|_| formats.has(Aspects::DEPTH)).map(unit_range),
@@ -38,13 +38,13 @@ impl Recorder {
             let fill = Fill::new(self.state.target.clone(), rect, &passes::NOTHING);
             masked.insert(0, Fill { tests: write_stencil(value, clear.stencil_mask), ..fill });
         }
-        self.stream.pass.clear(self.stream.device.workshop(), &unmasked, rect)?;
+        self.schedule.pass.clear(self.schedule.device.workshop(), &unmasked, rect)?;
         masked.iter().try_for_each(|fill| self.fill(fill))
     }
 
     fn masked_color(&self, attachment: &Attachment, rect: Rect, color: [f32; 4], mask: u8) -> Fill {
         // The shader has one output, so with several attachments each gets a pass of its own.
-        let alone = self.stream.pass.formats.color_slots() == 1;
+        let alone = self.schedule.pass.formats.color_slots() == 1;
         let target = if alone { self.state.target.clone() } else { Target::of(attachment) };
         let mut fill = Fill::new(target, rect, &passes::CLEAR_COLOR);
         (fill.parameters.color, fill.blend.write_masks[0]) = (color, mask);

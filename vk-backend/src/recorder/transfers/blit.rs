@@ -5,14 +5,14 @@
 use ash::vk;
 use shaders::passes;
 
-use super::Recorder;
-use super::hazards::Use;
 use super::helper::{Fill, Parameters};
-use super::texture_sets::Texture;
 use crate::capabilities::FormatUses;
 use crate::counters::PassBreak;
 use crate::error::{Result, require};
 use crate::format::Aspects;
+use crate::recorder::Recorder;
+use crate::recorder::drawing::texture_sets::Texture;
+use crate::recorder::schedule::hazards::Use;
 use crate::resource::image::{Image, ImageDesc, ImageKind, Region};
 use crate::resource::target::{Attachment, Target};
 use crate::resource::view::{ImageView, Sampler, ViewDesc};
@@ -139,7 +139,7 @@ impl Recorder {
                 && src.image.desc().format == dst.image.desc().format
             {
                 let is_in_place = mapping.offset == [0.0; 2] && dst.image.desc().kind != ImageKind::D3;
-                if !(is_in_place && self.stream.pass.resolve(self.stream.device.workshop(), src, dst, rect)?) {
+                if !(is_in_place && self.schedule.pass.resolve(self.schedule.device.workshop(), src, dst, rect)?) {
                     self.resolve(&src.image, &from, &dst.image, &to);
                 }
                 return Ok(());
@@ -149,7 +149,7 @@ impl Recorder {
     }
 
     /// A new single-sampled image with `aspects` of `rect` of a multisampled one.
-    pub(super) fn resolved(&mut self, image: &Image, rect: Rect, aspects: Aspects) -> Result<Image> {
+    pub(crate) fn resolved(&mut self, image: &Image, rect: Rect, aspects: Aspects) -> Result<Image> {
         let resolved = Image::new(self.device(), &ImageDesc::d2(image.desc().format, [rect.width, rect.height]))?;
         let (src, dst) = (Attachment::new(image), Attachment::new(&resolved));
         self.blit(&Blit { src_corners: rect.corners(), aspects, ..Blit::new(&src, &dst) })?;
@@ -165,8 +165,8 @@ impl Recorder {
             .dst_subresource(to.subresource)
             .dst_offset(to.offset)
             .extent(to.extent)];
-        let (device, commands) = self.stream.transfer(&uses, PassBreak::Copy);
-        // SAFETY: the regions were clipped to images of one attachable format, which the batch keeps alive.
+        let (device, commands) = self.schedule.transfer(&uses, PassBreak::Copy);
+        // SAFETY: the regions were clipped to images of one attachable format, which the submission keeps alive.
         unsafe {
             device.cmd_resolve_image(commands, src.raw(), uses[0].layout(), dst.raw(), uses[1].layout(), &resolve)
         };
@@ -217,7 +217,7 @@ impl Recorder {
         Ok(Attachment { srgb: src.srgb, ..Attachment::new(&copy) })
     }
 
-    pub(super) fn texture(
+    pub(crate) fn texture(
         &self,
         src: &Attachment,
         aspect: Aspects,
@@ -231,7 +231,7 @@ impl Recorder {
         Ok((ImageView::of_layer(&src.image, &desc, aspect, src.layer)?, Sampler::new(self.device(), &sampler)?))
     }
 
-    pub(super) fn possible_filter(&self, image: &Image, wanted: Filter) -> Filter {
+    pub(crate) fn possible_filter(&self, image: &Image, wanted: Filter) -> Filter {
         let uses = self.device().capabilities().format(image.desc().format).uses;
         if uses.contains(FormatUses::FILTER) && image.aspects() == Aspects::COLOR { wanted } else { Filter::Nearest }
     }

@@ -1,20 +1,29 @@
-//! The order of passes, transfers and submissions.
+//! The order of passes, transfers and submissions, and the barriers between them.
+
+pub(super) mod command;
+pub(super) mod dynamic;
+pub(super) mod framebuffer;
+pub(super) mod hazards;
+mod order;
+pub(super) mod pass;
+mod prologue;
+pub(super) mod submission;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use ash::vk;
 
-use super::batch::{Batch, Spare};
-use super::framebuffer::Framebuffer;
-use super::hazards::Use;
-use super::order::Order;
-use super::pass::Pass;
 use crate::counters::{Counters, PassBreak};
 use crate::device::Device;
 use crate::error::Result;
 use crate::gpu::queue::Fence;
 use crate::resource::target::Target;
+use framebuffer::Framebuffer;
+use hazards::Use;
+use order::Order;
+use pass::Pass;
+use submission::{Spare, Submission};
 
 /// Submissions that may be unfinished before the next one waits.
 const MAX_IN_FLIGHT: usize = 4;
@@ -23,23 +32,23 @@ const COMMAND_WEIGHT: usize = 128;
 /// The same for a pass or a transfer.
 const STEP_WEIGHT: usize = 4096;
 
-pub(super) struct Stream {
+pub(crate) struct Schedule {
     pub device: Device,
     pub pass: Pass,
-    pub batch: Batch,
+    pub submission: Submission,
     pub counters: Counters,
     order: Order,
-    in_flight: VecDeque<Batch>,
+    in_flight: VecDeque<Submission>,
     spares: Vec<Spare>,
     last_fence: Option<Fence>,
 }
 
-impl Stream {
+impl Schedule {
     pub fn new(device: &Device) -> Result<Self> {
         Ok(Self {
             device: device.clone(),
             pass: Pass::default(),
-            batch: Batch::begin(device.gpu(), None)?,
+            submission: Submission::begin(device.gpu(), None)?,
             counters: Counters::default(),
             order: Order::new(device.gpu()),
             in_flight: VecDeque::new(),
@@ -51,7 +60,7 @@ impl Stream {
     /// Roughly the bytes that pending work holds; zero if there is none.
     #[inline]
     pub fn weight(&self) -> usize {
-        self.batch.weight + self.pass.commands.len() * COMMAND_WEIGHT
+        self.submission.weight + self.pass.commands.len() * COMMAND_WEIGHT
     }
 
     pub fn last_fence(&self) -> Option<&Fence> {
@@ -72,7 +81,7 @@ impl Stream {
         let framebuffer = Framebuffer::new(self.device.workshop(), target, &resolves, formats, operations)?;
         self.end_pass(if is_same { PassBreak::Copy } else { PassBreak::TargetChanged });
         self.pass.open(target, formats, framebuffer);
-        self.batch.weight += STEP_WEIGHT;
+        self.submission.weight += STEP_WEIGHT;
         Ok(true)
     }
 
@@ -87,13 +96,13 @@ impl Stream {
         }
         if !self.pass.is_empty() {
             let ordered =
-                self.order.before_pass(&mut self.batch.commands, &self.pass.uses, self.pass.samples_in_vertices);
-            let operations = self.pass.record(&mut self.batch, self.device.workshop(), is_final);
+                self.order.before_pass(&mut self.submission.commands, &self.pass.uses, self.pass.samples_in_vertices);
+            let operations = self.pass.record(&mut self.submission, self.device.workshop(), is_final);
             self.counters.barriers += u64::from(ordered);
             self.counters.resolves_in_pass += u64::from(operations.resolved.count_ones());
             self.counters.stores_saved += u64::from(operations.discarded.count_ones());
             self.counters.loads_saved += u64::from(operations.cleared.count_ones());
-            self.batch.weight = self.weight();
+            self.submission.weight = self.weight();
             self.counters.passes += 1;
             self.counters.pass_breaks[reason as usize] += 1;
         }
@@ -109,28 +118,28 @@ impl Stream {
             let is_last = matches!(reason, PassBreak::Submit | PassBreak::Readback);
             self.end_pass_before(reason, is_last && !uses.iter().any(|used| self.pass.discards(used.image)));
         }
-        self.counters.barriers += u64::from(self.order.before_transfer(&mut self.batch.commands, uses));
-        uses.iter().for_each(|used| self.batch.use_image(used));
+        self.counters.barriers += u64::from(self.order.before_transfer(&mut self.submission.commands, uses));
+        uses.iter().for_each(|used| self.submission.use_image(used));
         self.ahead_of_pass()
     }
 
     /// As [`Self::transfer`], for a write to texels that neither the open pass nor the latest writes touch.
     pub fn write_unused(&mut self, used: Use<'_>) -> (&ash::Device, vk::CommandBuffer) {
-        self.batch.use_image(&used);
-        self.counters.barriers += u64::from(self.order.before_disjoint_write(&mut self.batch.commands, used));
+        self.submission.use_image(&used);
+        self.counters.barriers += u64::from(self.order.before_disjoint_write(&mut self.submission.commands, used));
         self.ahead_of_pass()
     }
 
     /// The device and the buffer for a command that uses no image.
     pub fn ahead_of_pass(&mut self) -> (&ash::Device, vk::CommandBuffer) {
-        self.batch.weight += STEP_WEIGHT;
-        (&self.device.gpu().raw, self.batch.commands.raw())
+        self.submission.weight += STEP_WEIGHT;
+        (&self.device.gpu().raw, self.submission.commands.raw())
     }
 
-    /// Submits the batch and begins the next. If that cannot begin, the outer result fails and nothing has happened.
-    /// The inner one is [`Batch::submit`]'s.
+    /// Submits the submission and begins the next. If that cannot begin, the outer result fails and nothing has happened.
+    /// The inner one is [`Submission::submit`]'s.
     ///
-    /// First waits until the batches in flight are few enough and, but for the last, fit with this one in `budget` bytes.
+    /// First waits until the submissions in flight are few enough and, but for the last, fit with this one in `budget` bytes.
     pub fn submit(&mut self, budget: usize) -> Result<Result<()>> {
         self.end_pass(PassBreak::Submit);
         self.retire();
@@ -138,31 +147,33 @@ impl Stream {
             self.in_flight[0].fence.passes_within(Duration::MAX);
             self.retire();
         }
-        let next = Batch::begin(self.device.gpu(), self.spares.pop())?;
-        let mut batch = std::mem::replace(&mut self.batch, next);
-        self.order.finish(&mut batch.commands);
-        let outcome = batch.submit(self.device.queue());
-        self.last_fence = Some(batch.fence.clone());
-        self.in_flight.push_back(batch);
+        let next = Submission::begin(self.device.gpu(), self.spares.pop())?;
+        let mut submission = std::mem::replace(&mut self.submission, next);
+        self.order.finish(&mut submission.commands);
+        let outcome = submission.submit(self.device.queue());
+        self.last_fence = Some(submission.fence.clone());
+        self.in_flight.push_back(submission);
         self.counters.submits += 1;
         Ok(outcome)
     }
 
     fn total_weight(&self) -> usize {
-        self.in_flight.iter().map(|batch| batch.weight).fold(self.batch.weight, usize::saturating_add)
+        self.in_flight.iter().map(|submission| submission.weight).fold(self.submission.weight, usize::saturating_add)
     }
 
     /// Frees what finished submissions were keeping alive, oldest first.
     pub fn retire(&mut self) {
-        while let Some(batch) = self.in_flight.pop_front_if(|batch| batch.fence.passes_within(Duration::ZERO)) {
-            self.spares.push(batch.retire());
+        while let Some(submission) =
+            self.in_flight.pop_front_if(|submission| submission.fence.passes_within(Duration::ZERO))
+        {
+            self.spares.push(submission.retire());
         }
     }
 
     /// Waits until the device has let go of every submission.
     pub fn settle(&mut self) {
-        for batch in &self.in_flight {
-            batch.fence.passes_within(Duration::MAX);
+        for submission in &self.in_flight {
+            submission.fence.passes_within(Duration::MAX);
         }
     }
 }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::Recorder;
 use super::chunks::{Chunk, ChunkPool};
-use super::command::{Command, CommandList};
-use super::draw_state::{Dirty, update};
-use super::stream::Stream;
 use crate::capabilities::Limits;
 use crate::error::{Error, Result};
 use crate::gpu::buffer::Purpose;
 use crate::pipeline::layouts::BOUND_BLOCKS;
 use crate::pipeline::shaders::Route;
+use crate::recorder::Recorder;
+use crate::recorder::drawing::state::{Dirty, update};
+use crate::recorder::schedule::Schedule;
+use crate::recorder::schedule::command::{Command, CommandList};
 use crate::state::Stage;
 
 type Record = [u32; 4];
@@ -23,7 +23,7 @@ const RECORD_BYTES: usize = size_of::<Record>();
 /// In `vec4`s.
 const CHUNK_LEN: usize = 32 << 10;
 
-pub(super) struct Records {
+pub(crate) struct RecordRing {
     pool: ChunkPool,
     chunk: Arc<Chunk>,
     /// The indices that are still free.
@@ -42,7 +42,7 @@ struct Draft {
 
 /// What the open pass has bound so far.
 #[derive(Default)]
-pub(super) struct BoundRecords {
+pub(crate) struct BoundRecords {
     set: vk::DescriptorSet,
     offsets: [u32; BOUND_BLOCKS],
     /// The indices in push constants.
@@ -51,10 +51,10 @@ pub(super) struct BoundRecords {
     pushed: [(Route, u32); BOUND_BLOCKS],
 }
 
-impl Records {
-    pub fn new(stream: &mut Stream) -> Result<Self> {
-        let (mut pool, limits) = (ChunkPool::new(Purpose::Records), stream.device.capabilities().limits);
-        let chunk = pool.take(stream, chunk_bytes(CHUNK_LEN, &limits))?;
+impl RecordRing {
+    pub fn new(schedule: &mut Schedule) -> Result<Self> {
+        let (mut pool, limits) = (ChunkPool::new(Purpose::Records), schedule.device.capabilities().limits);
+        let chunk = pool.take(schedule, chunk_bytes(CHUNK_LEN, &limits))?;
         let draft = (limits.pushed_records > 0).then(|| Draft { records: vec![[0; 4]; CHUNK_LEN], copied: 0 });
         Ok(Self { pool, chunk, free: 0..CHUNK_LEN, alignment_mask: limits.record_alignment as usize - 1, draft })
     }
@@ -76,10 +76,10 @@ impl Records {
         *copied = self.free.start;
     }
 
-    /// Goes on filling the chunk in a new batch.
-    pub fn carry_over(&mut self, stream: &mut Stream) {
-        stream.batch.keep_alive(self.chunk.clone());
-        self.pool.trim(stream.counters.submits);
+    /// Goes on filling the chunk in a new submission.
+    pub fn carry_over(&mut self, schedule: &mut Schedule) {
+        schedule.submission.keep_alive(self.chunk.clone());
+        self.pool.trim(schedule.counters.submits);
     }
 }
 
@@ -109,7 +109,7 @@ impl Recorder {
         assert!(vec4s <= self.record_room(), "no room for records");
         let index = self.records.free.start;
         self.records.free.start += vec4s;
-        self.stream.batch.weight += vec4s * RECORD_BYTES;
+        self.schedule.submission.weight += vec4s * RECORD_BYTES;
         let records = match &mut self.records.draft {
             Some(draft) => &mut draft.records[index..][..vec4s],
             // SAFETY: the range lies in the aligned mapping, is given out once, and no submitted draw refers to it.
@@ -124,7 +124,7 @@ impl Recorder {
     /// [`Self::MAX_BLOCK_PADDING`] more `vec4`s of room.
     #[inline]
     pub fn alloc_block(&mut self, vec4s: usize) -> (u32, &mut [Record]) {
-        let Records { free, alignment_mask, .. } = &mut self.records;
+        let RecordRing { free, alignment_mask, .. } = &mut self.records;
         free.start = (free.start + *alignment_mask) & !*alignment_mask;
         self.alloc_records(vec4s)
     }
@@ -136,7 +136,7 @@ impl Recorder {
             return Err(Error::OutOfMemory);
         }
         let len = at_least.next_power_of_two().min(limits.records as usize).max(CHUNK_LEN);
-        let chunk = self.records.pool.take(&mut self.stream, chunk_bytes(len, &limits))?;
+        let chunk = self.records.pool.take(&mut self.schedule, chunk_bytes(len, &limits))?;
         self.records.publish();
         if let Some(Draft { records, copied }) = &mut self.records.draft {
             records.try_reserve_exact(len.saturating_sub(records.len())).map_err(|_| Error::OutOfMemory)?;
@@ -145,15 +145,15 @@ impl Recorder {
             *copied = 0;
         }
         (self.records.free, self.records.chunk) = (0..len, chunk);
-        self.stream.batch.weight += CHUNK_LEN * RECORD_BYTES / 8;
+        self.schedule.submission.weight += CHUNK_LEN * RECORD_BYTES / 8;
         self.dirty |= Dirty::RECORDS;
         self.epoch += 1;
         Ok(())
     }
 
     #[inline]
-    pub(super) fn bind_records(&mut self) {
-        let (bound, commands) = (&mut self.bound.records, &mut self.stream.pass.commands);
+    pub(crate) fn bind_records(&mut self) {
+        let (bound, commands) = (&mut self.bound.records, &mut self.schedule.pass.commands);
         let is_new_set = update(&mut bound.set, &self.records.chunk.set());
         let (Some(draft), Some(program)) = (&self.records.draft, &self.state.program) else {
             if is_new_set {
@@ -190,7 +190,7 @@ impl Recorder {
         }
         if update(&mut bound.offsets, &offsets) || is_new_set {
             commands.bind_records(bound.set, &offsets);
-            self.stream.counters.record_binds += 1;
+            self.schedule.counters.record_binds += 1;
         }
         if is_indexed {
             bound.push_indices(commands, &self.state.records);

@@ -1,7 +1,7 @@
-//! The barriers of a batch.
+//! The barriers of a submission.
 //!
 //! Contexts on several threads record uses of an image before the order of their submissions is known. So each image
-//! has one *resting role*, in which every batch finds it and leaves it. Within a batch a level takes the role that each
+//! has one *resting role*, in which every submission finds it and leaves it. Within a submission a level takes the role that each
 //! command needs, through a barrier that names just those two uses, and keeps it until another is needed.
 
 use rustc_hash::FxHashMap;
@@ -14,15 +14,15 @@ use crate::quirks::Quirks;
 use crate::resource::image::{Image, MAX_LEVELS};
 
 /// Each method records what must come before some command, and tells whether that was a barrier.
-pub(super) enum Order {
+pub(crate) enum Order {
     ByRole(Roles),
     /// Under [`Quirks::DRAINING_BARRIERS`]: the uses since the last barrier, each of which orders everything.
     Global(Uses),
 }
 
 #[derive(Default)]
-pub(super) struct Roles {
-    /// The images that have had some other role in this batch, with that of each level.
+pub(crate) struct Roles {
+    /// The images that have had some other role in this submission, with that of each level.
     moved: FxHashMap<u64, (Image, [Role; MAX_LEVELS])>,
     pending: Transitions,
     /// Whether the vertex stage sees all that has been made ready for sampling.
@@ -85,7 +85,7 @@ impl Order {
         }
     }
 
-    /// Ends the batch, with every image at rest.
+    /// Ends the submission, with every image at rest.
     pub fn finish(&mut self, commands: &mut CommandBuffer) {
         match self {
             Self::ByRole(roles) => {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use ash::vk;
 
-use super::Recorder;
-use super::rings::Staged;
 use super::texture_sets::Texture;
 use crate::pipeline::vertex_layout::VertexLayout;
+use crate::recorder::Recorder;
+use crate::recorder::rings::staging::Staged;
 use crate::resource::buffer::Buffer;
 use crate::resource::program::Program;
 use crate::resource::target::Target;
@@ -21,7 +21,7 @@ use crate::state::{
 bitflags::bitflags! {
     /// The groups of state that may differ from what the open pass has bound.
     #[derive(Clone, Copy, PartialEq, Eq)]
-    pub(super) struct Dirty: u16 {
+    pub(crate) struct Dirty: u16 {
         const TARGET = 1 << 0;
         const PROGRAM = 1 << 1;
         const VERTEX_LAYOUT = 1 << 2;
@@ -49,8 +49,8 @@ pub enum Source<'a> {
 
 /// A [`Source`], located.
 #[derive(Default)]
-pub(super) struct Input {
-    /// Null if unset, or if staged in an earlier batch.
+pub(crate) struct Input {
+    /// Null if unset, or if staged in an earlier submission.
     pub raw: vk::Buffer,
     /// Always inside the buffer.
     pub offset: usize,
@@ -72,7 +72,7 @@ impl Input {
 }
 
 #[derive(Default)]
-pub(super) struct DrawState {
+pub(crate) struct DrawState {
     pub target: Target,
     pub program: Option<Program>,
     /// `None` if unset, or if the device cannot fetch it.
@@ -102,7 +102,7 @@ impl DrawState {
 
 /// Stores `value`, and tells whether that changed anything.
 #[inline]
-pub(super) fn update<T: PartialEq + Clone>(slot: &mut T, value: &T) -> bool {
+pub(crate) fn update<T: PartialEq + Clone>(slot: &mut T, value: &T) -> bool {
     let changed = slot != value;
     if changed {
         slot.clone_from(value);
@@ -140,7 +140,7 @@ impl Recorder {
     #[inline]
     pub fn set_vertex_layout(&mut self, attributes: &[VertexAttribute], bindings: &[VertexBinding]) {
         if !self.state.vertex_layout.as_ref().is_some_and(|layout| layout.is(attributes, bindings)) {
-            self.state.vertex_layout = self.vertex_layouts.get(self.stream.device.gpu(), attributes, bindings);
+            self.state.vertex_layout = self.vertex_layouts.get(self.schedule.device.gpu(), attributes, bindings);
             self.dirty |= Dirty::VERTEX_LAYOUT | Dirty::VERTICES;
         }
     }
@@ -242,7 +242,7 @@ impl Recorder {
             Source::Buffer(buffer, offset) if offset < buffer.size() => (buffer.raw(), offset, buffer.size() - offset),
             Source::Buffer(buffer, _) => (buffer.raw(), 0, 0),
             Source::Staged(staged) => {
-                let located = self.staging.locate(&self.stream, staged);
+                let located = self.staging.locate(&self.schedule, staged);
                 located.map_or_else(Default::default, |(buffer, offset)| (buffer.raw(), offset, staged.size()))
             }
         }

@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::Recorder;
-use super::command::Command;
-use super::draw_state::{Dirty, update};
-use super::dynamic::Dynamic;
-use super::records::BoundRecords;
-use super::stream::Stream;
+use super::state::{Dirty, update};
 use super::texture_sets::{Texture, sampling};
 use crate::capabilities::Features;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result, require};
 use crate::pipeline::key::{BlendKey, DepthTest, Facing, PipelineKey, RasterKey, RasterRules, Tests};
 use crate::pipeline::vertex_layout::VertexLayout;
+use crate::recorder::Recorder;
+use crate::recorder::rings::records::BoundRecords;
+use crate::recorder::schedule::Schedule;
+use crate::recorder::schedule::command::Command;
+use crate::recorder::schedule::dynamic::Dynamic;
 use crate::resource::image::Image;
 use crate::resource::view::ImageView;
 use crate::state::{DepthBias, IndexType, LineStipple, Rect, StencilFace, Topology, unit_range};
 
 /// What the commands of the open pass have bound so far. `None` and null are nothing yet.
 #[derive(Default)]
-pub(super) struct Bound {
+pub(crate) struct Bound {
     pass: u64,
     key: PipelineKey,
     /// Whether `pipeline` was found for `key` and the current program.
@@ -60,7 +60,7 @@ macro_rules! set_dynamic {
     ($self:ident.$field:ident, $variant:ident, $value:expr) => {
         let value = $value;
         if let Some(value) = fresh(&mut $self.bound.$field, value) {
-            $self.stream.pass.commands.set(Dynamic::$variant(value));
+            $self.schedule.pass.commands.set(Dynamic::$variant(value));
         }
     };
 }
@@ -68,12 +68,16 @@ macro_rules! set_dynamic {
 impl Recorder {
     /// Brings the pass up to date. False if a draw could touch no pixel.
     #[inline]
-    pub(super) fn prepare(&mut self) -> Result<bool> {
-        if self.dirty.is_empty() && self.bound.pass == self.stream.pass.serial { Ok(true) } else { self.bind_changes() }
+    pub(crate) fn prepare(&mut self) -> Result<bool> {
+        if self.dirty.is_empty() && self.bound.pass == self.schedule.pass.serial {
+            Ok(true)
+        } else {
+            self.bind_changes()
+        }
     }
 
     fn bind_changes(&mut self) -> Result<bool> {
-        let in_pass = self.bound.pass == self.stream.pass.serial && !self.dirty.contains(Dirty::TARGET);
+        let in_pass = self.bound.pass == self.schedule.pass.serial && !self.dirty.contains(Dirty::TARGET);
         if !in_pass && !self.enter_pass()? {
             return Ok(false);
         }
@@ -105,10 +109,10 @@ impl Recorder {
 
     /// Opens a pass on the target if need be, and forgets what was bound in any other.
     fn enter_pass(&mut self) -> Result<bool> {
-        if !self.stream.enter_pass(&self.state.target)? {
+        if !self.schedule.enter_pass(&self.state.target)? {
             return Ok(false);
         }
-        let pass = &self.stream.pass;
+        let pass = &self.schedule.pass;
         if self.bound.pass != pass.serial {
             let key = PipelineKey { formats: pass.formats, ..PipelineKey::default() };
             self.bound = Bound { pass: pass.serial, key, ..Bound::default() };
@@ -118,16 +122,16 @@ impl Recorder {
     }
 
     fn settle_provoking_vertex(&mut self) -> Result<()> {
-        let gpu = self.stream.device.gpu();
+        let gpu = self.schedule.device.gpu();
         if gpu.traits.mixes_provoking_vertex || !gpu.has(Features::PROVOKING_LAST) {
             return Ok(());
         }
         let last = self.state.raster.provoking_last;
-        if self.stream.pass.provoking_last == Some(!last) {
-            self.stream.end_pass(PassBreak::ProvokingVertex);
+        if self.schedule.pass.provoking_last == Some(!last) {
+            self.schedule.end_pass(PassBreak::ProvokingVertex);
             self.enter_pass()?;
         }
-        self.stream.pass.provoking_last = Some(last);
+        self.schedule.pass.provoking_last = Some(last);
         Ok(())
     }
 
@@ -140,7 +144,7 @@ impl Recorder {
             return Ok(());
         }
         let textures = self.state.textures.get(..count).ok_or(Error::Misuse("too few textures are set"))?;
-        let set = match self.texture_sets.get(&mut self.stream, textures)? {
+        let set = match self.texture_sets.get(&mut self.schedule, textures)? {
             Some(set) => set,
             None => self.copy_attached_textures(count)?,
         };
@@ -148,7 +152,7 @@ impl Recorder {
             // The first binding of a lower set would disturb this one.
             self.bind_records();
             let layout = self.device().workshop().layouts.pipeline(count)?;
-            self.stream.pass.commands.push(Command::Textures(layout, set));
+            self.schedule.pass.commands.push(Command::Textures(layout, set));
         }
         self.bound.textures = Some(count);
         Ok(())
@@ -159,9 +163,9 @@ impl Recorder {
     fn copy_attached_textures(&mut self, count: usize) -> Result<vk::DescriptorSet> {
         let mut textures: Vec<Texture> = self.state.textures[..count].to_vec();
         let attached =
-            textures.iter_mut().map(|(view, _)| view).filter(|view| self.stream.pass.uses.conflicts(&sampling(view)));
+            textures.iter_mut().map(|(view, _)| view).filter(|view| self.schedule.pass.uses.conflicts(&sampling(view)));
         let attached: Vec<_> = attached.collect();
-        self.stream.end_pass(PassBreak::Feedback);
+        self.schedule.end_pass(PassBreak::Feedback);
         for view in attached {
             let (image, desc) = (view.image(), view.desc());
             let copy = Image::new(self.device(), image.desc())?;
@@ -172,14 +176,14 @@ impl Recorder {
         }
         self.enter_pass()?;
         self.settle_provoking_vertex()?;
-        Ok(self.texture_sets.get(&mut self.stream, &textures)?.expect("no copy is attached"))
+        Ok(self.texture_sets.get(&mut self.schedule, &textures)?.expect("no copy is attached"))
     }
 
     /// False if the viewport or the scissor is empty.
     fn bind_viewport(&mut self) -> bool {
-        let (limits, viewport) = (&self.stream.device.capabilities().limits, &self.state.viewport);
+        let (limits, viewport) = (&self.schedule.device.capabilities().limits, &self.state.viewport);
         let Rect { x, y, width, height } = viewport.rect;
-        let Some(scissor) = self.stream.pass.area.scissored(self.state.scissor).filter(|_| width > 0 && height > 0)
+        let Some(scissor) = self.schedule.pass.area.scissored(self.state.scissor).filter(|_| width > 0 && height > 0)
         else {
             return false;
         };
@@ -187,10 +191,10 @@ impl Recorder {
         let [width, height] = [width, height].map(|side| side.min(limits.target_size) as f32);
         let rect = [(x as f32).min(high - width).max(low), (y as f32).min(high - height).max(low), width, height];
         if let Some((rect, depth)) = fresh(&mut self.bound.viewport, (rect, viewport.depth.map(unit_range))) {
-            self.stream.pass.commands.set(Dynamic::Viewport(rect, depth));
+            self.schedule.pass.commands.set(Dynamic::Viewport(rect, depth));
         }
         if let Some(scissor) = fresh(&mut self.bound.scissor, scissor) {
-            self.stream.pass.commands.set(Dynamic::Scissor(scissor.to_vk()));
+            self.schedule.pass.commands.set(Dynamic::Scissor(scissor.to_vk()));
         }
         true
     }
@@ -223,13 +227,13 @@ impl Recorder {
 
     fn bind_key(&mut self) -> Result<()> {
         let program = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?;
-        self.stream.batch.keep(program);
-        self.stream.pass.samples_in_vertices |= program.interface().samples_in_vertices;
-        let Stream { device, batch, counters, .. } = &mut self.stream;
-        let pipeline = program.pipeline(device, &self.bound.key, batch.id, counters)?;
+        self.schedule.submission.keep(program);
+        self.schedule.pass.samples_in_vertices |= program.interface().samples_in_vertices;
+        let Schedule { device, submission, counters, .. } = &mut self.schedule;
+        let pipeline = program.pipeline(device, &self.bound.key, submission.id, counters)?;
         if update(&mut self.bound.pipeline, &pipeline) {
-            self.stream.pass.commands.push(Command::Pipeline(pipeline));
-            self.stream.counters.pipeline_binds += 1;
+            self.schedule.pass.commands.push(Command::Pipeline(pipeline));
+            self.schedule.counters.pipeline_binds += 1;
             // A pipeline without stipple overwrites the pattern.
             self.bound.line_stipple.take_if(|_| self.bound.key.rules.is_some());
         }
@@ -261,7 +265,7 @@ impl Recorder {
 
     fn bind_raster(&mut self) {
         let (capabilities, raster, topology) =
-            (self.stream.device.capabilities(), self.state.raster, self.state.topology);
+            (self.schedule.device.capabilities(), self.state.raster, self.state.topology);
         let (key, rules) = RasterKey::new(
             capabilities.features,
             &raster,
@@ -289,7 +293,7 @@ impl Recorder {
 
     fn bind_tests(&mut self) {
         let tests = Tests::new(&self.state.depth_stencil, &self.bound.key.formats);
-        self.stream.pass.touches_stencil |= tests.stencil.is_some();
+        self.schedule.pass.touches_stencil |= tests.stencil.is_some();
         let values = self.state.depth_stencil.stencil.or(self.bound.stencil_values).unwrap_or_default();
         set_dynamic!(self.stencil_values, StencilValues, values);
         if self.has(Features::DYNAMIC_STATE) {
@@ -319,17 +323,20 @@ impl Recorder {
         let inputs = self.state.vertex_buffers.get(..count).ok_or(Error::Misuse("too few vertex buffers are set"))?;
         for input in inputs {
             require(input.raw != vk::Buffer::null(), "staged vertices outlived their epoch")?;
-            input.owner.iter().for_each(|buffer| self.stream.batch.use_buffer(buffer));
+            input.owner.iter().for_each(|buffer| self.schedule.submission.use_buffer(buffer));
         }
         if count > 0 {
-            self.stream.pass.commands.bind_vertex_buffers(inputs.iter().map(|input| (input.raw, input.offset as u64)));
+            self.schedule
+                .pass
+                .commands
+                .bind_vertex_buffers(inputs.iter().map(|input| (input.raw, input.offset as u64)));
         }
         Ok(())
     }
 
     /// Returns the position of index 0. Buffers are bound whole, so that draws from one chunk share one binding.
     #[inline]
-    pub(super) fn bind_indices(&mut self, end: u32) -> Result<u32> {
+    pub(crate) fn bind_indices(&mut self, end: u32) -> Result<u32> {
         let (input, index_type) = (&self.state.index_buffer, self.state.index_type);
         let shift = index_type.size().trailing_zeros();
         let fits = end as usize <= input.size >> shift && input.offset.trailing_zeros() >= shift;
@@ -341,8 +348,8 @@ impl Recorder {
                 IndexType::U8 if self.has(Features::INDEX_U8) => vk::IndexType::UINT8_EXT,
                 IndexType::U8 => return Err(Error::Unsupported("8-bit indices")),
             };
-            input.owner.iter().for_each(|buffer| self.stream.batch.use_buffer(buffer));
-            self.stream.pass.commands.push(Command::IndexBuffer(input.raw, kind));
+            input.owner.iter().for_each(|buffer| self.schedule.submission.use_buffer(buffer));
+            self.schedule.pass.commands.push(Command::IndexBuffer(input.raw, kind));
             self.bound.index_buffer = Some((input.raw, index_type));
         }
         Ok((input.offset >> shift) as u32)

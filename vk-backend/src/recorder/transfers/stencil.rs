@@ -2,10 +2,10 @@
 
 use shaders::passes;
 
-use super::Recorder;
 use super::helper::{Fill, Parameters};
 use crate::error::{Result, require};
 use crate::format::{Aspects, Format};
+use crate::recorder::Recorder;
 use crate::resource::image::{Image, ImageDesc};
 use crate::resource::target::{Attachment, Target};
 use crate::state::{Filter, Rect, Swizzle};

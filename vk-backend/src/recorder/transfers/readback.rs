@@ -3,15 +3,15 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::Recorder;
-use super::chunks::Chunk;
-use super::hazards::Use;
-use super::transfer::transfer_size;
+use super::copy::transfer_size;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result};
 use crate::format::Aspects;
 use crate::gpu::queue::Fence;
 use crate::gpu::roles::Role;
+use crate::recorder::Recorder;
+use crate::recorder::rings::chunks::Chunk;
+use crate::recorder::schedule::hazards::Use;
 use crate::resource::image::{Image, Region};
 use crate::state::Rect;
 
@@ -67,11 +67,11 @@ impl Recorder {
         }
         self.readback = None;
         let rounded = size.max(1).checked_next_multiple_of(GRANULE).ok_or(Error::OutOfMemory)?;
-        let chunk = self.readback_chunks.take(&mut self.stream, rounded)?;
+        let chunk = self.readback_chunks.take(&mut self.schedule, rounded)?;
         if size > 0 {
             let copy = [image.locate(&region, aspect).packed_at(0)];
-            let (device, commands) = self.stream.transfer(&[Use::read(image, &region)], PassBreak::Readback);
-            // SAFETY: the region was checked, the buffer is large enough, and the batch keeps both alive.
+            let (device, commands) = self.schedule.transfer(&[Use::read(image, &region)], PassBreak::Readback);
+            // SAFETY: the region was checked, the buffer is large enough, and the submission keeps both alive.
             unsafe {
                 device.cmd_copy_image_to_buffer(
                     commands,

@@ -13,7 +13,7 @@ use crate::state::{DepthBias, LineStipple, MAX_COLOR_ATTACHMENTS, MAX_VERTEX_INP
 
 const FACES: [vk::StencilFaceFlags; 2] = [vk::StencilFaceFlags::FRONT, vk::StencilFaceFlags::BACK];
 
-pub(super) enum Dynamic {
+pub(crate) enum Dynamic {
     Viewport([f32; 4], [f32; 2]),
     Scissor(vk::Rect2D),
     LineWidth(f32),

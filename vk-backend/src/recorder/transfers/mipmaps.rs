@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use ash::vk;
 
-use super::Recorder;
 use super::blit::Blit;
-use super::hazards::Use;
 use crate::counters::PassBreak;
 use crate::error::Result;
+use crate::recorder::Recorder;
+use crate::recorder::schedule::hazards::Use;
 use crate::resource::image::{Image, ImageKind, Region};
 use crate::resource::target::Attachment;
 use crate::state::Filter;
@@ -50,7 +50,7 @@ impl Recorder {
             dst_offsets: to.corners(),
         }];
         let filter = self.possible_filter(image, Filter::Linear).to_vk();
-        let (device, commands) = self.stream.transfer(&uses, PassBreak::Copy);
+        let (device, commands) = self.schedule.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions are whole levels of a kept image, whose format can be blitted with that filter.
         unsafe {
             device.cmd_blit_image(commands, image.raw(), uses[0].layout(), image.raw(), uses[1].layout(), &blit, filter)

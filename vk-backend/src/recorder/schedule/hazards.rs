@@ -12,7 +12,7 @@ use crate::resource::target::Attachment;
 use crate::state::Rect;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Access {
+pub(crate) enum Access {
     Read,
     Write,
     /// A write of every texel and aspect, which does not need the old contents.
@@ -20,7 +20,7 @@ pub(super) enum Access {
 }
 
 /// One command's use of an image.
-pub(super) struct Use<'a> {
+pub(crate) struct Use<'a> {
     pub image: &'a Image,
     /// A bit mask.
     pub levels: u32,
@@ -82,7 +82,7 @@ struct Masks {
 
 /// The uses of images by commands that no barrier separates.
 #[derive(Default)]
-pub(super) struct Uses {
+pub(crate) struct Uses {
     masks: FxHashMap<u64, Masks>,
     /// The images that are attached, or that are sampled and do not rest that way.
     restless: Vec<Image>,

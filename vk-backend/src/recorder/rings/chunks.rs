@@ -1,30 +1,30 @@
 //! Mapped buffers that are used again and again.
 //!
-//! A batch keeps alive the chunks that it uses, so a chunk that only its pool holds is free.
+//! A submission keeps alive the chunks that it uses, so a chunk that only its pool holds is free.
 
 use std::sync::Arc;
 
 use ash::vk;
 
-use super::stream::Stream;
 use crate::error::{Error, Result};
 use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::pipeline::set_supply::SetPool;
+use crate::recorder::schedule::Schedule;
 
 /// A chunk that has been free for this many submissions is given back.
 const IDLE_SUBMISSIONS: u64 = 16;
 /// So are free chunks beyond this many bytes.
 const IDLE_BYTES: usize = 64 << 20;
 
-pub(super) struct Chunk {
+pub(crate) struct Chunk {
     pub buffer: RawBuffer,
     /// For records, the descriptor set that shows the buffer.
     set: Option<(SetPool, vk::DescriptorSet)>,
 }
 
 impl Chunk {
-    fn new(stream: &Stream, size: usize, purpose: Purpose) -> Result<Self> {
-        let workshop = stream.device.workshop();
+    fn new(schedule: &Schedule, size: usize, purpose: Purpose) -> Result<Self> {
+        let workshop = schedule.device.workshop();
         let buffer = RawBuffer::new(&workshop.gpu, size, purpose)?;
         if !matches!(purpose, Purpose::Records) {
             return Ok(Self { buffer, set: None });
@@ -49,7 +49,7 @@ impl Chunk {
     }
 }
 
-pub(super) struct ChunkPool {
+pub(crate) struct ChunkPool {
     purpose: Purpose,
     /// Each with the submission at which it was last seen in use.
     chunks: Vec<(Arc<Chunk>, u64)>,
@@ -60,35 +60,35 @@ impl ChunkPool {
         Self { purpose, chunks: Vec::new() }
     }
 
-    /// A free chunk of `size` to twice `size` bytes, which the current batch keeps alive.
-    pub fn take(&mut self, stream: &mut Stream, size: usize) -> Result<Arc<Chunk>> {
-        self.find_or_make(stream, size).or_else(|error| {
+    /// A free chunk of `size` to twice `size` bytes, which the current submission keeps alive.
+    pub fn take(&mut self, schedule: &mut Schedule, size: usize) -> Result<Arc<Chunk>> {
+        self.find_or_make(schedule, size).or_else(|error| {
             if error != Error::OutOfMemory {
                 return Err(error);
             }
             // Unfinished work and idle chunks may be all that is in the way.
-            stream.settle();
-            stream.retire();
+            schedule.settle();
+            schedule.retire();
             self.chunks.retain(|(chunk, _)| Arc::strong_count(chunk) > 1);
-            self.find_or_make(stream, size)
+            self.find_or_make(schedule, size)
         })
     }
 
-    fn find_or_make(&mut self, stream: &mut Stream, size: usize) -> Result<Arc<Chunk>> {
-        stream.retire();
+    fn find_or_make(&mut self, schedule: &mut Schedule, size: usize) -> Result<Arc<Chunk>> {
+        schedule.retire();
         let suits = |chunk: &Arc<Chunk>| {
             Arc::strong_count(chunk) == 1 && (size..=size.saturating_mul(2)).contains(&chunk.buffer.size())
         };
         let chunk = match self.chunks.iter().find(|(chunk, _)| suits(chunk)) {
             Some((chunk, _)) => chunk.clone(),
             None => {
-                let chunk = Arc::new(Chunk::new(stream, size, self.purpose)?);
-                stream.counters.allocations += 1;
-                self.chunks.push((chunk.clone(), stream.counters.submits));
+                let chunk = Arc::new(Chunk::new(schedule, size, self.purpose)?);
+                schedule.counters.allocations += 1;
+                self.chunks.push((chunk.clone(), schedule.counters.submits));
                 chunk
             }
         };
-        stream.batch.keep_alive(chunk.clone());
+        schedule.submission.keep_alive(chunk.clone());
         Ok(chunk)
     }
 

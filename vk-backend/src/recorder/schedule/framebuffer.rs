@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use ash::vk;
 
-use super::batch::Batch;
+use super::submission::Submission;
 use crate::capabilities::Features;
 use crate::error::Result;
 use crate::format::Aspects;
@@ -20,11 +20,11 @@ use crate::resource::target::{Attachment, Target};
 use crate::state::{MAX_COLOR_ATTACHMENTS, Rect};
 
 /// For each colour attachment, where its samples are averaged to.
-pub(super) type Resolves = [Option<Attachment>; MAX_COLOR_ATTACHMENTS];
+pub(crate) type Resolves = [Option<Attachment>; MAX_COLOR_ATTACHMENTS];
 
 /// New values for attachments.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Clears {
+pub(crate) struct Clears {
     pub colors: [Option<[f32; 4]>; MAX_COLOR_ATTACHMENTS],
     pub depth: Option<f32>,
     pub stencil: Option<u8>,
@@ -51,13 +51,13 @@ impl Clears {
     }
 }
 
-pub(super) fn color_value(float32: [f32; 4]) -> vk::ClearValue {
+pub(crate) fn color_value(float32: [f32; 4]) -> vk::ClearValue {
     vk::ClearValue { color: vk::ClearColorValue { float32 } }
 }
 
 /// A view is null where there is no attachment.
 #[derive(Default)]
-pub(super) struct Framebuffer {
+pub(crate) struct Framebuffer {
     formats: TargetFormats,
     colors: [vk::ImageView; MAX_COLOR_ATTACHMENTS],
     depth_stencil: vk::ImageView,
@@ -106,11 +106,11 @@ impl Framebuffer {
     }
 
     /// # Safety
-    /// The batch is outside a pass and keeps the attachments alive, and `operations` were the last to be prepared.
-    pub unsafe fn begin(&self, batch: &mut Batch, area: Rect, clears: &Clears, operations: Operations) {
+    /// The submission is outside a pass and keeps the attachments alive, and `operations` were the last to be prepared.
+    pub unsafe fn begin(&self, submission: &mut Submission, area: Rect, clears: &Clears, operations: Operations) {
         let Some((render_pass, framebuffer)) = &self.objects else {
             // SAFETY: the caller's promise.
-            return unsafe { self.begin_rendering(&mut batch.commands, area, clears, operations) };
+            return unsafe { self.begin_rendering(&mut submission.commands, area, clears, operations) };
         };
         let present = (0..MAX_COLOR_ATTACHMENTS).filter(|&slot| self.formats.colors[slot].is_some());
         let values = present.map(|slot| clears.color_value(slot)).chain([clears.depth_stencil_value()]);
@@ -120,8 +120,8 @@ impl Framebuffer {
             .framebuffer(framebuffer.raw())
             .render_area(area.to_vk())
             .clear_values(&values[..values.len() - usize::from(self.formats.depth_stencil.is_none())]);
-        batch.keep_alive(framebuffer.clone());
-        let commands = &batch.commands;
+        submission.keep_alive(framebuffer.clone());
+        let commands = &submission.commands;
         // SAFETY: the caller's promise.
         unsafe { commands.gpu().raw.cmd_begin_render_pass(commands.raw(), &info, vk::SubpassContents::INLINE) }
     }

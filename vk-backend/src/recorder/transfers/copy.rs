@@ -2,18 +2,18 @@
 
 use ash::vk;
 
-use super::Recorder;
-use super::hazards::Use;
-use super::rings::Staged;
-use super::stream::Stream;
 use crate::counters::PassBreak;
 use crate::error::{Result, require};
 use crate::format::Aspects;
 use crate::gpu::roles::Role;
+use crate::recorder::Recorder;
+use crate::recorder::rings::staging::Staged;
+use crate::recorder::schedule::Schedule;
+use crate::recorder::schedule::hazards::Use;
 use crate::resource::image::{Image, ImageDesc, ImageKind, Region};
 
 /// Checks a transfer of one aspect between `region` and memory, and returns its size.
-pub(super) fn transfer_size(image: &Image, region: &Region, aspect: Aspects) -> Result<u64> {
+pub(crate) fn transfer_size(image: &Image, region: &Region, aspect: Aspects) -> Result<u64> {
     image.check(region)?;
     require(
         aspect.bits().is_power_of_two() && image.aspects().contains(aspect),
@@ -33,13 +33,13 @@ impl Recorder {
     ///
     /// The open pass goes on unless it [uses](Self::is_busy) that level.
     pub fn upload(&mut self, image: &Image, region: Region, aspect: Aspects, data: Staged) -> Result<()> {
-        self.upload_by(image, region, aspect, data, |stream, used| stream.transfer(&[used], PassBreak::Upload))
+        self.upload_by(image, region, aspect, data, |schedule, used| schedule.transfer(&[used], PassBreak::Upload))
     }
 
     /// Like [`upload`](Self::upload), but the open pass always goes on: this is for filling an atlas. Nothing may have
     /// used `region` since the image was made or last uploaded to in the ordinary way, or its contents are undefined.
     pub fn upload_to_unused(&mut self, image: &Image, region: Region, aspect: Aspects, data: Staged) -> Result<()> {
-        self.upload_by(image, region, aspect, data, Stream::write_unused)
+        self.upload_by(image, region, aspect, data, Schedule::write_unused)
     }
 
     fn upload_by(
@@ -48,7 +48,7 @@ impl Recorder {
         region: Region,
         aspect: Aspects,
         data: Staged,
-        order: impl for<'a> FnOnce(&'a mut Stream, Use<'_>) -> (&'a ash::Device, vk::CommandBuffer),
+        order: impl for<'a> FnOnce(&'a mut Schedule, Use<'_>) -> (&'a ash::Device, vk::CommandBuffer),
     ) -> Result<()> {
         let size = transfer_size(image, &region, aspect)?;
         require(image.desc().samples == 1, "a multisampled image cannot be uploaded to")?;
@@ -56,8 +56,8 @@ impl Recorder {
         require(offset.is_multiple_of(image.desc().format.info().bytes.max(4).into()), "staged texels are misaligned")?;
         if size > 0 {
             let copy = [image.locate(&region, aspect).packed_at(offset)];
-            let (device, commands) = order(&mut self.stream, Use::write(image, &region, aspect));
-            // SAFETY: the region and the bytes were checked, and the batch keeps both alive.
+            let (device, commands) = order(&mut self.schedule, Use::write(image, &region, aspect));
+            // SAFETY: the region and the bytes were checked, and the submission keeps both alive.
             unsafe {
                 device.cmd_copy_buffer_to_image(commands, buffer, image.raw(), image.layout(Role::Destination), &copy)
             };
@@ -67,7 +67,7 @@ impl Recorder {
 
     /// Whether writing to `image` now could end the open pass, so that a new image would be cheaper.
     pub fn is_busy(&self, image: &Image) -> bool {
-        self.stream.pass.uses.contains(image)
+        self.schedule.pass.uses.contains(image)
     }
 
     /// Copies all aspects of `region` to `dst_offset` in `dst_level`. The two may overlap.
@@ -102,14 +102,14 @@ impl Recorder {
             extent: from.extent.depth(from.extent.depth.max(to.extent.depth)),
         }];
         let uses = Use::both(src, &region, dst, &dst_region);
-        let (device, commands) = self.stream.transfer(&uses, PassBreak::Copy);
-        // SAFETY: the regions were checked and are disjoint, the formats are compatible, and the batch keeps both.
+        let (device, commands) = self.schedule.transfer(&uses, PassBreak::Copy);
+        // SAFETY: the regions were checked and are disjoint, the formats are compatible, and the submission keeps both.
         unsafe { device.cmd_copy_image(commands, src.raw(), uses[0].layout(), dst.raw(), uses[1].layout(), &copy) };
         Ok(())
     }
 
     /// A new image that holds just `region`; a 2D one if that is a single slice.
-    pub(super) fn duplicate(&mut self, image: &Image, region: &Region) -> Result<Image> {
+    pub(crate) fn duplicate(&mut self, image: &Image, region: &Region) -> Result<Image> {
         let kind = match image.desc().kind {
             _ if region.size[2] == 1 => ImageKind::D2,
             ImageKind::D3 => ImageKind::D3,
@@ -123,13 +123,13 @@ impl Recorder {
     /// Says that nobody wants what `image` holds once the work so far has been submitted, which spares a tiled GPU
     /// from writing it to memory. Until then it can still be read.
     pub fn discard_at_flush(&mut self, image: &Image) {
-        self.stream.pass.discard_at_submission(image);
+        self.schedule.pass.discard_at_submission(image);
     }
 
     /// Makes sure that the next submission leaves the first level of `image` fit to be read by another.
     pub(crate) fn publish(&mut self, image: &Image) {
         if image.undefined(1) != 0 {
-            self.stream.transfer(&[Use::read(image, &image.region(0))], PassBreak::Submit);
+            self.schedule.transfer(&[Use::read(image, &image.region(0))], PassBreak::Submit);
         }
     }
 }

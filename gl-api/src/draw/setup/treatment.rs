@@ -11,13 +11,13 @@ use crate::state::{Faces, ShadeModel, State, Switch, Winding};
 
 /// One way of rasterizing. Polygons whose faces have different modes take two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pass {
+pub struct Treatment {
     /// What the application draws.
     pub source: Class,
     /// What appears.
     pub shape: Class,
     pub technique: Technique,
-    /// Which polygons this pass leaves out. The CPU does that, unless the technique is the device's.
+    /// Which polygons this treatment leaves out. The CPU does that, unless the technique is the device's.
     pub cull: Cull,
     /// The CPU has clipped the pieces, whose ends now lie between vertices.
     pub is_clipped: bool,
@@ -38,9 +38,9 @@ pub enum Technique {
     Smoothed,
 }
 
-pub type Passes = ArrayVec<Pass, 2>;
+pub type Treatments = ArrayVec<Treatment, 2>;
 
-impl Pass {
+impl Treatment {
     pub const fn pixels(pixels: PixelSource) -> Self {
         Self { pixels, ..Self::device(Class::Polygons, Cull::None) }
     }
@@ -50,13 +50,13 @@ impl Pass {
         Self { source: class, shape: class, technique, cull, is_clipped: false, pixels }
     }
 
-    /// The pass for the same outline where a plane cuts it.
+    /// The treatment for the same outline where a plane cuts it.
     pub fn clipped(self) -> Self {
         let technique = if self.is_assembled() { self.technique } else { Technique::Assembled };
         Self { technique, is_clipped: true, ..self }
     }
 
-    /// The same pass with its filled polygons antialiased.
+    /// The same treatment with its filled polygons antialiased.
     pub fn smoothed(self) -> Self {
         if self.shape == Class::Polygons { Self { technique: Technique::Smoothed, ..self } } else { self }
     }
@@ -64,7 +64,7 @@ impl Pass {
     /// Whether the device's own polygon mode makes the outlines.
     ///
     /// Devices leave out the edge where the near or the far plane cuts a polygon, and draw it for a clip distance. So
-    /// in such a pass those two planes are turned off, and become clip distances.
+    /// in such a treatment those two planes are turned off, and become clip distances.
     pub fn is_device_outline(self) -> bool {
         self.technique == Technique::Device && self.shape != self.source
     }
@@ -78,31 +78,31 @@ impl Pass {
         self.source == Class::Polygons && self.pixels == PixelSource::Off && state.is_on(offset_switch(self.shape))
     }
 
-    /// The pass that draws `class`, or those of the front and of the back. `bare_triangles` promises that every edge of
+    /// The treatment that draws `class`, or those of the front and of the back. `bare_triangles` promises that every edge of
     /// every triangle is to be drawn.
     #[inline]
-    pub fn choose(state: &State, features: Features, class: Class, bare_triangles: bool) -> Passes {
-        let mut passes = Passes::new();
+    pub fn choose(state: &State, features: Features, class: Class, bare_triangles: bool) -> Treatments {
+        let mut treatments = Treatments::new();
         let cull = culled(state);
         let takes_turns = logic_op::may_read_destination(state, features);
         let unchanged = if takes_turns { Technique::Listed } else { Technique::Device };
         if class != Class::Polygons {
             let technique = emulation(state, features, class, !takes_turns).unwrap_or(unchanged);
-            passes.push(Self { technique, ..Self::device(class, Cull::None) });
+            treatments.push(Self { technique, ..Self::device(class, Cull::None) });
         } else if state.polygon().modes == [PolygonMode::Fill; 2] {
-            passes.push(Self { technique: unchanged, ..Self::device(class, cull) });
+            treatments.push(Self { technique: unchanged, ..Self::device(class, cull) });
         } else {
             let [front, back] = state.polygon().modes;
-            let pass = |mode, whole| Self::in_mode(state, features, mode, cull, whole);
-            let alone = |mode| pass(mode, !takes_turns && (bare_triangles || mode == PolygonMode::Fill));
+            let treatment = |mode, whole| Self::in_mode(state, features, mode, cull, whole);
+            let alone = |mode| treatment(mode, !takes_turns && (bare_triangles || mode == PolygonMode::Fill));
             match cull {
-                Cull::Front => passes.push(alone(back)),
+                Cull::Front => treatments.push(alone(back)),
                 // Only the CPU can keep the two faces in order.
-                Cull::None if front != back => passes.extend([pass(front, false), pass(back, false)]),
-                _ => passes.push(alone(front)),
+                Cull::None if front != back => treatments.extend([treatment(front, false), treatment(back, false)]),
+                _ => treatments.push(alone(front)),
             }
         }
-        passes
+        treatments
     }
 
     /// `whole` says that the device may have the primitives as they are.
@@ -154,7 +154,7 @@ pub fn faces_back(state: &State, corners: impl Iterator<Item = Vec4>) -> bool {
     turns_clockwise(corners) != (state.polygon().front == Winding::Clockwise)
 }
 
-/// What stands in for the device, if it cannot draw these points or lines. `whole` is as for [`Pass::in_mode`].
+/// What stands in for the device, if it cannot draw these points or lines. `whole` is as for [`Treatment::in_mode`].
 fn emulation(state: &State, features: Features, shape: Class, whole: bool) -> Option<Technique> {
     let lacks = |feature| !features.contains(feature);
     if shape == Class::Points {

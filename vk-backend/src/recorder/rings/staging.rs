@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::Recorder;
 use super::chunks::{Chunk, ChunkPool};
-use super::stream::Stream;
 use crate::error::{Error, Result, require};
 use crate::gpu::buffer::{Purpose, RawBuffer};
+use crate::recorder::Recorder;
+use crate::recorder::schedule::Schedule;
 
 const CHUNK_BYTES: usize = 512 << 10;
 const ALIGNMENT: usize = 16;
@@ -17,7 +17,7 @@ const ALIGNMENT: usize = 16;
 /// Bytes in the staging ring, valid until the epoch changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Staged {
-    batch: u64,
+    submission: u64,
     chunk: u32,
     offset: u32,
     size: u32,
@@ -38,8 +38,8 @@ impl Staged {
     }
 }
 
-pub(super) struct Staging {
-    /// Those that the current batch uses.
+pub(crate) struct Staging {
+    /// Those that the current submission uses.
     chunks: Vec<Arc<Chunk>>,
     geometry: Lane,
     texels: Lane,
@@ -59,24 +59,24 @@ impl Lane {
     }
 
     #[inline]
-    fn allocate(&mut self, chunks: &mut Vec<Arc<Chunk>>, stream: &mut Stream, size: usize) -> Result<Staged> {
+    fn allocate(&mut self, chunks: &mut Vec<Arc<Chunk>>, schedule: &mut Schedule, size: usize) -> Result<Staged> {
         // One spare byte at least, so that even an empty slice at the end starts inside its buffer.
         let padded = size.checked_add(ALIGNMENT).ok_or(Error::OutOfMemory)? / ALIGNMENT * ALIGNMENT;
         let (chunk, offset) = if padded <= CHUNK_BYTES - self.cursor {
             self.cursor += padded;
             (self.open, self.cursor - padded)
         } else {
-            (self.add_chunk(chunks, stream, padded)?, 0)
+            (self.add_chunk(chunks, schedule, padded)?, 0)
         };
-        stream.batch.weight += padded;
-        Ok(Staged { batch: stream.batch.id, chunk: chunk as u32, offset: offset as u32, size: size as u32 })
+        schedule.submission.weight += padded;
+        Ok(Staged { submission: schedule.submission.id, chunk: chunk as u32, offset: offset as u32, size: size as u32 })
     }
 
     /// Adds a chunk whose first `size` bytes are taken, and returns its index.
     #[cold]
-    fn add_chunk(&mut self, chunks: &mut Vec<Arc<Chunk>>, stream: &mut Stream, size: usize) -> Result<usize> {
+    fn add_chunk(&mut self, chunks: &mut Vec<Arc<Chunk>>, schedule: &mut Schedule, size: usize) -> Result<usize> {
         let rounded = size.checked_next_multiple_of(CHUNK_BYTES).ok_or(Error::OutOfMemory)?;
-        chunks.push(self.pool.take(stream, rounded)?);
+        chunks.push(self.pool.take(schedule, rounded)?);
         // Go on in whichever has more room.
         if size < self.cursor {
             (self.open, self.cursor) = (chunks.len() - 1, size);
@@ -90,23 +90,24 @@ impl Staging {
         Self { chunks: Vec::new(), geometry: Lane::new(Purpose::Staging), texels: Lane::new(Purpose::Texels) }
     }
 
-    /// The buffer and offset of `staged`, unless it is from an earlier batch.
+    /// The buffer and offset of `staged`, unless it is from an earlier submission.
     #[inline]
-    pub fn locate(&self, stream: &Stream, staged: Staged) -> Option<(&RawBuffer, usize)> {
-        (staged.batch == stream.batch.id).then(|| (&self.chunks[staged.chunk as usize].buffer, staged.offset as usize))
+    pub fn locate(&self, schedule: &Schedule, staged: Staged) -> Option<(&RawBuffer, usize)> {
+        (staged.submission == schedule.submission.id)
+            .then(|| (&self.chunks[staged.chunk as usize].buffer, staged.offset as usize))
     }
 
-    /// Goes on filling the open chunks in a new batch.
-    pub fn carry_over(&mut self, stream: &mut Stream) {
+    /// Goes on filling the open chunks in a new submission.
+    pub fn carry_over(&mut self, schedule: &mut Schedule) {
         let used = self.chunks.len();
         for lane in [&mut self.geometry, &mut self.texels].into_iter().filter(|lane| lane.cursor < CHUNK_BYTES) {
             let open = self.chunks[lane.open].clone();
-            stream.batch.keep_alive(open.clone());
+            schedule.submission.keep_alive(open.clone());
             lane.open = self.chunks.len() - used;
             self.chunks.push(open);
         }
         self.chunks.drain(..used);
-        [&mut self.geometry, &mut self.texels].into_iter().for_each(|lane| lane.pool.trim(stream.counters.submits));
+        [&mut self.geometry, &mut self.texels].into_iter().for_each(|lane| lane.pool.trim(schedule.counters.submits));
     }
 }
 
@@ -114,13 +115,13 @@ impl Recorder {
     /// `size` bytes for vertices or indices, aligned to 16. They hold anything, and are slow to read.
     #[inline]
     pub fn stage(&mut self, size: usize) -> Result<(Staged, &mut [u8])> {
-        let staged = self.staging.geometry.allocate(&mut self.staging.chunks, &mut self.stream, size)?;
+        let staged = self.staging.geometry.allocate(&mut self.staging.chunks, &mut self.schedule, size)?;
         Ok((staged, self.staged_mut(staged)))
     }
 
     /// Stages `size` bytes for an [upload](Self::upload). `write` must set them all, in any order.
     pub fn stage_texels(&mut self, size: usize, write: impl FnOnce(&mut [u8])) -> Result<Staged> {
-        let staged = self.staging.texels.allocate(&mut self.staging.chunks, &mut self.stream, size)?;
+        let staged = self.staging.texels.allocate(&mut self.staging.chunks, &mut self.schedule, size)?;
         if self.staging.chunks[staged.chunk as usize].buffer.is_cached() {
             write(self.staged_mut(staged));
         } else {
@@ -142,15 +143,15 @@ impl Recorder {
 
     #[inline]
     fn staged_mut(&mut self, staged: Staged) -> &mut [u8] {
-        let (buffer, offset) = self.staging.locate(&self.stream, staged).expect("staged bytes outlived their epoch");
+        let (buffer, offset) = self.staging.locate(&self.schedule, staged).expect("staged bytes outlived their epoch");
         // SAFETY: the range lies in the mapping, the device reads it only after submission, and `self` is borrowed.
         unsafe { std::slice::from_raw_parts_mut(buffer.address().as_ptr().add(offset), staged.size()) }
     }
 
     /// The buffer and offset of `size` staged bytes, for a transfer.
-    pub(super) fn locate_staged(&self, staged: Staged, size: u64) -> Result<(vk::Buffer, usize)> {
+    pub(crate) fn locate_staged(&self, staged: Staged, size: u64) -> Result<(vk::Buffer, usize)> {
         require(staged.size() as u64 >= size, "too few bytes were staged")?;
-        let located = self.staging.locate(&self.stream, staged).map(|(buffer, offset)| (buffer.raw(), offset));
+        let located = self.staging.locate(&self.schedule, staged).map(|(buffer, offset)| (buffer.raw(), offset));
         located.ok_or(Error::Misuse("staged bytes outlived their epoch"))
     }
 }

@@ -8,9 +8,9 @@ use crate::pipeline::layouts::{Layouts, RECORD_SET, TEXTURE_SET};
 use crate::state::Stage;
 
 /// One query of a pool.
-pub(super) type Slot = (vk::QueryPool, u32);
+pub(crate) type Slot = (vk::QueryPool, u32);
 
-pub(super) enum Command {
+pub(crate) enum Command {
     Draw {
         first: u32,
         count: u32,
@@ -44,7 +44,7 @@ pub(super) enum Command {
 }
 
 #[derive(Default)]
-pub(super) struct CommandList {
+pub(crate) struct CommandList {
     commands: Vec<Command>,
     vertex_buffers: Vec<vk::Buffer>,
     vertex_offsets: Vec<u64>,

@@ -10,22 +10,22 @@ use arrayvec::ArrayVec;
 use ash::vk;
 use rustc_hash::FxHashMap;
 
-use super::hazards::Use;
-use super::stream::Stream;
 use crate::device::Device;
 use crate::error::Result;
 use crate::gpu::roles::Role;
 use crate::pipeline::layouts::TEXTURE_DESCRIPTOR;
 use crate::pipeline::set_supply::{Lease, MAX_TEXTURE_SETS};
+use crate::recorder::schedule::Schedule;
+use crate::recorder::schedule::hazards::Use;
 use crate::resource::view::{ImageView, Sampler};
 use crate::state::MAX_SAMPLERS;
 
 /// A smaller cache is not worth emptying.
 const MIN_EMPTIED: usize = 256;
-/// What a set costs lavapipe. Counting it as pending work bounds the sets that unfinished batches hold.
+/// What a set costs lavapipe. Counting it as pending work bounds the sets that unfinished submissions hold.
 const SET_WEIGHT: usize = 4096;
 
-pub(super) type Texture = (ImageView, Sampler);
+pub(crate) type Texture = (ImageView, Sampler);
 
 struct Entry {
     set: vk::DescriptorSet,
@@ -34,9 +34,9 @@ struct Entry {
     pass: u64,
 }
 
-pub(super) struct TextureSets {
+pub(crate) struct TextureSets {
     entries: FxHashMap<Box<[[u64; 2]]>, Entry>,
-    /// Each with the last batch that it was renewed for.
+    /// Each with the last submission that it was renewed for.
     leases: FxHashMap<Lease, u64>,
     /// Where new sets come from, by their number of textures less one.
     filling: [Lease; MAX_SAMPLERS],
@@ -52,21 +52,21 @@ impl TextureSets {
     }
 
     /// The set for one or more `textures`, which the open pass may then sample. `None` if one of them is attached.
-    pub fn get(&mut self, stream: &mut Stream, textures: &[Texture]) -> Result<Option<vk::DescriptorSet>> {
+    pub fn get(&mut self, schedule: &mut Schedule, textures: &[Texture]) -> Result<Option<vk::DescriptorSet>> {
         let key: ArrayVec<_, MAX_SAMPLERS> = textures.iter().map(|(view, sampler)| [view.id(), sampler.id()]).collect();
-        let (pass, entry) = (stream.pass.serial, self.entries.get_mut(key.as_slice()));
+        let (pass, entry) = (schedule.pass.serial, self.entries.get_mut(key.as_slice()));
         if let Some(entry) = entry.as_ref().filter(|entry| entry.pass == pass) {
             return Ok(Some(entry.set));
         }
-        if !sample(stream, textures) {
+        if !sample(schedule, textures) {
             return Ok(None);
         }
-        if let Some(entry) = entry.filter(|entry| renew(&mut self.leases, entry.lease, stream)) {
+        if let Some(entry) = entry.filter(|entry| renew(&mut self.leases, entry.lease, schedule)) {
             entry.pass = pass;
             return Ok(Some(entry.set));
         }
         self.empty_if_stale();
-        let (set, lease) = self.write(stream, textures)?;
+        let (set, lease) = self.write(schedule, textures)?;
         self.entries.insert(key.as_slice().into(), Entry { set, lease, pass });
         Ok(Some(set))
     }
@@ -87,11 +87,11 @@ impl TextureSets {
         self.device.workshop().texture_sets.lock().end(self.leases.drain().map(|(lease, _)| lease));
     }
 
-    fn write(&mut self, stream: &mut Stream, textures: &[Texture]) -> Result<(vk::DescriptorSet, Lease)> {
+    fn write(&mut self, schedule: &mut Schedule, textures: &[Texture]) -> Result<(vk::DescriptorSet, Lease)> {
         let (workshop, lease) = (self.device.workshop(), &mut self.filling[textures.len() - 1]);
         let layouts = workshop.layouts.textured(textures.len())?;
-        let set = workshop.texture_sets.lock().take(lease, layouts, &stream.batch.fence)?;
-        self.leases.insert(*lease, stream.batch.id);
+        let set = workshop.texture_sets.lock().take(lease, layouts, &schedule.submission.fence)?;
+        self.leases.insert(*lease, schedule.submission.id);
         let info = |(view, sampler): &Texture| {
             [vk::DescriptorImageInfo {
                 sampler: sampler.raw(),
@@ -105,8 +105,8 @@ impl TextureSets {
             infos.iter().zip(0..).map(|(info, binding)| write.dst_binding(binding).image_info(info)).collect();
         // SAFETY: no pending work uses the set, which has one binding for each texture.
         unsafe { workshop.gpu.raw.update_descriptor_sets(&writes, &[]) };
-        stream.batch.weight += SET_WEIGHT;
-        stream.counters.descriptor_sets_written += 1;
+        schedule.submission.weight += SET_WEIGHT;
+        schedule.counters.descriptor_sets_written += 1;
         Ok((set, *lease))
     }
 }
@@ -117,32 +117,33 @@ impl Drop for TextureSets {
     }
 }
 
-/// Whether the open batch may use the sets of `lease`. The supply is asked once for each batch.
-fn renew(leases: &mut FxHashMap<Lease, u64>, lease: Lease, stream: &Stream) -> bool {
+/// Whether the open submission may use the sets of `lease`. The supply is asked once for each submission.
+fn renew(leases: &mut FxHashMap<Lease, u64>, lease: Lease, schedule: &Schedule) -> bool {
     let Some(renewed_for) = leases.get_mut(&lease) else { return false };
-    if *renewed_for == stream.batch.id || stream.device.workshop().texture_sets.lock().renew(lease, &stream.batch.fence)
+    if *renewed_for == schedule.submission.id
+        || schedule.device.workshop().texture_sets.lock().renew(lease, &schedule.submission.fence)
     {
-        *renewed_for = stream.batch.id;
+        *renewed_for = schedule.submission.id;
         return true;
     }
     leases.remove(&lease);
     false
 }
 
-pub(super) fn sampling(view: &ImageView) -> Use<'_> {
+pub(crate) fn sampling(view: &ImageView) -> Use<'_> {
     Use::sampled(view.image(), view.levels())
 }
 
-/// Tells the pass and the batch that `textures` are sampled, unless one is attached.
-fn sample(stream: &mut Stream, textures: &[Texture]) -> bool {
-    if textures.iter().any(|(view, _)| stream.pass.uses.conflicts(&sampling(view))) {
+/// Tells the pass and the submission that `textures` are sampled, unless one is attached.
+fn sample(schedule: &mut Schedule, textures: &[Texture]) -> bool {
+    if textures.iter().any(|(view, _)| schedule.pass.uses.conflicts(&sampling(view))) {
         return false;
     }
     for (view, sampler) in textures {
-        stream.pass.uses.add(&sampling(view));
-        stream.batch.use_image(&sampling(view));
-        stream.batch.keep(view);
-        stream.batch.keep(sampler);
+        schedule.pass.uses.add(&sampling(view));
+        schedule.submission.use_image(&sampling(view));
+        schedule.submission.keep(view);
+        schedule.submission.keep(sampler);
     }
     true
 }

@@ -17,7 +17,7 @@ use crate::resource::buffer::Buffer;
 /// Roughly the bytes that an object costs the host and the driver.
 const OBJECT_WEIGHT: usize = 256;
 
-pub(super) struct Batch {
+pub(crate) struct Submission {
     pub id: u64,
     pub commands: CommandBuffer,
     pub fence: Fence,
@@ -28,10 +28,10 @@ pub(super) struct Batch {
     kept: Vec<KeepAlive>,
 }
 
-/// The command buffers of a finished batch.
-pub(super) struct Spare([CommandBuffer; 2]);
+/// The command buffers of a finished submission.
+pub(crate) struct Spare([CommandBuffer; 2]);
 
-impl Batch {
+impl Submission {
     pub fn begin(gpu: &Arc<Gpu>, spare: Option<Spare>) -> Result<Self> {
         let Spare([prologue_commands, mut commands]) = match spare {
             Some(spare) => spare,
@@ -51,7 +51,7 @@ impl Batch {
         self.kept.push(object);
     }
 
-    /// Keeps `resource` alive, and tells whether the batch had not done so yet.
+    /// Keeps `resource` alive, and tells whether the submission had not done so yet.
     #[inline]
     pub fn keep(&mut self, resource: &impl Resource) -> bool {
         let first = !resource.identity().is_kept_by(self.id);
@@ -95,7 +95,7 @@ impl Batch {
         });
     }
 
-    /// Hands the batch to the queue. If the driver had no memory to record it, its work is dropped, and later batches
+    /// Hands the submission to the queue. If the driver had no memory to record it, its work is dropped, and later submissions
     /// find every image at rest as usual. The fence passes either way.
     pub fn submit(&mut self, queue: &Queue) -> Result<()> {
         self.commands.barrier(Scope::TRANSFER_WRITES, Scope::HOST_READS);
@@ -109,7 +109,7 @@ impl Batch {
         let (fence, buffers) = (self.fence.clone(), [self.prologue_commands.raw(), self.commands.raw()]);
         let recorded = if outcome.is_ok() { first..buffers.len() } else { 0..0 };
         line.run(move || {
-            // SAFETY: the buffers have ended, and the batch lives until its fence passes.
+            // SAFETY: the buffers have ended, and the submission lives until its fence passes.
             unsafe { fence.submit(vk::SubmitInfo::default().command_buffers(&buffers[recorded])) }
         });
         outcome

@@ -1,4 +1,4 @@
-//! Making new images and buffers ready for the first batch that uses them.
+//! Making new images and buffers ready for the first submission that uses them.
 //!
 //! The prologue is written at submission, when the order among all recorders is known. So an image is zeroed exactly
 //! when its first use would otherwise see old memory.
@@ -19,7 +19,7 @@ use crate::resource::buffer::Buffer;
 use crate::resource::image::{Image, Region, subresources};
 
 /// A use of image contents that may not have been defined yet.
-pub(super) struct FirstUse {
+pub(crate) struct FirstUse {
     pub image: Image,
     /// A bit mask.
     pub levels: u32,
@@ -28,7 +28,7 @@ pub(super) struct FirstUse {
 }
 
 #[derive(Default)]
-pub(super) struct Prologue {
+pub(crate) struct Prologue {
     pub first_uses: Vec<FirstUse>,
     pub new_buffers: Vec<Buffer>,
 }

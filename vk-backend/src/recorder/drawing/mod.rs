@@ -1,0 +1,6 @@
+//! The state that draws use, and the commands that a change in it becomes.
+
+pub(super) mod bind;
+pub(super) mod draw;
+pub(crate) mod state;
+pub(super) mod texture_sets;

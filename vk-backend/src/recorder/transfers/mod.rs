@@ -1,0 +1,9 @@
+//! All that changes or reads images without the caller's shaders.
+
+pub(crate) mod blit;
+mod clear;
+mod copy;
+pub(super) mod helper;
+mod mipmaps;
+pub(crate) mod readback;
+mod stencil;
