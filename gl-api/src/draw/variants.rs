@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use translator::{Key, RecordLimits, SamplerBinding, StageCode};
+use translator::{Key, Observed, RecordLimits, SamplerBinding, StageCode};
 use vk_backend::{Capabilities, Device, Features, Interface, Program, Quirks, Recorder, Route, Shaders};
 
 use super::values::Plan;
@@ -20,6 +20,8 @@ pub struct Variant {
     pub plan: Plan,
     /// See [`translator::Variant::hoists_uniforms`].
     pub hoists_uniforms: bool,
+    #[expect(dead_code, reason = "for the routing of draws")]
+    pub observes: Observed,
     /// How far beyond a draw's own blocks those of a vertex may lie, if its indices count from there.
     pub reach: Option<u32>,
     stage_ids: [u128; 2],
@@ -114,6 +116,7 @@ impl Variant {
             samplers: emitted.samplers,
             plan: Plan::new(emitted.vertex_blocks, emitted.fragment_blocks, codes.map(|code| code.is_some()), padding),
             hoists_uniforms: emitted.hoists_uniforms,
+            observes: emitted.observes,
             stage_ids: id.0,
             stages: stages.clone(),
             shaders: Shaders::new([emitted.vertex, emitted.fragment], interface),

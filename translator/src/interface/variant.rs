@@ -31,6 +31,19 @@ pub struct Variant {
     /// The vertex blocks repeat the fragment stage's [`BlockKind::Uniforms`](super::BlockKind). With
     /// [`Key::per_vertex_records`](super::Key) they supply it, so that its fragment index is not read.
     pub hoists_uniforms: bool,
+    /// What it would notice if a draw were rearranged.
+    pub observes: Observed,
+}
+
+bitflags::bitflags! {
+    /// What shaders can tell about how a draw's vertices and primitives are numbered and ordered.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Observed: u8 {
+        /// `gl_InstanceIDARB` reaches a result, from Vulkan or from [`Slot::INSTANCE`].
+        const INSTANCE_ID = 1 << 0;
+        /// A flat varying may differ between a primitive's vertices, so it matters which of them provokes.
+        const FLAT_VARYINGS = 1 << 1;
+    }
 }
 
 /// A texture that a variant samples.

@@ -17,7 +17,7 @@ use varyings::Varyings;
 pub use vertex::{Source, process_vertex};
 
 use crate::flat::{Builder, Code, Outputs, Port, Term};
-use crate::interface::{Key, SamplerBinding, Shape, Slot, Value, Variant};
+use crate::interface::{Key, Observed, SamplerBinding, Shape, Slot, Value, Variant};
 use crate::ir::Stage;
 use crate::plan::Plan;
 use crate::stage::StageCode;
@@ -36,6 +36,8 @@ pub fn emit(vertex: Option<&StageCode>, fragment: Option<&StageCode>, key: &Key)
         [&vertex_builder, &fragment_builder].map(|it| it.code().samplers.clone());
 
     let mut fragment_code = fragment_builder.finish(colors);
+    let mut observes = Observed::empty();
+    observes.set(Observed::FLAT_VARYINGS, varyings.depends_on_provoking_vertex(&fragment_code));
     if key.slow_fragment_records {
         fragment_code = hoist::everything(&mut vertex_builder, fragment_code);
     }
@@ -53,6 +55,9 @@ pub fn emit(vertex: Option<&StageCode>, fragment: Option<&StageCode>, key: &Key)
     let (fragment_plan, fragment_bindings) = plan(&fragment_code, &fragment_samplers, &mut samplers);
     let routes = routes::choose([(&vertex_code, &vertex_plan), (&fragment_code, &fragment_plan)], key);
     let inputs: Vec<_> = Slot::each(vertex_code.slots()).collect();
+    let is_instance_input = key.raster.instance_is_input && inputs.contains(&Slot::INSTANCE);
+    observes
+        .set(Observed::INSTANCE_ID, is_instance_input || vertex_code.inputs().any(|pin| pin.port == Port::InstanceId));
     let layout = spirv::Layout {
         stage: Stage::Vertex,
         plan: &vertex_plan,
@@ -83,6 +88,7 @@ pub fn emit(vertex: Option<&StageCode>, fragment: Option<&StageCode>, key: &Key)
         samples_in_vertices: !vertex_bindings.is_empty(),
         written_colors: fragment_code.outputs.keys().map(color_bit).sum(),
         hoists_uniforms: !hoisted.is_empty(),
+        observes,
     }
 }
 

@@ -32,6 +32,12 @@ impl<'a> Varyings<'a> {
         self.results.get(&port).map_or(0, |terms| terms.len())
     }
 
+    /// Whether `fragment` reads a flat varying that may differ between vertices.
+    pub fn depends_on_provoking_vertex(&self, fragment: &Code) -> bool {
+        let is_flat = |pin: &Pin| pin.port == Port::Unplaced(Interpolation::Flat);
+        fragment.inputs().filter(is_flat).any(|pin| !self.is_uniform[pin.component as usize])
+    }
+
     pub fn vector(&self, builder: &mut Builder, port: Port) -> [Term; 4] {
         std::array::from_fn(|i| self.input(builder, port.pin(i)))
     }

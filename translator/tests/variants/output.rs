@@ -128,3 +128,22 @@ fn invariant_varyings_are_decorated() {
     assert_eq!(invariant_outputs("#pragma STDGL invariant(all)\n", "gl_FrontColor"), [2, 0]);
     assert_eq!(invariant_outputs("invariant varying vec4 v;", "v"), [2, 0]);
 }
+
+#[test]
+fn a_variant_observes_only_what_reaches_a_fragment() {
+    let observes = |body: &str, change: fn(&mut RasterKey)| {
+        let source = format!(
+            "#extension GL_ARB_draw_instanced : enable
+            uniform vec4 tint; void main() {{ gl_Position = gl_Vertex; {body}; }}"
+        );
+        let mut key = Key::default();
+        change(&mut key.raster);
+        valid_variant(Some(&program(&source, "")), &key).observes
+    };
+    let by_instance = "gl_FrontColor = vec4(gl_InstanceIDARB)";
+    assert_eq!(observes(by_instance, |_| ()), Observed::INSTANCE_ID);
+    assert_eq!(observes(by_instance, |key| key.instance_is_input = true), Observed::INSTANCE_ID);
+    assert_eq!(observes("gl_TexCoord[0] = vec4(gl_InstanceIDARB)", |_| ()), Observed::empty());
+    assert_eq!(observes("gl_FrontColor = gl_Color", |key| key.flat_shading = true), Observed::FLAT_VARYINGS);
+    assert_eq!(observes("gl_FrontColor = tint", |key| key.flat_shading = true), Observed::empty());
+}
