@@ -112,6 +112,33 @@ fn varyings_work_up_to_the_stated_limit_and_are_refused_past_it() {
 }
 
 #[test]
+fn a_small_draw_that_the_device_cannot_do_raises_its_own_error() {
+    on_faulty_gpu(|test| {
+        test.run(|| {
+            let vertex = "varying vec4 many[10]; void main() {
+                gl_Position = gl_ClipVertex = gl_Vertex;
+                for (int i = 0; i < 10; i++) many[i] = sin(gl_Vertex * float(i + 2));
+                gl_FrontColor = cos(gl_Vertex); gl_BackColor = exp(gl_Vertex);
+                gl_FrontSecondaryColor = tan(gl_Vertex); gl_BackSecondaryColor = exp2(gl_Vertex); }";
+            let fragment = "varying vec4 many[10]; void main() {
+                gl_FragColor = gl_Color + gl_SecondaryColor;
+                for (int i = 0; i < 10; i++) gl_FragColor += many[i]; }";
+            use_program(vertex, fragment).unwrap();
+            // The back's colours and the clip distances are more than the device can pass on.
+            glEnable(GL_VERTEX_PROGRAM_TWO_SIDE);
+            (GL_CLIP_PLANE0..=GL_CLIP_PLANE5).for_each(glEnable);
+            for _ in 0..2 {
+                draw_quad();
+                assert_error(GL_INVALID_OPERATION);
+            }
+            clear_to(GREEN);
+            assert_error(GL_NO_ERROR);
+            assert_all(GREEN);
+        });
+    });
+}
+
+#[test]
 fn samplers_and_draw_buffers_keep_to_the_devices_limits() {
     on_faulty_gpu(|test| {
         test.run(|| {

@@ -1,4 +1,4 @@
-//! Polygon modes where they meet clipping, unlike faces, materials and instances.
+//! Polygon modes where they meet clipping, unlike faces and materials.
 
 use arbvk_tests::*;
 
@@ -188,22 +188,5 @@ fn a_mesh_is_few_draws_even_where_every_polygon_is_cut() {
         assert_eq!(count("draws", || immediate(GL_TRIANGLES, &slats)), 1);
         clip(GL_CLIP_PLANE0, [-1.0, 0.0, 0.0, 30.5]);
         assert!(count("draws", || immediate(GL_TRIANGLES, &slats)) < 150);
-    });
-}
-
-#[test]
-fn each_instance_of_an_outline_knows_its_number() {
-    // SAFETY: the array has four vertices.
-    run(|| unsafe {
-        use_pixel_coordinates();
-        let shader = "#extension GL_ARB_draw_instanced : enable
-            void main() { gl_Position = ftransform(); gl_Position.x += 0.5 * float(gl_InstanceIDARB); }";
-        use_program(shader, "void main() { gl_FragColor = vec4(1.0); }").unwrap();
-        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-        let corners = square(2.5, 2.5, 8.0);
-        glVertexPointer(2, GL_FLOAT, 0, corners.as_ptr().cast());
-        glEnableClientState(GL_VERTEX_ARRAY);
-        glDrawArraysInstancedARB(GL_QUADS, 0, 4, 3);
-        assert_eq!([2, 18, 34, 50].map(|x| read_pixel(x, 6)), [WHITE, WHITE, WHITE, CLEAR]);
     });
 }

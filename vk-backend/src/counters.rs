@@ -7,7 +7,7 @@ pub enum PassBreak {
     TargetChanged,
     /// The work was submitted.
     Submit,
-    /// An image that the pass uses was uploaded to.
+    /// An image or a buffer that the pass uses was written.
     Upload,
     /// An image that the pass uses took part in a copy, a blit or mipmap generation.
     Copy,
@@ -65,6 +65,8 @@ pub struct Counters {
     pub submits: u64,
     /// Times that the caller needed a result and waited for the device.
     pub waits: u64,
+    /// Bytes that were staged for vertices, indices and texels.
+    pub staged_bytes: u64,
     /// Buffers allocated for staging, records and readback.
     pub allocations: u64,
     pub(crate) pass_breaks: [u64; PassBreak::ALL.len()],

@@ -131,6 +131,7 @@ fn get_counter(cx: &mut Context, name: In<c_char>) -> Result<u64> {
         b"barriers" => counters.barriers,
         b"submits" => counters.submits,
         b"waits" => counters.waits,
+        b"staged_bytes" => counters.staged_bytes,
         b"allocations" => counters.allocations,
         name => {
             is_in_force(cx.device.capabilities(), name).ok_or(Error::invalid_value("there is no such counter"))?.into()

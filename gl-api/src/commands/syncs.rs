@@ -11,14 +11,13 @@ fn find(cx: &Context, sync: usize) -> Result<Fence> {
     fence.ok_or(Error::invalid_value("there is no such sync object"))
 }
 
-/// Flushes, so that no wait ever has to.
 #[command("glFenceSync")]
 fn fence_sync(cx: &mut Context, condition: u32, flags: u32) -> Result<usize> {
     if condition != gl::SYNC_GPU_COMMANDS_COMPLETE {
         return Err(Error::invalid_enum("sync condition", condition));
     }
     ensure!(flags == 0, InvalidValue, "the flags are not zero");
-    let fence = cx.recorder()?.fence()?;
+    let fence = cx.renderer.fence()?;
     Ok(cx.shared.syncs.lock().add(fence)? as usize)
 }
 
@@ -52,6 +51,8 @@ impl Returned for WaitStatus {
 fn client_wait_sync(cx: &mut Context, sync: usize, flags: u32, nanoseconds: u64) -> Result<WaitStatus> {
     let fence = find(cx, sync)?;
     ensure!(flags & !gl::SYNC_FLUSH_COMMANDS_BIT == 0, InvalidValue, "the flags have an unknown bit");
+    // Programs leave out the flag that asks for this, since no driver lets them hang.
+    cx.renderer.release(&fence)?;
     Ok(WaitStatus(if fence.passes_within(Duration::ZERO) {
         gl::ALREADY_SIGNALED
     } else if nanoseconds > 0 && fence.passes_within(Duration::from_nanos(nanoseconds)) {
@@ -80,6 +81,10 @@ fn get_sync(
     out: Out<i32>,
 ) -> Result {
     let fence = find(cx, sync)?;
+    if parameter == gl::SYNC_STATUS {
+        // A program that polls must see it pass in the end.
+        cx.renderer.release(&fence)?;
+    }
     let value = match parameter {
         gl::OBJECT_TYPE => gl::SYNC_FENCE,
         gl::SYNC_CONDITION => gl::SYNC_GPU_COMMANDS_COMPLETE,

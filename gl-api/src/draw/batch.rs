@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use vk_backend::{Device, Recorder, Topology};
+use vk_backend::{Device, Fence, Recorder, Topology};
 
 use super::stream::Stream;
 use super::variants::Variant;
 use crate::error::Result;
+use crate::objects::Ahead;
 
 pub struct Batch {
     pub stream: Stream,
@@ -61,16 +62,25 @@ impl Batch {
         Ok(&mut self.recorder)
     }
 
-    /// The recorder, for work that the open batch cannot notice and that keeps the epoch.
+    /// The recorder, while the batch stays open.
     #[inline]
-    pub fn unflushed(&mut self) -> &mut Recorder {
-        &mut self.recorder
+    pub fn ahead(&mut self) -> Ahead<'_> {
+        Ahead::new(&mut self.recorder)
     }
 
-    /// The variant with the recorder, under the rule of [`Self::unflushed`].
+    /// The same, with the variant.
     #[inline]
-    pub fn parts(&mut self) -> Option<(&Arc<Variant>, &mut Recorder)> {
-        Some((self.variant.as_ref()?, &mut self.recorder))
+    pub fn parts(&mut self) -> Option<(&Arc<Variant>, Ahead<'_>)> {
+        Some((self.variant.as_ref()?, Ahead::new(&mut self.recorder)))
+    }
+
+    /// A fence that follows every draw so far, and leaves the batch open. No submission can overtake the batch.
+    pub fn next_fence(&mut self) -> Fence {
+        self.recorder.next_fence()
+    }
+
+    pub fn withholds(&self, fence: &Fence) -> bool {
+        self.recorder.withholds(fence)
     }
 
     fn flush(&mut self) -> Result {
@@ -91,13 +101,17 @@ impl Batch {
         Ok(())
     }
 
-    /// Ends the batch if a draw of this topology cannot join it.
+    /// Ends the batch if a draw of this topology cannot join it. Fails if the draw could not be recorded.
     #[inline]
     pub fn continue_with(&mut self, topology: Topology) -> Result {
         if !self.merges || self.stream.topology != topology || self.stream.is_full() {
             self.flushed()?;
             self.stream.topology = topology;
         }
-        Ok(())
+        // What the device cannot draw is refused now, and not by whichever command ends the batch.
+        match &self.variant {
+            Some(variant) if self.stream.is_empty() => Stream::check(variant, self.recorder.device()),
+            _ => Ok(()),
+        }
     }
 }

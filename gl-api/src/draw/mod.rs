@@ -2,6 +2,7 @@
 //!
 //! | Module | Owns |
 //! |---|---|
+//! | `arrays` | Draws from vertex arrays |
 //! | `begin_end` | `glBegin`, `glVertex`, `glMaterial` and `glEnd` |
 //! | `paint` | The ways to the device: the stream, arrays drawn in place, meshes, outlines, pixel rectangles |
 //! | `cpu` | Selection, feedback and the raster position |
@@ -15,6 +16,7 @@
 //!
 //! Each calls only those below it, `state`, `objects`, `translator` and `vk_backend`.
 
+mod arrays;
 mod batch;
 mod begin_end;
 mod cpu;
@@ -30,24 +32,23 @@ mod vertices;
 
 use std::sync::Arc;
 
+use arrays::Arrays;
 use cpu::{Cpu, Drawing};
 pub use cpu::{FeedbackType, NAME_STACK_DEPTH, Output};
 pub use immediate::Immediate;
 pub use mesh::Mesh;
 use paint::Painter;
 pub use paint::PixelRect;
-use setup::Technique;
 use siblings::Sibling;
 pub use siblings::Siblings;
 use translator::{Face, Slot};
 pub use values::inverse;
 use vertices::Packed;
-pub use vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4};
-use vk_backend::{Device, Recorder};
+pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4};
+use vk_backend::{Device, Fence, Recorder};
 
 use crate::error::Result;
-use crate::fallible;
-use crate::objects::{DrawTarget, Storage};
+use crate::objects::{Ahead, BufferUser, DrawTarget};
 use crate::state::{Dirty, RasterPosition, RenderMode, State};
 
 pub struct Renderer {
@@ -57,12 +58,7 @@ pub struct Renderer {
     pub gl_draws: u64,
     pub sibling: Sibling,
     painter: Painter,
-    views: ArrayViews,
-    views_are_stale: bool,
-    /// The contents of the element buffer, kept because asking the buffer takes its lock.
-    index_storage: Option<Arc<Storage>>,
-    /// Whether the arrays are unchanged since it was taken.
-    keeps_index_storage: bool,
+    arrays: Arrays,
     /// Room for elements that must be packed before they are drawn.
     packed: Vec<Vec4>,
 }
@@ -75,10 +71,7 @@ impl Renderer {
             gl_draws: 0,
             sibling: Sibling::join(siblings),
             painter: Painter::new(device)?,
-            views: ArrayViews::default(),
-            views_are_stale: true,
-            index_storage: None,
-            keeps_index_storage: false,
+            arrays: Arrays::default(),
             packed: Vec::new(),
         })
     }
@@ -107,15 +100,37 @@ impl Renderer {
     /// The recorder, with every draw so far in it and the draw framebuffer as its target.
     pub fn target(&mut self, state: &mut State) -> Result<(&mut Recorder, &DrawTarget)> {
         self.recorder()?;
-        self.unflushed(state)
+        self.draw_target(state)?;
+        Ok((self.painter.batch.flushed()?, &self.painter.setup.target))
     }
 
-    /// The recorder and the draw framebuffer, without ending the batch: for uploads that no draw so far can notice.
-    pub fn unflushed(&mut self, state: &mut State) -> Result<(&mut Recorder, &DrawTarget)> {
+    /// The draw framebuffer. Fails if that is incomplete.
+    pub fn draw_target(&mut self, state: &mut State) -> Result<&DrawTarget> {
         self.absorb(state);
         let Painter { setup, batch, .. } = &mut self.painter;
         setup.prepare_target(state, batch)?;
-        Ok((batch.unflushed(), &setup.target))
+        Ok(&setup.target)
+    }
+
+    /// The recorder, without ending the batch.
+    pub fn ahead(&mut self) -> Ahead<'_> {
+        self.painter.batch.ahead()
+    }
+
+    /// A fence that follows every command so far. Nothing is submitted for it, unless another context could wait for it.
+    pub fn fence(&mut self) -> Result<Fence> {
+        if !self.sibling.is_alone() {
+            return Ok(self.recorder()?.fence()?);
+        }
+        Ok(self.painter.batch.next_fence())
+    }
+
+    /// Submits the work before `fence`, if this context still holds that back.
+    pub fn release(&mut self, fence: &Fence) -> Result {
+        if self.painter.batch.withholds(fence) {
+            self.recorder()?.submit()?;
+        }
+        Ok(())
     }
 
     /// Starts to compile what drawing with a newly linked program will most likely need.
@@ -132,11 +147,15 @@ impl Renderer {
     /// Passes what has changed on to the parts that derive something from it.
     #[inline]
     fn absorb(&mut self, state: &mut State) {
-        let dirty = std::mem::take(&mut state.dirty) | self.sibling.take_news();
+        self.invalidate(std::mem::take(&mut state.dirty) | self.sibling.take_news());
+    }
+
+    #[inline]
+    fn invalidate(&mut self, dirty: Dirty) {
         self.painter.invalidate(dirty);
         self.cpu.invalidate(dirty);
         if dirty.contains(Dirty::ARRAYS) {
-            (self.views_are_stale, self.index_storage, self.keeps_index_storage) = (true, None, false);
+            self.arrays.forget();
         }
     }
 
@@ -181,95 +200,6 @@ impl Renderer {
             || self.painter.has_inputs_for(state, mesh.class)?)
     }
 
-    /// The enabled arrays.
-    #[inline]
-    pub fn arrays(&mut self, state: &mut State) -> Result<&ArrayViews> {
-        self.absorb(state);
-        if self.views_are_stale {
-            self.views.resolve(&state.arrays().bound)?;
-            self.views_are_stale = false;
-        }
-        Ok(&self.views)
-    }
-
-    /// The contents of the element buffer, if one is bound.
-    #[inline]
-    pub fn take_index_storage(&mut self, state: &mut State) -> Result<Option<Arc<Storage>>> {
-        self.absorb(state);
-        self.keeps_index_storage = true;
-        let look_up = || state.arrays().bound.elements.as_ref().map(|buffer| buffer.storage_to_draw());
-        self.index_storage.take().map(Ok).or_else(look_up).transpose()
-    }
-
-    /// Keeps what [`Self::take_index_storage`] gave for the next draw.
-    #[inline]
-    pub fn return_index_storage(&mut self, storage: Option<Arc<Storage>>) {
-        self.index_storage = storage.filter(|_| self.keeps_index_storage);
-    }
-
-    /// What [`Self::arrays`] last returned.
-    pub fn resolved_arrays(&self) -> &ArrayViews {
-        &self.views
-    }
-
-    #[inline]
-    pub fn draw_arrays(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
-        self.gl_draws += 1;
-        state.use_material_inputs(0);
-        let views = self.arrays(state)?;
-        let has_position = views.supplied & Slot::POSITION.bit() != 0;
-        let (count, instances) = match views.cover(elements, instances) {
-            true => (elements.len(), instances),
-            false => self.clamp_to_arrays(state, mode, elements, instances)?,
-        };
-        let elements = elements.range(0..mode.usable(count));
-        // Programs may take their positions from any attribute.
-        if elements.len() == 0 || instances == 0 || !(has_position || state.programs().any_in_use(state.enables())) {
-            return self.inputs(state, mode).map(drop);
-        }
-        let all_edges = self.views.supplied & Slot::EDGE_FLAG.bit() == 0
-            && state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0;
-        let treatments = self.painter.treatments(state, mode.class(), mode.is_triangles() && all_edges);
-        if state.is_rendering() && treatments.iter().all(|treatment| treatment.technique == Technique::Device) {
-            return treatments.into_iter().try_for_each(|treatment| {
-                self.painter.draw_arrays(state, treatment, &self.views, mode, elements, instances)
-            });
-        }
-        self.pack_and_draw(state, mode, elements, instances)
-    }
-
-    /// How many elements and instances the arrays that a draw reads have, however many it asks for.
-    #[inline(never)]
-    fn clamp_to_arrays(
-        &mut self,
-        state: &State,
-        mode: Mode,
-        elements: Elements,
-        instances: u32,
-    ) -> Result<(usize, u32)> {
-        let slots = self.inputs(state, mode)?;
-        Ok((self.views.available(elements, slots), self.views.available_instances(instances, slots)))
-    }
-
-    fn pack_and_draw(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
-        let slots = self.inputs(state, mode)? & self.views.supplied | Slot::POSITION.bit();
-        let pieces =
-            (0..instances).flat_map(|instance| mode.pieces(elements.len()).map(move |piece| (instance, piece)));
-        let drawn = { pieces }.try_for_each(|(instance, piece)| {
-            let elements = elements.range(piece);
-            self.packed.clear();
-            self.views.pack(slots, elements, instance, &state.current().attributes, &mut self.packed)?;
-            let vertices = Packed { slots, data: &self.packed, count: elements.len() };
-            self.cpu.set_instance(instance);
-            self.painter.set_instance(instance);
-            draw_packed(&mut self.painter, &mut self.cpu, state, mode, vertices)
-        });
-        self.cpu.set_instance(0);
-        self.painter.set_instance(0);
-        fallible::release_excess(&mut self.packed);
-        drawn
-    }
-
     /// Draws a pixel rectangle through the fragment stage. Runs of them with one image become one draw.
     pub fn draw_pixels(&mut self, state: &mut State, rect: &PixelRect) -> Result {
         self.gl_draws += 1;
@@ -292,6 +222,17 @@ impl Renderer {
         state.use_material_inputs(0);
         self.absorb(state);
         self.cpu.raster_position(state, self.painter.for_cpu(), position)
+    }
+}
+
+impl BufferUser for Renderer {
+    fn recorder(&mut self) -> Result<&mut Recorder> {
+        self.recorder()
+    }
+
+    fn forget_arrays(&mut self) {
+        self.invalidate(Dirty::ARRAYS);
+        self.sibling.announce(Dirty::ARRAYS);
     }
 }
 

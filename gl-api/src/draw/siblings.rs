@@ -57,7 +57,7 @@ impl Sibling {
     }
 
     #[inline]
-    fn is_alone(&self) -> bool {
+    pub fn is_alone(&self) -> bool {
         self.all.count.load(Relaxed) == 1
     }
 

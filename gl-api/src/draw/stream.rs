@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use translator::BlockKind;
+use translator::{BlockKind, Shape};
 use vk_backend::{
     Device, IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
     VertexBinding, VertexFormat, VertexScalar,
@@ -17,7 +17,7 @@ use vk_backend::{
 
 use super::variants::Variant;
 use super::vertices::Vec4;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
 /// Where each stage finds its four blocks.
 pub type RecordIndices = [[u32; 4]; 2];
@@ -109,6 +109,14 @@ impl Stream {
         self.corners.clear();
         self.segments.clear();
         self.vertex_count = 0;
+    }
+
+    /// Fails if the device cannot draw a stream with `variant`.
+    pub fn check(variant: &Variant, device: &Device) -> Result {
+        let is_fetched = variant.key.assembly.shape == Shape::Off;
+        let fits = !is_fetched || variant.inputs.count_ones() <= device.capabilities().limits.vertex_attributes;
+        ensure!(fits, InvalidOperation, "the program and the state together need more attributes than the device has");
+        variant.program(device).map(drop)
     }
 
     fn is_worth_merging(&self, variant: &Variant) -> bool {

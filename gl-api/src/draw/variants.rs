@@ -20,7 +20,6 @@ pub struct Variant {
     pub plan: Plan,
     /// See [`translator::Variant::hoists_uniforms`].
     pub hoists_uniforms: bool,
-    #[expect(dead_code, reason = "for the routing of draws")]
     pub observes: Observed,
     /// How far beyond a draw's own blocks those of a vertex may lie, if its indices count from there.
     pub reach: Option<u32>,

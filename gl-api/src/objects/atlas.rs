@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use vk_backend::{Aspects, Device, Format, Image, ImageDesc, ImageView, Recorder, Region, Staged, ViewDesc};
 
-use super::Surface;
+use super::{Ahead, Surface};
 use crate::error::Result;
 use crate::format::{Conversion, Extent, Layout, Pixels, Transfer};
 
@@ -75,7 +75,7 @@ impl GlyphAtlas {
     }
 
     /// Adds a bitmap that [fits](fits_atlas), and that [`Self::find`] has just missed.
-    pub fn insert(&mut self, recorder: &mut Recorder, bitmap: &Pixels<&[u8]>) -> Result<Placed<'_>> {
+    pub fn insert(&mut self, Ahead(recorder): Ahead, bitmap: &Pixels<&[u8]>) -> Result<Placed<'_>> {
         if self.page.take_if(|page| !page.make_room(bitmap.size())).is_some() {
             self.corners.clear();
         }
@@ -92,17 +92,25 @@ impl GlyphAtlas {
 pub struct ColorAtlas(Option<Page>);
 
 impl ColorAtlas {
-    /// Whether adding a rectangle would write over those before, whose draws must then be in the recorder.
-    pub fn would_restart(&mut self, size: Extent) -> bool {
-        self.0.as_mut().is_some_and(|page| !page.make_room(size))
-    }
-
-    /// Adds a rectangle that [fits](fits_atlas).
-    pub fn insert(&mut self, recorder: &mut Recorder, pixels: Pixels<&[u8]>, transfer: Transfer) -> Result<Placed<'_>> {
-        let (page, size) = (made(&mut self.0, recorder.device(), Format::Rgba8)?, pixels.size());
-        if !page.make_room(size) {
+    /// Makes room for a rectangle that [fits](fits_atlas). If that means writing over the earlier ones, their draws must
+    /// be recorded first, which is what `flush` is for.
+    pub fn make_room(&mut self, size: Extent, flush: impl FnOnce() -> Result) -> Result<Room<'_>> {
+        if let Some(page) = &mut self.0
+            && !page.make_room(size)
+        {
+            flush()?;
             (page.next, page.row_height) = ([0; 2], 0);
         }
+        Ok(Room(&mut self.0))
+    }
+}
+
+/// The place in a [`ColorAtlas`] for one rectangle.
+pub struct Room<'a>(&'a mut Option<Page>);
+
+impl<'a> Room<'a> {
+    pub fn fill(self, Ahead(recorder): Ahead, pixels: Pixels<&[u8]>, transfer: Transfer) -> Result<Placed<'a>> {
+        let (page, size) = (made(self.0, recorder.device(), Format::Rgba8)?, pixels.size());
         let conversion = Conversion { transfer: Some(transfer), ..Default::default() };
         let convert = |bytes: &mut [u8]| conversion.run(pixels, Pixels::tight(bytes, Layout::RGBA8, size));
         let texels = recorder.stage_texels(Format::Rgba8.transfer_size(Aspects::COLOR, size) as usize, convert)?;

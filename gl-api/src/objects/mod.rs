@@ -10,10 +10,12 @@
 //! | `render_target` | Either kind of framebuffer, as commands see it |
 //! | `surface` | One image of any of these, and the ways that pixels enter and leave it |
 //! | `atlas` | The images that bitmaps and small pixel rectangles are drawn from |
+//! | `ahead` | What these may record while draws are still waiting |
 //!
 //! Calls `format`, `frames`, `settings`, `boundary`, `translator` and `vk_backend`.
 
 mod accumulator;
+mod ahead;
 mod assembly;
 mod atlas;
 mod buffer;
@@ -31,6 +33,7 @@ mod unused_names;
 mod vectors;
 
 pub use accumulator::*;
+pub use ahead::Ahead;
 pub use assembly::{AssemblyProgram, AtiShader, Loaded};
 pub use atlas::*;
 pub use buffer::*;

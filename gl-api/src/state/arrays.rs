@@ -161,3 +161,14 @@ impl VertexArrayObjects {
         Ok(())
     }
 }
+
+/// These only say what later commands refer to, so changing them dirties nothing.
+impl super::State {
+    pub fn array_buffer_mut(&mut self) -> &mut Option<Arc<Buffer>> {
+        &mut self.arrays.array_buffer
+    }
+
+    pub fn client_unit_mut(&mut self) -> &mut usize {
+        &mut self.arrays.active_unit
+    }
+}

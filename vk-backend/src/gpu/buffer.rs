@@ -43,7 +43,7 @@ impl RawBuffer {
         use vk::BufferUsageFlags as Usage;
         let geometry = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
         let usage = match purpose {
-            Purpose::Geometry => geometry | Usage::TRANSFER_DST,
+            Purpose::Geometry => geometry | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
             Purpose::Staging => geometry | Usage::TRANSFER_SRC,
             Purpose::Texels => Usage::TRANSFER_SRC,
             Purpose::Records => Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER,

@@ -38,6 +38,8 @@ impl Scope {
     pub const EVERYTHING: Self =
         Self::new(vk::PipelineStageFlags::ALL_COMMANDS, &[vk::AccessFlags::MEMORY_READ, vk::AccessFlags::MEMORY_WRITE]);
     pub const TRANSFER_WRITES: Self = Self::new(vk::PipelineStageFlags::TRANSFER, &[vk::AccessFlags::TRANSFER_WRITE]);
+    pub const TRANSFERS: Self =
+        Self::new(vk::PipelineStageFlags::TRANSFER, &[vk::AccessFlags::TRANSFER_READ, vk::AccessFlags::TRANSFER_WRITE]);
     pub const HOST_READS: Self = Self::new(vk::PipelineStageFlags::HOST, &[vk::AccessFlags::HOST_READ]);
     pub const GEOMETRY_READS: Self = Self::new(
         vk::PipelineStageFlags::VERTEX_INPUT,
@@ -53,6 +55,10 @@ impl Scope {
             (bits, accesses) = (bits | first.as_raw(), rest);
         }
         Self { stages, access: vk::AccessFlags::from_raw(bits) }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self { stages: self.stages | other.stages, access: self.access | other.access }
     }
 
     /// Reads leave nothing in a cache that a later command could miss.
@@ -100,9 +106,7 @@ impl Role {
             ),
             Self::Source => Scope::new(Stages::TRANSFER, &[Access::TRANSFER_READ]),
             Self::Destination => Scope::TRANSFER_WRITES,
-            Self::SourceAndDestination => {
-                Scope::new(Stages::TRANSFER, &[Access::TRANSFER_READ, Access::TRANSFER_WRITE])
-            }
+            Self::SourceAndDestination => Scope::TRANSFERS,
             Self::Acquired => Scope::new(Stages::TRANSFER, &[]),
             Self::Presented => Scope::new(Stages::BOTTOM_OF_PIPE, &[]),
         }

@@ -131,7 +131,8 @@ impl Recorder {
         if self.device().is_exiting() { Ok(()) } else { self.submit() }
     }
 
-    fn submit(&mut self) -> Result<()> {
+    /// As [`flush`](Self::flush), for work that somebody is about to wait for, even while the process exits.
+    pub fn submit(&mut self) -> Result<()> {
         if self.schedule.weight() > 0 {
             self.collect_query_results();
             self.records.publish();
@@ -153,6 +154,17 @@ impl Recorder {
         }
         self.submit()?;
         Ok(self.schedule.last_fence().expect("something has been submitted").clone())
+    }
+
+    /// The fence of the next submission, which costs nothing now. It passes only after a flush.
+    pub fn next_fence(&mut self) -> Fence {
+        self.schedule.submission.weight = self.schedule.submission.weight.max(1);
+        self.schedule.submission.fence.clone()
+    }
+
+    /// Whether `fence` is waiting for this recorder to submit.
+    pub fn withholds(&self, fence: &Fence) -> bool {
+        self.schedule.submission.fence == *fence
     }
 
     /// Flushes, and waits for everything recorded so far.

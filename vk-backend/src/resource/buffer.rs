@@ -1,7 +1,7 @@
-//! Immutable vertex and index data.
+//! Vertices and indices in device memory.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use ash::vk;
 use parking_lot::Mutex;
@@ -12,11 +12,28 @@ use crate::error::Result;
 use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::identity::{Identity, resource};
 
-/// Vertices and indices in device memory. They never change, so drawing from them needs no barrier.
+/// Bytes that draws read. They never change, unless they are those of a [`WritableBuffer`].
 #[derive(Clone)]
 pub struct Buffer(Arc<BufferInner>);
 
 resource!(Buffer);
+
+/// A buffer that a recorder can update, copy to and read back, in order with its draws.
+#[derive(Clone, Debug)]
+pub struct WritableBuffer(Buffer);
+
+/// What writing to a buffer now would mean to the work that has not been submitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contention {
+    /// Nothing.
+    Free,
+    /// It would end the open pass.
+    OpenPass,
+    /// Another recorder has reads of it pending, which would see the write if they were submitted later.
+    ReadElsewhere,
+    /// Another recorder has a write to it pending, which even a read would miss.
+    WrittenElsewhere,
+}
 
 struct BufferInner {
     identity: Identity,
@@ -26,11 +43,40 @@ struct BufferInner {
     submitted: AtomicBool,
     /// Whether the host wrote `raw` itself, and reads it as quickly as its own memory.
     is_readable: bool,
+    /// By [`Hold`], how many have not been submitted.
+    holds: [AtomicU32; 2],
+}
+
+/// That a submission which is being recorded uses a buffer, or that it writes it.
+#[derive(Clone, Copy)]
+pub(crate) enum Hold {
+    Use,
+    Write,
+}
+
+impl WritableBuffer {
+    /// As [`Buffer::new`].
+    pub fn new(device: &Device, bytes: &[u8]) -> Result<Self> {
+        Buffer::filled(device, bytes, false).map(Self)
+    }
+}
+
+impl std::ops::Deref for WritableBuffer {
+    type Target = Buffer;
+
+    #[inline]
+    fn deref(&self) -> &Buffer {
+        &self.0
+    }
 }
 
 impl Buffer {
     /// A copy of `bytes`, which every recorder can use at once.
     pub fn new(device: &Device, bytes: &[u8]) -> Result<Self> {
+        Self::filled(device, bytes, true)
+    }
+
+    fn filled(device: &Device, bytes: &[u8], is_constant: bool) -> Result<Self> {
         let gpu = device.gpu();
         let mut raw = RawBuffer::new(gpu, bytes.len(), Purpose::Geometry)?;
         let in_place = bytes.is_empty() || (raw.is_writable() && gpu.has(Features::MAPPED_BUFFERS));
@@ -39,8 +85,9 @@ impl Buffer {
             contents.as_mut().unwrap_or(&mut raw).bytes_mut().copy_from_slice(bytes);
         }
         let (contents, submitted) = (Mutex::new(contents.map(Arc::new)), AtomicBool::new(false));
-        let is_readable = in_place && raw.is_writable() && raw.is_cached();
-        Ok(Self(Arc::new(BufferInner { identity: Identity::new(gpu), raw, contents, submitted, is_readable })))
+        let is_readable = is_constant && in_place && raw.is_writable() && raw.is_cached();
+        let (identity, holds) = (Identity::new(gpu), Default::default());
+        Ok(Self(Arc::new(BufferInner { identity, raw, contents, submitted, is_readable, holds })))
     }
 
     /// Its length in bytes.
@@ -59,6 +106,10 @@ impl Buffer {
     #[inline]
     pub(crate) fn raw(&self) -> vk::Buffer {
         self.0.raw.raw()
+    }
+
+    pub(crate) fn holds(&self, hold: Hold) -> &AtomicU32 {
+        &self.0.holds[hold as usize]
     }
 
     /// Whether no submission has used it yet.

@@ -36,7 +36,7 @@ fn draw(cx: &mut Context, corner: Vec2, bitmap: Pixels<&[u8]>) -> Result {
     if fits_atlas(bitmap.size()) {
         let (image, place) = match pixel_images.glyphs.find(&bitmap) {
             Some(found) => found,
-            None => pixel_images.glyphs.insert(renderer.unflushed(state)?.0, &bitmap)?,
+            None => pixel_images.glyphs.insert(renderer.ahead(), &bitmap)?,
         };
         return draw_part(renderer, state, image, place, corner, bitmap.size());
     }

@@ -33,7 +33,7 @@ fn draw_pixels(cx: &mut Context, width: i32, height: i32, format: u32, kind: u32
             let content = image.layout.content;
             let is_small = content.is_color()
                 && fits_atlas(image.size)
-                && cx.renderer.unflushed(&mut cx.state)?.1.has_byte_colors();
+                && cx.renderer.draw_target(&mut cx.state)?.has_byte_colors();
             let surfaces = (!is_small).then(|| destination(cx, content)).transpose()?;
             match (begin_rectangle(cx, gl::DRAW_PIXEL_TOKEN), pixels, surfaces) {
                 (true, Some(pixels), Some(surfaces)) => draw_from_host(cx, &surfaces, Zoom::current(cx), pixels),
@@ -91,11 +91,8 @@ fn plain_target<'a>(cx: &Context, surfaces: &'a Surfaces, source: &Surface, zoom
 fn draw_from_atlas(cx: &mut Context, pixels: Pixels<&[u8]>) -> Result {
     let zoom = Zoom::current(cx);
     let Context { state, renderer, pixel_images, .. } = cx;
-    if pixel_images.colors.would_restart(pixels.size()) {
-        renderer.recorder()?;
-    }
-    let recorder = renderer.unflushed(state)?.0;
-    let placed = pixel_images.colors.insert(recorder, pixels, state.pixel_transfer())?;
+    let room = pixel_images.colors.make_room(pixels.size(), || renderer.recorder().map(drop))?;
+    let placed = room.fill(renderer.ahead(), pixels, state.pixel_transfer())?;
     renderer.draw_pixels(state, &zoom.rect(placed, pixels.layout().content, pixels.size()))
 }
 

@@ -81,12 +81,11 @@ fn with_source(
     alignment: usize,
     consume: impl FnOnce(&mut Context, Option<&[u8]>) -> Result,
 ) -> Result {
-    let storage = cx.state.transfer_buffers().pixel_unpack.as_ref().map(|buffer| buffer.storage()).transpose()?;
-    let bytes = match &storage {
+    let store = cx.state.transfer_buffers().pixel_unpack.as_ref().map(|buffer| buffer.store()).transpose()?;
+    let locked = store.as_ref().map(|store| store.on_host(&mut cx.renderer)).transpose()?;
+    let bytes = match &locked {
         _ if span.is_empty() => None,
-        Some(storage) => {
-            Some(&storage.bytes()[buffer_range(pointer.address(), span, alignment, storage.bytes().len())?])
-        }
+        Some(bytes) => Some(&bytes[buffer_range(pointer.address(), span, alignment, bytes.len())?]),
         None if pointer.is_null() => None,
         None => Some(&pointer.bytes(span.end)?[span.start..]),
     };
@@ -118,11 +117,10 @@ where
     F: FnOnce(Pixels<&mut [u8]>) -> Result + Send + 'static,
 {
     let placement = image.locate(cx.state.pixel_stores().pack)?;
-    let range = buffer_range(offset, placement.span.clone(), image.layout.word_bytes(), buffer.size())?;
+    let store = buffer.store()?;
+    let range = buffer_range(offset, placement.span.clone(), image.layout.word_bytes(), store.size())?;
     let fill = start(cx)?;
-    let queued = buffer.write_later(range, Box::new(move |bytes| fill(placement.over(bytes))));
-    cx.changed_shared(Dirty::ARRAYS);
-    queued
+    store.write_later(&mut cx.renderer, range, Box::new(move |bytes| fill(placement.over(bytes))))
 }
 
 /// Lets `fill` write the bytes at `span` from `pointer`, unless there are none or the pointer is null.
@@ -133,15 +131,13 @@ pub fn pack_bytes(
     alignment: usize,
     fill: impl FnOnce(&mut Context, &mut [u8]) -> Result,
 ) -> Result {
-    match cx.state.transfer_buffers().pixel_pack.as_ref().map(|buffer| buffer.storage()).transpose()? {
+    match cx.state.transfer_buffers().pixel_pack.as_ref().map(|buffer| buffer.store()).transpose()? {
         _ if span.is_empty() => Ok(()),
-        Some(storage) => {
-            let range = buffer_range(pointer.address(), span, alignment, storage.bytes().len())?;
-            // Draws that are still to be recorded may read the buffer's old contents.
-            cx.recorder()?;
-            let filled = storage.write(range, |bytes| fill(cx, bytes))?;
-            cx.changed_shared(Dirty::ARRAYS);
-            filled
+        Some(store) => {
+            let range = buffer_range(pointer.address(), span, alignment, store.size())?;
+            let mut locked = store.on_host(&mut cx.renderer)?;
+            let bytes = locked.range_mut(&mut cx.renderer, range)?;
+            fill(cx, bytes)
         }
         None if pointer.is_null() => Ok(()),
         None => fill(cx, pointer.bytes_mut(span)?),

@@ -192,7 +192,7 @@ fn interleaved_arrays(cx: &mut Context, layout: u32, stride: Count, pointer: usi
 #[command("glClientActiveTexture")]
 fn client_active_texture(cx: &mut Context, unit: u32) -> Result {
     let index = numbered("set of texture coordinates", unit, gl::TEXTURE0, TEXTURE_COORDS)?;
-    cx.state.arrays_mut().active_unit = index;
+    *cx.state.client_unit_mut() = index;
     Ok(())
 }
 

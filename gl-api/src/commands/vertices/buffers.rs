@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::commands::prelude::*;
 use crate::objects::{Buffer, Mapping, Usage};
+use crate::state::State;
 
 gl_enum!(enum Target, "buffer target" {
     Array = ARRAY_BUFFER,
@@ -20,27 +21,33 @@ gl_enum!(enum Access, "buffer access" { Read = READ_ONLY, Write = WRITE_ONLY, Bo
 
 const READ_AND_WRITE: u32 = gl::MAP_READ_BIT | gl::MAP_WRITE_BIT;
 
-fn binding(cx: &mut Context, target: Target) -> &mut Option<Arc<Buffer>> {
+fn binding(state: &State, target: Target) -> &Option<Arc<Buffer>> {
     match target {
-        Target::Array => &mut cx.state.arrays_mut().array_buffer,
-        Target::Elements => &mut cx.state.arrays_mut().bound.elements,
-        Target::PixelPack => &mut cx.state.transfer_buffers_mut().pixel_pack,
-        Target::PixelUnpack => &mut cx.state.transfer_buffers_mut().pixel_unpack,
-        Target::CopyRead => &mut cx.state.transfer_buffers_mut().copy_read,
-        Target::CopyWrite => &mut cx.state.transfer_buffers_mut().copy_write,
+        Target::Array => &state.arrays().array_buffer,
+        Target::Elements => &state.arrays().bound.elements,
+        Target::PixelPack => &state.transfer_buffers().pixel_pack,
+        Target::PixelUnpack => &state.transfer_buffers().pixel_unpack,
+        Target::CopyRead => &state.transfer_buffers().copy_read,
+        Target::CopyWrite => &state.transfer_buffers().copy_write,
     }
 }
 
-fn bound(cx: &mut Context, target: Target) -> Result<&Buffer> {
-    binding(cx, target).as_deref().ok_or(Error::invalid_operation("no buffer is bound to the target"))
+fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
+    if binding(state, target).as_ref().map(Arc::as_ptr) == buffer.as_ref().map(Arc::as_ptr) {
+        return;
+    }
+    *match target {
+        Target::Array => state.array_buffer_mut(),
+        Target::Elements => &mut state.arrays_mut().bound.elements,
+        Target::PixelPack => &mut state.transfer_buffers_mut().pixel_pack,
+        Target::PixelUnpack => &mut state.transfer_buffers_mut().pixel_unpack,
+        Target::CopyRead => &mut state.transfer_buffers_mut().copy_read,
+        Target::CopyWrite => &mut state.transfer_buffers_mut().copy_write,
+    } = buffer;
 }
 
-/// Changes or maps the bound buffer, which any context's arrays may read.
-#[inline]
-fn change<R>(cx: &mut Context, target: Target, change: impl FnOnce(&Buffer) -> Result<R>) -> Result<R> {
-    let changed = change(bound(cx, target)?);
-    cx.changed_shared(Dirty::ARRAYS);
-    changed
+fn bound(state: &State, target: Target) -> Result<&Buffer> {
+    binding(state, target).as_deref().ok_or(Error::invalid_operation("no buffer is bound to the target"))
 }
 
 fn range_within(size: usize, offset: ByteCount, length: ByteCount) -> Result<Range<usize>> {
@@ -63,7 +70,7 @@ fn is_buffer(cx: &mut Context, name: u32) -> bool {
 fn bind_buffer(cx: &mut Context, target: Target, name: u32) -> Result {
     let create = || Arc::new(Buffer::new(name));
     let buffer = (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create)).transpose()?;
-    *binding(cx, target) = buffer;
+    bind(&mut cx.state, target, buffer);
     Ok(())
 }
 
@@ -72,20 +79,16 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
     for &name in names.read(count.0)?.iter() {
         let Some(buffer) = cx.shared.buffers.lock().remove(name) else { continue };
         // That it was not mapped is no error.
-        let _ = buffer.unmap();
-        let unbind = |binding: &mut Option<Arc<Buffer>>| drop(binding.take_if(|bound| Arc::ptr_eq(bound, &buffer)));
-        for target in [
-            Target::Array,
-            Target::Elements,
-            Target::PixelPack,
-            Target::PixelUnpack,
-            Target::CopyRead,
-            Target::CopyWrite,
-        ] {
-            unbind(binding(cx, target));
+        let _ = buffer.unmap(&mut cx.renderer);
+        let is_deleted = |binding: &Option<Arc<Buffer>>| binding.as_ref().is_some_and(|it| Arc::ptr_eq(it, &buffer));
+        use Target::*;
+        for target in [Array, Elements, PixelPack, PixelUnpack, CopyRead, CopyWrite] {
+            if is_deleted(binding(&cx.state, target)) {
+                bind(&mut cx.state, target, None);
+            }
         }
-        for array in &mut cx.state.arrays_mut().bound.arrays {
-            unbind(&mut array.buffer);
+        for array in cx.state.arrays_mut().bound.arrays.iter_mut().filter(|array| is_deleted(&array.buffer)) {
+            array.buffer = None;
         }
     }
     Ok(())
@@ -94,26 +97,21 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
 #[command("glBufferData")]
 fn buffer_data(cx: &mut Context, target: Target, size: ByteCount, data: In<u8>, usage: Usage) -> Result {
     let data = (!data.is_null()).then(|| data.bytes(size.0)).transpose()?;
-    change(cx, target, |buffer| buffer.specify(size.0, data, usage))
+    bound(&cx.state, target)?.specify(&mut cx.renderer, size.0, data, usage)
 }
 
 #[command("glBufferSubData")]
 fn buffer_sub_data(cx: &mut Context, target: Target, offset: ByteCount, length: ByteCount, data: In<u8>) -> Result {
-    change(cx, target, |buffer| {
-        let storage = buffer.storage()?;
-        let range = range_within(storage.bytes().len(), offset, length)?;
-        if data.is_null() {
-            return Ok(());
-        }
-        let data = data.bytes(length.0)?;
-        storage.write(range, |bytes| bytes.copy_from_slice(data))
-    })
+    let store = bound(&cx.state, target)?.store()?;
+    range_within(store.size(), offset, length)?;
+    if data.is_null() { Ok(()) } else { store.overwrite(&mut cx.renderer, offset.0, data.bytes(length.0)?) }
 }
 
 #[command("glGetBufferSubData")]
 fn get_buffer_sub_data(cx: &mut Context, target: Target, offset: ByteCount, length: ByteCount, out: Out<u8>) -> Result {
-    let storage = bound(cx, target)?.storage()?;
-    out.fill(storage.bytes()[range_within(storage.bytes().len(), offset, length)?].iter().copied());
+    let store = bound(&cx.state, target)?.store()?;
+    let range = range_within(store.size(), offset, length)?;
+    out.fill(store.on_host(&mut cx.renderer)?[range].iter().copied());
     Ok(())
 }
 
@@ -126,17 +124,12 @@ fn copy_buffer_sub_data(
     to: ByteCount,
     length: ByteCount,
 ) -> Result {
-    let source = bound(cx, source)?.storage()?;
-    change(cx, destination, |buffer| {
-        let destination = buffer.storage()?;
-        let (size, read) = (destination.bytes().len(), range_within(source.bytes().len(), from, length)?);
-        let written = range_within(size, to, length)?;
-        if Arc::ptr_eq(&source, &destination) {
-            ensure!(from.0.abs_diff(to.0) >= length.0, InvalidValue, "the ranges overlap");
-            return destination.write(0..size, |bytes| bytes.copy_within(read, to.0));
-        }
-        destination.write(written, |bytes| bytes.copy_from_slice(&source.bytes()[read]))
-    })
+    let (source, destination) = (bound(&cx.state, source)?.store()?, bound(&cx.state, destination)?.store()?);
+    let read = range_within(source.size(), from, length)?;
+    range_within(destination.size(), to, length)?;
+    let are_apart = !Arc::ptr_eq(&source, &destination) || from.0.abs_diff(to.0) >= length.0;
+    ensure!(are_apart, InvalidValue, "the ranges overlap");
+    destination.copy_from(&mut cx.renderer, &source, read, to.0)
 }
 
 #[command("glMapBuffer")]
@@ -146,7 +139,8 @@ fn map_buffer(cx: &mut Context, target: Target, access: Access) -> Result<*mut u
         Access::Write => gl::MAP_WRITE_BIT,
         Access::Both => READ_AND_WRITE,
     };
-    change(cx, target, |buffer| buffer.map(Mapping { range: 0..buffer.size(), access }))
+    let buffer = bound(&cx.state, target)?;
+    buffer.map(&mut cx.renderer, Mapping { range: 0..buffer.size(), access })
 }
 
 #[command("glMapBufferRange")]
@@ -158,7 +152,7 @@ fn map_buffer_range(
     access: u32,
 ) -> Result<*mut u8> {
     const DISCARDING: u32 = gl::MAP_INVALIDATE_RANGE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT | gl::MAP_UNSYNCHRONIZED_BIT;
-    let (size, has) = (bound(cx, target)?.size(), |bits: u32| access & bits != 0);
+    let (buffer, has) = (bound(&cx.state, target)?, |bits: u32| access & bits != 0);
     ensure!(length.0 > 0, InvalidOperation, "the length is zero");
     ensure!(
         !has(!(READ_AND_WRITE | DISCARDING | gl::MAP_FLUSH_EXPLICIT_BIT)),
@@ -172,25 +166,25 @@ fn map_buffer_range(
         "reading cannot discard or be unsynchronised"
     );
     ensure!(!has(gl::MAP_FLUSH_EXPLICIT_BIT) || has(gl::MAP_WRITE_BIT), InvalidOperation, "only writes can be flushed");
-    change(cx, target, |buffer| buffer.map(Mapping { range: range_within(size, offset, length)?, access }))
+    buffer.map(&mut cx.renderer, Mapping { range: range_within(buffer.size(), offset, length)?, access })
 }
 
-/// The mapping is the buffer itself, so what was written is already in place.
 #[command("glFlushMappedBufferRange")]
 fn flush_mapped_buffer_range(cx: &mut Context, target: Target, offset: ByteCount, length: ByteCount) -> Result {
-    let mapping = bound(cx, target)?.mapping().filter(|mapping| mapping.access & gl::MAP_FLUSH_EXPLICIT_BIT != 0);
+    let buffer = bound(&cx.state, target)?;
+    let mapping = buffer.mapping().filter(|mapping| mapping.access & gl::MAP_FLUSH_EXPLICIT_BIT != 0);
     let mapping = mapping.ok_or(Error::invalid_operation("the buffer is not mapped for explicit flushing"))?;
-    range_within(mapping.range.len(), offset, length).map(drop)
+    range_within(mapping.range.len(), offset, length).map(|range| buffer.flush_mapped(&mut cx.renderer, range))
 }
 
 #[command("glUnmapBuffer")]
 fn unmap_buffer(cx: &mut Context, target: Target) -> Result<bool> {
-    change(cx, target, Buffer::unmap).map(|()| true)
+    bound(&cx.state, target)?.unmap(&mut cx.renderer).map(|()| true)
 }
 
 #[command("glGetBufferParameter{i}v")]
 fn get_buffer_parameter<T: Queried>(cx: &mut Context, target: Target, name: u32, out: Out<T>) -> Result {
-    let buffer = bound(cx, target)?;
+    let buffer = bound(&cx.state, target)?;
     let Mapping { range, access } = buffer.mapping().unwrap_or(Mapping { range: 0..0, access: 0 });
     out.reply(match name {
         gl::BUFFER_SIZE => Value::from(buffer.size()),
@@ -212,6 +206,6 @@ fn get_buffer_pointer(cx: &mut Context, target: Target, name: u32, out: Out<*mut
     if name != gl::BUFFER_MAP_POINTER {
         return Err(Error::invalid_enum("buffer pointer", name));
     }
-    out.set(bound(cx, target)?.mapped_address().cast());
+    out.set(bound(&cx.state, target)?.mapped_address().cast());
     Ok(())
 }

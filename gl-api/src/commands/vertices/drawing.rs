@@ -57,13 +57,14 @@ fn draw_indexed(
     base_vertex: i32,
 ) -> Result {
     let size = count.0.saturating_mul(ty.size());
-    let storage = cx.renderer.take_index_storage(&mut cx.state)?;
-    let home = storage.as_deref().map(|storage| (storage, indices.address()));
+    let store = cx.renderer.take_indices(&mut cx.state)?;
+    let home = store.as_deref().map(|store| (store, indices.address()));
     let bytes = match home {
         // Reading past a buffer's end is undefined, not an error. Programs that give the count in bytes expect the
         // indices that exist to be drawn.
-        Some((storage, offset)) => {
-            let rest = storage.bytes().get(offset..).unwrap_or_default();
+        Some((store, offset)) => {
+            // SAFETY: the store is valid on the host, so a draw writes nothing to it.
+            let rest = unsafe { store.bytes_unlocked() }.get(offset..).unwrap_or_default();
             rest.get(..size).unwrap_or(if cx.settings.strict { &[] } else { rest })
         }
         None if indices.is_null() => &[],
@@ -78,7 +79,7 @@ fn draw_indexed(
         start += length + 1;
     }
     draw(cx, mode, elements.range(start..indices.len()), instances.0 as u32)?;
-    cx.renderer.return_index_storage(storage);
+    cx.renderer.return_indices(store);
     Ok(())
 }
 

@@ -80,7 +80,7 @@ impl Processor {
         self.has_samplers = !samplers.is_empty();
         for (binding, key) in samplers.iter().zip(&mut key.vertex_samplers) {
             let Some((texture, sampling)) = texture_at(state, binding) else { continue };
-            key.compare = texture.sampled(batch.flushed()?, sampling)?.map_or(0, |sampled| sampled.key.compare);
+            key.compare = texture.sampled(&mut batch.ahead(), sampling)?.map_or(0, |sampled| sampled.key.compare);
         }
         let identity = (stage.as_deref().map_or(0, StageCode::id), key, wanted);
         match self.stages.iter().position(|prepared| prepared.identity == identity) {

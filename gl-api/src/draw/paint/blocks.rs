@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use vk_backend::Recorder;
-
 use crate::draw::setup::Setup;
 use crate::draw::stream::RecordIndices;
 use crate::draw::values::Values;
 use crate::draw::variants::Variant;
+use crate::objects::Ahead;
 use crate::state::{Dirty, State};
 
 #[derive(Default)]
@@ -28,7 +27,7 @@ impl BlockWriter {
         state: &State,
         setup: &Setup,
         variant: &Arc<Variant>,
-        recorder: &mut Recorder,
+        mut recorder: Ahead,
     ) -> &RecordIndices {
         let kept = self.epoch == recorder.record_epoch()
             && self.written_for.as_ref().is_some_and(|it| Arc::ptr_eq(it, variant));

@@ -1,27 +1,21 @@
-//! Draws from vertex arrays.
+//! Draws from vertex arrays in place.
+
+use std::ops::Range;
 
 use vk_backend::{Buffer, Features, Recorder, Source, Topology};
 
 use super::Painter;
 use super::layout::Layout;
 use super::streamed::{append_indices, stream_topology};
-use crate::draw::setup::Treatment;
 use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, Order};
 use crate::error::Result;
 use crate::fallible;
-use crate::objects::Storage;
+use crate::objects::DataStore;
 use crate::state::State;
-
-/// Up to this many elements, converting them into the stream costs less than binding arrays and drawing.
-const STREAMED_FROM_MEMORY: usize = 192;
-/// The same for buffers, which may need no copying at all.
-const STREAMED_FROM_BUFFERS: usize = 36;
-/// A draw whose indices lie further apart than this on average is gathered, not copied as a span.
-const SPARSENESS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    layout: Layout,
+    pub layout: Layout,
     /// Whether `layout` is resident, and the arrays have not changed since.
     reusable: bool,
     quads: Option<QuadIndices>,
@@ -51,49 +45,36 @@ fn native_topology(mode: Mode, order: Order, features: Features) -> Option<Topol
 }
 
 impl Painter {
-    /// Draws whole primitives in a treatment that the device can do by itself.
+    /// Arranges the arrays of `slots` for a draw of `count` elements, and tells whether the device has them all.
     #[inline]
-    pub fn draw_arrays(
-        &mut self,
-        state: &State,
-        treatment: Treatment,
-        views: &ArrayViews,
-        mode: Mode,
-        elements: Elements,
-        instances: u32,
-    ) -> Result {
-        self.prepare(state, treatment)?;
-        let fetched = self.batch.inputs() & views.supplied;
-        let streamable = instances == 1 && fetched & views.instanced == 0;
-        let small = if fetched & views.client == 0 { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
-        if streamable && elements.len() <= small && self.batch.merges {
-            return self.stream_arrays(state, views, mode, elements);
-        }
-
+    pub(super) fn lay_out(&mut self, views: &ArrayViews, slots: u32, count: usize) -> Result<bool> {
         let cache = &mut self.direct;
-        if !cache.reusable || cache.layout.slots != fetched {
+        if !cache.reusable || cache.layout.slots != slots {
             cache.reusable = false;
-            cache.layout.build(self.batch.device(), views, fetched, elements.len())?;
+            cache.layout.build(self.batch.flushed()?, views, slots, count)?;
             cache.reusable = cache.layout.is_resident();
         }
-        // The device keeps wild indices within a resident buffer.
-        let span = if cache.reusable { Some(0..0) } else { elements.span() };
-        let sparse = |span: &std::ops::Range<usize>| streamable && span.len() / SPARSENESS > elements.len();
-        let Some(span) =
-            span.filter(|span| cache.reusable || (cache.layout.covers(views, span, instances) && !sparse(span)))
-        else {
-            return self.stream_in_pieces(state, views, mode, elements);
-        };
+        Ok(cache.reusable)
+    }
 
-        let inputs = self.open_direct(state, fetched)?;
-        self.direct.layout.bind(self.batch.unflushed(), inputs, views, &span, instances)?;
+    /// Draws from arrays that have been laid out, staging `span` of those that the device lacks.
+    #[inline]
+    pub fn draw_in_place(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        (mode, elements, instances): (Mode, Elements, u32),
+        span: Range<usize>,
+    ) -> Result {
+        let inputs = self.open_direct(state, self.direct.layout.slots)?;
+        self.direct.layout.bind(self.batch.flushed()?, inputs, views, &span, instances)?;
         self.draw_bound(state, mode, elements, span.start as u32, instances)
     }
 
     /// Draws from bound arrays whose vertex 0 is element `origin`.
     fn draw_bound(&mut self, state: &State, mode: Mode, elements: Elements, origin: u32, instances: u32) -> Result {
         let (order, features, count) = (self.setup.order(state, mode), self.setup.features, elements.len() as u32);
-        let (recorder, native) = (self.batch.unflushed(), native_topology(mode, order, features));
+        let (recorder, native) = (self.batch.flushed()?, native_topology(mode, order, features));
         let topology = native.unwrap_or_else(|| stream_topology(state, mode));
         recorder.set_topology(topology);
         let (indices, base_vertex) = match elements {
@@ -131,14 +112,14 @@ impl Painter {
 }
 
 /// Binds indices where they are on the device, or stages them. Returns the place of the first.
-fn bind_indices(recorder: &mut Recorder, indices: IndexSlice, home: Option<(&Storage, usize)>) -> Result<u32> {
+fn bind_indices(recorder: &mut Recorder, indices: IndexSlice, home: Option<(&DataStore, usize)>) -> Result<u32> {
     let ty = match indices.ty {
         IndexType::U8 => vk_backend::IndexType::U8,
         IndexType::U16 => vk_backend::IndexType::U16,
         IndexType::U32 => vk_backend::IndexType::U32,
     };
-    if let Some((storage, offset)) = home.filter(|(_, offset)| offset.is_multiple_of(indices.ty.size()))
-        && let Some(buffer) = storage.device_copy(recorder.device(), indices.bytes.len())?
+    if let Some((store, offset)) = home.filter(|(_, offset)| offset.is_multiple_of(indices.ty.size()))
+        && let Some(buffer) = store.device_copy(recorder, indices.bytes.len())?
     {
         recorder.set_index_buffer(Source::Buffer(&buffer, 0), ty);
         return Ok((offset / indices.ty.size()) as u32);

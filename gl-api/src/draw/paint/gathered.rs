@@ -5,7 +5,7 @@ use vk_backend::Topology;
 use super::Painter;
 use super::streamed::{LONG_VERTICES, append_indices, stream_topology};
 use crate::draw::stream::Stream;
-use crate::draw::vertices::{ArrayViews, Elements, IndexType, Mode, Order, Packed};
+use crate::draw::vertices::{ArrayViews, Elements, IndexType, Mode, Order, PIECE_VERTICES, Packed};
 use crate::error::Result;
 use crate::state::State;
 
@@ -31,7 +31,7 @@ impl Draw {
             _ if slots == 0 || slots & views.client != 0 => return None,
             Elements::Range { first, .. } => (first as usize, None),
             Elements::Indexed { indices, base_vertex, home } => {
-                (home.filter(|(storage, _)| !storage.is_volatile())?.1, Some((indices.ty, base_vertex)))
+                (home.filter(|(store, _)| !store.is_volatile())?.1, Some((indices.ty, base_vertex)))
             }
         };
         Some(Self { slots, shape, start, count: elements.len(), indexing })
@@ -55,13 +55,11 @@ impl Repeated {
 
 impl Painter {
     /// Like [`Self::stream_arrays`], for a draw of any size.
-    pub(super) fn stream_in_pieces(
-        &mut self,
-        state: &State,
-        views: &ArrayViews,
-        mode: Mode,
-        elements: Elements,
-    ) -> Result {
+    #[inline]
+    pub fn stream_in_pieces(&mut self, state: &State, views: &ArrayViews, mode: Mode, elements: Elements) -> Result {
+        if elements.len() <= PIECE_VERTICES {
+            return self.stream_arrays(state, views, mode, elements);
+        }
         mode.pieces(elements.len()).map(|piece| elements.range(piece)).try_for_each(|piece| {
             if piece.len() <= LONG_VERTICES {
                 return self.stream_arrays(state, views, mode, piece);
@@ -72,13 +70,7 @@ impl Painter {
     }
 
     /// Draws prepared elements through the stream.
-    pub(super) fn stream_arrays(
-        &mut self,
-        state: &State,
-        views: &ArrayViews,
-        mode: Mode,
-        elements: Elements,
-    ) -> Result {
+    fn stream_arrays(&mut self, state: &State, views: &ArrayViews, mode: Mode, elements: Elements) -> Result {
         let (shape, inputs) =
             ((mode, stream_topology(state, mode), self.setup.order(state, mode)), self.batch.inputs());
         self.open_stream(state, shape.1, 0)?;

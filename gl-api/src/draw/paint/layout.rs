@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use translator::Slot;
-use vk_backend::{Buffer, Capabilities, Device, Recorder, Source, VertexAttribute, VertexBinding, VertexFormat};
+use vk_backend::{Buffer, Capabilities, Recorder, Source, VertexAttribute, VertexBinding, VertexFormat};
 
 use super::inputs::{Inputs, PerInput};
 use crate::draw::stream::VEC4;
@@ -50,19 +50,19 @@ fn native_format(view: &ArrayView, capabilities: &Capabilities) -> Option<Vertex
     view.device_format().filter(|&format| aligned && reachable && divisible && capabilities.fetches(format))
 }
 
-fn storage_start(view: &ArrayView) -> Option<usize> {
-    view.storage.as_ref().map(|storage| storage.bytes().as_ptr() as usize)
+fn store_start(view: &ArrayView) -> Option<usize> {
+    view.store.as_ref().map(|store| store.address().addr())
 }
 
 impl Layout {
     /// Lays out the arrays of `slots` for a draw of about `count` elements.
-    pub fn build(&mut self, device: &Device, views: &ArrayViews, slots: u32, count: usize) -> Result {
+    pub fn build(&mut self, recorder: &mut Recorder, views: &ArrayViews, slots: u32, count: usize) -> Result {
         self.slots = slots;
         self.attributes.clear();
         self.bindings.clear();
         self.groups.clear();
         for (location, (slot, view)) in views.among(slots).enumerate() {
-            let format = native_format(view, device.capabilities());
+            let format = native_format(view, recorder.device().capabilities());
             let joined = format.and_then(|_| self.groups.iter_mut().position(|group| group.join(views, slot, view)));
             let binding = joined.unwrap_or_else(|| {
                 let feed = if format.is_some() { Feed::Copied } else { Feed::Converted };
@@ -83,7 +83,7 @@ impl Layout {
         }
         for group in &mut self.groups {
             let leader = &views[group.leader];
-            let stride = group.choose_feed(device, leader, count)?;
+            let stride = group.choose_feed(recorder, leader, count)?;
             let divisor = if matches!(group.feed, Feed::Converted) { leader.divisor.min(1) } else { leader.divisor };
             self.bindings.push(VertexBinding { stride: stride as u32, divisor });
         }
@@ -132,7 +132,7 @@ impl Group {
         let end = (leader.address + self.width).max(view.address + view.format.size());
         let joins = matches!(self.feed, Feed::Copied)
             && end - start <= view.stride
-            && (leader.stride, leader.divisor, storage_start(leader)) == (view.stride, view.divisor, storage_start(view))
+            && (leader.stride, leader.divisor, store_start(leader)) == (view.stride, view.divisor, store_start(view))
             // Staging moves the leader to an aligned place, which must leave the others aligned.
             && (leader.address | view.address | view.stride).is_multiple_of(4);
         if joins {
@@ -145,15 +145,15 @@ impl Group {
     }
 
     /// Settles how the group reaches the device, and returns its stride there.
-    fn choose_feed(&mut self, device: &Device, leader: &ArrayView, count: usize) -> Result<usize> {
+    fn choose_feed(&mut self, recorder: &mut Recorder, leader: &ArrayView, count: usize) -> Result<usize> {
         if matches!(self.feed, Feed::Converted) {
             SlowPath::VertexConversion.report();
             return Ok(size_of::<Vec4>());
         }
-        if let Some(storage) = leader.storage.as_ref().filter(|_| self.len > 0)
-            && let Some(buffer) = storage.device_copy(device, count.saturating_mul(self.width))?
+        if let Some(store) = leader.store.as_ref().filter(|_| self.len > 0)
+            && let Some(buffer) = store.device_copy(recorder, count.saturating_mul(self.width))?
         {
-            self.feed = Feed::Resident(buffer, leader.address - storage.bytes().as_ptr() as usize);
+            self.feed = Feed::Resident(buffer, leader.address - store.address().addr());
         } else if leader.stride > 2 * self.width + 32 {
             self.feed = Feed::Compacted;
             return Ok(self.width.next_multiple_of(4));

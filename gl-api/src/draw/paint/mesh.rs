@@ -6,20 +6,15 @@ use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding, VertexFormat
 use super::inputs::PerInput;
 use super::{Painter, list_topology};
 use crate::draw::mesh::{Home, Mesh, Welded};
-use crate::draw::setup::Technique;
-use crate::draw::vertices::{Class, Packed, Vec4};
+use crate::draw::vertices::{Packed, Vec4};
 use crate::error::Result;
-use crate::state::{State, Switch};
+use crate::state::State;
 
 impl Painter {
     /// `room` is for the vertices, if they must be unpacked.
     #[inline]
     pub fn draw_mesh(&mut self, state: &State, mesh: &Mesh, room: &mut Vec<Vec4>) -> Result {
-        let bare_triangles = mesh.only_triangles && state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0;
-        if let [treatment] = *self.treatments(state, mesh.class, bare_triangles)
-            && treatment.technique == Technique::Device
-            && !(mesh.class == Class::Lines && state.is_on(Switch::LineStipple))
-            && self.batch.merges
+        if let Some(treatment) = self.route_mesh(state, mesh)
             && let Some(welded) = mesh.welded(self.batch.device(), |mode| self.setup.order(state, mode))?
         {
             self.prepare(state, treatment)?;
@@ -53,7 +48,7 @@ impl Painter {
         }))
         .collect();
         let inputs = self.open_direct(state, mesh.slots)?;
-        let recorder = self.batch.unflushed();
+        let recorder = self.batch.flushed()?;
         let stride = (layout.stride() * size_of::<f32>()) as u32;
         inputs.bind(recorder, &attributes, &[VertexBinding { stride, divisor: 0 }], &[Source::Buffer(vertices, 0)])?;
         recorder.set_topology(topology);

@@ -1,4 +1,4 @@
-//! Sends primitives to the device: through the stream if they are small or need rebuilding, else straight from arrays.
+//! Sends primitives to the device, in the way that `routing` chooses for each draw.
 
 mod blocks;
 mod direct;
@@ -8,6 +8,7 @@ mod layout;
 mod mesh;
 mod pieces;
 mod pixels;
+mod routing;
 mod streamed;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use blocks::BlockWriter;
 use inputs::Inputs;
 pub use pixels::PixelRect;
+pub use routing::Way;
 use translator::Slot;
 use vk_backend::{Device, Stage, Topology};
 
@@ -133,8 +135,8 @@ impl Painter {
         let is_standing_in = constants != 0 && from.stands_in_for(variant, self.batch.device());
         let (variant, repeated) = if is_standing_in { (from, constants) } else { (variant, 0) };
         self.batch.make_room(variant.plan.size)?;
-        let recorder = self.batch.unflushed();
-        let [vertex, fragment] = *self.blocks.update(state, &self.setup, variant, recorder);
+        let [vertex, fragment] = *self.blocks.update(state, &self.setup, variant, self.batch.ahead());
+        let recorder = self.batch.flushed()?;
         recorder.set_program(variant.program(recorder.device())?);
         recorder.set_records(Stage::Vertex, vertex);
         recorder.set_records(Stage::Fragment, fragment);

@@ -220,7 +220,7 @@ impl Setup {
             key.pixels = treatment.pixels;
         }
         if dirty.intersects(textures::SOURCES) {
-            self.textures.find(state, batch.unflushed(), stages, key)?;
+            self.textures.find(state, &mut batch.ahead(), stages, key)?;
         }
 
         let same_variant = batch.variant().is_some_and(|variant| variant.is_for(stages, key));

@@ -6,13 +6,13 @@ use arrayvec::ArrayVec;
 use translator::limits::{COMBINED_SAMPLERS, TEXTURE_COORDS};
 use translator::{Key, SamplerBinding, SamplerKey, SamplerUnit, StageCode, TextureTarget, UnitKey};
 use vk_backend::{
-    Device, Format, Image, ImageDesc, ImageKind, ImageView, Recorder, Sampler, SamplerDesc, Swizzle, ViewDesc, Wrap,
+    Device, Format, Image, ImageDesc, ImageKind, ImageView, Sampler, SamplerDesc, Swizzle, ViewDesc, Wrap,
 };
 
 use super::combiners;
 use crate::draw::batch::Batch;
 use crate::error::Result;
-use crate::objects::{Geometry, Sampled, Sampling};
+use crate::objects::{Ahead, Geometry, Sampled, Sampling};
 use crate::state::{Dirty, State, Switch};
 
 /// The framebuffer counts because a texture with a border is sampled from a copy, which drawing to it outdates.
@@ -65,7 +65,7 @@ impl Textures {
     pub fn find(
         &mut self,
         state: &State,
-        recorder: &mut Recorder,
+        recorder: &mut Ahead,
         [vertex, fragment]: [Option<&StageCode>; 2],
         key: &mut Key,
     ) -> Result {
@@ -86,7 +86,7 @@ impl Textures {
     fn find_for_program(
         &mut self,
         state: &State,
-        recorder: &mut Recorder,
+        recorder: &mut Ahead,
         stage: &StageCode,
         keys: &mut [SamplerKey],
     ) -> Result {
@@ -99,7 +99,7 @@ impl Textures {
         Ok(())
     }
 
-    fn find_for_units(&mut self, state: &State, recorder: &mut Recorder, key: &mut Key) -> Result {
+    fn find_for_units(&mut self, state: &State, recorder: &mut Ahead, key: &mut Key) -> Result {
         let enabled = TARGETS.iter().fold(0, |units, (switch, _)| units | state.enables().mask(*switch));
         for unit in (0..TEXTURE_COORDS).take_while(|unit| enabled >> unit != 0) {
             let is_on = |(switch, _): &&(Switch, _)| state.enables().mask(*switch) >> unit & 1 != 0;
@@ -116,7 +116,7 @@ impl Textures {
     fn look_up(
         &mut self,
         state: &State,
-        recorder: &mut Recorder,
+        recorder: &mut Ahead,
         unit: usize,
         target: TextureTarget,
         may_compare: bool,

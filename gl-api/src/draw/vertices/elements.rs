@@ -83,7 +83,7 @@ pub enum Elements<'a> {
         indices: IndexSlice<'a>,
         base_vertex: i32,
         /// The buffer that holds the indices, and their offset in it.
-        home: Option<(&'a crate::objects::Storage, usize)>,
+        home: Option<(&'a crate::objects::DataStore, usize)>,
     },
 }
 
@@ -99,7 +99,7 @@ impl Elements<'_> {
         match self {
             Self::Range { first, .. } => Self::Range { first: first + range.start as u32, count: range.len() },
             Self::Indexed { indices, base_vertex, home } => Self::Indexed {
-                home: home.map(|(storage, offset)| (storage, offset + range.start * indices.ty.size())),
+                home: home.map(|(store, offset)| (store, offset + range.start * indices.ty.size())),
                 indices: indices.range(range),
                 base_vertex,
             },

@@ -11,7 +11,7 @@ use super::{Elements, Vec4};
 use crate::boundary::{Scalar, vec4, vec4_normalized};
 use crate::error::Result;
 use crate::fallible;
-use crate::objects::Storage;
+use crate::objects::DataStore;
 use crate::state::{Array, ArrayFormat, ArrayType, Attributes, VertexArray};
 
 /// An enabled array, resolved to memory.
@@ -20,7 +20,7 @@ pub struct ArrayView {
     pub stride: usize,
     pub divisor: u32,
     /// The buffer that holds it, kept alive for `address`.
-    pub storage: Option<Arc<Storage>>,
+    pub store: Option<Arc<DataStore>>,
     pub address: usize,
     /// How many elements there are. Client memory has as many as the application asks for.
     pub len: usize,
@@ -30,17 +30,18 @@ impl ArrayView {
     fn new(array: &Array) -> Result<Self> {
         let size = array.format.size();
         let stride = if array.stride == 0 { size } else { array.stride as usize };
-        let storage = array.buffer.as_ref().map(|buffer| buffer.storage_to_draw()).transpose()?;
-        let (address, len) = match storage.as_deref().map(Storage::bytes) {
-            Some(bytes) => {
-                let bytes = bytes.get(array.pointer..).unwrap_or_default();
-                (bytes.as_ptr() as usize, bytes.len().checked_sub(size).map_or(0, |room| room / stride + 1))
+        let store = array.buffer.as_ref().map(|buffer| buffer.store_to_draw()).transpose()?;
+        let (address, len) = match &store {
+            Some(store) => {
+                let offset = array.pointer.min(store.size());
+                let room = (store.size() - offset).checked_sub(size);
+                (store.address().expose_provenance() + offset, room.map_or(0, |room| room / stride + 1))
             }
             // An address in the first page is an offset left over from a buffer that was deleted or never bound.
             None if array.pointer < 4096 => (0, 0),
             None => (array.pointer, usize::MAX),
         };
-        Ok(Self { format: array.format, stride, divisor: array.divisor, storage, address, len })
+        Ok(Self { format: array.format, stride, divisor: array.divisor, store, address, len })
     }
 
     /// The bytes from the start of the first of some elements to `width` bytes into the last.
@@ -158,6 +159,8 @@ pub struct ArrayViews {
     pub instanced: u32,
     /// Those of them that the application can change unannounced: in its own memory, or in a mapping.
     pub client: u32,
+    /// Those of them whose buffer the device has written, so that the host's bytes are out of date.
+    pub on_device: u32,
     /// The least length of those that step by vertex.
     shortest: usize,
     views: [Option<ArrayView>; Slot::COUNT],
@@ -177,11 +180,13 @@ impl ArrayViews {
     pub fn resolve(&mut self, arrays: &VertexArray) -> Result {
         let supplied = arrays.supplied();
         Slot::each(self.supplied & !supplied).for_each(|slot| self.views[slot.index()] = None);
-        (self.supplied, self.instanced, self.client, self.shortest) = (supplied, 0, 0, usize::MAX);
+        (self.supplied, self.instanced, self.client, self.on_device, self.shortest) = (supplied, 0, 0, 0, usize::MAX);
         for slot in Slot::each(supplied) {
             let view = ArrayView::new(arrays.source(slot))?;
             self.instanced |= u32::from(view.divisor != 0) << slot.index();
-            self.client |= u32::from(view.storage.as_deref().is_none_or(Storage::is_volatile)) << slot.index();
+            self.client |= u32::from(view.store.as_deref().is_none_or(DataStore::is_volatile)) << slot.index();
+            self.on_device |=
+                u32::from(view.store.as_deref().is_some_and(DataStore::is_ahead_on_device)) << slot.index();
             self.shortest = self.shortest.min(if view.divisor == 0 { view.len } else { usize::MAX });
             self.views[slot.index()] = Some(view);
         }

@@ -30,6 +30,7 @@ use parking_lot::{Mutex, MutexGuard};
 use translator::{Border, TextureReader, TextureTarget};
 use vk_backend::Recorder;
 
+use super::Ahead;
 use super::sampler::CompareMode;
 use super::surface::Surface;
 use crate::error::{Result, ensure};
@@ -83,15 +84,15 @@ impl Texture {
         contents
     }
 
-    /// The texture as a draw binds it, or nothing if it is incomplete. It may record copies, but submits nothing.
-    pub fn sampled(&self, recorder: &mut Recorder, mut sampling: Sampling) -> Result<Option<Arc<Sampled>>> {
+    /// The texture as a draw binds it, or nothing if it is incomplete. It may fill images that no draw has yet.
+    pub fn sampled(&self, recorder: &mut Ahead, mut sampling: Sampling) -> Result<Option<Arc<Sampled>>> {
         let mut contents = self.contents.lock();
         // Fixed function and shaders then share the cached result.
         sampling.may_compare &= sampling.sampler.unwrap_or(contents.parameters.sampler).compare_mode == CompareMode::On;
         if let Some((_, sampled)) = contents.sampled.as_ref().filter(|(cached, _)| *cached == sampling) {
             return Ok(sampled.clone());
         }
-        let sampled = contents.prepare(recorder, &sampling)?.map(Arc::new);
+        let sampled = contents.prepare(recorder.0, &sampling)?.map(Arc::new);
         contents.on_host = Weak::new();
         // A framebuffer changes texels unannounced, which a copy would miss.
         let is_copy = sampled.as_ref().is_some_and(|sampled| sampled.key.border == Border::Texels);
@@ -101,7 +102,7 @@ impl Texture {
 
     /// Like [`Self::sampled`], for the CPU. It may wait for the device.
     pub fn on_host(&self, recorder: &mut Recorder, sampling: Sampling) -> Result<Option<Arc<dyn TextureReader>>> {
-        let Some(sampled) = self.sampled(recorder, sampling)? else { return Ok(None) };
+        let Some(sampled) = self.sampled(&mut Ahead::new(recorder), sampling)? else { return Ok(None) };
         let mut contents = self.contents.lock();
         if let Some(copy) = contents.on_host.upgrade().filter(|_| !contents.is_rendered()) {
             return Ok(Some(copy));

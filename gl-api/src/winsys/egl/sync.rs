@@ -32,7 +32,7 @@ pub fn destroy_sync(display: Handle, sync: Handle) -> Result {
     require(Session::of(display)?.fences.lock().remove(&sync).is_some(), EGL_BAD_PARAMETER)
 }
 
-/// The flags can ask only for a flush, which making the fence did.
+/// The flags can ask only for a flush, which making the fence did: any thread may wait for it, with no context.
 pub fn client_wait_sync(display: Handle, sync: Handle, _flags: i32, timeout: u64) -> Result<i32> {
     let passed = find(display, sync)?.passes_within(Duration::from_nanos(timeout));
     Ok(if passed { EGL_CONDITION_SATISFIED } else { EGL_TIMEOUT_EXPIRED })

@@ -69,6 +69,7 @@ impl Lane {
             (self.add_chunk(chunks, schedule, padded)?, 0)
         };
         schedule.submission.weight += padded;
+        schedule.counters.staged_bytes += size as u64;
         Ok(Staged { submission: schedule.submission.id, chunk: chunk as u32, offset: offset as u32, size: size as u32 })
     }
 

@@ -1,5 +1,6 @@
 //! The order of passes, transfers and submissions, and the barriers between them.
 
+mod buffers;
 pub(super) mod command;
 pub(super) mod dynamic;
 pub(super) mod framebuffer;
@@ -18,6 +19,7 @@ use crate::counters::{Counters, PassBreak};
 use crate::device::Device;
 use crate::error::Result;
 use crate::gpu::queue::Fence;
+use crate::resource::buffer::{Buffer, Contention, Hold};
 use crate::resource::target::Target;
 use framebuffer::Framebuffer;
 use hazards::Use;
@@ -97,6 +99,7 @@ impl Schedule {
         if !self.pass.is_empty() {
             let ordered =
                 self.order.before_pass(&mut self.submission.commands, &self.pass.uses, self.pass.samples_in_vertices);
+            self.counters.barriers += u64::from(self.submission.buffers.before_pass(&mut self.submission.commands));
             let operations = self.pass.record(&mut self.submission, self.device.workshop(), is_final);
             self.counters.barriers += u64::from(ordered);
             self.counters.resolves_in_pass += u64::from(operations.resolved.count_ones());
@@ -130,7 +133,27 @@ impl Schedule {
         self.ahead_of_pass()
     }
 
-    /// The device and the buffer for a command that uses no image.
+    pub fn contention(&self, buffer: &Buffer) -> Contention {
+        self.submission.buffers.contention(buffer, self.pass.commands.len() > 0)
+    }
+
+    /// As [`Self::transfer`], for buffers.
+    pub fn transfer_bytes(&mut self, uses: &[(&Buffer, Hold)]) -> (&ash::Device, vk::CommandBuffer) {
+        let is_drawn =
+            |&(buffer, hold): &(&Buffer, Hold)| matches!(hold, Hold::Write) && self.submission.buffers.contains(buffer);
+        if self.pass.commands.len() > 0 && uses.iter().any(is_drawn) {
+            self.end_pass(PassBreak::Upload);
+        }
+        let submission = &mut self.submission;
+        for &(buffer, hold) in uses {
+            submission.keep(buffer);
+            submission.hold(buffer, hold);
+        }
+        self.counters.barriers += u64::from(submission.buffers.before_transfer(&mut submission.commands, uses));
+        self.ahead_of_pass()
+    }
+
+    /// The device and the command buffer for a command that uses no image.
     pub fn ahead_of_pass(&mut self) -> (&ash::Device, vk::CommandBuffer) {
         self.submission.weight += STEP_WEIGHT;
         (&self.device.gpu().raw, self.submission.commands.raw())

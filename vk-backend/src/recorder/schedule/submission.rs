@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::buffers::BufferUses;
 use super::hazards::{Access, Use};
 use super::prologue::{FirstUse, Prologue};
 use crate::error::Result;
@@ -12,7 +13,7 @@ use crate::gpu::commands::CommandBuffer;
 use crate::gpu::queue::{Fence, Queue};
 use crate::gpu::roles::{Role, Scope};
 use crate::identity::{KeepAlive, Resource, unique_id};
-use crate::resource::buffer::Buffer;
+use crate::resource::buffer::{Buffer, Hold};
 
 /// Roughly the bytes that an object costs the host and the driver.
 const OBJECT_WEIGHT: usize = 256;
@@ -23,6 +24,7 @@ pub(crate) struct Submission {
     pub fence: Fence,
     /// Roughly the bytes that submitting it would, in time, set free. Zero if there is nothing to submit.
     pub weight: usize,
+    pub buffers: BufferUses,
     prologue: Prologue,
     prologue_commands: CommandBuffer,
     kept: Vec<KeepAlive>,
@@ -38,8 +40,17 @@ impl Submission {
             None => Spare([CommandBuffer::new(gpu)?, CommandBuffer::new(gpu)?]),
         };
         commands.begin()?;
-        let (prologue, kept) = Default::default();
-        Ok(Self { id: unique_id(), commands, fence: Fence::new(gpu)?, weight: 0, prologue, prologue_commands, kept })
+        let (buffers, prologue, kept) = Default::default();
+        Ok(Self {
+            id: unique_id(),
+            commands,
+            fence: Fence::new(gpu)?,
+            weight: 0,
+            buffers,
+            prologue,
+            prologue_commands,
+            kept,
+        })
     }
 
     /// Lets go of everything but the command buffers. The fence must have passed.
@@ -65,7 +76,16 @@ impl Submission {
 
     #[inline]
     pub fn use_buffer(&mut self, buffer: &Buffer) {
-        if self.keep(buffer) && buffer.is_new() {
+        if self.keep(buffer) {
+            self.hold(buffer, Hold::Use);
+        }
+    }
+
+    /// `buffer` has been kept.
+    pub(super) fn hold(&mut self, buffer: &Buffer, hold: Hold) {
+        let is_first = !self.buffers.contains(buffer);
+        self.buffers.hold(buffer, hold);
+        if is_first && buffer.is_new() {
             self.weight += buffer.size();
             self.prologue.new_buffers.push(buffer.clone());
         }
@@ -98,6 +118,7 @@ impl Submission {
     /// Hands the submission to the queue. If the driver had no memory to record it, its work is dropped, and later submissions
     /// find every image at rest as usual. The fence passes either way.
     pub fn submit(&mut self, queue: &Queue) -> Result<()> {
+        self.buffers.before_pass(&mut self.commands);
         self.commands.barrier(Scope::TRANSFER_WRITES, Scope::HOST_READS);
         let mut outcome = self.commands.end();
         let mut line = queue.join();
@@ -112,6 +133,7 @@ impl Submission {
             // SAFETY: the buffers have ended, and the submission lives until its fence passes.
             unsafe { fence.submit(vk::SubmitInfo::default().command_buffers(&buffers[recorded])) }
         });
+        self.buffers = BufferUses::default();
         outcome
     }
 }

@@ -1,6 +1,7 @@
-//! All that changes or reads images without the caller's shaders.
+//! All that changes or reads images and buffers without the caller's shaders.
 
 pub(crate) mod blit;
+mod buffers;
 mod clear;
 mod copy;
 pub(super) mod helper;

@@ -3,6 +3,8 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use ash::vk;
+
 use super::copy::transfer_size;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result};
@@ -11,6 +13,7 @@ use crate::gpu::queue::Fence;
 use crate::gpu::roles::Role;
 use crate::recorder::Recorder;
 use crate::recorder::rings::chunks::Chunk;
+use crate::recorder::schedule::Schedule;
 use crate::recorder::schedule::hazards::Use;
 use crate::resource::image::{Image, Region};
 use crate::state::Rect;
@@ -53,6 +56,10 @@ impl Recorder {
     /// Waits for one aspect of `region`, tightly packed, and resolved if multisampled. Starts a new epoch.
     pub fn read(&mut self, image: &Image, region: Region, aspect: Aspects) -> Result<&[u8]> {
         let readback = self.read_later(image, region, aspect)?;
+        self.await_readback(readback)
+    }
+
+    pub(super) fn await_readback(&mut self, readback: Readback) -> Result<&[u8]> {
         self.wait_for(&readback.fence)?;
         self.readback.insert(readback).wait()
     }
@@ -65,22 +72,23 @@ impl Recorder {
             let resolved = self.resolved(image, Rect { x: x as i32, y: y as i32, width, height }, aspect)?;
             return self.read_later(&resolved, resolved.region(0), aspect);
         }
+        self.read_by(size, |schedule, target| {
+            let copy = [image.locate(&region, aspect).packed_at(0)];
+            let (device, commands) = schedule.transfer(&[Use::read(image, &region)], PassBreak::Readback);
+            // SAFETY: the region was checked, the target is large enough, and the submission keeps both alive.
+            unsafe {
+                device.cmd_copy_image_to_buffer(commands, image.raw(), image.layout(Role::Source), target, &copy)
+            };
+        })
+    }
+
+    /// Lets `copy` fill `size` bytes of a buffer that the host can read, unless there are none, and flushes.
+    pub(super) fn read_by(&mut self, size: usize, copy: impl FnOnce(&mut Schedule, vk::Buffer)) -> Result<Readback> {
         self.readback = None;
         let rounded = size.max(1).checked_next_multiple_of(GRANULE).ok_or(Error::OutOfMemory)?;
         let chunk = self.readback_chunks.take(&mut self.schedule, rounded)?;
         if size > 0 {
-            let copy = [image.locate(&region, aspect).packed_at(0)];
-            let (device, commands) = self.schedule.transfer(&[Use::read(image, &region)], PassBreak::Readback);
-            // SAFETY: the region was checked, the buffer is large enough, and the submission keeps both alive.
-            unsafe {
-                device.cmd_copy_image_to_buffer(
-                    commands,
-                    image.raw(),
-                    image.layout(Role::Source),
-                    chunk.buffer.raw(),
-                    &copy,
-                )
-            };
+            copy(&mut self.schedule, chunk.buffer.raw());
         }
         Ok(Readback { chunk, size, fence: self.fence()?, arrived: OnceLock::new() })
     }

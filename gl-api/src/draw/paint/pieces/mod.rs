@@ -134,7 +134,7 @@ impl Painter {
         more: usize,
     ) -> Result<(u32, &mut [Vec4Bits])> {
         self.open_stream(state, topology, vertices.len() + more)?;
-        let (first, records) = self.batch.unflushed().alloc_records(vertices.len() + more);
+        let (first, records) = self.batch.ahead().alloc_records(vertices.len() + more);
         let (copied, room) = records.split_at_mut(vertices.len());
         copied.copy_from_slice(cast_slice(vertices));
         Ok((first, room))

@@ -1,0 +1,99 @@
+//! Chooses how a draw reaches the device.
+//!
+//! Drawing arrays in place costs a few Vulkan commands whatever their size, and is all that a large draw wants. A small
+//! one is quicker copied into the stream, where it joins its neighbours. But copying numbers vertices anew and draws
+//! one instance at a time, so it is open only to a variant that cannot observe the difference.
+
+use std::ops::Range;
+
+use translator::{Observed, Slot};
+
+use super::{Painter, UNPREPARED};
+use crate::draw::mesh::Mesh;
+use crate::draw::setup::{Technique, Treatment};
+use crate::draw::vertices::{ArrayViews, Class, Elements, Mode};
+use crate::error::Result;
+use crate::state::{State, Switch};
+
+/// Up to this many elements, converting them into the stream costs less than binding arrays and drawing.
+const STREAMED_FROM_MEMORY: usize = 192;
+/// The same for buffers, which may need no copying at all.
+const STREAMED_FROM_BUFFERS: usize = 36;
+/// A draw whose indices lie further apart than this on average is gathered, not copied as a span.
+const SPARSENESS: usize = 8;
+
+pub enum Way {
+    /// The device fetches from buffers that it has. The draw is prepared.
+    Resident,
+    /// The device fetches these elements, and what it lacks of them is staged. The draw is prepared.
+    Staged(Range<usize>),
+    /// The elements are converted into the stream. The draw is prepared.
+    Streamed,
+    /// Each instance is packed, and goes the way of the vertices between `glBegin` and `glEnd`.
+    Packed,
+}
+
+/// The one treatment of a draw, if that is to leave its primitives to the device.
+#[inline]
+fn left_to_device(treatments: &[Treatment]) -> Option<Treatment> {
+    if let [only @ Treatment { technique: Technique::Device, .. }] = *treatments { Some(only) } else { None }
+}
+
+fn has_all_edges(state: &State) -> bool {
+    state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0
+}
+
+impl Painter {
+    #[inline]
+    pub fn route_arrays(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        mode: Mode,
+        elements: Elements,
+        instances: u32,
+    ) -> Result<Way> {
+        if !state.is_rendering() {
+            // Selection and feedback run on the CPU.
+            return Ok(Way::Packed);
+        }
+        let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
+        let Some(treatment) = left_to_device(&self.treatments(state, mode.class(), bare_triangles)) else {
+            // The CPU takes the primitives apart, and passes the instance's number on as an attribute.
+            return Ok(Way::Packed);
+        };
+        self.prepare(state, treatment)?;
+        let variant = self.batch.variant().ok_or(UNPREPARED)?;
+        let fetched = variant.inputs & views.supplied;
+        let copied = if instances == 1 && fetched & views.instanced == 0 { Way::Streamed } else { Way::Packed };
+        let is_unnoticed = instances == 1 || !variant.observes.contains(Observed::INSTANCE_ID);
+        // Copying what the device has written would mean waiting for it.
+        let may_copy = is_unnoticed && fetched & views.on_device == 0;
+
+        let small = if fetched & views.client == 0 { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
+        if may_copy && self.batch.merges && elements.len().saturating_mul(instances as usize) <= small {
+            return Ok(copied);
+        }
+        if self.lay_out(views, fetched, elements.len())? {
+            // The device keeps wild indices within a buffer, so they need not be looked at.
+            return Ok(Way::Resident);
+        }
+        let Some(span) = elements.span().filter(|span| self.direct.layout.covers(views, span, instances)) else {
+            // Only a copy can make up the elements that do not exist.
+            return Ok(copied);
+        };
+        if matches!(copied, Way::Streamed) && span.len() / SPARSENESS > elements.len() {
+            return Ok(Way::Streamed);
+        }
+        Ok(Way::Staged(span))
+    }
+
+    /// The treatment with which a list's mesh can be drawn whole, once it is welded. Otherwise it is packed.
+    #[inline]
+    pub(super) fn route_mesh(&self, state: &State, mesh: &Mesh) -> Option<Treatment> {
+        // Welding cuts strips into lines, each of which would start the stipple again.
+        let is_stippled = mesh.class == Class::Lines && state.is_on(Switch::LineStipple);
+        let treatments = self.treatments(state, mesh.class, mesh.only_triangles && has_all_edges(state));
+        left_to_device(&treatments).filter(|_| self.batch.merges && !is_stippled)
+    }
+}

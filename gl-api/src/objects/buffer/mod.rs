@@ -1,0 +1,150 @@
+//! Buffer objects.
+//!
+//! | Module | Owns |
+//! |---|---|
+//! | here | The object: its usage, its mapping, and which data store it has |
+//! | `store` | The bytes, and who may touch them |
+//! | `residency` | The copy on the device, and when it is made, updated or replaced |
+//! | `ranges` | Sets of bytes |
+
+mod ranges;
+mod residency;
+mod store;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+pub use store::{BufferUser, DataStore, MAP_ALIGNMENT};
+
+use crate::boundary::gl_enum;
+use crate::error::{Error, Result, ensure};
+use crate::{gl, settings};
+
+gl_enum!(pub enum Usage, "buffer usage" {
+    StreamDraw = STREAM_DRAW,
+    StreamRead = STREAM_READ,
+    StreamCopy = STREAM_COPY,
+    StaticDraw = STATIC_DRAW,
+    StaticRead = STATIC_READ,
+    StaticCopy = STATIC_COPY,
+    DynamicDraw = DYNAMIC_DRAW,
+    DynamicRead = DYNAMIC_READ,
+    DynamicCopy = DYNAMIC_COPY,
+});
+
+pub struct Buffer {
+    pub name: u32,
+    inner: Mutex<Inner>,
+}
+
+struct Inner {
+    store: Arc<DataStore>,
+    usage: Usage,
+    mapping: Option<Mapping>,
+    /// Whether the program has named the parts of the mapping that it wrote.
+    is_flushed: bool,
+}
+
+#[derive(Clone)]
+pub struct Mapping {
+    pub range: Range<usize>,
+    /// The bits of `glMapBufferRange`.
+    pub access: u32,
+}
+
+impl Inner {
+    fn end_mapping(&mut self, user: &mut impl BufferUser) -> Option<Mapping> {
+        let mapping = self.mapping.take()?;
+        let is_written = mapping.access & gl::MAP_WRITE_BIT != 0 && !std::mem::take(&mut self.is_flushed);
+        self.store.unmap(user, if is_written { mapping.range.clone() } else { 0..0 });
+        Some(mapping)
+    }
+}
+
+impl Buffer {
+    pub fn new(name: u32) -> Self {
+        let store = Arc::new(DataStore::empty());
+        Self { name, inner: Mutex::new(Inner { store, usage: Usage::StaticDraw, mapping: None, is_flushed: false }) }
+    }
+
+    /// The name at a binding point, or 0.
+    pub fn name_of(binding: &Option<Arc<Self>>) -> u32 {
+        binding.as_ref().map_or(0, |buffer| buffer.name)
+    }
+
+    pub fn size(&self) -> usize {
+        self.inner.lock().store.size()
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.inner.lock().usage
+    }
+
+    pub fn mapping(&self) -> Option<Mapping> {
+        self.inner.lock().mapping.clone()
+    }
+
+    /// The address that mapping returned, or null.
+    pub fn mapped_address(&self) -> *mut u8 {
+        let inner = self.inner.lock();
+        let start = inner.mapping.as_ref().map(|mapping| mapping.range.start);
+        start.map_or(std::ptr::null_mut(), |start| inner.store.address().wrapping_add(start))
+    }
+
+    /// The contents, for a command to use. Fails while the buffer is mapped.
+    pub fn store(&self) -> Result<Arc<DataStore>> {
+        self.contents(true)
+    }
+
+    /// The contents, for draws. Programs forget to unmap a buffer, since Mesa draws all the same.
+    pub fn store_to_draw(&self) -> Result<Arc<DataStore>> {
+        let store = self.contents(settings::get().strict)?;
+        store.watch()?;
+        Ok(store)
+    }
+
+    fn contents(&self, refuses_mapped: bool) -> Result<Arc<DataStore>> {
+        let inner = self.inner.lock();
+        ensure!(inner.mapping.is_none() || !refuses_mapped, InvalidOperation, "the buffer is mapped");
+        Ok(inner.store.clone())
+    }
+
+    /// Gives the buffer a new size and, if `data` is given, new contents.
+    pub fn specify(&self, user: &mut impl BufferUser, size: usize, data: Option<&[u8]>, usage: Usage) -> Result {
+        let mut inner = self.inner.lock();
+        // Programs that stream respecify the same size at every draw. Draws have copied what they needed of it.
+        let is_settled = inner.store.size() == 0 && usage == Usage::StaticDraw;
+        let resized = (inner.store.size() != size).then(|| DataStore::new(size, is_settled)).transpose()?;
+        inner.end_mapping(user);
+        inner.store.discard(user);
+        if let Some(resized) = resized {
+            inner.store = Arc::new(resized);
+        }
+        inner.usage = usage;
+        data.map_or(Ok(()), |data| inner.store.overwrite(user, 0, data))
+    }
+
+    /// Returns the address of the range, which lies in the buffer.
+    pub fn map(&self, user: &mut impl BufferUser, mapping: Mapping) -> Result<*mut u8> {
+        let mut inner = self.inner.lock();
+        ensure!(inner.mapping.is_none(), InvalidOperation, "the buffer is already mapped");
+        if mapping.access & gl::MAP_INVALIDATE_BUFFER_BIT != 0 {
+            inner.store.discard(user);
+        }
+        inner.store.map(user, mapping.access & gl::MAP_WRITE_BIT != 0)?;
+        Ok(inner.store.address().wrapping_add(inner.mapping.insert(mapping).range.start))
+    }
+
+    /// Notes that the program has written `range`, which lies in the mapping and counts from its start.
+    pub fn flush_mapped(&self, user: &mut impl BufferUser, range: Range<usize>) {
+        let mut inner = self.inner.lock();
+        let Some(start) = inner.mapping.as_ref().map(|mapping| mapping.range.start) else { return };
+        inner.store.note_written(user, start + range.start..start + range.end);
+        inner.is_flushed = true;
+    }
+
+    pub fn unmap(&self, user: &mut impl BufferUser) -> Result {
+        self.inner.lock().end_mapping(user).map(drop).ok_or(Error::invalid_operation("the buffer is not mapped"))
+    }
+}

@@ -1,0 +1,301 @@
+//! A buffer's bytes.
+//!
+//! They are ordinary memory, with a copy on the device once that pays. So mapping and updating never wait for a draw,
+//! and small draws can join the stream. Commands reach the bytes under a lock. Only draws read them without it, as they
+//! read a client array, and the application through a mapping.
+
+use std::ops::{Deref, Range};
+use std::ptr::NonNull;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::{Mutex, MutexGuard};
+use vk_backend::Recorder;
+
+use super::residency::Residency;
+use crate::error::{Result, ensure};
+use crate::fallible;
+
+/// `GL_MIN_MAP_BUFFER_ALIGNMENT`.
+pub const MAP_ALIGNMENT: usize = 64;
+/// Each arrival holds a copy of its data, so a buffer that is never looked at must not gather them for ever.
+const MAX_ARRIVALS: usize = 4;
+/// A shorter copy is quicker on the host, whose bytes then stay valid.
+const MIN_DEVICE_COPY: usize = 64 << 10;
+
+/// The context on whose behalf a buffer is used. Whatever changes a buffer takes one, so none can leave draws unaware.
+pub trait BufferUser {
+    /// The recorder, with every draw so far in it.
+    fn recorder(&mut self) -> Result<&mut Recorder>;
+    /// Has every context of the share group look at its arrays again.
+    fn forget_arrays(&mut self);
+}
+
+/// Waits for pixels from the device, and puts them into a range of a buffer.
+pub type Arrival = Box<dyn FnOnce(&mut [u8]) -> Result + Send>;
+
+pub struct DataStore {
+    /// Has `MAP_ALIGNMENT` bytes to spare.
+    allocation: NonNull<[u8]>,
+    size: usize,
+    /// Whether it is mapped for writing.
+    is_volatile: AtomicBool,
+    /// Whether the device has written what the host has not seen.
+    is_ahead_on_device: AtomicBool,
+    /// Holding this lock is what borrows the bytes.
+    state: Mutex<State>,
+}
+
+// SAFETY: the allocation is plain bytes that only this value owns.
+unsafe impl Send for DataStore {}
+// SAFETY: references to the bytes are made under the lock, or by `unsafe` calls that say why there is no writer.
+unsafe impl Sync for DataStore {}
+
+#[derive(Default)]
+struct State {
+    residency: Residency,
+    /// Writes that wait for the device, oldest first.
+    arrivals: Vec<(Range<usize>, Arrival)>,
+    /// Whether some context may have derived something for its draws from the contents as they are.
+    is_watched: bool,
+}
+
+/// The bytes on the host, which nothing else reads or writes meanwhile.
+pub struct HostBytes<'a> {
+    store: &'a DataStore,
+    state: MutexGuard<'a, State>,
+}
+
+impl Deref for HostBytes<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the lock is held, and writing needs `self` mutably.
+        unsafe { self.store.bytes_unlocked() }
+    }
+}
+
+impl HostBytes<'_> {
+    /// A range to change.
+    pub fn range_mut(&mut self, user: &mut impl BufferUser, range: Range<usize>) -> Result<&mut [u8]> {
+        let fits = range.start <= range.end && range.end <= self.store.size;
+        ensure!(fits, InvalidOperation, "the range is outside the buffer");
+        self.note_written(user, range.clone());
+        Ok(&mut self.parts().0[range])
+    }
+
+    fn parts(&mut self) -> (&mut [u8], &mut State) {
+        // SAFETY: the aligned range lies in the allocation, which is initialised, and the lock is held.
+        (unsafe { std::slice::from_raw_parts_mut(self.store.address(), self.store.size) }, &mut self.state)
+    }
+
+    /// Another context that hears of it looks again only once it has the lock, and so sees the whole change.
+    #[inline]
+    fn alert(&mut self, user: &mut impl BufferUser) {
+        if std::mem::take(&mut self.state.is_watched) {
+            user.forget_arrays();
+        }
+    }
+
+    #[inline]
+    fn note_written(&mut self, user: &mut impl BufferUser, range: Range<usize>) {
+        self.state.residency.note_host_write(range);
+        self.alert(user);
+    }
+
+    #[inline]
+    fn receive(&mut self) -> Result {
+        if self.state.arrivals.is_empty() {
+            return Ok(());
+        }
+        let (bytes, State { arrivals, residency, .. }) = self.parts();
+        arrivals.drain(..).try_for_each(|(range, arrival)| {
+            residency.note_host_write(range.clone());
+            arrival(&mut bytes[range])
+        })
+    }
+
+    fn note_validity(&self) {
+        self.store.is_ahead_on_device.store(!self.state.residency.is_host_valid(), Relaxed);
+    }
+}
+
+impl DataStore {
+    pub(super) fn empty() -> Self {
+        Self::from_bytes(vec![0; MAP_ALIGNMENT].into(), false)
+    }
+
+    pub(super) fn new(size: usize, is_settled: bool) -> Result<Self> {
+        Ok(Self::from_bytes(fallible::zeroed(size.saturating_add(MAP_ALIGNMENT))?.into(), is_settled))
+    }
+
+    fn from_bytes(bytes: Box<[u8]>, is_settled: bool) -> Self {
+        let state = Mutex::new(State { residency: Residency::new(is_settled), ..State::default() });
+        let (size, [is_volatile, is_ahead_on_device]) = (bytes.len() - MAP_ALIGNMENT, Default::default());
+        Self { size, allocation: NonNull::from(Box::leak(bytes)), is_volatile, is_ahead_on_device, state }
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Where the bytes are, for as long as it lives.
+    #[inline]
+    pub fn address(&self) -> *mut u8 {
+        self.allocation.as_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(MAP_ALIGNMENT))
+    }
+
+    /// Whether the application may change the bytes at any time, as it may those of a client array.
+    #[inline]
+    pub fn is_volatile(&self) -> bool {
+        self.is_volatile.load(Relaxed)
+    }
+
+    /// Whether only the device can draw from it, until it has been [read](Self::on_host).
+    #[inline]
+    pub fn is_ahead_on_device(&self) -> bool {
+        self.is_ahead_on_device.load(Relaxed)
+    }
+
+    /// The bytes, without the cost of the lock.
+    ///
+    /// # Safety
+    /// Nothing may write them while the slice lives. OpenGL leaves it to the application to keep its other threads from
+    /// changing a buffer that a draw is reading.
+    #[inline]
+    pub unsafe fn bytes_unlocked(&self) -> &[u8] {
+        // SAFETY: the aligned range lies within the allocation, which is initialised, and the caller's promise.
+        unsafe { std::slice::from_raw_parts(self.address(), self.size) }
+    }
+
+    /// Ranges that are newer on the device hold anything.
+    #[inline]
+    fn lock(&self) -> HostBytes<'_> {
+        HostBytes { store: self, state: self.state.lock() }
+    }
+
+    /// The bytes, after waiting for any that the device is writing.
+    pub fn on_host(&self, user: &mut impl BufferUser) -> Result<HostBytes<'_>> {
+        let mut locked = self.lock();
+        locked.receive()?;
+        if self.is_ahead_on_device() {
+            let (bytes, state) = locked.parts();
+            state.residency.download(user.recorder()?, bytes)?;
+            locked.note_validity();
+            locked.alert(user);
+        }
+        Ok(locked)
+    }
+
+    /// Replaces some bytes, which needs none of the others.
+    #[inline]
+    pub fn overwrite(&self, user: &mut impl BufferUser, offset: usize, data: &[u8]) -> Result {
+        let mut locked = self.lock();
+        locked.receive()?;
+        locked.range_mut(user, offset..offset.saturating_add(data.len()))?.copy_from_slice(data);
+        Ok(())
+    }
+
+    /// Has a range written when the contents are next needed. `arrival` may leave some of it as it is.
+    pub fn write_later(&self, user: &mut impl BufferUser, range: Range<usize>, arrival: Arrival) -> Result {
+        let mut locked = if self.is_ahead_on_device() { self.on_host(user)? } else { self.lock() };
+        if locked.state.arrivals.len() == MAX_ARRIVALS {
+            locked.receive()?;
+        }
+        locked.state.arrivals.push((range, arrival));
+        locked.alert(user);
+        Ok(())
+    }
+
+    /// Copies `range` of `source` to `offset`. Both lie within their stores, and do not overlap.
+    pub fn copy_from(&self, user: &mut impl BufferUser, source: &Self, range: Range<usize>, offset: usize) -> Result {
+        let written = offset..offset + range.len();
+        if (range.len() >= MIN_DEVICE_COPY || source.is_ahead_on_device()) && !range.is_empty() {
+            let recorder = user.recorder()?;
+            let is_worth_it = |store: &Self| store.lock().state.residency.is_exclusive(recorder);
+            if is_worth_it(source) && is_worth_it(self) {
+                let from = source.with_residency(|residency, host| residency.valid_copy(recorder, host).cloned())?;
+                return self
+                    .write_on_device(user, written, |recorder, to| recorder.copy_buffer(&from, range, to, offset));
+            }
+        }
+        // Holding two stores' locks at once could deadlock with a copy the other way.
+        for start in (0..range.len()).step_by(MIN_DEVICE_COPY) {
+            let piece = source.on_host(user)?[range.clone()][start..range.len().min(start + MIN_DEVICE_COPY)].to_vec();
+            self.overwrite(user, offset + start, &piece)?;
+        }
+        Ok(())
+    }
+
+    fn write_on_device(
+        &self,
+        user: &mut impl BufferUser,
+        range: Range<usize>,
+        write: impl FnOnce(&mut Recorder, &vk_backend::WritableBuffer) -> vk_backend::Result<()>,
+    ) -> Result {
+        let mut locked = self.lock();
+        locked.receive()?;
+        locked.alert(user);
+        let (host, state) = locked.parts();
+        state.residency.write_on_device(user.recorder()?, host, range, write)?;
+        locked.note_validity();
+        Ok(())
+    }
+
+    fn with_residency<R>(&self, work: impl FnOnce(&mut Residency, &[u8]) -> Result<R>) -> Result<R> {
+        let mut locked = self.lock();
+        locked.receive()?;
+        // SAFETY: the lock is held, and nothing below writes.
+        work(&mut locked.state.residency, unsafe { self.bytes_unlocked() })
+    }
+
+    /// The device's copy, if it is valid or it is time to make it so. Otherwise the draw stages `needed` bytes.
+    pub fn device_copy(&self, recorder: &mut Recorder, needed: usize) -> Result<Option<vk_backend::Buffer>> {
+        if self.is_volatile() {
+            return Ok(None);
+        }
+        self.with_residency(|residency, host| {
+            Ok(residency.for_draw(recorder, host, needed)?.map(|copy| (**copy).clone()))
+        })
+    }
+
+    /// Notes that draws are going to read it.
+    pub(super) fn watch(&self) -> Result {
+        let mut locked = self.lock();
+        locked.state.is_watched = true;
+        locked.receive()
+    }
+
+    /// Makes the contents undefined.
+    pub(super) fn discard(&self, user: &mut impl BufferUser) {
+        let mut locked = self.lock();
+        locked.state.arrivals.clear();
+        locked.state.residency.discard();
+        locked.note_validity();
+        locked.alert(user);
+    }
+
+    pub(super) fn map(&self, user: &mut impl BufferUser, for_writing: bool) -> Result {
+        let mut locked = self.on_host(user)?;
+        self.is_volatile.store(for_writing, Relaxed);
+        locked.alert(user);
+        Ok(())
+    }
+
+    pub(super) fn note_written(&self, user: &mut impl BufferUser, range: Range<usize>) {
+        self.lock().note_written(user, range);
+    }
+
+    pub(super) fn unmap(&self, user: &mut impl BufferUser, written: Range<usize>) {
+        self.is_volatile.store(false, Relaxed);
+        self.note_written(user, written);
+    }
+}
+
+impl Drop for DataStore {
+    fn drop(&mut self) {
+        // SAFETY: `from_bytes` leaked this box.
+        drop(unsafe { Box::from_raw(self.allocation.as_ptr()) });
+    }
+}
