@@ -137,6 +137,24 @@ quirks! {
         remedy: "Emulated primitives are drawn 384 corners at a time.",
         source: "Measured on lavapipe.",
     }
+    PRESENTS_BY_HAND {
+        on: Driver::is_software,
+        symptom: "Presenting finishes the whole frame first, knows no refresh, and without DRI3 sends it through X's socket.",
+        remedy: "A thread presents, each frame just once. Without DRI3, frames go by MIT-SHM.",
+        source: "Measured on lavapipe 22 and 26.",
+    }
+    CHURNS_HEAP {
+        on: Driver::is_software,
+        symptom: "Megabytes are allocated and freed in each frame, which glibc hands back and faults in again.",
+        remedy: "A larger block is freed once, after which glibc keeps them.",
+        source: "Measured on lavapipe: a tenth of a frame's time.",
+    }
+    WRONG_DEPTH_BORDER {
+        on: Driver::is_lavapipe_22,
+        symptom: "A depth image gets the wrong custom border colour, unless the sampler compares.",
+        remedy: "The shader blends that border in.",
+        source: "Seen on lavapipe 22.3.",
+    }
     STATIC_DEPTH_CLAMP {
         on: Driver::is_lavapipe_22,
         symptom: "When depth clamping is dynamic state, turning it on leaves depth clipping on too.",

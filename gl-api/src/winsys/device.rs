@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use vk_backend::{Candidate, Capabilities, Device, DeviceKind, host};
+use vk_backend::{Candidate, Capabilities, Device, Quirks, host};
 
 use super::calls;
 use crate::fork::{self, PerProcess};
@@ -84,7 +84,7 @@ fn open() -> Option<(Device, u32)> {
     }
     let device = reported(found()?.candidate.lock().take()?.open())?;
     log::info!("drawing with {}", device.capabilities().info.name);
-    if device.capabilities().info.kind == DeviceKind::Software {
+    if device.capabilities().has_quirk(Quirks::CHURNS_HEAP) {
         keep_freed_memory();
     }
     host::at_exit(exiting);

@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 use ash::{ext, khr, vk};
 use parking_lot::Mutex;
 
-use crate::capabilities::{Capabilities, DeviceKind, Features};
+use crate::capabilities::{Capabilities, Features};
 use crate::error::{Error, Result};
 use crate::quirks::{Disabled, Quirks};
 use features::{Offer, Traits};
@@ -119,10 +119,6 @@ impl Gpu {
     #[inline]
     pub fn has_quirk(&self, quirk: Quirks) -> bool {
         self.capabilities.has_quirk(quirk)
-    }
-
-    pub fn is_software(&self) -> bool {
-        self.capabilities.info.kind == DeviceKind::Software
     }
 
     /// Gives the device up for good, saying why the first time.

@@ -16,6 +16,7 @@ use crate::device::Device;
 use crate::error::{Error, Result, require};
 use crate::format::Aspects;
 use crate::gpu::queue::Queue;
+use crate::quirks::Quirks;
 use crate::recorder::Recorder;
 use crate::recorder::transfers::blit::Blit;
 use crate::resource::image::{Image, ImageDesc, ImageKind};
@@ -90,7 +91,7 @@ impl Swapchain {
             self.wait_presented()?;
         }
         let image = self.prepare(recorder, image)?;
-        if !self.device.gpu().is_software() {
+        if !self.device.gpu().has_quirk(Quirks::PRESENTS_BY_HAND) {
             return self.presenter.lock().show(&image, self.interval);
         }
         // A new size makes a new swapchain, which must not race with what the caller does to the window next.

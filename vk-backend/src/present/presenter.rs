@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::gpu::commands::CommandBuffer;
 use crate::gpu::owned::Owned;
 use crate::gpu::queue::Fence;
+use crate::quirks::Quirks;
 use crate::resource::image::Image;
 
 /// Copies that may be unfinished before the next one waits.
@@ -46,8 +47,9 @@ impl Presenter {
         let [width, height, _] = image.desc().size;
         let interval = if self.surface.is_wayland { 0 } else { interval };
         let request = Request { format: image.desc().format, size: [width, height], pacing: interval.signum() };
-        // Vulkan holds a frame for one refresh, so a longer interval repeats it. Software drivers have no refresh.
-        let repeats = if self.surface.gpu().is_software() { 1 } else { interval.unsigned_abs().max(1) };
+        // Vulkan holds a frame for one refresh, so a longer interval repeats it.
+        let repeats =
+            if self.surface.gpu().has_quirk(Quirks::PRESENTS_BY_HAND) { 1 } else { interval.unsigned_abs().max(1) };
         for _ in 0..repeats {
             // A swapchain that turns out to be outdated is replaced, once.
             if !self.try_show(image, &request)? {
@@ -70,7 +72,8 @@ impl Presenter {
 
     /// Waits until the frames so far are on the screen.
     pub fn drain(&mut self) {
-        let patience = if self.surface.gpu().is_software() { ACQUIRE_TIMEOUT } else { DRAIN_TIMEOUT };
+        let patience =
+            if self.surface.gpu().has_quirk(Quirks::PRESENTS_BY_HAND) { ACQUIRE_TIMEOUT } else { DRAIN_TIMEOUT };
         if let (Some(chain), Some(last)) = (&mut self.chain, self.transfers.back()) {
             last.fence.passes_within(Duration::MAX);
             chain.drain(patience);

@@ -60,10 +60,10 @@ impl Wrapping {
         swizzle: [Swizzle; 4],
         sampler: &mut SamplerDesc,
     ) -> SamplerKey {
-        // lavapipe 22 gives a depth image the wrong custom border, unless it compares.
         let reads_depth = self.definition.format.base.has_depth() && sampler.compare.is_none();
+        let is_wrong = reads_depth && device.has_quirk(Quirks::WRONG_DEPTH_BORDER);
         let standard = standard_border(color, swizzle);
-        let has_color = standard.is_some() || (device.has(Features::CUSTOM_BORDER_COLOR) && !reads_depth);
+        let has_color = standard.is_some() || (device.has(Features::CUSTOM_BORDER_COLOR) && !is_wrong);
         // `GL_CLAMP` takes half of the border under a linear filter and none under a nearest one.
         let is_linear = self.can_filter && [sampler.min_filter, sampler.mag_filter] == [Filter::Linear; 2];
         let sampler_suffices = has_color && (is_linear || self.modes(sampler).all(|mode| mode != WrapMode::Clamp));

@@ -4,7 +4,7 @@ use std::io::IoSlice;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use vk_backend::{Device, DeviceKind, Image, Recorder, Result, Swapchain, Window};
+use vk_backend::{Device, Image, Quirks, Recorder, Result, Swapchain, Window};
 use x11rb::connection::RequestConnection;
 use x11rb::xcb_ffi::XCBConnection;
 
@@ -38,7 +38,7 @@ pub struct Choices {
 impl Route {
     /// `None` if frames must go through the program's connection.
     pub fn choose(device: &Device, xcb: &Arc<XCBConnection>, window: u32, choices: Choices) -> Option<Self> {
-        let uses_socket = device.capabilities().info.kind == DeviceKind::Software && !shares_pixmaps(xcb);
+        let uses_socket = device.capabilities().has_quirk(Quirks::PRESENTS_BY_HAND) && !shares_pixmaps(xcb);
         let swapchain = || {
             let connection = NonNull::new(xcb.get_raw_xcb_connection()).filter(|_| choices.swapchain)?;
             greet_xfixes(xcb);
