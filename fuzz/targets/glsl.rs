@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use translator::{Key, Options, Stage, compile, emit, link};
+use translator::{Key, Options, Stage, compile, link, specialize};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let units = [Stage::Vertex, Stage::Fragment].into_iter().zip(input.splitn(2, |&byte| byte == b'@'));
@@ -18,6 +18,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         && let Some(program) =
             link(&shaders.iter().map(|shader| &**shader).collect::<Vec<_>>(), &[], &Options::default()).program
     {
-        emit(program.vertex.as_deref(), program.fragment.as_deref(), &Key::default());
+        specialize(program.stages.as_deref(), &Key::default()).1.spirv();
     }
 });

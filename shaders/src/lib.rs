@@ -1,6 +1,11 @@
-//! Shader source for fixed function and the helper passes.
+//! Shader source for fixed function and the helper passes, and what the translator and the backend must agree on: the
+//! stages, and where a shader finds its resources.
 
+pub mod layout;
 pub mod passes;
+mod stage;
+
+pub use stage::{PerStage, Stage};
 
 /// The GLSL 1.20 functions that fixed function is put together from. Each file may call those before it.
 pub const FIXED_FUNCTION: [&str; 7] = [
@@ -10,5 +15,5 @@ pub const FIXED_FUNCTION: [&str; 7] = [
     include_str!("../fixed/sampling.glsl"),
     include_str!("../fixed/fog.glsl"),
     include_str!("../fixed/raster.glsl"),
-    include_str!("../fixed/assembly.glsl"),
+    include_str!("../fixed/pieces.glsl"),
 ];

@@ -44,6 +44,7 @@ mod shading;
 mod sloppy_programs;
 mod textures;
 mod threads;
+mod variants;
 mod wayland;
 mod windows;
 mod x_server;

@@ -5,7 +5,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use arbvk_translator::{Key, Options, Stage, compile, emit, link};
+use arbvk_translator::{Key, Options, Stage, compile, link, specialize};
 
 /// A stage that sums `lamps` different lighting functions, of 12 lines each.
 fn shader(stage: Stage, lamps: usize) -> String {
@@ -62,7 +62,7 @@ fn main() {
             link(&[&vertex, &fragment], &[], &Options::default()).program.unwrap()
         };
         let (program, lines) = (build(), sources.iter().map(|(_, source)| source.lines().count()).sum::<usize>());
-        let variant = || emit(program.vertex.as_deref(), program.fragment.as_deref(), &Key::default());
+        let variant = || specialize(program.stages.as_deref(), &Key::default()).1.spirv();
         println!("| {lines} | {:.2} | {:.2} |", median_ms(build), median_ms(variant));
     }
 }

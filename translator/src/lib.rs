@@ -1,11 +1,11 @@
 //! Legacy OpenGL shaders and fixed function to SPIR-V for Vulkan 1.1.
 //!
-//! [`compile`] checks one GLSL shader, [`link()`] joins shaders into a [`Program`], and [`emit`] makes the SPIR-V for
-//! drawing with its stages under the fixed state in a [`Key`]. All are pure functions, and mistakes in the source are
-//! reported by the first two: `emit` cannot fail.
+//! [`compile`] checks one GLSL shader, and [`link()`] joins shaders into a [`Program`]. [`specialize`] makes a *variant*:
+//! its stages under the fixed state in a [`Key`]. All are pure functions, and mistakes in the source are reported by the
+//! first two: `specialize` cannot fail.
 //!
 //! ```
-//! use arbvk_translator::{Key, Options, Slot, Stage, compile, emit, link};
+//! use arbvk_translator::{Key, Options, Slot, Stage, compile, link, specialize};
 //!
 //! let source = b"uniform vec4 tint; void main() { gl_FragColor = tint * gl_Color; }";
 //! let shader = compile(Stage::Fragment, &[source], &Options::default()).shader.unwrap();
@@ -13,8 +13,9 @@
 //! assert_eq!(program.uniform_location("tint"), Some(0));
 //!
 //! // The program has no vertex stage, so fixed function supplies what the fragment stage reads.
-//! let variant = emit(None, program.fragment.as_deref(), &Key::default());
-//! assert_eq!(variant.inputs, [Slot::POSITION, Slot::COLOR]);
+//! let (signature, code) = specialize(program.stages.as_deref(), &Key::default());
+//! assert_eq!(signature.inputs, [Slot::POSITION, Slot::COLOR]);
+//! assert!(!code.spirv()[Stage::Vertex].is_empty());
 //! ```
 //!
 //! Each module calls only those below it:
@@ -22,8 +23,8 @@
 //! | Module | Owns |
 //! |---|---|
 //! | `interpret` | The vertex stage on the CPU |
-//! | `variant` | Two stages and a key to one pair of shaders |
-//! | `spirv`, `plan` | Flat code to SPIR-V through naga; the layout of records |
+//! | `variant` | Stages and a key to the shaders of one pipeline |
+//! | `spirv`, `placement` | Flat code to SPIR-V through naga; where values lie in blocks |
 //! | `fixed` | Fixed function, from the GLSL in `shaders/fixed` |
 //! | `link`, `stage` | Units to a program |
 //! | `lower`, `symbols` | The typed tree to flat code; names across units |
@@ -43,7 +44,7 @@ mod interpret;
 mod ir;
 mod link;
 mod lower;
-mod plan;
+mod placement;
 mod spirv;
 mod stage;
 mod symbols;
@@ -54,7 +55,7 @@ pub use front::assembly::{Assembled, Resources, assemble, ati};
 pub use front::glsl::{Compiled, EXTENSIONS as GLSL_EXTENSIONS, Options, compile};
 pub use interface::*;
 pub use interpret::{GroupOutputs, LANES, Lanes, TextureReader, VertexInterpreter, Wanted};
-pub use ir::{Extensions, Shader, Stage, Version};
+pub use ir::{Extensions, Shader, Version};
 pub use link::{Linked, Program, link, link_assembly};
 pub use stage::StageCode;
-pub use variant::emit;
+pub use variant::{VariantCode, specialize};

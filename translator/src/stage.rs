@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::flat::{Code, Port};
 use crate::interface::{FogMode, SamplerBinding};
 
-/// The vertex or fragment stage of a GLSL program, or an assembly program, ready for [`emit`](crate::emit).
+/// One stage of a GLSL program, or an assembly program, ready for [`specialize`](crate::specialize).
 #[derive(Debug)]
 pub struct StageCode {
     id: u128,
@@ -24,8 +24,8 @@ impl StageCode {
         Self { id: hasher.digest128(), code, fog, follows_fixed_units }
     }
 
-    /// A hash of all that [`emit`](crate::emit) reads: a key for caches of variants, which the same shaders share
-    /// however often they are linked.
+    /// A hash of all that [`specialize`](crate::specialize) reads: a key for caches of variants, which the same shaders
+    /// share however often they are linked.
     pub fn id(&self) -> u128 {
         self.id
     }

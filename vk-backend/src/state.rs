@@ -30,8 +30,6 @@ macro_rules! plain_enums {
 }
 
 plain_enums! {
-    /// A programmable stage.
-    Stage { Vertex, Fragment }
     /// How vertices make primitives.
     Topology { Points, Lines, LineStrip, Triangles, TriangleStrip, TriangleFan }
     /// The type of indices.

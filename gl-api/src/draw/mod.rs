@@ -43,6 +43,7 @@ use siblings::Sibling;
 pub use siblings::Siblings;
 use translator::{Face, Slot};
 pub use values::inverse;
+pub use variants::counters as variant_counters;
 use vertices::Packed;
 pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4};
 use vk_backend::{Device, Fence, Recorder};
@@ -136,7 +137,7 @@ impl Renderer {
     /// Starts to compile what drawing with a newly linked program will most likely need.
     pub fn foresee(&self, state: &State, program: &translator::Program) {
         let Painter { setup, batch, .. } = &self.painter;
-        setup.foresee(state, &[program.vertex.clone(), program.fragment.clone()], batch.device());
+        setup.foresee(state, &program.stages, batch.device());
     }
 
     /// Drops the draws that are not yet recorded, one of which may be half built.

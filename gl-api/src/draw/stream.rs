@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use translator::{BlockKind, Shape};
+use translator::{BlockKind, PieceShape};
 use vk_backend::{
-    Device, IndexType, MAX_VERTEX_INPUTS, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
+    Device, IndexType, MAX_VERTEX_INPUTS, PerStage, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
     VertexBinding, VertexFormat, VertexScalar,
 };
 
@@ -20,7 +20,7 @@ use super::vertices::Vec4;
 use crate::error::{Result, ensure};
 
 /// Where each stage finds its four blocks.
-pub type RecordIndices = [[u32; 4]; 2];
+pub type RecordIndices = PerStage<[u32; 4]>;
 
 pub const VEC4: VertexFormat = VertexFormat::new(VertexScalar::Float32, 4);
 const UVEC4: VertexFormat = VertexFormat::new(VertexScalar::Uint32, 4);
@@ -36,7 +36,7 @@ const MAX_VERTICES_PER_DRAW_SAVED: usize = 32;
 /// Under [`Quirks::SLOW_LONG_LINE_DRAWS`]: a multiple of every shape's corners.
 const CORNERS_PER_DRAW: u32 = 384;
 
-/// A vertex of an assembled point or line: see [`translator::Assembly`].
+/// A vertex of an assembled point or line: see [`translator::PieceKey`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Corner {
@@ -66,16 +66,19 @@ struct Segment {
 impl Segment {
     /// Whether the two agree on the records that vertices cannot bring with them.
     fn can_merge(&self, other: &Self, variant: &Variant) -> bool {
-        let mut fragment = self.records[1];
+        let mut fragment = self.records[Stage::Fragment];
         if variant.hoists_uniforms {
-            fragment[BlockKind::Uniforms as usize] = other.records[1][BlockKind::Uniforms as usize];
+            fragment[BlockKind::Uniforms as usize] = other.records[Stage::Fragment][BlockKind::Uniforms as usize];
         }
-        fragment == other.records[1]
+        fragment == other.records[Stage::Fragment]
     }
 
     /// Whether its vertices can find their blocks in a draw that starts with `first`.
     fn is_within(&self, first: &Self, reach: u32) -> bool {
-        self.records[0].iter().zip(first.records[0]).all(|(index, origin)| index.wrapping_sub(origin) <= reach)
+        self.records[Stage::Vertex]
+            .iter()
+            .zip(first.records[Stage::Vertex])
+            .all(|(index, origin)| index.wrapping_sub(origin) <= reach)
     }
 }
 
@@ -113,7 +116,7 @@ impl Stream {
 
     /// Fails if the device cannot draw a stream with `variant`.
     pub fn check(variant: &Variant, device: &Device) -> Result {
-        let is_fetched = variant.key.assembly.shape == Shape::Off;
+        let is_fetched = variant.key.piece.shape == PieceShape::Off;
         let fits = !is_fetched || variant.inputs.count_ones() <= device.capabilities().limits.vertex_attributes;
         ensure!(fits, InvalidOperation, "the program and the state together need more attributes than the device has");
         variant.program(device).map(drop)
@@ -132,8 +135,9 @@ impl Stream {
         }
         // Only these two change with most objects. Telling every block apart would make too many variants.
         let (first, rare) = (&self.segments[0], [BlockKind::Arrays as usize, BlockKind::State as usize]);
-        let is_shared =
-            self.segments.iter().all(|it| rare.iter().all(|&block| it.records[0][block] == first.records[0][block]));
+        let is_shared = self.segments.iter().all(|it| {
+            rare.iter().all(|&block| it.records[Stage::Vertex][block] == first.records[Stage::Vertex][block])
+        });
         let shared_blocks = if is_shared { rare.iter().map(|block| 1 << block).sum() } else { 0 };
         let merging = variant.relative(|key| (key.per_vertex_records, key.shared_blocks) = (true, shared_blocks));
         (!variant.stands_in_for(&merging, device)).then_some(merging)
@@ -168,9 +172,10 @@ impl Stream {
         let (staged, bytes) = recorder.stage(self.vertex_count as usize * size_of::<[T; 4]>())?;
         let out: &mut [[T; 4]] = cast_slice_mut(bytes);
         for (run, [end, _]) in self.runs(Some(merging)) {
-            let origins = merging.reach.map_or([0; 4], |_| run[0].records[0]);
+            let origins = merging.reach.map_or([0; 4], |_| run[0].records[Stage::Vertex]);
             for (segment, end) in run.iter().zip(run[1..].iter().map(|next| next.first_vertex).chain([end])) {
-                let indices = std::array::from_fn(|block| narrow(segment.records[0][block] - origins[block]));
+                let indices =
+                    std::array::from_fn(|block| narrow(segment.records[Stage::Vertex][block] - origins[block]));
                 out[segment.first_vertex as usize..end as usize].fill(indices);
             }
         }
@@ -207,8 +212,7 @@ impl Stream {
 
         for (run, [_, end]) in self.runs(merging) {
             let (segment, elements) = (&run[0], run[0].first_element..end);
-            recorder.set_records(Stage::Vertex, segment.records[0]);
-            recorder.set_records(Stage::Fragment, segment.records[1]);
+            recorder.set_records(&segment.records);
             self.draw(recorder, elements)?;
         }
         Ok(())
@@ -255,7 +259,7 @@ impl Stream {
             },
         ];
         let binding = VertexBinding { stride: size_of::<Corner>() as u32, divisor: 0 };
-        recorder.set_vertex_layout(&attributes[..1 + usize::from(variant.key.assembly.line_stipple)], &[binding]);
+        recorder.set_vertex_layout(&attributes[..1 + usize::from(variant.key.piece.line_stipple)], &[binding]);
         let corners = recorder.stage_bytes(cast_slice(&self.corners))?;
         recorder.set_vertex_buffers(&[Source::Staged(corners)]);
         Ok(())

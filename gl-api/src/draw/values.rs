@@ -2,10 +2,9 @@
 
 use glam::{Mat3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use translator::{
-    Block, BlockKind, Blocks, LightField, LightTerm, MaterialField, MatrixForm, MatrixName, SamplerField, Value,
-    Vec4Bits,
+    Block, BlockKind, Blocks, LightField, LightTerm, MaterialField, MatrixForm, MatrixName, PerStage, SamplerField,
+    Stage, Value, Vec4Bits,
 };
-use vk_backend::Stage;
 
 use crate::objects::DrawTarget;
 use crate::state::{Dirty, Light, State};
@@ -29,18 +28,18 @@ pub struct PlannedBlock {
 
 impl Plan {
     /// `programmable` says which stages are not fixed function. Each block may need `padding` to align it.
-    pub fn new(vertex: Blocks, fragment: Blocks, programmable: [bool; 2], padding: usize) -> Self {
+    pub fn new(stages: PerStage<Blocks>, programmable: PerStage<bool>, padding: usize) -> Self {
         let mut blocks = Vec::new();
-        for (stage, stage_blocks) in [(Stage::Vertex, vertex), (Stage::Fragment, fragment)] {
+        for (stage, stage_blocks) in stages {
             for (place, block) in stage_blocks.into_iter().enumerate().filter(|(_, block)| block.size > 0) {
                 let uniforms = match stage {
                     _ if place == BlockKind::Arrays as usize => Dirty::UNIFORM_ARRAYS,
-                    Stage::Vertex => Dirty::UNIFORMS,
                     Stage::Fragment => Dirty::FRAGMENT_UNIFORMS,
+                    _ => Dirty::UNIFORMS,
                 };
                 let mut sources: Dirty = block.values.iter().map(|&value| sources(value, uniforms)).collect();
                 // Fixed function applies colour material itself. A program sees it through the material.
-                if programmable[stage as usize] && sources.contains(Dirty::MATERIAL) {
+                if programmable[stage] && sources.contains(Dirty::MATERIAL) {
                     sources |= Dirty::CURRENT;
                 }
                 blocks.push(PlannedBlock { stage, place, sources, block });

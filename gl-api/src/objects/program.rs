@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use translator::limits::{COMBINED_SAMPLERS, DeviceLimits};
-use translator::{Program, SamplerUnit, Shader, Stage, limits};
+use translator::{PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
 use vk_backend::Capabilities;
 
 use super::framebuffer::max_color_attachments;
@@ -11,6 +11,9 @@ use super::{Names, SharedVectors};
 use crate::error::{Error, Result};
 use crate::fallible;
 use crate::refusal::Refusals;
+
+/// The code of each stage. A missing vertex or fragment stage is fixed function.
+pub type Stages = PerStage<Option<Arc<StageCode>>>;
 
 /// What the device leaves of the limits on shaders.
 pub fn shader_limits(device: &Capabilities) -> DeviceLimits {
@@ -200,8 +203,7 @@ impl Executable {
     /// A texture unit that samplers of two types read, which GL forbids.
     pub fn contested_unit(&self) -> Option<usize> {
         let mut targets = [None; limits::COMBINED_SAMPLERS];
-        let stages = [&self.program.vertex, &self.program.fragment];
-        stages.into_iter().flatten().flat_map(|stage| stage.samplers()).find_map(|sampler| {
+        self.program.stages.values().flatten().flat_map(|stage| stage.samplers()).find_map(|sampler| {
             let SamplerUnit::Uniform(entry) = sampler.unit else { return None };
             let unit = self.uniforms.get(entry as usize)[0] as usize;
             (*targets[unit].get_or_insert(sampler.target) != sampler.target).then_some(unit)

@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use translator::{Stage, StageCode, ati};
+use translator::{PerStage, Stage, StageCode, ati};
 
 use super::{Enables, Switch};
 use crate::error::{Error, Result};
@@ -29,8 +29,7 @@ impl AssemblyTarget {
 }
 
 pub struct AssemblyState {
-    /// By [`Stage`].
-    pub targets: [AssemblyTarget; 2],
+    pub targets: PerStage<AssemblyTarget>,
     /// `GL_PROGRAM_ERROR_POSITION_ARB`.
     pub error_position: i32,
     /// `GL_PROGRAM_ERROR_STRING_ARB`.
@@ -56,7 +55,7 @@ impl AtiState {
 
 impl Default for AssemblyState {
     fn default() -> Self {
-        let targets = [Stage::Vertex, Stage::Fragment].map(AssemblyTarget::new);
+        let targets = PerStage::from_fn(AssemblyTarget::new);
         Self { targets, error_position: -1, error_string: CString::default(), ati: AtiState::default() }
     }
 }
@@ -69,9 +68,12 @@ impl AssemblyState {
 
     /// The code that runs in a stage which GLSL leaves free; `None` is fixed function.
     pub fn code(&self, stage: Stage, enables: &Enables) -> Result<Option<Arc<StageCode>>> {
-        let switch = if stage == Stage::Vertex { Switch::VertexProgram } else { Switch::FragmentProgram };
+        let switch = match stage {
+            Stage::Vertex => Switch::VertexProgram,
+            Stage::Fragment => Switch::FragmentProgram,
+        };
         if enables.mask(switch) != 0 {
-            let code = self.targets[stage as usize].bound.code();
+            let code = self.targets[stage].bound.code();
             return code.map(Some).ok_or(Error::invalid_operation("an enabled assembly program has not been loaded"));
         }
         // What an undefined ATI shader draws is undefined, but no error.

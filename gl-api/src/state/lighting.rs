@@ -195,7 +195,8 @@ impl State {
 
     #[inline]
     pub fn has_vertex_program(&self) -> bool {
-        self.programs.any_in_use(&self.enables) && self.programs.stages(&self.enables).is_ok_and(|[it, _]| it.is_some())
+        self.programs.any_in_use(&self.enables)
+            && self.programs.stages(&self.enables).is_ok_and(|it| it[translator::Stage::Vertex].is_some())
     }
 
     /// The material slots that fixed-function lighting could read.

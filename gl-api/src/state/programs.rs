@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use translator::{Stage, StageCode, Vec4Bits};
+use translator::{Stage, Vec4Bits};
 
 use super::{AssemblyState, Enables};
 use crate::error::{Result, ensure};
-use crate::objects::{Executable, ProgramUsage};
+use crate::objects::{Executable, ProgramUsage, Stages};
 use crate::settings;
 
 #[derive(Default)]
@@ -40,26 +40,25 @@ impl Programs {
         self.glsl.as_ref().map(|program| &*program.executable)
     }
 
-    /// Whether either stage may be other than fixed function.
+    /// Whether any stage may be other than fixed function.
     pub fn any_in_use(&self, enables: &Enables) -> bool {
         self.glsl.is_some() || AssemblyState::any_enabled(enables)
     }
 
-    /// The vertex and the fragment stage that drawing uses; `None` is fixed function.
+    /// The stages that drawing uses.
     /// Fails where GL forbids drawing with them. Called when `PROGRAM` is dirty.
-    pub fn stages(&self, enables: &Enables) -> Result<[Option<Arc<StageCode>>; 2]> {
+    pub fn stages(&self, enables: &Enables) -> Result<Stages> {
         let executable = self.executable();
         // Programs often leave unneeded samplers on unit 0, which the drivers of their day allowed.
         let is_refused = settings::get().strict && executable.and_then(Executable::contested_unit).is_some();
         ensure!(!is_refused, InvalidOperation, "samplers of two types read one texture unit");
-        let code = |stage, glsl: Option<Arc<StageCode>>| match glsl {
-            None => self.assembly.code(stage, enables),
-            _ => Ok(glsl),
-        };
-        Ok([
-            code(Stage::Vertex, executable.and_then(|it| it.program.vertex.clone()))?,
-            code(Stage::Fragment, executable.and_then(|it| it.program.fragment.clone()))?,
-        ])
+        let mut stages = executable.map(|it| it.program.stages.clone()).unwrap_or_default();
+        for stage in Stage::ALL {
+            if stages[stage].is_none() {
+                stages[stage] = self.assembly.code(stage, enables)?;
+            }
+        }
+        Ok(stages)
     }
 
     /// Fills `out` with the record value `Uniforms { start, .. }`.
@@ -70,12 +69,12 @@ impl Programs {
     }
 
     /// Fills `out` with the record value `Env { start, .. }`.
-    pub fn read_environment(&self, stage: vk_backend::Stage, start: usize, out: &mut [Vec4Bits]) {
-        self.assembly.targets[stage as usize].environment.read(start, out);
+    pub fn read_environment(&self, stage: Stage, start: usize, out: &mut [Vec4Bits]) {
+        self.assembly.targets[stage].environment.read(start, out);
     }
 
     /// Fills `out` with the record value `Local { start, .. }`.
-    pub fn read_locals(&self, stage: vk_backend::Stage, start: usize, out: &mut [Vec4Bits]) {
-        self.assembly.targets[stage as usize].bound.read_locals(start, out);
+    pub fn read_locals(&self, stage: Stage, start: usize, out: &mut [Vec4Bits]) {
+        self.assembly.targets[stage].bound.read_locals(start, out);
     }
 }

@@ -16,9 +16,9 @@ pub enum Interpolation {
 pub enum Port {
     Attribute(Slot),
     InstanceId,
-    /// The integer input of an [`Assembly`](crate::Assembly).
+    /// The integer input of a [`PieceKey`](crate::PieceKey).
     Corner,
-    /// The float input of an [`Assembly`](crate::Assembly).
+    /// The float input of a [`PieceKey`](crate::PieceKey).
     StippleStart,
 
     Position,
@@ -33,7 +33,7 @@ pub enum Port {
     FogCoord,
     /// The factor that a small point's alpha fades by.
     PointFade,
-    /// Where a fragment lies in an assembled line: see `lineCoord` in the fixed-function shaders.
+    /// Where a fragment lies in the line of a piece: see `lineCoord` in the fixed-function shaders.
     LineCoord,
     /// The indices in the record buffer at which the edges of a smooth polygon start and end.
     Outline,

@@ -1,6 +1,6 @@
 //! The plain data that passes between an OpenGL implementation and the translator.
 //!
-//! A [`Key`] goes in and a [`Variant`] comes out. Nothing here calls the rest of the crate.
+//! A [`Key`] goes in and a [`Signature`] comes out. Nothing here calls the rest of the crate.
 
 mod key;
 mod program;
@@ -11,6 +11,8 @@ mod variant;
 pub use key::*;
 pub use program::*;
 pub use record::*;
+pub use shaders::layout::{Binding, ResourceLayout, Route};
+pub use shaders::{PerStage, Stage};
 pub use slot::*;
 pub use variant::*;
 

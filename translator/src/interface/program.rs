@@ -1,6 +1,6 @@
 //! What linking tells an application about a program: its uniforms and attributes.
 
-use super::{BlockKind, TextureTarget};
+use super::{BlockKind, PerStage, TextureTarget};
 
 /// The kind of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,8 +70,8 @@ pub struct UniformLocation {
     pub in_array: bool,
     /// The block that shaders read it from.
     pub block: BlockKind,
-    /// Whether the fragment stage may read it.
-    pub in_fragment_stage: bool,
+    /// Whether each stage may read it.
+    pub read_by: PerStage<bool>,
 }
 
 /// An active attribute.

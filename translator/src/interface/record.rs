@@ -1,6 +1,8 @@
 //! Records: the values that a variant reads, and where it expects them.
 //!
-//! All records lie in one buffer of `vec4`s. A stage reads up to four [`Block`]s of it, each by a [`Route`].
+//! All records lie in one buffer of `vec4`s. A stage reads up to four [`Block`]s of it, each by a [`Route`](super::Route).
+
+use shaders::layout::BLOCKS;
 
 use super::Slot;
 
@@ -22,27 +24,9 @@ pub enum BlockKind {
 }
 
 /// A stage's blocks, indexed by [`BlockKind`]. An empty block's index is never read.
-pub type Blocks = [Block; 4];
+pub type Blocks = [Block; BLOCKS];
 
-/// How a shader finds one of its blocks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Route {
-    /// It does not.
-    #[default]
-    Unread,
-    /// In the storage buffer at set 0, binding 0, from an index in push constants. The vertex stage's four `u32`s are at
-    /// byte 0 and the fragment stage's at byte 16, in the order of [`BlockKind`].
-    Indexed,
-    /// The block itself is in push constants.
-    Pushed {
-        /// In `vec4`s.
-        start: u8,
-    },
-    /// At the start of a uniform buffer in set 0. The vertex stage has bindings 1 to 4, and the fragment stage 5 to 8.
-    Bound,
-}
-
-/// How many `vec4`s a device can give a shader by each [`Route`]. With zeros, every block is [`Route::Indexed`].
+/// How many `vec4`s a device can give a shader by each [`Route`](super::Route). With zeros, every block is indexed.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, packed)]
 pub struct RecordLimits {

@@ -1,33 +1,20 @@
-//! What the translator makes of a pair of stages and a key.
+//! What a variant needs from whoever draws with it.
 
-use super::{Blocks, Route, Slot, TextureTarget};
+use super::{Blocks, PerStage, ResourceLayout, Slot, TextureTarget};
 
-/// A vertex and a fragment shader for one Vulkan pipeline, and what must be fed to them.
-///
-/// Both entry points are named `main`. They expect images in OpenGL's row order, a viewport that is not flipped,
-/// and a front face chosen so that Vulkan's `FrontFacing` is OpenGL's.
-#[derive(Clone, Debug, Default)]
-pub struct Variant {
-    /// The vertex stage's SPIR-V.
-    pub vertex: Vec<u32>,
-    /// The fragment stage's SPIR-V.
-    pub fragment: Vec<u32>,
+/// What must be fed to a variant's shaders. It is known before any SPIR-V is written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Signature {
     /// The attribute at each vertex input location, in ascending order of slot.
     pub inputs: Vec<Slot>,
-    /// The combined image sampler at each binding of set 1, which both stages must be able to see.
+    /// What to bind as each of the layout's textures.
     pub samplers: Vec<SamplerBinding>,
-    /// The floats that the vertex stage writes, as a device counts them against its limit.
+    /// The scalars that reach the rasterizer, as a device counts them against its limit.
     pub varyings: usize,
-    /// What the vertex stage reads from the record buffer.
-    pub vertex_blocks: Blocks,
-    /// What the fragment stage reads from the record buffer.
-    pub fragment_blocks: Blocks,
-    /// How the vertex stage, and then the fragment stage, finds each of its blocks.
-    pub routes: [[Route; 4]; 2],
-    /// Whether the vertex stage samples a texture.
-    pub samples_in_vertices: bool,
-    /// A bit for each colour attachment that the fragment stage writes.
-    pub written_colors: u8,
+    /// What each stage reads from the record buffer.
+    pub blocks: PerStage<Blocks>,
+    /// Where the shaders find the blocks and the textures.
+    pub layout: ResourceLayout,
     /// The vertex blocks repeat the fragment stage's [`BlockKind::Uniforms`](super::BlockKind). With
     /// [`Key::per_vertex_records`](super::Key) they supply it, so that its fragment index is not read.
     pub hoists_uniforms: bool,

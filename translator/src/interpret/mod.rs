@@ -20,7 +20,7 @@ use crate::fixed::has_bit;
 use crate::flat::{Builder, Port};
 use crate::interface::limits::{CLIP_PLANES, TEXTURE_COORDS};
 use crate::interface::{Block, Blocks, Face, Key, SamplerBinding, Slot, Vec4Bits, VertexOutputs};
-use crate::plan::Plan;
+use crate::placement::Placement;
 use crate::stage::StageCode;
 use crate::variant::{Source, process_vertex};
 
@@ -127,8 +127,7 @@ impl Results {
 impl VertexInterpreter {
     /// Prepares a stage, or fixed function, under `key`. Every attribute is an input, whatever the key says.
     pub fn new(stage: Option<&StageCode>, key: &Key, wanted: Wanted) -> Self {
-        let key =
-            Key { vertex: key.vertex, raster: key.raster, vertex_samplers: key.vertex_samplers, ..Key::default() };
+        let key = Key { vertex: key.vertex, raster: key.raster, samplers: key.samplers, ..Key::default() };
         let mut builder = Builder::default();
         let mut outputs = process_vertex(&mut builder, stage, &key, Source::Inputs);
         outputs.retain(|port, _| match port {
@@ -138,7 +137,7 @@ impl VertexInterpreter {
             _ => wanted == Wanted::All,
         });
         let code = builder.finish(outputs);
-        let Plan { blocks, places } = Plan::new(&code);
+        let Placement { blocks, places } = Placement::new(&code);
         let mut steps = Steps::new(&code, &places);
         Self {
             inputs: code.slots(),

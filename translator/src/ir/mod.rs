@@ -17,6 +17,7 @@ mod types;
 pub use arena::{Arena, Handle, List, Pool};
 pub use builtin::{Builtin, MatrixSource};
 pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Sample, Statement, Swizzle, UnaryOp};
+pub use shaders::Stage;
 pub use types::{Sampler, Shape, Type, Types};
 
 use crate::diagnostics::Location;
@@ -35,21 +36,6 @@ pub fn with_stack<R>(depth: u32, walk: impl FnOnce() -> R) -> R {
     const HEADROOM: usize = 1 << 20;
     let needed = BASE + PER_LEVEL * depth as usize;
     stacker::maybe_grow(needed, needed + HEADROOM, walk)
-}
-
-/// A programmable stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stage {
-    /// Runs for each vertex.
-    Vertex,
-    /// Runs for each fragment.
-    Fragment,
-}
-
-impl std::fmt::Display for Stage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if *self == Self::Vertex { "vertex" } else { "fragment" })
-    }
 }
 
 /// A version of the shading language.

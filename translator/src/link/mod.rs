@@ -13,7 +13,7 @@ use uniforms::Uniforms;
 
 use crate::diagnostics::Diagnostics;
 use crate::front::glsl::Options;
-use crate::interface::{Attribute, Uniform, UniformLocation, Vec4Bits, limits};
+use crate::interface::{Attribute, PerStage, Uniform, UniformLocation, Vec4Bits, limits};
 use crate::ir::{Shader, Stage};
 use crate::lower::{Lowering, lower_stage};
 use crate::stage::StageCode;
@@ -22,10 +22,8 @@ use crate::symbols::{Callee, Symbols};
 /// A linked GLSL program.
 #[derive(Debug)]
 pub struct Program {
-    /// The vertex stage, or `None` for fixed function.
-    pub vertex: Option<Arc<StageCode>>,
-    /// The fragment stage, or `None` for fixed function.
-    pub fragment: Option<Arc<StageCode>>,
+    /// The stages that it has shaders for.
+    pub stages: PerStage<Option<Arc<StageCode>>>,
     /// The active attributes.
     pub attributes: Vec<Attribute>,
     /// The active uniforms.
@@ -68,7 +66,7 @@ pub struct Linked {
     pub diagnostics: Diagnostics,
 }
 
-/// Links shaders of either stage. `bindings` gives attributes their generic indices, as `glBindAttribLocation` does.
+/// Links shaders of any stages. `bindings` gives attributes their generic indices, as `glBindAttribLocation` does.
 ///
 /// Unless the options are strict, the mistakes that old drivers let through are warnings.
 pub fn link(shaders: &[&Shader], bindings: &[(&str, u32)], options: &Options) -> Linked {
@@ -96,32 +94,33 @@ fn link_stages(
     let strict = options.strict;
     rules::check_versions(shaders, strict, log);
     let units = |stage| shaders.iter().copied().filter(|shader| shader.stage == stage).collect();
-    let mut stages = [Stage::Vertex, Stage::Fragment].map(|stage| StageUnits::resolve(units(stage), strict, log));
-    stages.iter().flatten().for_each(|stage| rules::check_stage(&stage.symbols, strict, log));
-    if let [Some(vertex), Some(fragment)] = &mut stages {
-        varyings::connect(vertex, fragment, strict, log);
-    }
+    let mut stages = PerStage::from_fn(|stage| StageUnits::resolve(units(stage), strict, log));
+    stages.values().flatten().for_each(|stage| rules::check_stage(&stage.symbols, strict, log));
+    stages.values_mut().flatten().reduce(|producer, consumer| {
+        varyings::connect(producer, consumer, strict, log);
+        consumer
+    });
     let uniforms = Uniforms::lay_out(&mut stages, strict, log).filter(|_| !log.has_errors())?;
 
     let mut lowered = stages.each_ref().map(|stage| stage.as_ref()?.lower(log));
-    let attributes = match (&stages[0], &mut lowered[0]) {
+    let attributes = match (&stages[Stage::Vertex], &mut lowered[Stage::Vertex]) {
         (Some(vertex), Some(Lowering { code, .. })) => {
             attributes::assign(&vertex.symbols, code, bindings, options, log)
         }
         _ => Vec::new(),
     };
-    lowered[1].iter().for_each(|fragment| varyings::check_count(&fragment.code, &options.limits, log));
+    lowered[Stage::Fragment].iter().for_each(|fragment| varyings::check_count(&fragment.code, &options.limits, log));
     let (samplers, limit) =
-        (lowered.iter().flatten().map(|it| it.code.samplers.len()).sum::<usize>(), options.limits.samplers);
+        (lowered.values().flatten().map(|it| it.code.samplers.len()).sum::<usize>(), options.limits.samplers);
     if samplers > limit {
-        log.error(None, format!("the two stages use {samplers} samplers together, and the limit is {limit}"));
+        log.error(None, format!("the stages use {samplers} samplers together, and the limit is {limit}"));
     }
     let (uniforms, locations, initial_storage) = uniforms.describe(&lowered, log);
     let mut by_name: Vec<u32> = (0..uniforms.len() as u32).collect();
     by_name.sort_unstable_by_key(|&i| &uniforms[i as usize].name);
-    let [vertex, fragment] =
+    let stages =
         lowered.map(|stage| stage.map(|stage| Arc::new(StageCode::new(stage.code, crate::FogMode::Off, false))));
-    Some(Program { vertex, fragment, attributes, uniforms, locations, initial_storage, by_name })
+    Some(Program { stages, attributes, uniforms, locations, initial_storage, by_name })
 }
 
 /// The units of one stage on their way to code.

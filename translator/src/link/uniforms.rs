@@ -4,7 +4,9 @@ use super::StageUnits;
 use crate::diagnostics::Diagnostics;
 use crate::flat::{Code, block_kind};
 use crate::interface::limits::UNIFORM_COMPONENTS;
-use crate::interface::{BlockKind, ElementType, MatrixForm, MatrixName, Uniform, UniformLocation, Value, Vec4Bits};
+use crate::interface::{
+    BlockKind, ElementType, MatrixForm, MatrixName, PerStage, Uniform, UniformLocation, Value, Vec4Bits,
+};
 use crate::ir::{Shape, Stage, Storage, Type, Types};
 use crate::lower::Lowering;
 use crate::symbols::Symbol;
@@ -12,7 +14,7 @@ use crate::symbols::Symbol;
 /// The bound on the uniforms that the source names at all, which have storage even if they prove inactive.
 const MAX_NAMED_COMPONENTS: u64 = 16 * UNIFORM_COMPONENTS as u64;
 
-/// The uniforms that either stage names.
+/// The uniforms that any stage names.
 pub struct Uniforms<'a> {
     variables: Vec<Variable<'a>>,
     storage_len: u32,
@@ -21,7 +23,7 @@ pub struct Uniforms<'a> {
 struct Variable<'a> {
     symbol: Symbol<'a>,
     /// Its symbol's index in each stage that declares it.
-    indices: [Option<usize>; 2],
+    indices: PerStage<Option<usize>>,
     start: u32,
     len: u32,
 }
@@ -33,8 +35,8 @@ impl Variable<'_> {
 }
 
 impl<'a> Uniforms<'a> {
-    /// Makes the two stages agree on each uniform, and tells them where it is stored.
-    pub fn lay_out(stages: &mut [Option<StageUnits<'a>>; 2], strict: bool, log: &mut Diagnostics) -> Option<Self> {
+    /// Makes the stages agree on each uniform, and tells them where it is stored.
+    pub fn lay_out(stages: &mut PerStage<Option<StageUnits<'a>>>, strict: bool, log: &mut Diagnostics) -> Option<Self> {
         let mut variables = merge(stages, strict, log);
         let components: u64 = variables.iter().map(|variable| u64::from(variable.symbol.components())).sum();
         if components > MAX_NAMED_COMPONENTS {
@@ -52,7 +54,7 @@ impl<'a> Uniforms<'a> {
         for variable in order {
             variable.start = storage_len;
             storage_len += variable.len;
-            for (stage, index) in stages.iter_mut().zip(variable.indices) {
+            for (stage, index) in stages.values_mut().zip(variable.indices.values().copied()) {
                 if let (Some(stage), Some(index)) = (stage, index) {
                     stage.homes[index] = variable.start;
                     stage.symbols.globals[index].take_type_of(&variable.symbol);
@@ -65,31 +67,32 @@ impl<'a> Uniforms<'a> {
     /// The active uniforms, their locations, and the first contents of storage.
     pub fn describe(
         &self,
-        stages: &[Option<Lowering>; 2],
+        stages: &PerStage<Option<Lowering>>,
         log: &mut Diagnostics,
     ) -> (Vec<Uniform>, Vec<UniformLocation>, Vec<Vec4Bits>) {
         let mut listing = Listing::default();
         let mut storage = vec![[0; 4]; self.storage_len as usize];
-        let mut components = [0; 2];
+        let mut components = PerStage::<usize>::default();
         for variable in &self.variables {
             let Symbol { global, types, constant, .. } = variable.symbol;
             let (element, length) = variable.symbol.elements();
-            let reached =
-                [0, 1].map(|i| stages[i].as_ref().zip(variable.indices[i]).map_or(0, |(it, at)| it.reached[at]));
-            for (total, reached) in components.iter_mut().zip(reached).filter(|_| global.builtin.is_none()) {
-                *total += (types.components(element) * reached.min(length.unwrap_or(1))) as usize;
+            let reached = PerStage::from_fn(|stage| {
+                stages[stage].as_ref().zip(variable.indices[stage]).map_or(0, |(it, at)| it.reached[at])
+            });
+            for (stage, reached) in reached.into_iter().filter(|_| global.builtin.is_none()) {
+                components[stage] += (types.components(element) * reached.min(length.unwrap_or(1))) as usize;
             }
             // A program can read an initial value back, whether or not its shaders do.
-            let active = if constant.is_some() { u32::MAX } else { reached[0].max(reached[1]) };
+            let active = if constant.is_some() { u32::MAX } else { reached.values().copied().fold(0, u32::max) };
             if active > 0 {
                 listing.storage = global.builtin.is_none().then(|| (variable.start, block_kind(&[variable.range()])));
-                listing.in_fragment_stage = reached[1] > 0;
+                listing.read_by = reached.map(|reached| reached > 0);
                 listing.add(types, global.name.to_string(), (element, length.map(|length| length.min(active))));
                 initialize(&variable.symbol, &mut storage[variable.start as usize..]);
             }
         }
-        stages[0].iter().for_each(|vertex| listing.add_fixed_transform(&vertex.code));
-        for (stage, count) in [Stage::Vertex, Stage::Fragment].into_iter().zip(components) {
+        stages[Stage::Vertex].iter().for_each(|vertex| listing.add_fixed_transform(&vertex.code));
+        for (stage, count) in components {
             if count > UNIFORM_COMPONENTS {
                 let message = format!("the {stage} shader uses {count} uniform components");
                 log.error(None, format!("{message}, and the limit is {UNIFORM_COMPONENTS}"));
@@ -99,18 +102,21 @@ impl<'a> Uniforms<'a> {
     }
 }
 
-fn merge<'a>(stages: &[Option<StageUnits<'a>>; 2], strict: bool, log: &mut Diagnostics) -> Vec<Variable<'a>> {
+fn merge<'a>(stages: &PerStage<Option<StageUnits<'a>>>, strict: bool, log: &mut Diagnostics) -> Vec<Variable<'a>> {
     let symbols = stages.each_ref().map(|stage| stage.as_ref().map(|stage| &stage.symbols));
     let mut variables = Vec::new();
-    for (stage, own) in symbols.iter().enumerate() {
+    for (stage, own) in symbols {
         let declared = own.iter().flat_map(|own| &own.globals);
         for symbol in declared.filter(|symbol| symbol.global.storage == Storage::Uniform) {
             let indices = symbols.map(|symbols| symbols?.find(&symbol.global.name, Storage::Uniform));
+            // The first stage that declares it speaks for all.
+            if indices.iter().any(|(other, index)| other < stage && index.is_some()) {
+                continue;
+            }
             let mut symbol = symbol.clone();
-            match (stage, indices, symbols[1]) {
-                (1, [Some(_), _], _) => continue,
-                (0, [_, Some(twin)], Some(fragment)) => drop(symbol.absorb(&fragment.globals[twin], strict, log)),
-                _ => {}
+            let later = indices.into_iter().filter(|&(other, _)| other > stage);
+            for twin in later.filter_map(|(other, index)| Some(&symbols[other]?.globals[index?])) {
+                symbol.absorb(twin, strict, log);
             }
             let is_needed = symbol.used || symbol.constant.is_some();
             variables.extend(is_needed.then_some(Variable { symbol, indices, start: 0, len: 0 }));
@@ -146,7 +152,7 @@ struct Listing {
     locations: Vec<UniformLocation>,
     /// The next entry and the block of the variable being listed, unless it is built in.
     storage: Option<(u32, BlockKind)>,
-    in_fragment_stage: bool,
+    read_by: PerStage<bool>,
 }
 
 impl Listing {
@@ -183,15 +189,8 @@ impl Listing {
         self.uniforms.push(Uniform { name, ty, array_len, location });
         let Some((offset, block)) = &mut self.storage else { return };
         for remaining in (1..=array_len.unwrap_or(1)).rev() {
-            let (in_array, in_fragment_stage) = (array_len.is_some(), self.in_fragment_stage);
-            self.locations.push(UniformLocation {
-                ty,
-                offset: *offset,
-                remaining,
-                in_array,
-                block: *block,
-                in_fragment_stage,
-            });
+            let (in_array, read_by) = (array_len.is_some(), self.read_by);
+            self.locations.push(UniformLocation { ty, offset: *offset, remaining, in_array, block: *block, read_by });
             *offset += ty.columns();
         }
     }

@@ -1,4 +1,4 @@
-//! Matches what the fragment stage reads with what the vertex stage writes.
+//! Matches what a stage reads with what the stage before it writes.
 
 use rustc_hash::FxHashSet;
 
@@ -9,13 +9,13 @@ use crate::interface::limits::DeviceLimits;
 use crate::ir::{Builtin, Global, Storage, Version};
 use crate::symbols::Symbols;
 
-/// Gives each of the fragment stage's varyings the number that the vertex stage has for it.
-pub fn connect(vertex: &StageUnits, fragment: &mut StageUnits, strict: bool, log: &mut Diagnostics) {
-    for (input, home) in fragment.symbols.globals.iter().zip(&mut fragment.homes) {
+/// Gives each of a stage's input varyings the number that the stage before it has for it.
+pub fn connect(producer: &StageUnits, consumer: &mut StageUnits, strict: bool, log: &mut Diagnostics) {
+    for (input, home) in consumer.symbols.globals.iter().zip(&mut consumer.homes) {
         let Global { name, storage: Storage::Varying, builtin: None, location, .. } = input.global else { continue };
-        let source = vertex.symbols.find(name, Storage::Varying);
-        let output = source.map(|index| &vertex.symbols.globals[index]);
-        *home = source.map_or(u32::MAX, |index| vertex.homes[index]);
+        let source = producer.symbols.find(name, Storage::Varying);
+        let output = source.map(|index| &producer.symbols.globals[index]);
+        *home = source.map_or(u32::MAX, |index| producer.homes[index]);
         if let Some(output) = output {
             if let Some(conflict) = output.type_conflict(input) {
                 log.tolerate(strict || input.used, *location, conflict);
@@ -23,12 +23,13 @@ pub fn connect(vertex: &StageUnits, fragment: &mut StageUnits, strict: bool, log
             output.check_qualifiers(input, strict, log);
         }
         // GLSL ES asks only for the declaration.
-        let is_embedded = vertex.symbols.units[0].version == Version::Es100;
+        let is_embedded = producer.symbols.units[0].version == Version::Es100;
         if input.used && !output.is_some_and(|output| output.written || is_embedded) {
-            log.tolerate(strict, *location, format!("the varying `{name}` is read, but no vertex shader writes it"));
+            let stage = producer.symbols.units[0].stage;
+            log.tolerate(strict, *location, format!("the varying `{name}` is read, but no {stage} shader writes it"));
         }
     }
-    check_invariance(&vertex.symbols, &fragment.symbols, strict, log);
+    check_invariance(&producer.symbols, &consumer.symbols, strict, log);
 }
 
 /// GLSL ES 1.00, section 4.6.4.

@@ -5,21 +5,21 @@ use naga::{
     SampleLevel, ShaderStage, Statement, UnaryOperator,
 };
 
+use super::blocks::BlockReader;
 use super::function::{Expr, naga_scalar};
 use super::ports::{self, Inputs};
-use super::records::Records;
 use super::resources::{Texture, Variables};
-use super::{FunctionWriter, Layout};
+use super::{FunctionWriter, StageLayout};
 use crate::flat::{Address, Code, Level, Node, Term};
 use crate::ir::scalar::Op;
 use crate::ir::{Scalar, Stage};
 
 struct Body<'a> {
     code: &'a Code,
-    layout: &'a Layout<'a>,
+    layout: &'a StageLayout,
     writer: FunctionWriter,
     inputs: Inputs,
-    records: Records<'a>,
+    records: BlockReader<'a>,
     textures: Vec<Texture>,
     variables: Variables<'a>,
     /// The value of each node so far.
@@ -30,10 +30,10 @@ struct Body<'a> {
     discarded: Option<Expr>,
 }
 
-pub fn write(code: &Code, layout: &Layout) -> Module {
+pub fn write(code: &Code, layout: &StageLayout) -> Module {
     let mut writer = FunctionWriter::default();
-    let records = Records::new(&mut writer, layout);
-    let textures = code.samplers.iter().zip(layout.bindings);
+    let records = BlockReader::new(&mut writer, layout);
+    let textures = code.samplers.iter().zip(&layout.textures);
     let textures = textures.map(|(&sampler, &binding)| Texture::new(&mut writer, sampler, binding)).collect();
     let discarded = derivatives_follow_discard(&code.nodes).then(|| {
         let ty = writer.vector_type(naga::Scalar::BOOL, 1);
@@ -114,13 +114,13 @@ impl Body<'_> {
             }
             Node::Component(vector, index, scalar) => self.component(vector, index, scalar),
             Node::Read { table, row, index } => {
-                let (block, offset) = self.layout.plan.places[table as usize];
+                let (block, offset) = self.layout.places[table as usize];
                 let index = index.map(|index| self.term(index));
                 self.records.read(&mut self.writer, block, offset + row, index)
             }
             Node::Fetch { vertex, slot } => {
                 let vertex = self.term(vertex);
-                let place = self.writer.displaced(vertex, ports::rank(self.layout, slot) as u32, None);
+                let place = self.writer.displaced(vertex, self.layout.rank(slot), None);
                 self.records.fetch(&mut self.writer, place)
             }
             Node::Sample { sampler, coordinate, reference, level } => {

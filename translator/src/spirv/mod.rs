@@ -1,12 +1,12 @@
 //! Writes flat code as a naga module, and has naga turn that into SPIR-V.
 //!
-//! Only this folder knows naga, and what must be done to get round its limits. It calls `flat` and `plan`.
+//! Only this folder knows naga, and what must be done to get round its limits. It calls `flat`.
 
+mod blocks;
 mod body;
 mod function;
 mod patch;
 mod ports;
-mod records;
 mod resources;
 
 use std::ops::Range;
@@ -15,42 +15,49 @@ use function::FunctionWriter;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use shaders::layout::{BLOCKS, pushed_indices};
 
 use crate::flat::{Code, Port};
-use crate::interface::{Route, Slot};
+use crate::interface::{BlockKind, Route, Slot};
 use crate::ir::{self, Stage};
-use crate::plan::Plan;
 
 /// Where a stage finds what it reads.
 #[derive(Debug)]
-pub struct Layout<'a> {
+pub struct StageLayout {
     pub stage: Stage,
-    pub plan: &'a Plan,
-    /// The attribute at each location, or at each `vec4` of a vertex in the record buffer.
-    pub inputs: &'a [Slot],
-    /// The binding of each of the code's samplers.
-    pub bindings: &'a [u8],
-    pub routes: [Route; 4],
+    /// For each table, its block and its offset there.
+    pub places: Vec<(BlockKind, u32)>,
+    pub block_sizes: [u32; BLOCKS],
+    /// The set of slots that are vertex inputs, or the `vec4`s of a vertex in the record buffer.
+    pub inputs: u32,
+    /// Which of the variant's textures each of the code's samplers is.
+    pub textures: Vec<u8>,
+    pub routes: [Route; BLOCKS],
     /// A bit for each block whose index is an input.
     pub per_vertex_blocks: u8,
     /// The `vec4`s of a uniform buffer in which such a block may lie.
     pub window: u32,
 }
 
-impl Layout<'_> {
-    /// The `vec4`s of push constants that the stage reads: its pushed blocks, or else its four indices.
+impl StageLayout {
+    /// The `vec4`s of push constants that the stage reads: its pushed blocks, or else its indices.
     fn pushed_range(&self) -> Range<u32> {
-        let pushed = self.routes.iter().zip(&self.plan.blocks).filter_map(|(route, block)| match *route {
-            Route::Pushed { start } => Some(start.into()..u32::from(start) + block.size),
+        let pushed = self.routes.iter().filter_map(|route| match *route {
+            Route::Pushed { start, len } => Some(u32::from(start)..u32::from(start + len)),
             _ => None,
         });
-        let indices = u32::from(self.stage == Stage::Fragment);
+        let indices = pushed_indices(self.stage);
         pushed.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(indices..indices + 1)
+    }
+
+    /// A slot's place among the inputs.
+    fn rank(&self, slot: Slot) -> u32 {
+        (self.inputs & (slot.bit() - 1)).count_ones()
     }
 }
 
 /// The SPIR-V of one stage.
-pub fn write(code: &Code, layout: &Layout) -> Vec<u32> {
+pub fn write(code: &Code, layout: &StageLayout) -> Vec<u32> {
     // naga recurses into blocks with large frames.
     let mut words = ir::with_stack(4 * (code.depth + 4), || compile(&body::write(code, layout)));
     patch::apply(&mut words, 16 * layout.pushed_range().start);

@@ -4,16 +4,15 @@ use naga::{Binding, BuiltIn, Expression, FunctionArgument, FunctionResult, Sampl
 use rustc_hash::FxHashMap;
 
 use super::function::Expr;
-use super::{FunctionWriter, Layout};
+use super::{FunctionWriter, StageLayout};
 use crate::flat::{Interpolation, Pin, Port};
-use crate::interface::Slot;
 
 /// The arguments declared so far.
 #[derive(Default)]
 pub struct Inputs(FxHashMap<Port, Expr>);
 
 impl Inputs {
-    pub fn read(&mut self, writer: &mut FunctionWriter, layout: &Layout, Pin { port, component }: Pin) -> Expr {
+    pub fn read(&mut self, writer: &mut FunctionWriter, layout: &StageLayout, Pin { port, component }: Pin) -> Expr {
         let (scalar, len) = match port {
             Port::InstanceId => (Scalar::U32, 1),
             Port::Corner => (Scalar::U32, 4),
@@ -36,7 +35,7 @@ pub fn argument(writer: &mut FunctionWriter, binding: Binding, scalar: Scalar, l
 }
 
 /// Declares the result, and returns its value. A stage with no outputs has none.
-pub fn result(writer: &mut FunctionWriter, layout: &Layout, outputs: Vec<(Port, Vec<Expr>)>) -> Option<Expr> {
+pub fn result(writer: &mut FunctionWriter, layout: &StageLayout, outputs: Vec<(Port, Vec<Expr>)>) -> Option<Expr> {
     let (mut members, mut components) = (Vec::new(), Vec::new());
     let mut span = 0;
     for (port, floats) in outputs {
@@ -63,14 +62,9 @@ pub fn location(location: usize) -> Binding {
     Binding::Location { location, interpolation: None, sampling: None, blend_src: None, per_primitive: false }
 }
 
-/// A slot's place among the inputs.
-pub fn rank(layout: &Layout, slot: Slot) -> usize {
-    layout.inputs.partition_point(|&input| input < slot)
-}
-
-fn binding(layout: &Layout, port: Port) -> Binding {
+fn binding(layout: &StageLayout, port: Port) -> Binding {
     Binding::BuiltIn(match port {
-        Port::Attribute(slot) => return location(rank(layout, slot)),
+        Port::Attribute(slot) => return location(layout.rank(slot) as usize),
         Port::Corner => return location(0),
         Port::StippleStart => return location(1),
         Port::FragData(buffer) => return location(buffer.into()),

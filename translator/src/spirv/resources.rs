@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::FunctionWriter;
 use super::function::{Expr, naga_scalar};
 use crate::flat::{Address, Cell, Code, Node};
-use crate::interface::{SamplerBinding, TextureTarget};
+use crate::interface::{Binding, SamplerBinding, TextureTarget};
 use crate::ir::Scalar;
 
-pub fn global(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<[u32; 2]>, ty: Handle<Type>) -> Expr {
-    let binding = binding.map(|[group, binding]| ResourceBinding { group, binding });
+pub fn global(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<Binding>, ty: Handle<Type>) -> Expr {
+    let binding = binding.map(|Binding { set, number }| ResourceBinding { group: set, binding: number });
     let memory_decorations = naga::MemoryDecorations::empty();
     let variable = GlobalVariable { name: None, space, binding, ty, init: None, memory_decorations };
     let handle = writer.module.global_variables.append(variable, Span::UNDEFINED);
@@ -46,7 +46,7 @@ impl Texture {
             [TypeInner::Image { dim, arrayed: target.is_array(), class }, TypeInner::Sampler { comparison: shadow }];
         let [image, sampler] = types.map(|inner| {
             let ty = writer.ty(inner);
-            global(writer, AddressSpace::Handle, Some([1, binding.into()]), ty)
+            global(writer, AddressSpace::Handle, Some(Binding::texture(binding.into())), ty)
         });
         Self { image, sampler }
     }

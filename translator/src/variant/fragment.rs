@@ -2,12 +2,14 @@
 
 use smallvec::smallvec;
 
-use super::assembly::record;
+use super::piece::record;
 use super::sampling::{look_up_for, look_up_pixel, look_up_unit};
 use super::varyings::Varyings;
 use crate::fixed::{self, call, has_bit};
 use crate::flat::{Builder, Node, Outputs, Pin, Port, Table, Term, Terms};
-use crate::interface::{AlphaTest, Assembly, Face, FogMode, Key, PixelSource, SamplerUnit, Shape, Slot, Value};
+use crate::interface::{
+    AlphaTest, Face, FogMode, Key, PieceKey, PieceShape, PixelSource, SamplerUnit, Slot, Stage, Value,
+};
 use crate::ir::Scalar;
 use crate::ir::scalar::{Alu, Op};
 use crate::stage::StageCode;
@@ -68,8 +70,8 @@ fn replace_alpha(builder: &mut Builder, alpha: Term, samples: u8, outputs: &mut 
     }
 }
 
-fn is_smooth_line(assembly: Assembly) -> bool {
-    assembly.shape == Shape::LineQuad && assembly.line_smooth
+fn is_smooth_line(piece: PieceKey) -> bool {
+    piece.shape == PieceShape::LineQuad && piece.line_smooth
 }
 
 struct Fragment<'a> {
@@ -92,7 +94,8 @@ impl Fragment<'_> {
             _ => varyings.input(builder, pin),
         };
         if let Some(stage) = stage {
-            let look_up = |builder: &mut Builder, node| look_up_for(builder, stage, key, &key.fragment_samplers, node);
+            let look_up =
+                |builder: &mut Builder, node| look_up_for(builder, stage, key, &key.samplers[Stage::Fragment], node);
             return self.builder.inline(&stage.code, input, look_up);
         }
         let color = fixed::shade_fragment(
@@ -133,14 +136,14 @@ impl Fragment<'_> {
 
     /// How much of the pixel an antialiased primitive or a faded point covers.
     fn coverage(&mut self) -> Term {
-        let assembly = self.key.assembly;
+        let piece = self.key.piece;
         let coverage = if self.key.raster.points.enabled && self.key.raster.points.smooth {
             let [place, size] =
                 [Port::PointCoord, Port::PointSize].map(|port| self.varyings.vector(self.builder, port));
             call(self.builder, "pointCoverage", &[&place, &size])[0]
-        } else if is_smooth_line(assembly) {
+        } else if is_smooth_line(piece) {
             self.line_coverage()
-        } else if assembly.shape == Shape::Triangle {
+        } else if piece.shape == PieceShape::Triangle {
             self.polygon_coverage()
         } else {
             Term::ONE
@@ -178,7 +181,7 @@ impl Fragment<'_> {
     /// A pixel spans two steps of the stipple, and each counts for its share if it is drawn.
     fn line_coverage(&mut self) -> Term {
         let mut drawn = [Term::ONE; 2];
-        if self.key.assembly.line_stipple {
+        if self.key.piece.line_stipple {
             let bits = self.call_on_line("smoothStippleBits", &[]);
             drawn = [0, 1].map(|step| {
                 let is_set = self.line_stipple(bits[step]);
@@ -236,7 +239,7 @@ impl Fragment<'_> {
 
     /// Bitmaps, stipples, and the clipping that the device does not do.
     fn apply_masks(&mut self) {
-        let Key { raster, assembly, pixels, .. } = *self.key;
+        let Key { raster, piece, pixels, .. } = *self.key;
         if let (Some(texel), PixelSource::Bitmap) = (self.pixel, pixels) {
             self.discard_if(Op::Equal, [texel[0], Term::ZERO]);
         }
@@ -254,7 +257,9 @@ impl Fragment<'_> {
             let bit = self.bit(row, x);
             self.discard_if(Op::IntEqual, [bit, Term::int(0)]);
         }
-        if assembly.line_stipple && matches!(assembly.shape, Shape::Line | Shape::LineQuad) && !is_smooth_line(assembly)
+        if piece.line_stipple
+            && matches!(piece.shape, PieceShape::Line | PieceShape::LineQuad)
+            && !is_smooth_line(piece)
         {
             let index = self.call_on_line("lineStippleBit", &[])[0];
             let bit = self.line_stipple(index);

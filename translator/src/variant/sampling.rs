@@ -3,7 +3,9 @@
 use super::borders;
 use crate::fixed::call;
 use crate::flat::{Builder, Level, Node, Term, Terms};
-use crate::interface::{Border, DepthChannel, Key, SamplerBinding, SamplerKey, SamplerUnit, ShaderWrap, TextureTarget};
+use crate::interface::{
+    Border, DepthChannel, Key, SamplerBinding, SamplerKey, SamplerUnit, ShaderWrap, Stage, TextureTarget,
+};
 use crate::ir::Sampler;
 use crate::ir::scalar::{Alu, Op};
 use crate::stage::StageCode;
@@ -42,7 +44,7 @@ pub fn look_up_unit(builder: &mut Builder, key: &Key, unit: usize, coordinate: [
     let can_compare = !matches!(target, TextureTarget::Cube | TextureTarget::D3);
     let component = Sampler { dimension: target, shadow: true }.reference_component();
     let reference = can_compare.then(|| coordinate[usize::from(component)]);
-    let (key, unit) = (key.fragment_samplers[unit], SamplerUnit::Fixed(unit as u8));
+    let (key, unit) = (key.samplers[Stage::Fragment][unit], SamplerUnit::Fixed(unit as u8));
     Lookup { unit, target, key, coordinate, reference, level: Level::Implicit }.run(builder)
 }
 

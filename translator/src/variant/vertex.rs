@@ -6,7 +6,7 @@ use super::sampling::look_up_for;
 use crate::fixed::{call, has_bit, shade_vertex};
 use crate::flat::{Builder, Node, Outputs, Port, Term, Terms};
 use crate::interface::limits::{CLIP_PLANES, TEXTURE_COORDS};
-use crate::interface::{Face, Key, PixelSource, PointKey, Shape, Slot, Value};
+use crate::interface::{Face, Key, PieceShape, PixelSource, PointKey, Slot, Stage, Value};
 use crate::ir::scalar::{Alu, Op};
 use crate::stage::StageCode;
 
@@ -35,7 +35,7 @@ pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
                 }
                 _ => builder.input(pin),
             },
-            |builder, lookup| look_up_for(builder, stage, key, &key.vertex_samplers, lookup),
+            |builder, lookup| look_up_for(builder, stage, key, &key.samplers[Stage::Vertex], lookup),
         ),
     };
     outputs.entry(Port::Position).or_insert(smallvec![Term::ZERO; 4]);
@@ -51,8 +51,8 @@ pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
         let distances = call(builder, "depthDistances", &[&outputs[&Port::Position]]);
         outputs.entry(Port::ClipDistances).or_default().extend(distances);
     }
-    // An assembled point is moved later, once its polygon's facing and slope are known.
-    if key.assembly.shape == Shape::Off {
+    // The point of a piece is moved later, once its polygon's facing and slope are known.
+    if key.piece.shape == PieceShape::Off {
         outputs.insert(Port::Position, place_point(builder, key.raster.points, &outputs));
     }
     outputs

@@ -68,7 +68,7 @@ fn input_below_the_limits_goes_through_every_stage() {
             let program = link(&[&compiled.shader.unwrap()], &[], &Options { strict: true, ..Options::default() })
                 .program
                 .unwrap();
-            assert_eq!(emit(program.vertex.as_deref(), None, &Key::default()).inputs.is_empty(), !body.contains("v."));
+            assert_eq!(specialize_and_write(&program).inputs.is_empty(), !body.contains("v."));
         }
     });
 }
@@ -93,4 +93,10 @@ fn assembly_past_a_limit_is_refused() {
         let log = assemble(Stage::Vertex, format!("!!ARBvp1.0\n{body}END").as_bytes(), false).diagnostics;
         assert!(log.has_errors() && log.to_string().contains(cause), "{log}");
     }
+}
+
+fn specialize_and_write(program: &Program) -> Signature {
+    let (signature, code) = specialize(program.stages.as_deref(), &Key::default());
+    assert!(code.spirv().values().all(|words| !words.is_empty()));
+    signature
 }

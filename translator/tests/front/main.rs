@@ -42,7 +42,7 @@ fn position(compiled: &Compiled) -> [f32; 4] {
     let Some(shader) = &compiled.shader else { panic!("{}", compiled.diagnostics) };
     let Linked { program, diagnostics } = link(&[shader], &[], &Options::default());
     let Some(program) = program else { panic!("{diagnostics}") };
-    run(&program.vertex.unwrap()).position
+    run(program.stages[Stage::Vertex].as_ref().unwrap()).position
 }
 
 /// A vertex shader whose `main` runs `body`, and puts the float `r` in its position. `v` is [`INPUT`].

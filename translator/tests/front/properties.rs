@@ -76,7 +76,7 @@ proptest! {
         prop_assert!(lenient.shader.is_some() || strict.shader.is_none());
         prop_assert_eq!(lenient.shader.is_none(), lenient.diagnostics.has_errors());
         if let Some(program) = lenient.shader.and_then(|shader| link(&[&shader], &[], &Options::default()).program) {
-            prop_assert!(!emit(program.vertex.as_deref(), program.fragment.as_deref(), &Key::default()).vertex.is_empty());
+            prop_assert!(!specialize(program.stages.as_deref(), &Key::default()).1.spirv()[Stage::Vertex].is_empty());
         }
     }
 

@@ -162,11 +162,17 @@ impl Dice {
     }
 
     fn key(&mut self) -> Key {
-        let shape = self.pick(&[Shape::Point, Shape::Line, Shape::PointQuad, Shape::LineQuad, Shape::Triangle]);
-        let shape = self.pick(&[Shape::Off, shape, shape]);
+        let shape = self.pick(&[
+            PieceShape::Point,
+            PieceShape::Line,
+            PieceShape::PointQuad,
+            PieceShape::LineQuad,
+            PieceShape::Triangle,
+        ]);
+        let shape = self.pick(&[PieceShape::Off, shape, shape]);
         let [polygon, clockwise_front, clipped, within_depth, offset, line_stipple, line_smooth] =
             [(); 7].map(|()| self.flag());
-        let [vertex_samplers, fragment_samplers] = [[(); 16]; 2].map(|stage| stage.map(|()| self.sampler()));
+        let samplers = PerStage::from_fn(|_| [(); 16].map(|()| self.sampler()));
         let pixels = self.pick(&[PixelSource::Bitmap, PixelSource::Color, PixelSource::Depth]);
         Key {
             constant_inputs: self.0.next_u32() & self.0.next_u32(),
@@ -174,9 +180,8 @@ impl Dice {
             vertex: self.vertex(),
             fragment: self.fragment(),
             raster: self.raster(),
-            vertex_samplers,
-            fragment_samplers,
-            assembly: Assembly {
+            samplers,
+            piece: PieceKey {
                 shape,
                 polygon,
                 clockwise_front,
@@ -186,7 +191,7 @@ impl Dice {
                 line_stipple,
                 line_smooth,
             },
-            pixels: if shape == Shape::Off && self.flag() { pixels } else { PixelSource::Off },
+            pixels: if shape == PieceShape::Off && self.flag() { pixels } else { PixelSource::Off },
             per_vertex_records: false,
             gl_clip_space: self.flag(),
             shared_blocks: self.byte() & 0xf,
@@ -199,9 +204,9 @@ impl Dice {
 
 /// Per-vertex records change the code alone.
 fn check(program: Option<&Program>, key: Key) {
-    let [pushed, merged] = [false, key.assembly.shape == Shape::Off].map(|per_vertex_records| {
+    let [pushed, merged] = [false, key.piece.shape == PieceShape::Off].map(|per_vertex_records| {
         let variant = valid_variant(program, &Key { per_vertex_records, ..key });
-        (variant.inputs, variant.samplers, variant.vertex_blocks, variant.fragment_blocks, variant.hoists_uniforms)
+        (variant.inputs, variant.samplers, variant.blocks, variant.hoists_uniforms)
     });
     assert_eq!(pushed, merged);
 }
@@ -211,7 +216,9 @@ fn fog_and_the_alpha_test_can_do_without_fragment_records() {
     let mut key = Key::default();
     (key.fragment.fog, key.raster.alpha_test) = (FogMode::Linear, AlphaTest::Greater);
     let reads_records = |slow_fragment_records| {
-        valid_variant(None, &Key { slow_fragment_records, ..key }).fragment_blocks.iter().any(|block| block.size > 0)
+        valid_variant(None, &Key { slow_fragment_records, ..key }).blocks[Stage::Fragment]
+            .iter()
+            .any(|block| block.size > 0)
     };
     assert_eq!([false, true].map(reads_records), [true, false]);
 }

@@ -21,13 +21,17 @@ fn spirv_tool(tool: &str, arguments: &[&str], words: &[u32]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn valid_variant(program: Option<&Program>, key: &Key) -> Variant {
-    let stages = program.map_or([None; 2], |program| [program.vertex.as_deref(), program.fragment.as_deref()]);
-    let variant = emit(stages[0], stages[1], key);
-    for words in [&variant.vertex, &variant.fragment] {
+fn valid_modules(program: Option<&Program>, key: &Key) -> (Signature, PerStage<Vec<u32>>) {
+    let (signature, code) = specialize(program.map(|program| program.stages.as_deref()).unwrap_or_default(), key);
+    let modules = code.spirv();
+    for words in modules.values() {
         spirv_tool("spirv-val", &["--target-env", "vulkan1.1"], words);
     }
-    variant
+    (signature, modules)
+}
+
+fn valid_variant(program: Option<&Program>, key: &Key) -> Signature {
+    valid_modules(program, key).0
 }
 
 /// Links GLSL 1.20 units strictly, and returns the program or the info log.

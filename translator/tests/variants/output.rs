@@ -2,16 +2,20 @@
 
 use super::*;
 
-fn disassembly(words: &[u32]) -> String {
-    spirv_tool("spirv-dis", &["--no-header", "--no-indent"], words)
+fn disassembly(program: Option<&Program>, key: &Key) -> PerStage<String> {
+    valid_modules(program, key).1.map(|words| spirv_tool("spirv-dis", &["--no-header", "--no-indent"], &words))
+}
+
+fn fragment_disassembly(source: &str) -> String {
+    disassembly(Some(&program("", source)), &Key::default())[Stage::Fragment].clone()
 }
 
 fn snapshot(name: &str, program: Option<&Program>, key: &Key) {
-    let Variant { vertex, fragment, inputs, samplers, vertex_blocks, fragment_blocks, .. } =
-        valid_variant(program, key);
-    let [vertex_values, fragment_values] = [vertex_blocks, fragment_blocks].map(|blocks| blocks.map(|it| it.values));
-    let [vertex, fragment] = [vertex, fragment].map(|words| disassembly(&words));
-    let text = format!("{inputs:?}\n{samplers:?}\n\n{vertex_values:?}\n{vertex}\n{fragment_values:?}\n{fragment}");
+    let Signature { inputs, samplers, blocks, .. } = valid_variant(program, key);
+    let mut text = format!("{inputs:?}\n{samplers:?}\n");
+    for (stage, module) in disassembly(program, key) {
+        text += &format!("\n{:?}\n{module}", blocks[stage].each_ref().map(|block| &block.values));
+    }
     insta::assert_snapshot!(name, text);
 }
 
@@ -52,32 +56,31 @@ fn attributes_and_state_that_do_not_reach_a_fragment_are_not_read() {
     key.fragment.units[0].alpha.op = CombineOp::Replace;
     let variant = valid_variant(None, &key);
     assert_eq!(variant.inputs, [Slot::POSITION, Slot::tex_coord(0)]);
-    let values: Vec<_> = variant.vertex_blocks.into_iter().flat_map(|block| block.values).collect();
+    let values: Vec<_> = variant.blocks[Stage::Vertex].iter().flat_map(|block| block.values.clone()).collect();
     assert_eq!(values, [Value::Matrix(MatrixName::ModelViewProjection, MatrixForm::Plain)]);
 }
 
 #[test]
 fn uniforms_are_grouped_by_size_and_copied_in_runs() {
     let source = "uniform vec4 a, bones[40]; uniform mat4 m; void main() { gl_Position = m * a + bones[int(a.x)]; }";
-    let blocks = valid_variant(Some(&program(source, "")), &Key::default()).vertex_blocks;
+    let blocks = valid_variant(Some(&program(source, "")), &Key::default()).blocks[Stage::Vertex].clone();
     assert_eq!(blocks[BlockKind::Uniforms as usize].values, [Value::Uniforms { start: 0, len: 5 }]);
     assert_eq!(blocks[BlockKind::Arrays as usize].values, [Value::Uniforms { start: 5, len: 40 }]);
 }
 
 #[test]
 fn every_way_to_transform_a_vertex_gives_the_same_code() {
-    let white = program("", "void main() { gl_FragColor = vec4(1.0); }");
-    let fixed = emit(None, white.fragment.as_deref(), &Key::default()).vertex;
+    let white = "void main() { gl_FragColor = vec4(1.0); }";
+    let vertex_stage =
+        |source: &str| disassembly(Some(&program(source, white)), &Key::default())[Stage::Vertex].clone();
+    let arithmetic = |text: &str| {
+        let lines = text.lines().filter(|line| ["OpFMul", "OpFAdd", " Fma "].iter().any(|op| line.contains(op)));
+        lines.filter_map(|line| line.split(' ').nth(2).map(String::from)).collect::<Vec<_>>()
+    };
     for position in ["ftransform()", "gl_ModelViewProjectionMatrix * gl_Vertex"] {
-        let program = program(&format!("void main() {{ gl_Position = {position}; }}"), "");
-        let emitted = emit(program.vertex.as_deref(), white.fragment.as_deref(), &Key::default()).vertex;
-        let arithmetic = |words: &[u32]| {
-            let text = disassembly(words);
-            let lines = text.lines().filter(|line| line.contains("OpFMul") || line.contains("OpFAdd"));
-            lines.filter_map(|line| line.split(' ').nth(2).map(String::from)).collect::<Vec<_>>()
-        };
-        assert_eq!(arithmetic(&emitted), arithmetic(&fixed));
-        assert!(disassembly(&emitted).contains("Invariant"));
+        let text = vertex_stage(&format!("void main() {{ gl_Position = {position}; }}"));
+        assert_eq!(arithmetic(&text), arithmetic(&vertex_stage("")));
+        assert!(text.contains("Invariant"));
     }
 }
 
@@ -86,7 +89,7 @@ fn a_discard_waits_only_for_later_derivatives() {
     let kill_comes_first = |after: &str| {
         let source =
             format!("uniform sampler2D s; void main() {{ if (gl_Color.a < 0.5) discard; gl_FragColor = {after}; }}");
-        let text = disassembly(&valid_variant(Some(&program("", &source)), &Key::default()).fragment);
+        let text = fragment_disassembly(&source);
         text.find("OpKill").unwrap() < text.find(" Sin ").unwrap()
     };
     assert!(kill_comes_first("sin(gl_Color)"));
@@ -98,7 +101,7 @@ fn loops_and_sines(function: &str, calls: usize) -> [usize; 2] {
     let sum: String = (0..calls).map(|call| format!("sum += f(gl_FragCoord.x + {call}.0);")).collect();
     let source =
         format!("float f(float x) {{ {function} return x; }} void main() {{ float sum; {sum} gl_FragColor.r = sum; }}");
-    let text = disassembly(&valid_variant(Some(&program("", &source)), &Key::default()).fragment);
+    let text = fragment_disassembly(&source);
     ["OpLoopMerge", " Sin "].map(|word| text.matches(word).count())
 }
 
@@ -120,8 +123,8 @@ fn invariant_varyings_are_decorated() {
             "v" => "invariant varying vec4 v; void main() { gl_FragColor = v; }",
             _ => "",
         };
-        let variant = valid_variant(Some(&program(&vertex, fragment)), &Key::default());
-        [variant.vertex, variant.fragment].map(|words| disassembly(&words).matches("Invariant").count())
+        let modules = disassembly(Some(&program(&vertex, fragment)), &Key::default());
+        [Stage::Vertex, Stage::Fragment].map(|stage| modules[stage].matches("Invariant").count())
     };
     assert_eq!(invariant_outputs("invariant gl_Position;", "gl_FrontColor"), [1, 0]);
     assert_eq!(invariant_outputs("invariant gl_FrontColor;", "gl_FrontColor"), [2, 0]);

@@ -19,13 +19,15 @@ fn assert_function(source: &str, cases: &[(i32, f32)]) {
         for argument in ["int(gl_Vertex.x)", &n.to_string()] {
             let program = program(&format!("{source} void main() {{ gl_Position = vec4(f({argument})); }}"), "");
             valid_variant(Some(&program), &Key::default());
-            let outputs = run(program.vertex.as_deref(), &Key::default(), [n as f32; 4], |_| unreachable!());
+            let outputs =
+                run(program.stages[Stage::Vertex].as_deref(), &Key::default(), [n as f32; 4], |_| unreachable!());
             assert_eq!(outputs.position[0], expected, "n = {n}, passed as {argument}");
         }
     }
     // In one group, the cases take different ways side by side.
     let program = program(&format!("{source} void main() {{ gl_Position = vec4(f(int(gl_Vertex.x))); }}"), "");
-    let mut interpreter = VertexInterpreter::new(program.vertex.as_deref(), &Key::default(), Wanted::Position);
+    let mut interpreter =
+        VertexInterpreter::new(program.stages[Stage::Vertex].as_deref(), &Key::default(), Wanted::Position);
     for count in [cases.len(), LANES] {
         let mut outputs = GroupOutputs::default();
         let fetch = |_, _, lanes: &mut [f32]| {
@@ -88,7 +90,8 @@ fn a_prototype_reaches_a_definition_elsewhere_through_conversions() {
     let callee = "float f(vec2 a, out int b) { b = 7; return a.x / a.y; }";
     let program = try_link(&[caller, callee], &[], &[]).unwrap();
     valid_variant(Some(&program), &Key::default());
-    let outputs = run(program.vertex.as_deref(), &Key::default(), [3.0, 2.0, 0.0, 1.0], |_| unreachable!());
+    let outputs =
+        run(program.stages[Stage::Vertex].as_deref(), &Key::default(), [3.0, 2.0, 0.0, 1.0], |_| unreachable!());
     assert_eq!(outputs.position[..2], [1.5, 7.0]);
 
     let rival = "float f(vec2 a, out float b) { return 0.0; }";
@@ -102,7 +105,7 @@ fn indexed_state_comes_from_the_right_light_and_column() {
         int i = int(gl_Vertex.x);
         gl_Position = vec4(gl_LightSource[i].spotCosCutoff, gl_TextureMatrix[i][i].y, gl_NormalMatrix[i].z, 0.0);
     }";
-    let outputs = run(program(source, "").vertex.as_deref(), &Key::default(), [2.0; 4], |value| {
+    let outputs = run(program(source, "").stages[Stage::Vertex].as_deref(), &Key::default(), [2.0; 4], |value| {
         let base = match value {
             Value::Light(light, LightField::SpotDirection) => light,
             Value::Matrix(MatrixName::Texture(unit), _) => 10 * unit,

@@ -5,13 +5,13 @@ use ash::vk;
 use super::Workshop;
 use super::key::{LineMode, PipelineKey, RasterRules, Tests, full_mask_if};
 use super::render_pass::Operations;
-use super::shaders::Shaders;
+use super::shaders::{Half, Shaders, stage_flag};
 use crate::capabilities::Features;
 use crate::error::Result;
 use crate::format::{Aspects, Format};
 use crate::gpu::Gpu;
 use crate::gpu::owned::Owned;
-use crate::state::{Stage, StencilFace};
+use crate::state::StencilFace;
 
 pub(super) type Parts = vk::GraphicsPipelineLibraryFlagsEXT;
 
@@ -28,12 +28,8 @@ impl Workshop {
         part: Option<Parts>,
     ) -> Result<Owned<vk::Pipeline>> {
         let has = |wanted| part.is_none_or(|part| part == wanted);
-        let stages = [
-            (Parts::PRE_RASTERIZATION_SHADERS, Stage::Vertex, vk::ShaderStageFlags::VERTEX),
-            (Parts::FRAGMENT_SHADER, Stage::Fragment, vk::ShaderStageFlags::FRAGMENT),
-        ];
-        let modules = stages.into_iter().filter(|&(part, ..)| has(part));
-        let modules = modules.map(|(_, stage, flag)| Ok((flag, shaders.module(&self.gpu, stage)?)));
+        let modules = shaders.stages().filter(|&stage| has(Half::of(stage).part()));
+        let modules = modules.map(|stage| Ok((stage_flag(stage), shaders.module(&self.gpu, stage)?)));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let stage = |(flag, module): &(_, Owned<_>)| {
             vk::PipelineShaderStageCreateInfo::default().stage(*flag).module(module.raw()).name(c"main")
@@ -43,7 +39,7 @@ impl Workshop {
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
         let mut info = vk::GraphicsPipelineCreateInfo::default().dynamic_state(&dynamic);
         if !stages.is_empty() {
-            info = info.stages(&stages).layout(self.layouts.pipeline(shaders.interface.samplers)?);
+            info = info.stages(&stages).layout(self.layouts.pipeline(shaders.layout.textures)?);
         }
 
         let mut vertex_input = VertexInput::new(key);

@@ -1,33 +1,33 @@
-//! The one interface that every program has.
+//! Vulkan's layouts for what [`shaders::layout`] defines. Programs with the same number of textures share one.
 
 use std::sync::{Arc, OnceLock};
 
 use ash::vk;
+use shaders::layout::{BLOCKS, Binding, RECORD_BYTES, pushed_indices};
+use shaders::{PerStage, Stage};
 
+use super::shaders::stage_flag;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::owned::Owned;
 use crate::state::MAX_SAMPLERS;
 
-/// The set that shows the buffer of records: whole, and on some devices also through a window for each block.
-pub(crate) const RECORD_SET: u32 = 0;
-/// The set of combined image samplers.
-pub(crate) const TEXTURE_SET: u32 = 1;
-
-/// Four for each stage, which is as many dynamic uniform buffers as every device has.
-pub(crate) const BOUND_BLOCKS: usize = 8;
+/// Every device has this many dynamic uniform buffers.
+pub(crate) const BOUND_BLOCKS: usize = Stage::COUNT * BLOCKS;
+const _: () = assert!(BOUND_BLOCKS <= 8);
 
 pub(crate) const TEXTURE_DESCRIPTOR: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
 
-const BOTH_STAGES: vk::ShaderStageFlags =
-    vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
+fn all_stages() -> vk::ShaderStageFlags {
+    Stage::ALL.into_iter().map(stage_flag).fold(vk::ShaderStageFlags::empty(), |all, flag| all | flag)
+}
 
 /// Layouts differ only in their last set, so records and push constants stay bound across all of them.
 pub(crate) struct Layouts {
     pub record_set: Owned<vk::DescriptorSetLayout>,
-    pub record_bindings: Vec<vk::DescriptorType>,
-    /// By [`Stage`](crate::Stage), the stages that a push to its constants must name.
-    pub push_stages: [vk::ShaderStageFlags; 2],
+    pub record_bindings: Vec<(Binding, vk::DescriptorType)>,
+    /// The stages that a push to the constants of each must name.
+    pub push_stages: PerStage<vk::ShaderStageFlags>,
     /// For programs without samplers.
     pub untextured: Owned<vk::PipelineLayout>,
     textured: [OnceLock<Textured>; MAX_SAMPLERS],
@@ -42,19 +42,18 @@ pub(crate) struct Textured {
 
 impl Layouts {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let mut bindings = vec![(vk::DescriptorType::STORAGE_BUFFER, BOTH_STAGES)];
-        let stages = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
-        if gpu.capabilities.limits.bound_records > 0 {
-            bindings
-                .extend((0..BOUND_BLOCKS).map(|block| (vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC, stages[block / 4])));
+        let mut bindings = vec![(Binding::ALL_RECORDS, vk::DescriptorType::STORAGE_BUFFER, all_stages())];
+        for stage in Stage::ALL.into_iter().filter(|_| gpu.capabilities.limits.bound_records > 0) {
+            let kind = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+            bindings.extend((0..BLOCKS).map(|block| (Binding::block(stage, block), kind, stage_flag(stage))));
         }
         let record_set = set_layout(gpu, &bindings)?;
-        let ranges = push_ranges(gpu);
+        let shares_constants = gpu.capabilities.limits.pushed_records > 0;
         Ok(Self {
             untextured: pipeline_layout(gpu, &[record_set.raw()])?,
             record_set,
-            record_bindings: bindings.into_iter().map(|(kind, _)| kind).collect(),
-            push_stages: [ranges[0].stage_flags, ranges[ranges.len() - 1].stage_flags],
+            record_bindings: bindings.into_iter().map(|(binding, kind, _)| (binding, kind)).collect(),
+            push_stages: PerStage::from_fn(|stage| if shares_constants { all_stages() } else { stage_flag(stage) }),
             textured: Default::default(),
         })
     }
@@ -66,7 +65,8 @@ impl Layouts {
             return Ok(layouts);
         }
         let gpu = self.record_set.gpu();
-        let set = set_layout(gpu, &vec![(TEXTURE_DESCRIPTOR, BOTH_STAGES); samplers])?;
+        let bindings = (0..samplers).map(|index| (Binding::texture(index), TEXTURE_DESCRIPTOR, all_stages()));
+        let set = set_layout(gpu, &Vec::from_iter(bindings))?;
         let pipeline = pipeline_layout(gpu, &[self.record_set.raw(), set.raw()])?;
         Ok(slot.get_or_init(|| Textured { samplers, set, pipeline }))
     }
@@ -78,26 +78,29 @@ impl Layouts {
 
 /// One range that the stages share out for their blocks, or else four indices for each.
 fn push_ranges(gpu: &Gpu) -> Vec<vk::PushConstantRange> {
-    let range =
-        |stage_flags, start: u32, len: u32| vk::PushConstantRange { stage_flags, offset: 16 * start, size: 16 * len };
+    let range = |stage_flags, start: u32, len: u32| vk::PushConstantRange {
+        stage_flags,
+        offset: RECORD_BYTES * start,
+        size: RECORD_BYTES * len,
+    };
     match gpu.capabilities.limits.pushed_records {
-        0 => vec![range(vk::ShaderStageFlags::VERTEX, 0, 1), range(vk::ShaderStageFlags::FRAGMENT, 1, 1)],
-        records => vec![range(BOTH_STAGES, 0, records)],
+        0 => Stage::ALL.map(|stage| range(stage_flag(stage), pushed_indices(stage), 1)).into(),
+        records => vec![range(all_stages(), 0, records)],
     }
 }
 
 fn set_layout(
     gpu: &Arc<Gpu>,
-    bindings: &[(vk::DescriptorType, vk::ShaderStageFlags)],
+    bindings: &[(Binding, vk::DescriptorType, vk::ShaderStageFlags)],
 ) -> Result<Owned<vk::DescriptorSetLayout>> {
-    let binding = |(index, &(kind, stages))| {
+    let binding = |&(binding, kind, stages): &(Binding, _, _)| {
         vk::DescriptorSetLayoutBinding::default()
-            .binding(index)
+            .binding(binding.number)
             .descriptor_type(kind)
             .descriptor_count(1)
             .stage_flags(stages)
     };
-    let bindings: Vec<_> = (0..).zip(bindings).map(binding).collect();
+    let bindings: Vec<_> = bindings.iter().map(binding).collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     // SAFETY: the bindings are distinct.
     Owned::new(gpu, unsafe { gpu.raw.create_descriptor_set_layout(&info, None) })

@@ -1,8 +1,8 @@
 //! Pipelines from parts, so that a draw need not wait for a compiler.
 //!
-//! With [`Features::PIPELINE_LIBRARIES`](crate::Features::PIPELINE_LIBRARIES), each stage is compiled alone, knowing
+//! With [`Features::PIPELINE_LIBRARIES`](crate::Features::PIPELINE_LIBRARIES), each [`Half`] is compiled alone, knowing
 //! nothing of the state that it will be drawn with. That can start on another thread as soon as its code exists. A draw
-//! then only links the two stages to the parts that describe vertex input and colour output, which takes microseconds.
+//! then only links the two halves to the parts that describe vertex input and colour output, which takes microseconds.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
@@ -14,27 +14,26 @@ use rustc_hash::FxHashMap;
 use super::Workshop;
 use super::build::Parts;
 use super::key::{PipelineKey, RasterKey};
-use super::shaders::Shaders;
+use super::shaders::{Half, Shaders};
 use crate::error::Result;
 use crate::gpu::owned::Owned;
-use crate::state::Stage;
 
 /// The parts without shaders are forgotten when there are this many.
 const MAX_INTERFACES: usize = 1024;
 
 type Library = Arc<Owned<vk::Pipeline>>;
 
-/// One stage, shared by all the programs that have its code.
-pub(crate) struct StageLibrary {
+/// One half of a program, shared by all the programs that have its code.
+pub(crate) struct HalfLibrary {
     shaders: Arc<Shaders>,
-    stage: Stage,
+    half: Half,
     /// Locked while it is being compiled.
     library: Mutex<Option<Library>>,
     is_ready: AtomicBool,
     is_ordered: AtomicBool,
 }
 
-impl StageLibrary {
+impl HalfLibrary {
     #[inline]
     pub fn is_ready(&self) -> bool {
         self.is_ready.load(Ordering::Acquire)
@@ -60,12 +59,9 @@ impl StageLibrary {
         if let Some(library) = library {
             return Ok(library.clone());
         }
-        let part = match self.stage {
-            Stage::Vertex => Parts::PRE_RASTERIZATION_SHADERS,
-            Stage::Fragment => Parts::FRAGMENT_SHADER,
-        };
         // All the state that these two parts have is dynamic.
-        let compiled = Arc::new(workshop.build_parts(&self.shaders, &PipelineKey::default(), Some(part))?);
+        let compiled =
+            Arc::new(workshop.build_parts(&self.shaders, &PipelineKey::default(), Some(self.half.part()))?);
         self.is_ready.store(true, Ordering::Release);
         Ok(library.insert(compiled).clone())
     }
@@ -80,25 +76,25 @@ pub(crate) struct Linked {
 #[derive(Default)]
 pub(crate) struct Libraries {
     /// By digest.
-    stages: Mutex<FxHashMap<u128, Weak<StageLibrary>>>,
+    halves: Mutex<FxHashMap<u128, Weak<HalfLibrary>>>,
     /// By which part it is, and a key in which all that does not concern it is at its default.
     interfaces: Mutex<FxHashMap<(Parts, PipelineKey), Library>>,
 }
 
 impl Libraries {
-    /// The libraries of both stages, which may not have been compiled yet.
-    pub fn stages(&self, shaders: &Arc<Shaders>) -> [Arc<StageLibrary>; 2] {
-        let mut known = self.stages.lock();
+    /// The libraries of both halves, which may not have been compiled yet.
+    pub fn halves(&self, shaders: &Arc<Shaders>) -> [Arc<HalfLibrary>; 2] {
+        let mut known = self.halves.lock();
         if known.len() + 2 > known.capacity() {
-            known.retain(|_, stage| stage.strong_count() > 0);
+            known.retain(|_, half| half.strong_count() > 0);
             let live = known.len();
             known.reserve(live);
         }
-        [Stage::Vertex, Stage::Fragment].map(|stage| {
-            let slot = known.entry(shaders.digests[stage as usize]).or_default();
+        Half::BOTH.map(|half| {
+            let slot = known.entry(shaders.digests[half as usize]).or_default();
             slot.upgrade().unwrap_or_else(|| {
                 let (library, is_ready, is_ordered) = Default::default();
-                let new = Arc::new(StageLibrary { shaders: shaders.clone(), stage, library, is_ready, is_ordered });
+                let new = Arc::new(HalfLibrary { shaders: shaders.clone(), half, library, is_ready, is_ordered });
                 *slot = Arc::downgrade(&new);
                 new
             })
@@ -107,10 +103,10 @@ impl Libraries {
 }
 
 impl Workshop {
-    /// Compiles whichever of `stages` no other thread has begun, and waits for the rest.
-    pub fn link(&self, stages: &[Arc<StageLibrary>; 2], key: &PipelineKey) -> Result<Linked> {
-        stages.iter().for_each(|stage| stage.compile_if_idle(self));
-        let (shaders, RasterKey { topology, restart, .. }) = (&stages[1].shaders, key.raster);
+    /// Compiles whichever of `halves` no other thread has begun, and waits for the rest.
+    pub fn link(&self, halves: &[Arc<HalfLibrary>; 2], key: &PipelineKey) -> Result<Linked> {
+        halves.iter().for_each(|half| half.compile_if_idle(self));
+        let (shaders, RasterKey { topology, restart, .. }) = (&halves[1].shaders, key.raster);
         let input = PipelineKey {
             raster: RasterKey { topology, restart, ..RasterKey::default() },
             vertex_layout: key.vertex_layout.clone(),
@@ -120,15 +116,15 @@ impl Workshop {
         let output = PipelineKey { raster, vertex_layout: None, ..key.clone() };
         let parts = [
             self.interface(shaders, Parts::VERTEX_INPUT_INTERFACE, input)?,
-            stages[0].get(self)?,
-            stages[1].get(self)?,
+            halves[0].get(self)?,
+            halves[1].get(self)?,
             self.interface(shaders, Parts::FRAGMENT_OUTPUT_INTERFACE, output)?,
         ];
         let raw = parts.each_ref().map(|part| part.raw());
         let mut libraries = vk::PipelineLibraryCreateInfoKHR::default().libraries(&raw);
-        let layout = self.layouts.pipeline(shaders.interface.samplers)?;
+        let layout = self.layouts.pipeline(shaders.layout.textures)?;
         let info = vk::GraphicsPipelineCreateInfo::default().layout(layout).push_next(&mut libraries);
-        // SAFETY: the parts are one of each kind, and both stages were compiled for this layout.
+        // SAFETY: the parts are one of each kind, and both halves were compiled for this layout.
         let pipeline = unsafe { self.create(&info, vk::PipelineCache::null()) }?;
         Ok(Linked { pipeline, _parts: parts })
     }

@@ -1,79 +1,85 @@
-//! A vertex and a fragment shader, and what they expect.
+//! The shaders of one program, and what they expect.
 
 use std::sync::Arc;
 
 use ash::vk;
 use serde::{Deserialize, Serialize};
+use shaders::layout::ResourceLayout;
+use shaders::{PerStage, Stage};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::owned::Owned;
-use crate::state::Stage;
 
-/// How a shader finds the block of records that one of its four [indices](crate::Recorder::set_records) names.
+pub(crate) fn stage_flag(stage: Stage) -> vk::ShaderStageFlags {
+    match stage {
+        Stage::Vertex => vk::ShaderStageFlags::VERTEX,
+        Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
+    }
+}
+
+/// The stages that Vulkan compiles together as one pipeline library.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Half {
+    BeforeRasterization,
+    Fragment,
+}
+
+impl Half {
+    pub const BOTH: [Self; 2] = [Self::BeforeRasterization, Self::Fragment];
+
+    pub fn of(stage: Stage) -> Self {
+        if stage.precedes_rasterization() { Self::BeforeRasterization } else { Self::Fragment }
+    }
+
+    pub fn part(self) -> vk::GraphicsPipelineLibraryFlagsEXT {
+        match self {
+            Self::BeforeRasterization => vk::GraphicsPipelineLibraryFlagsEXT::PRE_RASTERIZATION_SHADERS,
+            Self::Fragment => vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER,
+        }
+    }
+}
+
+/// SPIR-V modules whose entry points are `main`. The last stage before rasterization must write the size of points.
 ///
-/// The last two need [`Limits::pushed_records`](crate::Limits::pushed_records) and
-/// [`Limits::bound_records`](crate::Limits::bound_records), and cannot be mixed with [`Route::Indexed`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Route {
-    /// It does not.
-    #[default]
-    Unread,
-    /// The index is pushed: the vertex stage's four `u32`s are at byte 0, and the fragment stage's at byte 16.
-    Indexed,
-    /// The block is copied to push constants.
-    Pushed {
-        /// Where, in `vec4`s.
-        start: u8,
-        /// How many `vec4`s.
-        len: u8,
-    },
-    /// A uniform buffer in set 0 starts there. The vertex stage has bindings 1 to 4, and the fragment stage 5 to 8.
-    Bound,
-}
-
-/// What two shaders use. Either may also read all records, as a storage buffer of `vec4`s at set 0, binding 0.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Interface {
-    /// By [`Stage`].
-    pub routes: [[Route; 4]; 2],
-    /// The combined image samplers in set 1, from binding 0.
-    pub samplers: usize,
-    /// Whether the vertex stage uses any of them.
-    pub samples_in_vertices: bool,
-    /// A bit for each colour attachment that is written. The others keep their contents.
-    pub written_colors: u8,
-}
-
-/// Two SPIR-V modules whose entry points are `main`. A vertex stage that draws points must write their size.
+/// This is the only copy of the code: the program, its libraries and the journal share it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Shaders {
-    pub(crate) interface: Interface,
-    /// Each tells a stage from every other, and from the same code in another pipeline layout.
+    pub(crate) layout: ResourceLayout,
+    /// By [`Half`]. Each tells its stages from all others, and from the same code in another pipeline layout.
     pub(crate) digests: [u128; 2],
-    stages: [Vec<u32>; 2],
+    modules: PerStage<Box<[u32]>>,
 }
 
 impl Shaders {
-    /// `stages` go by [`Stage`].
-    pub fn new(stages: [Vec<u32>; 2], interface: Interface) -> Arc<Self> {
-        let digest = |words: &Vec<u32>| xxh3_128_with_seed(bytemuck::cast_slice(words), interface.samplers as u64);
-        Arc::new(Self { interface, digests: stages.each_ref().map(digest), stages })
+    /// A stage that the program lacks has no words.
+    pub fn new(modules: PerStage<Vec<u32>>, layout: ResourceLayout) -> Arc<Self> {
+        let mut digests = [layout.textures as u128; 2];
+        for (stage, words) in modules.iter() {
+            let digest = &mut digests[Half::of(stage) as usize];
+            *digest = digest.rotate_left(1) ^ xxh3_128_with_seed(bytemuck::cast_slice(words), *digest as u64);
+        }
+        Arc::new(Self { layout, digests, modules: modules.map(Vec::into_boxed_slice) })
     }
 
-    /// Tells it from every other pair.
+    /// Tells it from every other program.
     pub(crate) fn digest(&self) -> u128 {
         self.digests[0] ^ self.digests[1].rotate_left(1)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.stages.iter().map(|words| size_of_val(&words[..])).sum()
+        self.modules.values().map(|words| size_of_val(&words[..])).sum()
+    }
+
+    /// The stages that it has.
+    pub(super) fn stages(&self) -> impl Iterator<Item = Stage> {
+        self.modules.iter().filter(|(_, words)| !words.is_empty()).map(|(stage, _)| stage)
     }
 
     /// A pipeline does not need its modules once it is built, so they are not kept.
     pub(super) fn module(&self, gpu: &Arc<Gpu>, stage: Stage) -> Result<Owned<vk::ShaderModule>> {
-        let info = vk::ShaderModuleCreateInfo::default().code(&self.stages[stage as usize]);
+        let info = vk::ShaderModuleCreateInfo::default().code(&self.modules[stage]);
         // SAFETY: `Program::new`'s caller vouched for the code, in this run or in the last.
         Owned::new(gpu, unsafe { gpu.raw.create_shader_module(&info, None) })
     }

@@ -1,10 +1,11 @@
-//! A pair of shaders, and the pipelines built from it.
+//! A program's shaders, and the pipelines built from them.
 
 use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+use shaders::layout::{ResourceLayout, Route};
 
 use crate::capabilities::Features;
 use crate::counters::Counters;
@@ -13,14 +14,14 @@ use crate::error::{Error, Result, require};
 use crate::gpu::owned::Owned;
 use crate::identity::{Identity, resource};
 use crate::pipeline::key::PipelineKey;
-use crate::pipeline::libraries::{Linked, StageLibrary};
-use crate::pipeline::shaders::{Interface, Route, Shaders};
+use crate::pipeline::libraries::{HalfLibrary, Linked};
+use crate::pipeline::shaders::Shaders;
 use crate::pipeline::workers::Urgency;
 
 /// A linked pipeline is worth compiling again as a whole once this many submissions have used it.
 const SUBMISSIONS_BEFORE_OPTIMISING: u32 = 3;
 
-/// A vertex and a fragment shader. Its pipelines are built as draws need them, and are dropped with it.
+/// The shaders of all stages. Its pipelines are built as draws need them, and are dropped with it.
 #[derive(Clone)]
 pub struct Program(Arc<ProgramInner>);
 
@@ -30,7 +31,7 @@ struct ProgramInner {
     identity: Identity,
     shaders: Arc<Shaders>,
     /// With [`Features::PIPELINE_LIBRARIES`].
-    stages: Option<[Arc<StageLibrary>; 2]>,
+    halves: Option<[Arc<HalfLibrary>; 2]>,
     pipelines: Mutex<FxHashMap<PipelineKey, Pipeline>>,
 }
 
@@ -49,12 +50,12 @@ impl Program {
     /// Compiles nothing yet.
     ///
     /// # Safety
-    /// The modules are valid for Vulkan 1.1 with the device's features and their interface, and are drawn only with
+    /// The modules are valid for Vulkan 1.1 with the device's features and their layout, and are drawn only with
     /// vertex layouts and textures of the types that they declare.
     pub unsafe fn new(device: &Device, shaders: &Arc<Shaders>) -> Result<Self> {
-        let (gpu, interface) = (device.gpu(), &shaders.interface);
+        let (gpu, layout) = (device.gpu(), &shaders.layout);
         let limits = &gpu.capabilities.limits;
-        if interface.samplers > limits.samplers as usize {
+        if layout.textures > limits.samplers as usize {
             return Err(Error::Unsupported("so many samplers"));
         }
         let is_offered = |route: &Route| match *route {
@@ -62,22 +63,22 @@ impl Program {
             Route::Pushed { start, len } => u32::from(start) + u32::from(len) <= limits.pushed_records,
             Route::Bound => limits.bound_records > 0,
         };
-        require(interface.routes.as_flattened().iter().all(is_offered), "a route is beyond the device's limits")?;
+        require(layout.routes.as_flattened().iter().all(is_offered), "a route is beyond the device's limits")?;
         Ok(Self(Arc::new(ProgramInner {
             identity: Identity::new(gpu),
             shaders: shaders.clone(),
-            stages: gpu.has(Features::PIPELINE_LIBRARIES).then(|| device.workshop().libraries.stages(shaders)),
+            halves: gpu.has(Features::PIPELINE_LIBRARIES).then(|| device.workshop().libraries.halves(shaders)),
             pipelines: Mutex::default(),
         })))
     }
 
     /// Starts compiling it on other threads, where the device can do that before it knows the state of a draw.
     pub fn prepare(&self, device: &Device) {
-        // A draw that cannot wait starts on the vertex stage, so the other comes first here.
-        for stage in self.0.stages.iter().flatten().rev().filter(|stage| stage.order()) {
-            let stage = Arc::downgrade(stage);
+        // A draw that cannot wait starts on the first half, so the other comes first here.
+        for half in self.0.halves.iter().flatten().rev().filter(|half| half.order()) {
+            let half = Arc::downgrade(half);
             device.workers().order(Urgency::Soon, move |workshop| {
-                stage.upgrade().inspect(|stage| stage.compile_if_idle(workshop));
+                half.upgrade().inspect(|half| half.compile_if_idle(workshop));
             });
         }
     }
@@ -86,12 +87,12 @@ impl Program {
     /// nothing.
     #[inline]
     pub fn is_ready(&self) -> bool {
-        self.0.stages.as_ref().is_some_and(|stages| stages.iter().all(|stage| stage.is_ready()))
+        self.0.halves.as_ref().is_some_and(|halves| halves.iter().all(|half| half.is_ready()))
     }
 
     #[inline]
-    pub(crate) fn interface(&self) -> &Interface {
-        &self.0.shaders.interface
+    pub(crate) fn layout(&self) -> &ResourceLayout {
+        &self.0.shaders.layout
     }
 
     /// The best pipeline that there is for `key`, for use in `submission`.
@@ -116,12 +117,12 @@ impl Program {
         }
         counters.pipelines_built += 1;
         counters.compiles += u64::from(!self.is_ready());
-        let Some(stages) = &self.0.stages else {
+        let Some(halves) = &self.0.halves else {
             return device.workshop().build(&self.0.shaders, key).map(Pipeline::Whole);
         };
         self.prepare(device);
         Ok(Pipeline::Linked {
-            linked: device.workshop().link(stages, key)?,
+            linked: device.workshop().link(halves, key)?,
             whole: Arc::default(),
             submissions: 0,
             last_submission: 0,

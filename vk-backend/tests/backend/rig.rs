@@ -98,9 +98,15 @@ pub fn flat_attributes(pixel: Pixel) -> [[f32; 4]; 2] {
 impl Rig {
     pub fn new(device: &Device) -> Self {
         let program = |fragment: &Shader, samplers| {
-            let interface =
-                Interface { samplers, written_colors: fragment.writes_color().into(), ..Interface::default() };
-            let shaders = Shaders::new([passes::FILL.spirv(), fragment.spirv()], interface);
+            let layout = ResourceLayout {
+                textures: samplers,
+                written_colors: fragment.writes_color().into(),
+                ..ResourceLayout::default()
+            };
+            let shaders = Shaders::new(
+                [(Stage::Vertex, passes::FILL.spirv()), (Stage::Fragment, fragment.spirv())].into(),
+                layout,
+            );
             // SAFETY: the helper passes follow the interface, and are drawn with their two attributes.
             unsafe { Program::new(device, &shaders) }.unwrap()
         };

@@ -19,7 +19,7 @@ impl Target {
     }
 
     fn of(self, cx: &Context) -> &AssemblyTarget {
-        &cx.state.programs().assembly.targets[self.stage() as usize]
+        &cx.state.programs().assembly.targets[self.stage()]
     }
 }
 
@@ -33,7 +33,7 @@ fn gen_programs(cx: &mut Context, count: Count, names: Out<u32>) -> Result {
 fn delete_programs(cx: &mut Context, count: Count, names: In<u32>) -> Result {
     for &name in names.read(count.0)?.iter() {
         let Some(program) = cx.shared.assembly_programs.lock().remove(name) else { continue };
-        let target = &mut cx.state.programs_mut().assembly.targets[program.stage as usize];
+        let target = &mut cx.state.programs_mut().assembly.targets[program.stage];
         if Arc::ptr_eq(&target.bound, &program) {
             target.bound = target.default.clone();
         }
@@ -55,7 +55,7 @@ fn bind_program(cx: &mut Context, target: Target, name: u32) -> Result {
     };
     ensure!(program.stage == stage, InvalidOperation, "the program belongs to the other target");
     if !Arc::ptr_eq(&target.of(cx).bound, &program) || target.of(cx).generation != program.generation() {
-        let target = &mut cx.state.programs_mut().assembly.targets[stage as usize];
+        let target = &mut cx.state.programs_mut().assembly.targets[stage];
         (target.generation, target.bound) = (program.generation(), program);
     }
     Ok(())

@@ -97,7 +97,7 @@ fn end_shader(cx: &mut Context) -> Result {
 fn set_constant(cx: &mut Context, name: u32, value: [f32; 4]) -> Result {
     let index = constant(name)?;
     let assembly = &cx.state.programs().assembly;
-    let constants = &assembly.targets[Stage::Fragment as usize].environment;
+    let constants = &assembly.targets[Stage::Fragment].environment;
     if assembly.ati.definition.is_some() {
         definition(cx)?.set_constant(index, value);
     } else if constants.set(ati::FIRST_CONSTANT + usize::from(index), value.map(f32::to_bits)) {

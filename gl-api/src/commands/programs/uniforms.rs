@@ -111,7 +111,9 @@ fn set<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
             };
             match uniform.block {
                 BlockKind::Arrays => (changed, Dirty::UNIFORM_ARRAYS),
-                _ if uniform.in_fragment_stage => (changed, Dirty::UNIFORMS | Dirty::FRAGMENT_UNIFORMS),
+                _ if uniform.read_by[translator::Stage::Fragment] => {
+                    (changed, Dirty::UNIFORMS | Dirty::FRAGMENT_UNIFORMS)
+                }
                 _ => (changed, Dirty::UNIFORMS),
             }
         }

@@ -1,9 +1,9 @@
 //! Keeps an interpreter of the vertex stage in step with the state.
 
 use translator::{
-    FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, StageCode, VertexInterpreter, VertexOutputs, Wanted,
+    FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, Stage, StageCode, VertexInterpreter, VertexOutputs,
+    Wanted,
 };
-use vk_backend::Stage;
 
 use crate::draw::batch::Batch;
 use crate::draw::setup::{keys, textures};
@@ -70,7 +70,7 @@ impl Processor {
     }
 
     fn choose(&mut self, state: &State, (target, batch): Drawing, wanted: Wanted) -> Result {
-        let [stage, _] = state.programs().stages(state.enables())?;
+        let stage = state.programs().stages(state.enables())?[Stage::Vertex].take();
         let mut key = Key {
             vertex: if stage.is_none() { keys::fixed_vertex(state) } else { FixedVertexKey::default() },
             raster: keys::vertex_outputs(state, stage.is_none(), target.float_color),
@@ -78,7 +78,7 @@ impl Processor {
         };
         let samplers = stage.as_deref().map_or(&[][..], StageCode::samplers);
         self.has_samplers = !samplers.is_empty();
-        for (binding, key) in samplers.iter().zip(&mut key.vertex_samplers) {
+        for (binding, key) in samplers.iter().zip(&mut key.samplers[Stage::Vertex]) {
             let Some((texture, sampling)) = texture_at(state, binding) else { continue };
             key.compare = texture.sampled(&mut batch.ahead(), sampling)?.map_or(0, |sampled| sampled.key.compare);
         }

@@ -33,7 +33,7 @@ impl BlockWriter {
             && self.written_for.as_ref().is_some_and(|it| Arc::ptr_eq(it, variant));
         if !kept {
             (self.written_for, self.epoch, self.indices) =
-                (Some(variant.clone()), recorder.record_epoch(), [[0; 4]; 2]);
+                (Some(variant.clone()), recorder.record_epoch(), RecordIndices::default());
         }
         if !kept || self.stale.intersects(variant.plan.sources) {
             let sampler = |binding: usize, field| {
@@ -43,7 +43,7 @@ impl BlockWriter {
             for planned in variant.plan.blocks.iter().filter(|it| !kept || it.sources.intersects(self.stale)) {
                 let (index, out) = recorder.alloc_block(planned.block.size as usize);
                 values.write(planned.stage, &planned.block, out);
-                self.indices[planned.stage as usize][planned.place] = index;
+                self.indices[planned.stage][planned.place] = index;
             }
         }
         self.stale = Dirty::empty();

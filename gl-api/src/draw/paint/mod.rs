@@ -18,7 +18,7 @@ use inputs::Inputs;
 pub use pixels::PixelRect;
 pub use routing::Way;
 use translator::Slot;
-use vk_backend::{Device, Stage, Topology};
+use vk_backend::{Device, Topology};
 
 use super::batch::Batch;
 use super::setup::{Setup, Technique, Treatment, Treatments};
@@ -135,11 +135,10 @@ impl Painter {
         let is_standing_in = constants != 0 && from.stands_in_for(variant, self.batch.device());
         let (variant, repeated) = if is_standing_in { (from, constants) } else { (variant, 0) };
         self.batch.make_room(variant.plan.size)?;
-        let [vertex, fragment] = *self.blocks.update(state, &self.setup, variant, self.batch.ahead());
+        let records = self.blocks.update(state, &self.setup, variant, self.batch.ahead());
         let recorder = self.batch.flushed()?;
         recorder.set_program(variant.program(recorder.device())?);
-        recorder.set_records(Stage::Vertex, vertex);
-        recorder.set_records(Stage::Fragment, fragment);
+        recorder.set_records(records);
         recorder.set_primitive_restart(false);
         Ok(Inputs { all: variant.inputs, repeated, current: &state.current().attributes })
     }

@@ -3,14 +3,13 @@
 //! The guess is the state of the moment, filled triangles, and textures that need nothing from the shader. The backend
 //! knows each stage by its code, so a wrong guess costs only the stage that the difference reaches.
 
-use std::sync::Arc;
-
-use translator::{DepthChannel, SamplerKey, StageCode};
+use translator::{DepthChannel, SamplerKey, Stage};
 use vk_backend::{Cull, Device, Features};
 
 use super::{Setup, Treatment, keys};
 use crate::draw::variants::{Variant, blank_key};
 use crate::draw::vertices::Class;
+use crate::objects::Stages;
 use crate::state::State;
 
 /// The initial `GL_DEPTH_TEXTURE_MODE`.
@@ -18,11 +17,11 @@ const LUMINANCE: [DepthChannel; 4] =
     [DepthChannel::Result, DepthChannel::Result, DepthChannel::Result, DepthChannel::One];
 
 impl Setup {
-    pub fn foresee(&self, state: &State, stages: &[Option<Arc<StageCode>>; 2], device: &Device) {
+    pub fn foresee(&self, state: &State, stages: &Stages, device: &Device) {
         if !self.features.contains(Features::PIPELINE_LIBRARIES) {
             return;
         }
-        let (mut key, [vertex, fragment]) = (blank_key(device.capabilities()), stages);
+        let (mut key, vertex) = (blank_key(device.capabilities()), &stages[Stage::Vertex]);
         key.planar_inputs = keys::planar_inputs(state);
         key.raster = keys::raster(
             state,
@@ -34,11 +33,11 @@ impl Setup {
         if vertex.is_none() {
             key.vertex = keys::fixed_vertex(state);
         }
-        if let Some(fragment) = fragment {
+        if let Some(fragment) = &stages[Stage::Fragment] {
             // Several outputs mean a framebuffer that is seldom bound yet.
             (key.raster.extra_draw_buffers, key.raster.absent_draw_buffers) = (fragment.last_draw_buffer(), 0);
         }
-        for (stage, keys) in stages.iter().zip([&mut key.vertex_samplers, &mut key.fragment_samplers]) {
+        for (stage, keys) in stages.values().zip(key.samplers.values_mut()) {
             let samplers = stage.iter().flat_map(|stage| stage.samplers()).zip(keys);
             samplers
                 .filter(|(sampler, _)| sampler.shadow)

@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Vec3};
 use translator::{
-    AlphaTest, Assembly, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals,
-    PixelSource, PointKey, RasterKey, Shape, Slot, TexGen,
+    AlphaTest, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals, PieceKey,
+    PieceShape, PixelSource, PointKey, RasterKey, Slot, TexGen,
 };
 use vk_backend::{Compare, Features};
 
@@ -208,18 +208,18 @@ fn points(state: &State, target: &DrawTarget, fixed_vertex: bool) -> PointKey {
     }
 }
 
-pub fn assembly(state: &State, treatment: Treatment, target: &DrawTarget) -> Assembly {
+pub fn piece(state: &State, treatment: Treatment, target: &DrawTarget) -> PieceKey {
     let lines = treatment.shape == Class::Lines;
     let shape = match (treatment.technique, lines) {
-        (Technique::Device | Technique::Listed, _) => return Assembly::default(),
-        (Technique::Smoothed, _) => return Assembly { shape: Shape::Triangle, ..Assembly::default() },
-        (Technique::Assembled, false) => Shape::Point,
-        (Technique::Assembled, true) => Shape::Line,
-        (Technique::AssembledQuads, false) => Shape::PointQuad,
-        (Technique::AssembledQuads, true) => Shape::LineQuad,
+        (Technique::Device | Technique::Listed, _) => return PieceKey::default(),
+        (Technique::Smoothed, _) => return PieceKey { shape: PieceShape::Triangle, ..PieceKey::default() },
+        (Technique::Assembled, false) => PieceShape::Point,
+        (Technique::Assembled, true) => PieceShape::Line,
+        (Technique::AssembledQuads, false) => PieceShape::PointQuad,
+        (Technique::AssembledQuads, true) => PieceShape::LineQuad,
     };
     let polygon = treatment.source == Class::Polygons;
-    Assembly {
+    PieceKey {
         shape,
         polygon,
         clockwise_front: polygon && state.polygon().front == Winding::Clockwise,
@@ -227,6 +227,8 @@ pub fn assembly(state: &State, treatment: Treatment, target: &DrawTarget) -> Ass
         within_depth: treatment.is_clipped && !state.is_on(Switch::DepthClamp),
         offset: treatment.is_offset(state),
         line_stipple: lines && state.is_on(Switch::LineStipple),
-        line_smooth: shape == Shape::LineQuad && state.is_on(Switch::LineSmooth) && !is_multisampling(state, target),
+        line_smooth: shape == PieceShape::LineQuad
+            && state.is_on(Switch::LineSmooth)
+            && !is_multisampling(state, target),
     }
 }

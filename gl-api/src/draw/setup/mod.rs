@@ -11,18 +11,16 @@ mod output;
 pub mod textures;
 mod treatment;
 
-use std::sync::Arc;
-
 use textures::Textures;
-use translator::{FixedVertexKey, FogMode, Key, PixelSource, RasterKey, StageCode};
+use translator::{FixedVertexKey, FogMode, Key, PixelSource, RasterKey, Stage, StageCode};
 pub use treatment::{Technique, Treatment, Treatments, culled, faces_back};
 use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
 
 use super::batch::Batch;
-use super::variants::{Variant, blank_key};
+use super::variants::{Shortcuts, blank_key};
 use super::vertices::{Mode, Order};
 use crate::error::Result;
-use crate::objects::DrawTarget;
+use crate::objects::{DrawTarget, Stages};
 use crate::settings;
 use crate::slow::SlowPath;
 use crate::state::{Dirty, Provoking, ShadeModel, State, Switch};
@@ -49,7 +47,8 @@ pub struct Setup {
     pending: Dirty,
     target_is_stale: bool,
     treatment: Treatment,
-    stages: [Option<Arc<StageCode>>; 2],
+    stages: Stages,
+    variants: Shortcuts,
     applied: Applied,
 }
 
@@ -72,7 +71,8 @@ impl Setup {
             pending: !VALUES_ONLY,
             target_is_stale: true,
             treatment: Treatment::pixels(PixelSource::Color),
-            stages: [None, None],
+            stages: Stages::default(),
+            variants: Shortcuts::default(),
             applied: Applied::default(),
         })
     }
@@ -200,32 +200,32 @@ impl Setup {
         }
         if dirty.contains(Dirty::PROGRAM) {
             self.stages = state.programs().stages(state.enables())?;
-            self.stages[0].take_if(|_| treatment.pixels != PixelSource::Off);
+            self.stages[Stage::Vertex].take_if(|_| treatment.pixels != PixelSource::Off);
         }
-        let stages = [self.stages[0].as_deref(), self.stages[1].as_deref()];
-        let (key, fixed_vertex) = (&mut self.key, stages[0].is_none());
+        let stages = self.stages.as_deref();
+        let (key, fixed_vertex) = (&mut self.key, stages[Stage::Vertex].is_none());
         if dirty.intersects(keys::FIXED_VERTEX_SOURCES) {
             let primitives = treatment.pixels == PixelSource::Off;
             key.vertex = if fixed_vertex && primitives { keys::fixed_vertex(state) } else { FixedVertexKey::default() };
             key.planar_inputs = if primitives { keys::planar_inputs(state) } else { 0 };
-            let fixed_tail = stages[1].is_none_or(StageCode::follows_fixed_units);
+            let fixed_tail = stages[Stage::Fragment].is_none_or(StageCode::follows_fixed_units);
             key.fragment.fog = if fixed_tail { keys::fog_mode(state) } else { FogMode::Off };
             key.fragment.color_sum =
-                stages[1].is_none() && keys::color_sum(state, treatment, state.has_vertex_program());
+                stages[Stage::Fragment].is_none() && keys::color_sum(state, treatment, state.has_vertex_program());
         }
         if dirty.intersects(keys::RASTER_SOURCES) {
             key.raster = keys::raster(state, treatment, &self.target, fixed_vertex, self.features);
             key.raster.logic_op = logic_op;
-            key.assembly = keys::assembly(state, treatment, &self.target);
+            key.piece = keys::piece(state, treatment, &self.target);
             key.pixels = treatment.pixels;
         }
         if dirty.intersects(textures::SOURCES) {
             self.textures.find(state, &mut batch.ahead(), stages, key)?;
         }
 
-        let same_variant = batch.variant().is_some_and(|variant| variant.is_for(stages, key));
+        let same_variant = batch.variant().is_some_and(|variant| variant.is_for(&self.stages, key));
         if !same_variant {
-            batch.set_variant(Variant::get(&self.stages, key))?;
+            batch.set_variant(self.variants.variant(&self.stages, key))?;
         }
         if !same_variant || dirty.intersects(textures::SOURCES) {
             self.textures.bind(state, batch)?;

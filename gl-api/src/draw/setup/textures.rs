@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use translator::limits::{COMBINED_SAMPLERS, TEXTURE_COORDS};
-use translator::{Key, SamplerBinding, SamplerKey, SamplerUnit, StageCode, TextureTarget, UnitKey};
+use translator::{Key, PerStage, SamplerBinding, SamplerKey, SamplerUnit, Stage, StageCode, TextureTarget, UnitKey};
 use vk_backend::{
     Device, Format, Image, ImageDesc, ImageKind, ImageView, Sampler, SamplerDesc, Swizzle, ViewDesc, Wrap,
 };
@@ -66,21 +66,22 @@ impl Textures {
         &mut self,
         state: &State,
         recorder: &mut Ahead,
-        [vertex, fragment]: [Option<&StageCode>; 2],
+        stages: PerStage<Option<&StageCode>>,
         key: &mut Key,
     ) -> Result {
         self.found.clear();
         key.fragment.units = Default::default();
-        (key.vertex_samplers, key.fragment_samplers) = Default::default();
-        if let Some(stage) = vertex {
-            self.find_for_program(state, recorder, stage, &mut key.vertex_samplers)?;
-        }
-        match fragment {
-            Some(stage) if !stage.follows_fixed_units() => {
-                self.find_for_program(state, recorder, stage, &mut key.fragment_samplers)
+        key.samplers = PerStage::default();
+        for (stage, code) in stages {
+            match code {
+                Some(code) if !code.follows_fixed_units() => {
+                    self.find_for_program(state, recorder, code, &mut key.samplers[stage])?;
+                }
+                _ if stage == Stage::Fragment => self.find_for_units(state, recorder, key)?,
+                _ => {}
             }
-            _ => self.find_for_units(state, recorder, key),
         }
+        Ok(())
     }
 
     fn find_for_program(
@@ -107,7 +108,7 @@ impl Textures {
             if let Some(sampled) = self.look_up(state, recorder, unit, target, true)? {
                 let [rgb, alpha] = combiners::lower(&state.tex_env()[unit], sampled.channels);
                 key.fragment.units[unit] = UnitKey { enabled: true, target, rgb, alpha };
-                key.fragment_samplers[unit] = sampled.key;
+                key.samplers[Stage::Fragment][unit] = sampled.key;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use translator::{Attribute, BlockKind, Blocks, Program, SamplerUnit, Slot, Uniform, Value, Variant};
+use translator::{Attribute, Binding, BlockKind, Blocks, Program, SamplerUnit, Signature, Slot, Uniform, Value};
 
 #[derive(Serialize)]
 pub struct Interface {
@@ -35,16 +35,16 @@ enum Place {
     },
     Sampler {
         set: u32,
-        binding: usize,
+        binding: u32,
     },
 }
 
 impl Interface {
-    pub fn new(program: Option<&Program>, variant: &Variant) -> Self {
+    pub fn new(program: Option<&Program>, signature: &Signature) -> Self {
         let declared = program.map_or(&[][..], |program| &program.attributes);
-        let mut attributes: Vec<_> = declared.iter().filter_map(|it| generic_attribute(it, variant)).collect();
+        let mut attributes: Vec<_> = declared.iter().filter_map(|it| generic_attribute(it, signature)).collect();
         // What is left is conventional or belongs to assembly, and fixed function may read more than the shaders name.
-        let others = variant
+        let others = signature
             .inputs
             .iter()
             .enumerate()
@@ -56,7 +56,7 @@ impl Interface {
             vulkan: vec![Place::Input { location }],
         }));
         let uniforms =
-            program.iter().flat_map(|program| program.uniforms.iter().filter_map(|it| uniform(it, program, variant)));
+            program.iter().flat_map(|program| program.uniforms.iter().filter_map(|it| uniform(it, program, signature)));
         Self { attributes, uniforms: uniforms.collect() }
     }
 }
@@ -66,8 +66,8 @@ fn slots(attribute: &Attribute) -> impl Iterator<Item = Slot> {
     indices.map(|index| Slot::generic(index as usize))
 }
 
-fn generic_attribute(attribute: &Attribute, variant: &Variant) -> Option<Variable> {
-    let input = |slot| Some(Place::Input { location: variant.inputs.iter().position(|&input| input == slot)? });
+fn generic_attribute(attribute: &Attribute, signature: &Signature) -> Option<Variable> {
+    let input = |slot| Some(Place::Input { location: signature.inputs.iter().position(|&input| input == slot)? });
     let (name, ty, vulkan) =
         (attribute.name.clone(), attribute.ty.to_string(), slots(attribute).filter_map(input).collect());
     Some(Variable { name, ty, gl_location: Some(attribute.location?), vulkan })
@@ -78,17 +78,17 @@ fn slot_name(slot: Slot) -> String {
 }
 
 /// `None` for built-in state.
-fn uniform(uniform: &Uniform, program: &Program, variant: &Variant) -> Option<Variable> {
+fn uniform(uniform: &Uniform, program: &Program, signature: &Signature) -> Option<Variable> {
     let mut vulkan = Vec::new();
     let first = program.locations[uniform.location? as usize].offset;
     let entries = first..first + uniform.array_len.unwrap_or(1) * uniform.ty.columns();
-    for (binding, sampler) in variant.samplers.iter().enumerate() {
+    for (texture, sampler) in signature.samplers.iter().enumerate() {
         if matches!(sampler.unit, SamplerUnit::Uniform(entry) if entries.contains(&entry)) {
-            vulkan.push(Place::Sampler { set: 1, binding });
+            let Binding { set, number } = Binding::texture(texture);
+            vulkan.push(Place::Sampler { set, binding: number });
         }
     }
-    vulkan.extend(record_place("vertex", &variant.vertex_blocks, first));
-    vulkan.extend(record_place("fragment", &variant.fragment_blocks, first));
+    vulkan.extend(signature.blocks.iter().filter_map(|(stage, blocks)| record_place(stage.name(), blocks, first)));
     let length = uniform.array_len.map(|length| format!("[{length}]")).unwrap_or_default();
     let ty = format!("{}{length}", uniform.ty);
     Some(Variable { name: uniform.name.clone(), ty, gl_location: uniform.location, vulkan })

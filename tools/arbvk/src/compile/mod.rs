@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use translator::{Diagnostics, Key, Options, Program, Stage, StageCode, Variant};
+use translator::{Diagnostics, Key, Options, PerStage, Program, Signature, Stage, VariantCode};
 
 use interface::Interface;
 use source::Source;
@@ -51,24 +51,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.no_link {
         return Ok(ExitCode::SUCCESS);
     }
-    let Some((program, variant)) = units.link(&sources, &options)? else {
+    let Some((program, (signature, code))) = units.link(&sources, &options)? else {
         return Ok(ExitCode::FAILURE);
     };
     if let Some(directory) = &args.spirv {
-        write_spirv(directory, &variant).with_context(|| format!("cannot write to {}", directory.display()))?;
+        write_spirv(directory, &code).with_context(|| format!("cannot write to {}", directory.display()))?;
     }
-    let interface = Interface::new(program.as_ref(), &variant);
+    let interface = Interface::new(program.as_ref(), &signature);
     let text = if args.json { serde_json::to_string_pretty(&interface)? + "\n" } else { interface.to_string() };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
 
+/// The GLSL program, if there is one, and the variant for the initial state.
+type Linked = (Option<Program>, (Signature, VariantCode));
+
 /// The compiled files.
 #[derive(Default)]
 struct Units {
     glsl: Vec<std::sync::Arc<translator::Shader>>,
-    /// By stage.
-    assembly: [Vec<translator::Shader>; 2],
+    assembly: PerStage<Vec<translator::Shader>>,
 }
 
 impl Units {
@@ -78,7 +80,7 @@ impl Units {
         for (unit, source) in (0..).zip(sources) {
             let diagnostics = if source.is_assembly() {
                 let assembled = translator::assemble(source.stage, &source.bytes, options.strict);
-                units.assembly[source.stage as usize].extend(assembled.shader);
+                units.assembly[source.stage].extend(assembled.shader);
                 assembled.diagnostics
             } else {
                 let compiled =
@@ -93,7 +95,7 @@ impl Units {
     }
 
     /// Prints the link's diagnostics, and returns `None` if there are errors. Assembly alone makes no [`Program`].
-    fn link(&self, sources: &[Source], options: &Options) -> Result<Option<(Option<Program>, Variant)>> {
+    fn link(&self, sources: &[Source], options: &Options) -> Result<Option<Linked>> {
         let mut program = None;
         if !self.glsl.is_empty() {
             let linked = translator::link(&self.glsl.iter().map(|shader| &**shader).collect::<Vec<_>>(), &[], options);
@@ -101,8 +103,8 @@ impl Units {
             let Some(linked) = linked.program else { return Ok(None) };
             program = Some(linked);
         }
-        let mut stages = program.as_ref().map_or([None, None], |it| [it.vertex.clone(), it.fragment.clone()]);
-        for (stage, assembly) in stages.iter_mut().zip(&self.assembly) {
+        let mut stages = program.as_ref().map(|it| it.stages.clone()).unwrap_or_default();
+        for (stage, assembly) in stages.values_mut().zip(self.assembly.values()) {
             match (&stage, &assembly[..]) {
                 (_, []) => {}
                 (None, [shader]) => match translator::link_assembly(shader, options) {
@@ -117,8 +119,7 @@ impl Units {
                 }
             }
         }
-        let [vertex, fragment]: [Option<&StageCode>; 2] = stages.each_ref().map(Option::as_deref);
-        Ok(Some((program, translator::emit(vertex, fragment, &Key::default()))))
+        Ok(Some((program, translator::specialize(stages.as_deref(), &Key::default()))))
     }
 }
 
@@ -129,9 +130,9 @@ fn show_link_log(diagnostics: &Diagnostics, sources: &[Source]) -> io::Result<()
     })
 }
 
-fn write_spirv(directory: &Path, variant: &Variant) -> io::Result<()> {
+fn write_spirv(directory: &Path, code: &VariantCode) -> io::Result<()> {
     fs::create_dir_all(directory)?;
-    [("vertex.spv", &variant.vertex), ("fragment.spv", &variant.fragment)]
-        .into_iter()
-        .try_for_each(|(name, words)| fs::write(directory.join(name), bytemuck::cast_slice(words)))
+    let write =
+        |(stage, words): (_, Vec<u32>)| fs::write(directory.join(format!("{stage}.spv")), bytemuck::cast_slice(&words));
+    code.spirv().into_iter().try_for_each(write)
 }

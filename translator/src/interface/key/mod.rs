@@ -8,13 +8,14 @@ mod raster;
 mod vertex;
 
 use std::hash::{Hash, Hasher};
+use std::mem::offset_of;
 
 pub use fragment::*;
 pub use raster::*;
 pub use vertex::*;
 
-use super::RecordLimits;
 use super::limits::STAGE_SAMPLERS;
+use super::{PerStage, RecordLimits};
 
 /// Everything besides the stages that decides a variant. It is compared and hashed as bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,14 +29,12 @@ pub struct Key {
     pub vertex: FixedVertexKey,
     /// Used where the fragment stage is fixed function. ATI fragment shaders use its targets and fog.
     pub fragment: FixedFragmentKey,
+    /// For each of a stage's [`samplers`](crate::StageCode::samplers); in fixed function, for each unit.
+    pub samplers: PerStage<[SamplerKey; STAGE_SAMPLERS]>,
     /// Used with any stages.
     pub raster: RasterKey,
-    /// For each of the vertex stage's [`samplers`](crate::StageCode::samplers).
-    pub vertex_samplers: [SamplerKey; STAGE_SAMPLERS],
-    /// For each of the fragment stage's [`samplers`](crate::StageCode::samplers); in fixed function, for each unit.
-    pub fragment_samplers: [SamplerKey; STAGE_SAMPLERS],
     /// Rasterization that is built in the vertex stage.
-    pub assembly: Assembly,
+    pub piece: PieceKey,
     /// Whether a pixel rectangle is drawn.
     pub pixels: PixelSource,
     /// Each vertex says where its blocks are, in a `uvec4` input at location `inputs.len()`. An index counts from the
@@ -56,13 +55,24 @@ impl Key {
     pub fn per_vertex_blocks(&self) -> u8 {
         if self.per_vertex_records { 0xf & !self.shared_blocks } else { 0 }
     }
+
+    /// Hashes only the few parts that programs change most often. Keys with the same sketch must still be compared.
+    #[inline]
+    pub fn sketch(&self, state: &mut impl Hasher) {
+        let bytes = bytemuck::bytes_of(self);
+        // The last parts are the raster state and the ways of drawing.
+        state.write(&bytes[offset_of!(Self, raster)..]);
+        state.write(&bytes[offset_of!(Self, vertex.lighting)..][..size_of::<LightingKey>()]);
+        state.write(&bytes[offset_of!(Self, fragment.units)..][..2 * size_of::<UnitKey>()]);
+        state.write_u64(u64::from(self.constant_inputs) << 8 | self.fragment.fog as u64);
+    }
 }
 
 // SAFETY: the struct is packed, and its parts are packed too, or are `repr(C)` structs and arrays made only of `u8`,
 // `bool` and fieldless `repr(u8)` enums. So every byte is initialised.
 unsafe impl bytemuck::NoUninit for Key {}
 
-const _: () = assert!(align_of::<(FixedVertexKey, FixedFragmentKey, RasterKey, SamplerKey, Assembly)>() == 1);
+const _: () = assert!(align_of::<(FixedVertexKey, FixedFragmentKey, RasterKey, SamplerKey, PieceKey)>() == 1);
 
 impl PartialEq for Key {
     fn eq(&self, other: &Self) -> bool {

@@ -104,14 +104,14 @@ pub struct PointKey {
 ///
 /// Vertices lie in the record buffer, each as one `vec4` for each of the variant's `inputs`. The pipeline's only input is a
 /// `uvec4` at location 0, the same for all corners of a point or line: the `vec4` indices of the vertices a, b and
-/// c and of the provoking vertex. The last also carries the corner's number, shifted by [`Assembly::CORNER_SHIFT`].
+/// c and of the provoking vertex. The last also carries the corner's number, shifted by [`PieceKey::CORNER_SHIFT`].
 /// With `line_stipple` there is a float at location 1 too: the stipple counter at a.
 /// Vulkan's culling must be off, and [`Key::per_vertex_records`](super::Key::per_vertex_records) too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
-pub struct Assembly {
+pub struct PieceKey {
     /// What is drawn.
-    pub shape: Shape,
+    pub shape: PieceShape,
     /// The shape belongs to a polygon that a, b and c are corners of, in order. They decide its facing and depth
     /// slope. Otherwise c is not read, and the next four fields must be off.
     pub polygon: bool,
@@ -126,20 +126,20 @@ pub struct Assembly {
     pub offset: bool,
     /// `GL_LINE_STIPPLE`, for either shape of line.
     pub line_stipple: bool,
-    /// `GL_LINE_SMOOTH`, for [`Shape::LineQuad`]: a true rectangle, with coverage in alpha.
+    /// `GL_LINE_SMOOTH`, for [`PieceShape::LineQuad`]: a true rectangle, with coverage in alpha.
     pub line_smooth: bool,
 }
 
-impl Assembly {
+impl PieceKey {
     /// Where the corner's number lies in the input's last word.
     pub const CORNER_SHIFT: u32 = 30;
 }
 
-/// What an [`Assembly`] draws.
+/// What a [`PieceKey`] draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(u8)]
-pub enum Shape {
-    /// Nothing is assembled: vertices are ordinary inputs.
+pub enum PieceShape {
+    /// No pieces are drawn: vertices are ordinary inputs.
     #[default]
     Off,
     /// The point a, as corner 0 in a point list. [`PointKey::enabled`] must be set.

@@ -136,7 +136,7 @@ impl Recorder {
     }
 
     fn bind_textures(&mut self) -> Result<()> {
-        let count = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?.interface().samplers;
+        let count = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?.layout().textures;
         if self.dirty.contains(Dirty::TEXTURES) {
             self.bound.textures = None;
         }
@@ -228,7 +228,7 @@ impl Recorder {
     fn bind_key(&mut self) -> Result<()> {
         let program = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?;
         self.schedule.submission.keep(program);
-        self.schedule.pass.samples_in_vertices |= program.interface().samples_in_vertices;
+        self.schedule.pass.samples_in_vertices |= program.layout().samples_before_rasterization();
         let Schedule { device, submission, counters, .. } = &mut self.schedule;
         let pipeline = program.pipeline(device, &self.bound.key, submission.id, counters)?;
         if update(&mut self.bound.pipeline, &pipeline) {
@@ -305,7 +305,7 @@ impl Recorder {
     }
 
     fn bind_blend(&mut self) {
-        let written = self.state.program.as_ref().map_or(0, |program| program.interface().written_colors);
+        let written = self.state.program.as_ref().map_or(0, |program| program.layout().written_colors);
         self.set_key(|key| &mut key.written_colors, written);
         let blend = BlendKey::new(self.device().capabilities(), &self.state.blend, &self.bound.key.formats, written);
         set_dynamic!(self.blend_constant, BlendConstant, self.state.blend.constant);

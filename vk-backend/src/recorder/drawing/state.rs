@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use ash::vk;
+use shaders::PerStage;
+use shaders::layout::BLOCKS;
 
 use super::texture_sets::Texture;
 use crate::pipeline::vertex_layout::VertexLayout;
@@ -14,7 +16,7 @@ use crate::resource::program::Program;
 use crate::resource::target::Target;
 use crate::resource::view::{ImageView, Sampler};
 use crate::state::{
-    Blend, DepthStencil, IndexType, MAX_SAMPLERS, MAX_VERTEX_INPUTS, Raster, Rect, Stage, Topology, VertexAttribute,
+    Blend, DepthStencil, IndexType, MAX_SAMPLERS, MAX_VERTEX_INPUTS, Raster, Rect, Topology, VertexAttribute,
     VertexBinding, Viewport,
 };
 
@@ -88,7 +90,7 @@ pub(crate) struct DrawState {
     pub vertex_buffers: ArrayVec<Input, MAX_VERTEX_INPUTS>,
     pub index_buffer: Input,
     pub index_type: IndexType,
-    pub records: [[u32; 4]; 2],
+    pub records: PerStage<[u32; BLOCKS]>,
     /// The backend's own draws are hidden from occlusion queries.
     pub is_helper: bool,
 }
@@ -129,7 +131,7 @@ impl Recorder {
     pub fn set_program(&mut self, program: &Program) {
         if self.state.program.as_ref() != Some(program) {
             let last = self.state.program.replace(program.clone());
-            if last.is_none_or(|last| last.interface().written_colors != program.interface().written_colors) {
+            if last.is_none_or(|last| last.layout().written_colors != program.layout().written_colors) {
                 self.dirty |= Dirty::BLEND;
             }
             self.dirty |= Dirty::PROGRAM | Dirty::RECORDS;
@@ -229,10 +231,10 @@ impl Recorder {
         self.state.index_type = index_type;
     }
 
-    /// Where each of `stage`'s four blocks of records starts. The program's [routes](crate::Route) say how it finds them.
+    /// Where each of each stage's blocks of records starts. The program's [routes](crate::Route) say how it finds them.
     #[inline]
-    pub fn set_records(&mut self, stage: Stage, indices: [u32; 4]) {
-        self.set(|state| &mut state.records[stage as usize], &indices, Dirty::RECORDS);
+    pub fn set_records(&mut self, indices: &PerStage<[u32; BLOCKS]>) {
+        self.set(|state| &mut state.records, indices, Dirty::RECORDS);
     }
 
     /// The buffer, offset and size of `source`.

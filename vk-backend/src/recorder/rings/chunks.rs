@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use shaders::layout::Binding;
 
 use crate::error::{Error, Result};
 use crate::gpu::buffer::{Purpose, RawBuffer};
@@ -30,15 +31,16 @@ impl Chunk {
             return Ok(Self { buffer, set: None });
         }
         let (gpu, bindings) = (&workshop.gpu, &workshop.layouts.record_bindings);
-        let mut pool = SetPool::new(gpu, bindings.iter().copied(), 1)?;
+        let mut pool = SetPool::new(gpu, bindings.iter().map(|&(_, kind)| kind), 1)?;
         let set = pool.allocate(workshop.layouts.record_set.raw())?;
         let showing = |range| [vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(range)];
         let (whole, window) = (showing(vk::WHOLE_SIZE), showing(u64::from(gpu.capabilities.limits.bound_records) * 16));
-        let write = |(binding, &kind)| {
-            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind);
+        let write = |&(binding, kind): &(Binding, _)| {
+            let write =
+                vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.number).descriptor_type(kind);
             write.buffer_info(if kind == vk::DescriptorType::STORAGE_BUFFER { &whole } else { &window })
         };
-        let writes: Vec<_> = (0..).zip(bindings).map(write).collect();
+        let writes: Vec<_> = bindings.iter().map(write).collect();
         // SAFETY: the set is new, and the buffer has both usages and is within the device's ranges.
         unsafe { gpu.raw.update_descriptor_sets(&writes, &[]) };
         Ok(Self { buffer, set: Some((pool, set)) })

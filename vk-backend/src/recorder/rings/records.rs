@@ -4,18 +4,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
+use shaders::PerStage;
+use shaders::layout::{BLOCKS, Route};
 
 use super::chunks::{Chunk, ChunkPool};
 use crate::capabilities::Limits;
 use crate::error::{Error, Result};
 use crate::gpu::buffer::Purpose;
 use crate::pipeline::layouts::BOUND_BLOCKS;
-use crate::pipeline::shaders::Route;
 use crate::recorder::Recorder;
 use crate::recorder::drawing::state::{Dirty, update};
 use crate::recorder::schedule::Schedule;
 use crate::recorder::schedule::command::{Command, CommandList};
-use crate::state::Stage;
 
 type Record = [u32; 4];
 
@@ -46,7 +46,7 @@ pub(crate) struct BoundRecords {
     set: vk::DescriptorSet,
     offsets: [u32; BOUND_BLOCKS],
     /// The indices in push constants.
-    indices: [Option<[u32; 4]>; 2],
+    indices: PerStage<Option<[u32; BLOCKS]>>,
     /// The blocks in push constants, each with its index.
     pushed: [(Route, u32); BOUND_BLOCKS],
 }
@@ -165,7 +165,7 @@ impl Recorder {
             bound.pushed = Default::default();
         }
         let (mut offsets, mut is_indexed) = (bound.offsets, false);
-        let blocks = program.interface().routes.as_flattened().iter().zip(self.state.records.as_flattened());
+        let blocks = program.layout().routes.as_flattened().iter().zip(self.state.records.as_flattened());
         for (slot, (&route, &index)) in blocks.enumerate() {
             let is_new = update(&mut bound.pushed[slot], &(route, index));
             match route {
@@ -174,14 +174,14 @@ impl Recorder {
                 Route::Bound => offsets[slot] = index * RECORD_BYTES as u32,
                 Route::Pushed { start, len } if is_new => {
                     commands.push_records(start, &draft.records[index as usize..][..len.into()]);
-                    bound.indices = [None; 2];
+                    bound.indices = PerStage::default();
                 }
                 Route::Pushed { .. } => {}
             }
         }
         if is_new_set {
             // An offset into the last chunk may lie outside this one.
-            let routes = program.interface().routes.as_flattened();
+            let routes = program.layout().routes.as_flattened();
             offsets
                 .iter_mut()
                 .zip(routes)
@@ -200,10 +200,10 @@ impl Recorder {
 
 impl BoundRecords {
     #[inline]
-    fn push_indices(&mut self, commands: &mut CommandList, indices: &[[u32; 4]; 2]) {
-        for stage in [Stage::Vertex, Stage::Fragment] {
-            if update(&mut self.indices[stage as usize], &Some(indices[stage as usize])) {
-                commands.push(Command::Indices(stage, indices[stage as usize]));
+    fn push_indices(&mut self, commands: &mut CommandList, indices: &PerStage<[u32; BLOCKS]>) {
+        for (stage, &indices) in indices.iter() {
+            if update(&mut self.indices[stage], &Some(indices)) {
+                commands.push(Command::Indices(stage, indices));
             }
         }
     }

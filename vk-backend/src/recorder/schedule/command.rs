@@ -1,11 +1,12 @@
 //! The commands of a pass as plain data, and their replay into Vulkan.
 
 use ash::vk;
+use shaders::Stage;
+use shaders::layout::{RECORD_BYTES, RECORD_SET, TEXTURE_SET, pushed_indices};
 
 use super::dynamic::Dynamic;
 use crate::gpu::commands::CommandBuffer;
-use crate::pipeline::layouts::{Layouts, RECORD_SET, TEXTURE_SET};
-use crate::state::Stage;
+use crate::pipeline::layouts::Layouts;
 
 /// One query of a pool.
 pub(crate) type Slot = (vk::QueryPool, u32);
@@ -114,11 +115,12 @@ impl CommandList {
                         device.cmd_draw_indexed(raw, count, instances, first, base_vertex, 0);
                     }
                     Command::Indices(stage, ref indices) => {
-                        let (stages, offset) = (layouts.push_stages[stage as usize], stage as u32 * 16);
+                        let (stages, offset) = (layouts.push_stages[stage], pushed_indices(stage) * RECORD_BYTES);
                         device.cmd_push_constants(raw, layout, stages, offset, bytemuck::bytes_of(indices));
                     }
                     Command::Constants { offset, words } => {
-                        let (stages, bytes) = (layouts.push_stages[0], bytemuck::cast_slice(next_words(words)));
+                        let (stages, bytes) =
+                            (layouts.push_stages[Stage::Vertex], bytemuck::cast_slice(next_words(words)));
                         device.cmd_push_constants(raw, layout, stages, offset, bytes);
                     }
                     Command::Records(set, offsets) => {

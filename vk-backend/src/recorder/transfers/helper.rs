@@ -1,19 +1,21 @@
 //! The backend's own draws, for what Vulkan's commands cannot do. Each fills a rectangle with one fragment shader.
 
 use rustc_hash::FxHashMap;
+use shaders::Stage;
+use shaders::layout::{BLOCKS, ResourceLayout, Route};
 use shaders::passes::{self, Shader};
 
 use crate::error::Result;
 use crate::format::{VertexFormat, VertexScalar};
-use crate::pipeline::shaders::{Interface, Route, Shaders};
+use crate::pipeline::shaders::Shaders;
 use crate::recorder::Recorder;
 use crate::recorder::drawing::state::{Dirty, DrawState, Source};
 use crate::recorder::drawing::texture_sets::Texture;
 use crate::resource::program::Program;
 use crate::resource::target::Target;
 use crate::state::{
-    Blend, Compare, DepthStencil, Raster, Rect, Stage, StencilFace, StencilOp, Topology, VertexAttribute,
-    VertexBinding, Viewport,
+    Blend, Compare, DepthStencil, Raster, Rect, StencilFace, StencilOp, Topology, VertexAttribute, VertexBinding,
+    Viewport,
 };
 
 /// The programs made so far, by the name of their fragment shader.
@@ -81,7 +83,7 @@ impl Recorder {
             |location| VertexAttribute { location, binding: 0, format, offset: u32::from(location) * format.size() };
         self.set_vertex_layout(&[0, 1].map(attribute), &[VertexBinding::default()]);
         self.set_vertex_buffers(&[Source::Staged(parameters)]);
-        self.set_records(Stage::Fragment, [fill.bit, 0, 0, 0]);
+        self.set_records(&[(Stage::Fragment, [fill.bit, 0, 0, 0])].into());
         self.dirty = Dirty::all();
         let drawn = self.draw(0..3, 1);
         self.state = callers;
@@ -104,14 +106,15 @@ impl Recorder {
         if let Some(program) = self.helpers.0.get(fill.shader.name) {
             return Ok(program.clone());
         }
-        let interface = Interface {
-            routes: [[Route::Unread; 4], [Route::Indexed; 4]],
-            samplers: fill.source.is_some().into(),
-            samples_in_vertices: false,
+        let layout = ResourceLayout {
+            routes: [(Stage::Fragment, [Route::Indexed; BLOCKS])].into(),
+            textures: fill.source.is_some().into(),
+            sampled: [(Stage::Fragment, fill.source.is_some().into())].into(),
             written_colors: fill.shader.writes_color().into(),
         };
-        let shaders = Shaders::new([passes::FILL.spirv(), fill.shader.spirv()], interface);
-        // SAFETY: the shaders are compiled for Vulkan 1.1 against the interface, and `fill` gives them their inputs.
+        let modules = [(Stage::Vertex, passes::FILL.spirv()), (Stage::Fragment, fill.shader.spirv())];
+        let shaders = Shaders::new(modules.into(), layout);
+        // SAFETY: the shaders are compiled for Vulkan 1.1 against the layout, and `fill` gives them their inputs.
         let program = unsafe { Program::new(self.device(), &shaders) }?;
         self.helpers.0.insert(fill.shader.name, program.clone());
         Ok(program)

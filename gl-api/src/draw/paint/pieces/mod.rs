@@ -24,7 +24,7 @@ use bytemuck::{cast, cast_slice};
 use places::Places;
 use run::Run;
 use split::Splitter;
-use translator::{Assembly, Slot, Vec4Bits};
+use translator::{PieceKey, Slot, Vec4Bits};
 use vk_backend::Topology;
 
 use super::{Painter, list_topology};
@@ -140,7 +140,7 @@ impl Painter {
         Ok((first, room))
     }
 
-    /// Appends the corners of hulls: see [`translator::Shape::Triangle`].
+    /// Appends the corners of hulls: see [`translator::PieceShape::Triangle`].
     fn stream_smoothed(&mut self, state: &State, run: &Run, vertices: &[Vec4]) -> Result {
         let width = self.batch.inputs().count_ones();
         let (first, outlines) = self.store(state, Topology::Triangles, vertices, run.outlines.len())?;
@@ -154,7 +154,7 @@ impl Painter {
         Ok(())
     }
 
-    /// Appends the corners of points or lines: see [`Assembly`].
+    /// Appends the corners of points or lines: see [`PieceKey`].
     fn stream_assembled(&mut self, state: &State, treatment: Treatment, run: &Run, vertices: &[Vec4]) -> Result {
         let (topology, corners): (_, &[u32]) = match (treatment.technique, treatment.shape) {
             (Technique::AssembledQuads, _) => (Topology::Triangles, &[0, 1, 2, 2, 1, 3]),
@@ -185,6 +185,6 @@ impl Painter {
 
 impl Corner {
     fn new([a, b, c, provoking]: [u32; 4], number: u32, stipple_counter: f32) -> Self {
-        Self { vertices: [a, b, c, provoking | number << Assembly::CORNER_SHIFT], stipple_counter }
+        Self { vertices: [a, b, c, provoking | number << PieceKey::CORNER_SHIFT], stipple_counter }
     }
 }

@@ -11,7 +11,7 @@ use crate::state::State;
 
 type Corners<T> = SmallVec<[T; 12]>;
 
-/// The corners of a pixel, counter-clockwise from the upper right, as [`translator::Shape::Triangle`] numbers them.
+/// The corners of a pixel, counter-clockwise from the upper right, as [`translator::PieceShape::Triangle`] numbers them.
 const PIXEL_CORNERS: [u32; 4] = [3, 2, 0, 1];
 
 /// Each corner of the hull: a vertex, and the corner of a pixel that it moves to. `position` is in clip space.

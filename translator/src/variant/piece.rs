@@ -1,11 +1,11 @@
-//! The vertex stage that builds points, lines and smooth polygons from whole primitives: see [`Assembly`].
+//! The vertex stage that builds points, lines and smooth polygons from whole primitives: see [`PieceKey`].
 
 use smallvec::smallvec;
 
 use super::vertex::{Source, place_point, process_vertex};
 use crate::fixed::call;
 use crate::flat::{Builder, Node, Outputs, Port, Term, Terms};
-use crate::interface::{Assembly, Key, Shape, Slot, Value};
+use crate::interface::{Key, PieceKey, PieceShape, Slot, Value};
 use crate::ir::scalar::{Alu, Op};
 use crate::ir::{Scalar, expand};
 use crate::stage::StageCode;
@@ -13,14 +13,14 @@ use crate::stage::StageCode;
 /// The results for one corner of a shape: those of its vertex, moved, and with what the fragment stage cannot get
 /// from Vulkan in `FrontFacing`, `PointCoord` and `LineCoord`.
 pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Key) -> Outputs {
-    let assembly = &key.assembly;
+    let piece = &key.piece;
     let [a, b, c, last] = std::array::from_fn(|i| builder.input(Port::Corner.pin(i)));
-    let provoking = builder.apply(Op::IntAnd, &[last, Term::int((1 << Assembly::CORNER_SHIFT) - 1)]);
+    let provoking = builder.apply(Op::IntAnd, &[last, Term::int((1 << PieceKey::CORNER_SHIFT) - 1)]);
     let corner = [0, 1].map(|bit| {
-        let bit = builder.apply(Op::IntAnd, &[last, Term::int(1 << (Assembly::CORNER_SHIFT + bit))]);
+        let bit = builder.apply(Op::IntAnd, &[last, Term::int(1 << (PieceKey::CORNER_SHIFT + bit))]);
         expand::convert(builder, Scalar::Int, Scalar::Bool, bit)
     });
-    let is_line = matches!(assembly.shape, Shape::Line | Shape::LineQuad);
+    let is_line = matches!(piece.shape, PieceShape::Line | PieceShape::LineQuad);
     let at_b = if is_line { corner[0] } else { Term::FALSE };
     let own_and_other = |builder: &mut Builder, a, b| {
         [[at_b, b, a], [at_b, a, b]].map(|operands| builder.apply(Op::Select(Scalar::Int), &operands))
@@ -28,8 +28,8 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
 
     // Pruning leaves only what is taken from each of these.
     let process = |builder: &mut Builder, vertex| process_vertex(builder, stage, key, Source::Buffer(vertex));
-    let has_one_vertex = !is_line && !assembly.polygon;
-    let [mut outputs, others] = if assembly.clipped {
+    let has_one_vertex = !is_line && !piece.polygon;
+    let [mut outputs, others] = if piece.clipped {
         let indices = builder.pure(record(a));
         let vertices = [0, 1, 2, 3].map(|lane| {
             let vertex = builder.pure(Node::Component(indices, lane, Scalar::Int));
@@ -43,38 +43,38 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     } else {
         own_and_other(builder, a, b).map(|vertex| process(builder, vertex))
     };
-    if assembly.shape == Shape::Triangle {
+    if piece.shape == PieceShape::Triangle {
         outputs.insert(Port::Outline, [b, c].iter().map(|&index| builder.apply(Op::IntToFloat, &[index])).collect());
     }
     let [own, other] = [&outputs, &others].map(|outputs| &outputs[&Port::Position]);
     let [a, b] = [(other, own), (own, other)]
         .map(|(if_at_b, otherwise)| if_at_b.iter().zip(otherwise).map(|(&x, &y)| builder.select(at_b, x, y)).collect());
-    if assembly.shape == Shape::LineQuad {
+    if piece.shape == PieceShape::LineQuad {
         stop_at_eye(builder, &mut outputs, &others);
     }
-    if key.raster.flat_shading && (!has_one_vertex || assembly.shape == Shape::Triangle) {
+    if key.raster.flat_shading && (!has_one_vertex || piece.shape == PieceShape::Triangle) {
         let is_color = |(port, _): &(Port, Terms)| matches!(port, Port::Color(_) | Port::SecondaryColor(_));
         outputs.extend(process(builder, provoking).into_iter().filter(is_color));
     }
     let corner = corner.map(|bit| builder.select(bit, Term::ONE, Term::ZERO));
     let viewport = builder.read(Value::Viewport);
     let position = place_point(builder, key.raster.points, &outputs);
-    let mut shape = Corner { assembly, position, a, b, corner, viewport, outputs };
+    let mut shape = Corner { piece, position, a, b, corner, viewport, outputs };
 
-    match assembly.shape {
-        Shape::PointQuad => shape.widen_point(builder),
-        Shape::Line | Shape::LineQuad => shape.widen_line(builder),
-        Shape::Triangle => shape.position = call(builder, "hullCorner", &[&shape.position, &corner, &viewport]),
-        Shape::Off | Shape::Point => {}
+    match piece.shape {
+        PieceShape::PointQuad => shape.widen_point(builder),
+        PieceShape::Line | PieceShape::LineQuad => shape.widen_line(builder),
+        PieceShape::Triangle => shape.position = call(builder, "hullCorner", &[&shape.position, &corner, &viewport]),
+        PieceShape::Off | PieceShape::Point => {}
     }
-    if assembly.shape != Shape::Triangle {
+    if piece.shape != PieceShape::Triangle {
         shape.outputs.insert(Port::FrontFacing, smallvec![Term::ONE]);
     }
-    if assembly.polygon {
+    if piece.polygon {
         let third = &process(builder, c)[&Port::Position];
         shape.follow_polygon(builder, third);
     }
-    if assembly.within_depth {
+    if piece.within_depth {
         shape.position = call(builder, "withinDepthPlanes", &[&shape.position]);
     }
     shape.outputs.insert(Port::Position, shape.position);
@@ -113,7 +113,7 @@ fn stop_at_eye(builder: &mut Builder, own: &mut Outputs, other: &Outputs) {
 }
 
 struct Corner<'a> {
-    assembly: &'a Assembly,
+    piece: &'a PieceKey,
     position: Terms,
     a: Terms,
     b: Terms,
@@ -131,28 +131,28 @@ impl Corner<'_> {
     }
 
     fn widen_line(&mut self, builder: &mut Builder) {
-        let Self { assembly, ref a, ref b, ref viewport, .. } = *self;
-        let smooth = &[Term::bool(assembly.line_smooth)];
+        let Self { piece, ref a, ref b, ref viewport, .. } = *self;
+        let smooth = &[Term::bool(piece.line_smooth)];
         let axis = call(builder, "lineAxis", &[a, b, viewport, smooth]);
         let mut reach = smallvec![Term::ZERO; 2];
-        if assembly.shape == Shape::LineQuad {
+        if piece.shape == PieceShape::LineQuad {
             let line = builder.read(Value::Line);
             reach = call(builder, "lineReach", &[&self.corner, &line, smooth]);
             self.position = call(builder, "lineCorner", &[&self.position, &axis, &reach, viewport]);
         }
-        let counter = if assembly.line_stipple { builder.input(Port::StippleStart.pin(0)) } else { Term::ZERO };
+        let counter = if piece.line_stipple { builder.input(Port::StippleStart.pin(0)) } else { Term::ZERO };
         let coordinate = call(builder, "lineCoord", &[&self.position, a, b, &axis, &reach, viewport, &[counter]]);
         self.outputs.insert(Port::LineCoord, coordinate);
     }
 
     fn follow_polygon(&mut self, builder: &mut Builder, c: &[Term]) {
-        let Self { assembly, ref a, ref b, ref viewport, .. } = *self;
-        if assembly.offset {
+        let Self { piece, ref a, ref b, ref viewport, .. } = *self;
+        if piece.offset {
             let [offset, range] = [Value::PolygonOffset, Value::DepthRange].map(|value| builder.read(value));
             self.position = call(builder, "offsetDepth", &[&self.position, a, b, c, viewport, &offset, &range[2..]]);
         }
         let winding = call(builder, "winding", &[a, b, c])[0];
-        let order = if assembly.clockwise_front { [winding, Term::ZERO] } else { [Term::ZERO, winding] };
+        let order = if piece.clockwise_front { [winding, Term::ZERO] } else { [Term::ZERO, winding] };
         let front = builder.apply(Op::Less, &order);
         self.outputs.insert(Port::FrontFacing, smallvec![builder.select(front, Term::ONE, Term::ZERO)]);
     }

@@ -6,13 +6,13 @@ use naga::{AddressSpace, ArraySize, Expression, StorageAccess, StructMember, Typ
 
 use super::function::Expr;
 use super::resources::global;
-use super::{FunctionWriter, Layout, ports};
-use crate::interface::{BlockKind, Route};
-use crate::ir::{Scalar, Stage};
+use super::{FunctionWriter, StageLayout, ports};
+use crate::interface::{Binding, BlockKind, Route};
+use crate::ir::Scalar;
 
 /// The arrays of `vec4`s that a stage reads. What the code does not read is not declared.
-pub struct Records<'a> {
-    layout: &'a Layout<'a>,
+pub struct BlockReader<'a> {
+    layout: &'a StageLayout,
     /// Where each block starts in its array, unless that is a constant.
     starts: [Option<Expr>; 4],
     storage: Option<Expr>,
@@ -20,14 +20,14 @@ pub struct Records<'a> {
     bound: [Option<Expr>; 4],
 }
 
-impl<'a> Records<'a> {
-    pub fn new(writer: &mut FunctionWriter, layout: &'a Layout<'a>) -> Self {
+impl<'a> BlockReader<'a> {
+    pub fn new(writer: &mut FunctionWriter, layout: &'a StageLayout) -> Self {
         let (mut of_vertex, mut of_draw) = (None, None);
         let starts = std::array::from_fn(|block| {
             let four = match layout.routes[block] {
                 Route::Unread => return None,
                 _ if layout.per_vertex_blocks >> block & 1 == 1 => *of_vertex.get_or_insert_with(|| {
-                    ports::argument(writer, ports::location(layout.inputs.len()), naga::Scalar::U32, 4)
+                    ports::argument(writer, ports::location(layout.inputs.count_ones() as usize), naga::Scalar::U32, 4)
                 }),
                 Route::Indexed => *of_draw.get_or_insert_with(|| {
                     let ty = writer.vector_type(naga::Scalar::U32, 4);
@@ -46,16 +46,16 @@ impl<'a> Records<'a> {
     pub fn read(&mut self, writer: &mut FunctionWriter, kind: BlockKind, offset: u32, index: Option<Expr>) -> Expr {
         let (layout, block) = (self.layout, kind as usize);
         let (array, offset) = match layout.routes[block] {
-            Route::Pushed { start } => {
+            Route::Pushed { start, .. } => {
                 let pushed = layout.pushed_range();
                 let all = *self.pushed.get_or_insert_with(|| push_constants(writer, pushed.len() as u32));
                 let pointer = writer.component(all, u32::from(start) - pushed.start + offset);
                 return writer.load(pointer);
             }
             Route::Bound => {
-                let len = if self.starts[block].is_some() { layout.window } else { layout.plan.blocks[block].size };
-                let binding = 1 + block as u32 + if layout.stage == Stage::Vertex { 0 } else { 4 };
-                let declare = || array(writer, AddressSpace::Uniform, Some([0, binding]), Some(len));
+                let len = if self.starts[block].is_some() { layout.window } else { layout.block_sizes[block] };
+                let binding = Binding::block(layout.stage, block);
+                let declare = || array(writer, AddressSpace::Uniform, Some(binding), Some(len));
                 (*self.bound[block].get_or_insert_with(declare), offset)
             }
             Route::Indexed | Route::Unread => (self.storage(writer), offset),
@@ -76,11 +76,11 @@ impl<'a> Records<'a> {
 
     fn storage(&mut self, writer: &mut FunctionWriter) -> Expr {
         let space = AddressSpace::Storage { access: StorageAccess::LOAD };
-        *self.storage.get_or_insert_with(|| array(writer, space, Some([0, 0]), None))
+        *self.storage.get_or_insert_with(|| array(writer, space, Some(Binding::ALL_RECORDS), None))
     }
 }
 
-fn array(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<[u32; 2]>, len: Option<u32>) -> Expr {
+fn array(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<Binding>, len: Option<u32>) -> Expr {
     let base = writer.vector_type(naga::Scalar::F32, 4);
     let size = len.and_then(NonZeroU32::new).map_or(ArraySize::Dynamic, ArraySize::Constant);
     let ty = writer.ty(TypeInner::Array { base, size, stride: 16 });

@@ -5,13 +5,13 @@ use crate::interface::{BlockKind, Blocks};
 
 /// A stage's blocks, and where its code finds each table.
 #[derive(Debug)]
-pub struct Plan {
+pub struct Placement {
     pub blocks: Blocks,
     /// For each table, its block and its offset there in `vec4`s.
     pub places: Vec<(BlockKind, u32)>,
 }
 
-impl Plan {
+impl Placement {
     pub fn new(code: &Code) -> Self {
         let mut places: Vec<_> = code.tables.iter().map(|table| (block_kind(table.values()), 0)).collect();
         let mut blocks = Blocks::default();
