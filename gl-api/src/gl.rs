@@ -1,4 +1,4 @@
-//! OpenGL's enum values, generated from `gl.xml` by `build.rs` and named without the `GL_` prefix.
+//! OpenGL's enum values, generated from `gl.xml` and named without the `GL_` prefix.
 
 #![allow(dead_code, non_upper_case_globals)]
 

@@ -13,22 +13,21 @@
 //! | `frames` | The HUD, the frame limit and screenshots |
 //! | `format` | Pixel formats and conversion |
 //! | `boundary` | C arguments to Rust types, and back |
-//! | `identity`, `extensions` | What programs are told about arbvk |
+//! | `api` | The profile, version and extensions of a context, and what programs are told about them |
 //! | `gl`, `error`, `fallible`, `slow`, `refusal`, `exit`, `fork`, `logging`, `settings` | Vocabulary |
 
+mod api;
 mod boundary;
 mod commands;
 mod context;
 mod draw;
 mod error;
 mod exit;
-mod extensions;
 mod fallible;
 mod fork;
 mod format;
 mod frames;
 mod gl;
-mod identity;
 mod logging;
 mod objects;
 mod refusal;

@@ -103,7 +103,7 @@ settings! {
         extension_max_length: Option<Number<1, 1_000_000>> = None,
     }
     "Behaviour" {
-        /// Accept the shading languages only as specified, not as the drivers of their day did.
+        /// Accept only what is specified, not all that drivers have let through. An extension that is hidden or missing then stops working.
         strict: bool = false,
         /// The version of GLSL source that has no `#version`.
         glsl_version: GlslVersion = GlslVersion::V110,

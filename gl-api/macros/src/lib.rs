@@ -19,7 +19,8 @@ use rates::Rate;
 /// ```
 ///
 /// Each name gets a C entry point that finds the context, guards against panics, converts the arguments through
-/// `Arg` and raises the function's error. Aliases that `gl.xml` knows need no mention. `rates.rs` names the commands
+/// `Arg` and raises the function's error. `gl.xml` gives its aliases, and the versions and extensions that have it.
+/// `rates.rs` names the commands
 /// whose entry points do less, for speed.
 ///
 /// Braces in a name list alternatives:
@@ -99,6 +100,7 @@ impl Declaration {
         };
         let (name, ident, anywhere) = (&variant.name, &signature.ident, self.anywhere);
         let dispatch = self.dispatch.clone().unwrap_or(format_ident!("unlisted"));
+        let (command, is_listed) = (format_ident!("{name}"), self.dispatch.is_some());
         let rate = Rate::of(name);
         let prototype = quote!((#(#raw_names: #raw_types),*) -> crate::boundary::RawOutcome<#outcome>);
         // Entering again with the traps masked keeps one copy of the command.
@@ -120,14 +122,15 @@ impl Declaration {
         Ok(quote! {
             #[allow(dead_code, unused_unsafe, clippy::all)]
             const _: () = {
+                use crate::context::dispatch::Call;
                 #scalar
                 #count
                 unsafe extern "C" fn entry #prototype {
                     #trap_check
                     crate::context::dispatch::#dispatch::<#anywhere, { crate::context::dispatch::#rate }, _, _>(
-                        #name,
+                        Call::new(&COMMAND, &[#(Call::argument(#raw_names)),*]),
                         // SAFETY: the application passes what the specification requires of this command.
-                        move || unsafe { Ok((#(#converted,)*)) },
+                        move |_api| unsafe { Ok((#(#converted,)*)) },
                         // SAFETY: as above.
                         |cx, (#(#names,)*)| unsafe { #ident::<#(#generics),*>(cx, #(#names),*) },
                     )
@@ -136,6 +139,8 @@ impl Declaration {
                 static COMMAND: crate::context::registry::Command = crate::context::registry::Command {
                     name: #name,
                     entry: entry as *const (),
+                    prototype: crate::api::catalog::commands::#command,
+                    is_listed: #is_listed,
                     #[cfg(test)]
                     parameter_sizes: &[#(size_of::<#raw_types>()),*],
                 };
@@ -158,10 +163,10 @@ fn argument(index: usize, ty: &Type, variant: &Variant) -> syn::Result<(Vec<(Ide
             (parts.iter().map(|part| (part.clone(), quote!(#element))).collect(), quote!([#(#parts),*]))
         }
         Type::Path(path) if path.path.is_ident("Setting") && variant.by_value => {
-            (vec![(part(0), quote!(u32)), (part(1), quote!(T))], quote!(Setting::scalar(#first, #second)))
+            (vec![(part(0), quote!(u32)), (part(1), quote!(T))], quote!(Setting::scalar(_api, #first, #second)))
         }
         Type::Path(path) if path.path.is_ident("Setting") => {
-            (vec![(part(0), quote!(u32)), (part(1), quote!(*const T))], quote!(Setting::read(#first, #second)?))
+            (vec![(part(0), quote!(u32)), (part(1), quote!(*const T))], quote!(Setting::read(_api, #first, #second)?))
         }
         _ => (
             vec![(part(0), quote!(<#ty as crate::boundary::Arg>::Raw))],

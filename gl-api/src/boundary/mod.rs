@@ -1,5 +1,5 @@
 //! Where C values become Rust types and back: arguments, pointers into the application, replies to queries.
-//! Calls only `gl` and `error`.
+//! Calls only `api`, `gl` and `error`.
 
 mod enums;
 mod pointer;

@@ -1,15 +1,18 @@
 //! The `pname, param` pair of `glLight`, `glTexParameter` and their kin.
 
 use super::{GlEnum, Scalar};
+use crate::api::Api;
 use crate::error::{Error, Result, ensure};
 use crate::gl;
 
 /// A named parameter with its value, whichever type it arrived in.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Setting {
     pub name: u32,
     values: [f64; 4],
     from_integers: bool,
+    /// Only the command knows whether the value is an enum, so dispatch cannot check it.
+    api: &'static Api,
 }
 
 /// How many values a parameter takes. No name means different lengths to different commands.
@@ -37,21 +40,21 @@ fn length_of(name: u32) -> usize {
 impl Setting {
     /// A parameter of several values gets 0 for the rest. The specification would refuse it, but Mesa does not, and
     /// programs and piglit have come to count on that.
-    pub fn scalar<T: Scalar>(name: u32, value: T) -> Self {
-        Self { name, values: [value.to_f64(), 0.0, 0.0, 0.0], from_integers: T::IS_INTEGER }
+    pub fn scalar<T: Scalar>(api: &'static Api, name: u32, value: T) -> Self {
+        Self { name, values: [value.to_f64(), 0.0, 0.0, 0.0], from_integers: T::IS_INTEGER, api }
     }
 
     /// # Safety
     /// `pointer` must be null, or valid for as many values as the parameter takes.
     #[inline]
-    pub unsafe fn read<T: Scalar>(name: u32, pointer: *const T) -> Result<Self> {
+    pub unsafe fn read<T: Scalar>(api: &'static Api, name: u32, pointer: *const T) -> Result<Self> {
         ensure!(!pointer.is_null(), InvalidValue, "the pointer is null");
         let length = length_of(name);
         // SAFETY: the index is below the parameter's length.
         let value =
             |index: usize| if index < length { unsafe { pointer.add(index).read_unaligned() }.to_f64() } else { 0.0 };
         let values = [value(0), value(1), value(2), value(3)];
-        Ok(Self { name, values, from_integers: T::IS_INTEGER })
+        Ok(Self { name, values, from_integers: T::IS_INTEGER, api })
     }
 
     pub fn float(&self) -> f32 {
@@ -67,7 +70,9 @@ impl Setting {
     }
 
     pub fn to_enum<E: GlEnum>(self) -> Result<E> {
-        E::from_gl(self.int() as u32)
+        let name = self.int() as u32;
+        let value = E::from_gl(name)?;
+        self.api.available.check_enum(name).and(Ok(value))
     }
 
     pub fn vector(&self) -> [f32; 4] {

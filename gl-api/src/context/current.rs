@@ -4,6 +4,9 @@
 //! rest of `glVertex`. Static TLS is faster, but `dlopen` can run out of it. So the first thread to have a context
 //! also leaves it in a global, beside its thread pointer, and only other threads pay for the call.
 //!
+//! That test of the thread also keeps the check of availability off the fast way. A context that withholds any command
+//! or enum leaves a thread pointer that is off by one, so its calls take the long way too, and are checked there.
+//!
 //! A command takes the context out of that place while it runs. A signal handler that interrupts it, and the exit handlers
 //! that this may start, then find no context, in place of one that is half changed.
 
@@ -14,16 +17,18 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize, compiler_fence};
 
 use super::Context;
 
-type Place = AtomicPtr<Context>;
+pub(super) type Place = AtomicPtr<Context>;
 
 thread_local! {
     static CURRENT: Place = const { Place::new(ptr::null_mut()) };
     static HAS_CONTEXT: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The thread that uses `FAVOURED_CONTEXT`, or 0.
+/// The thread that uses `FAVOURED_CONTEXT`, with `CHECKED` added if its calls must be, or 0.
 static FAVOURED_THREAD: AtomicUsize = AtomicUsize::new(0);
 static FAVOURED_CONTEXT: Place = Place::new(ptr::null_mut());
+/// A bit that no thread pointer has.
+const CHECKED: usize = 1;
 
 /// Makes GL commands on this thread act on `context`.
 ///
@@ -33,11 +38,15 @@ pub unsafe fn set(context: Option<NonNull<Context>>) {
     let (thread, pointer) = (thread_pointer(), context.map_or(ptr::null_mut(), NonNull::as_ptr));
     CURRENT.with(|current| current.store(pointer, Relaxed));
     HAS_CONTEXT.set(context.is_some());
-    if FAVOURED_THREAD.compare_exchange(0, thread, Acquire, Relaxed).map_or_else(|owner| owner == thread, |_| true) {
+    if FAVOURED_THREAD
+        .compare_exchange(0, thread, Acquire, Relaxed)
+        .err()
+        .is_none_or(|owner| owner & !CHECKED == thread)
+    {
         FAVOURED_CONTEXT.store(pointer, Relaxed);
-        if context.is_none() {
-            FAVOURED_THREAD.store(0, Release);
-        }
+        // SAFETY: the caller vouches for the context.
+        let mark = |context: NonNull<Context>| if unsafe { context.as_ref() }.api.is_widest { 0 } else { CHECKED };
+        FAVOURED_THREAD.store(context.map_or(0, |context| thread | mark(context)), Release);
     }
 }
 
@@ -50,7 +59,7 @@ pub fn forget_inherited() {
 
 /// Runs `action` on this thread's context, if it has one that is not in use.
 pub fn with<R>(action: impl FnOnce(&mut Context) -> R) -> Option<R> {
-    Loan::<true>::new().map(|mut loan| action(loan.context()))
+    Loan::<true>::new(place()).map(|mut loan| action(loan.context()))
 }
 
 /// Whether this thread's context is in use further up its stack.
@@ -66,8 +75,7 @@ pub(super) struct Loan<const TAKES: bool> {
 
 impl<const TAKES: bool> Loan<TAKES> {
     #[inline(always)]
-    pub fn new() -> Option<Self> {
-        let place = place();
+    pub fn new(place: &'static Place) -> Option<Self> {
         let context = NonNull::new(place.load(Relaxed))?;
         if TAKES {
             place.store(ptr::null_mut(), Relaxed);
@@ -93,19 +101,31 @@ impl<const TAKES: bool> Drop for Loan<TAKES> {
     }
 }
 
+/// The place of this thread's context, if that is quick to find and its calls need no check.
 #[inline(always)]
-fn place() -> &'static Place {
-    if FAVOURED_THREAD.load(Relaxed) == thread_pointer() { &FAVOURED_CONTEXT } else { thread_local_place() }
+pub(super) fn quick_place() -> Option<&'static Place> {
+    (FAVOURED_THREAD.load(Relaxed) == thread_pointer()).then_some(&FAVOURED_CONTEXT)
 }
 
-#[cold]
+#[inline(always)]
+pub(super) fn place() -> &'static Place {
+    if FAVOURED_THREAD.load(Relaxed) & !CHECKED == thread_pointer() { &FAVOURED_CONTEXT } else { thread_local_place() }
+}
+
+/// A place that never holds a context.
+pub(super) fn nowhere() -> &'static Place {
+    static NOWHERE: Place = Place::new(ptr::null_mut());
+    &NOWHERE
+}
+
+/// Never inlined, or the call into the dynamic linker would be made before it is known to be needed.
 #[inline(never)]
 fn thread_local_place() -> &'static Place {
     // SAFETY: it has no destructor, so it lasts as long as the thread, and no reference to it leaves the thread.
     unsafe { &*CURRENT.with(ptr::from_ref) }
 }
 
-/// A number that differs between live threads, and is not 0.
+/// A number that differs between live threads, and is even and not 0.
 #[inline(always)]
 fn thread_pointer() -> usize {
     let pointer: usize;

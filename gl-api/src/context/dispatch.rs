@@ -2,15 +2,18 @@
 //!
 //! How much it does depends on the command's [`Rate`], which `gl-api/macros/src/rates.rs` gives.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vk_backend::host::with_quiet_floats;
 
 use super::Context;
-use super::current::{self, Loan};
+use super::current::{self, Loan, Place};
 use super::debug::Delivery;
+use super::registry::Command;
+use crate::api::Api;
 use crate::boundary::{Outcome, RawOutcome, Returned};
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 
 /// How often programs call a command.
 pub type Rate = u8;
@@ -22,30 +25,102 @@ pub const EACH_OBJECT: Rate = 1;
 /// Less often. The program's floating-point flags are kept too.
 pub const SELDOM: Rate = 0;
 
+/// One call of a command, as far as its availability goes.
+#[derive(Clone, Copy)]
+pub struct Call {
+    command: &'static Command,
+    /// The arguments that are enums, and then zeros. No command has more.
+    enums: [u32; 4],
+}
+
+impl Call {
+    /// The prototype is a constant, so all this comes down to a choice of registers.
+    #[inline(always)]
+    pub fn new(command: &'static Command, arguments: &[u32]) -> Self {
+        let at = |index: usize| command.prototype.enums.get(index).map_or(0, |&place| arguments[place]);
+        Self { command, enums: [at(0), at(1), at(2), at(3)] }
+    }
+
+    /// A C argument, if its type is the one that enums have.
+    #[inline(always)]
+    pub fn argument(raw: impl Any) -> u32 {
+        (&raw as &dyn Any).downcast_ref().copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn name(self) -> &'static str {
+        self.command.name
+    }
+
+    #[inline(always)]
+    fn place(self) -> &'static Place {
+        let [first, second, third, fourth] = self.enums;
+        match current::quick_place() {
+            Some(place) => place,
+            None => checked_place(self.command, first, second, third, fourth),
+        }
+    }
+}
+
+/// The place of this thread's context. If that lacks the command or one of the enums, this raises the error and gives
+/// a place with no context, where the call does nothing.
+#[cold]
+#[inline(never)]
+extern "C" fn checked_place(
+    command: &'static Command,
+    first: u32,
+    second: u32,
+    third: u32,
+    fourth: u32,
+) -> &'static Place {
+    let place = current::place();
+    let api = Loan::<false>::new(place).map(|mut loan| loan.context().api);
+    let Some(available) = api.filter(|api| !api.is_widest).map(|api| &api.available) else { return place };
+    if !available.has_command(command.prototype) {
+        refuse(command.name, Error::invalid_operation("this context does not have the command"), false);
+    } else if let Err(error) = [first, second, third, fourth].into_iter().try_for_each(|it| available.check_enum(it)) {
+        refuse(command.name, error, command.is_listed);
+    } else {
+        return place;
+    }
+    current::nowhere()
+}
+
+/// Raises an error in place of running a command. If that `is_listed`, a display list keeps the error for later.
+#[cold]
+#[inline(never)]
+pub(super) fn refuse(name: &'static str, error: Error, is_listed: bool) {
+    guarded::<SELDOM, ()>(name, current::place, |cx| if is_listed { cx.fail_or_record(error) } else { Err(error) });
+}
+
 /// Runs a command that takes effect at once, even while a display list is being compiled.
 #[inline(always)]
 pub fn unlisted<const ANYWHERE: bool, const RATE: Rate, A, O: Outcome>(
-    name: &'static str,
-    arguments: impl FnOnce() -> Result<A>,
+    call: Call,
+    arguments: impl FnOnce(&'static Api) -> Result<A>,
     command: impl FnOnce(&mut Context, A) -> O,
 ) -> RawOutcome<O> {
-    guarded::<RATE, _>(name, |cx| execute::<ANYWHERE, _, _>(cx, arguments, command))
+    guarded::<RATE, _>(call.name(), || call.place(), |cx| execute::<ANYWHERE, _, _>(cx, arguments, command))
 }
 
 /// Runs a command that display lists record. A mistake in its arguments is raised when the list is called.
 #[inline(always)]
 pub fn listed<const ANYWHERE: bool, const RATE: Rate, A: Clone + Send + Sync + 'static, O: Outcome<Value = ()>>(
-    name: &'static str,
-    arguments: impl FnOnce() -> Result<A>,
+    call: Call,
+    arguments: impl FnOnce(&'static Api) -> Result<A>,
     command: impl Fn(&mut Context, A) -> O + Send + Sync + 'static,
 ) {
-    guarded::<RATE, _>(name, |cx| {
-        if cx.is_compiling() {
-            record::<ANYWHERE, RATE, _, _>(cx, name, arguments(), command);
-            return Ok(());
-        }
-        execute::<ANYWHERE, _, _>(cx, arguments, command)
-    });
+    guarded::<RATE, _>(
+        call.name(),
+        || call.place(),
+        |cx| {
+            if cx.is_compiling() {
+                record::<ANYWHERE, RATE, _, _>(cx, call.name(), arguments(cx.api), command);
+                return Ok(());
+            }
+            execute::<ANYWHERE, _, _>(cx, arguments, command)
+        },
+    );
 }
 
 #[cold]
@@ -57,7 +132,7 @@ fn record<const ANYWHERE: bool, const RATE: Rate, A: Clone + Send + Sync + 'stat
     command: impl Fn(&mut Context, A) -> O + Send + Sync + 'static,
 ) {
     let recorded = Box::new(move |cx: &mut Context| {
-        keeping_flags::<RATE, _>(|| execute::<ANYWHERE, _, _>(cx, || arguments.clone(), &command))
+        keeping_flags::<RATE, _>(|| execute::<ANYWHERE, _, _>(cx, |_| arguments.clone(), &command))
     });
     if let Err(error) = cx.record_named(name, recorded) {
         cx.errors.raise(name, error);
@@ -67,14 +142,18 @@ fn record<const ANYWHERE: bool, const RATE: Rate, A: Clone + Send + Sync + 'stat
 /// Runs a command that records itself. Mistakes that keep it from getting that far are recorded in its place.
 #[inline(always)]
 pub fn captures<const ANYWHERE: bool, const RATE: Rate, A, O: Outcome<Value = ()>>(
-    name: &'static str,
-    arguments: impl FnOnce() -> Result<A>,
+    call: Call,
+    arguments: impl FnOnce(&'static Api) -> Result<A>,
     command: impl FnOnce(&mut Context, A) -> O,
 ) {
-    guarded::<RATE, _>(name, |cx| match check_placement::<ANYWHERE>(cx).and_then(|()| arguments()) {
-        Ok(arguments) => command(cx, arguments).into_result(),
-        Err(error) => cx.fail_or_record(error),
-    });
+    guarded::<RATE, _>(
+        call.name(),
+        || call.place(),
+        |cx| match check_placement::<ANYWHERE>(cx).and_then(|()| arguments(cx.api)) {
+            Ok(arguments) => command(cx, arguments).into_result(),
+            Err(error) => cx.fail_or_record(error),
+        },
+    );
 }
 
 /// Runs what a command that records itself has put in a list.
@@ -94,11 +173,12 @@ fn check_placement<const ANYWHERE: bool>(cx: &Context) -> Result {
 #[inline(always)]
 fn execute<const ANYWHERE: bool, A, O: Outcome>(
     cx: &mut Context,
-    arguments: impl FnOnce() -> Result<A>,
+    arguments: impl FnOnce(&'static Api) -> Result<A>,
     command: impl FnOnce(&mut Context, A) -> O,
 ) -> Result<O::Value> {
     check_placement::<ANYWHERE>(cx)?;
-    command(cx, arguments()?).into_result()
+    let arguments = arguments(cx.api)?;
+    command(cx, arguments).into_result()
 }
 
 #[inline(always)]
@@ -107,13 +187,17 @@ fn keeping_flags<const RATE: Rate, R>(work: impl FnOnce() -> R) -> R {
 }
 
 #[inline(always)]
-fn guarded<const RATE: Rate, R: Returned>(name: &'static str, body: impl FnOnce(&mut Context) -> Result<R>) -> R::Raw {
+fn guarded<const RATE: Rate, R: Returned>(
+    name: &'static str,
+    place: impl FnOnce() -> &'static Place,
+    body: impl FnOnce(&mut Context) -> Result<R>,
+) -> R::Raw {
     let (value, has_messages) = if RATE == EACH_VERTEX {
-        on_loan::<false, _>(name, body)
+        on_loan::<false, _>(name, place(), body)
     } else {
         keeping_flags::<RATE, _>(
             #[inline(always)]
-            || on_loan::<true, _>(name, body),
+            || on_loan::<true, _>(name, place(), body),
         )
     };
     if has_messages {
@@ -126,9 +210,10 @@ fn guarded<const RATE: Rate, R: Returned>(name: &'static str, body: impl FnOnce(
 #[inline(always)]
 fn on_loan<const TAKES: bool, R: Returned>(
     name: &'static str,
+    place: &'static Place,
     body: impl FnOnce(&mut Context) -> Result<R>,
 ) -> (R::Raw, bool) {
-    let Some(mut loan) = Loan::<TAKES>::new() else { return (R::ON_ERROR, false) };
+    let Some(mut loan) = Loan::<TAKES>::new(place) else { return (R::ON_ERROR, false) };
     let cx = loan.context();
     // Only the raw value leaves the closure. A whole `Result` would pass through memory, and stall every call.
     let run = || match body(cx) {
@@ -154,12 +239,11 @@ pub extern "C" fn deliver_messages() {
 
 #[test]
 fn a_panic_is_an_error_and_the_next_command_runs() {
-    let device = vk_backend::Device::new(&Default::default()).unwrap();
-    let mut context = Context::new(&device, Default::default()).unwrap();
+    let mut context = Context::for_test(crate::api::Row::WIDEST);
     // SAFETY: the context outlives its time as the current one, and only these commands use it.
     unsafe { current::set(Some((&mut *context).into())) };
-    assert_eq!(guarded::<SELDOM, u32>("glFirst", |_| panic!("a fault")), 0);
-    assert_eq!(guarded::<SELDOM, _>("glSecond", |cx| cx.finish().map(|()| 7u32)), 7);
+    assert_eq!(guarded::<SELDOM, u32>("glFirst", current::place, |_| panic!("a fault")), 0);
+    assert_eq!(guarded::<SELDOM, _>("glSecond", current::place, |cx| cx.finish().map(|()| 7u32)), 7);
     // SAFETY: there is no context to vouch for.
     unsafe { current::set(None) };
     assert_eq!(context.errors.take(), Some(crate::error::Code::OutOfMemory));

@@ -20,6 +20,7 @@ pub use share_group::ShareGroup;
 pub use vertex_calls::VertexCall;
 use vk_backend::{Counters, Device, Recorder, Rect};
 
+use crate::api::{Api, Row};
 use crate::draw::Renderer;
 use crate::error::{Code, Error, Result};
 use crate::objects::{Drawable, PixelImages, Queries};
@@ -27,6 +28,7 @@ use crate::settings::{self, Settings};
 use crate::state::{Dirty, FramebufferTarget, State, VertexArrayObjects};
 
 pub struct Context {
+    pub api: &'static Api,
     pub state: State,
     pub renderer: Renderer,
     /// `Some` between `glNewList` and `glEndList`.
@@ -45,9 +47,10 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(device: &Device, shared: Arc<ShareGroup>) -> Result<Box<Self>> {
+    pub fn new(device: &Device, row: Row, shared: Arc<ShareGroup>) -> Result<Box<Self>> {
         crate::exit::report(profiles::outcome::Event::Context);
         Ok(Box::new(Self {
+            api: Api::of(row, device.capabilities()),
             state: State::default(),
             renderer: Renderer::new(device, &shared.contexts)?,
             compiler: None,
@@ -63,6 +66,12 @@ impl Context {
             reviewed_counters: Counters::default(),
             has_had_drawable: false,
         }))
+    }
+
+    /// One on a device of its own. It may be of a row that programs cannot ask for.
+    #[cfg(test)]
+    pub fn for_test(row: Row) -> Box<Self> {
+        Self::new(&Device::new(&Default::default()).unwrap(), row, Default::default()).unwrap()
     }
 
     /// Sets the default framebuffers, as making the context current does.

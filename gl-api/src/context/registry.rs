@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::dispatch;
-use crate::error::{Error, Result};
+use crate::api::catalog::Prototype;
+use crate::api::{Availability, Row};
+use crate::error::Error;
 
 include!(concat!(env!("OUT_DIR"), "/commands.rs"));
 
@@ -14,6 +16,9 @@ include!(concat!(env!("OUT_DIR"), "/commands.rs"));
 pub struct Command {
     pub name: &'static str,
     pub entry: *const (),
+    pub prototype: Prototype,
+    /// Whether display lists record it.
+    pub is_listed: bool,
     #[cfg(test)]
     pub parameter_sizes: &'static [usize],
 }
@@ -28,9 +33,10 @@ static BY_NAME: LazyLock<FxHashMap<&str, &Command>> =
     LazyLock::new(|| COMMANDS.iter().map(|command| (command.name, command)).collect());
 
 /// The entry point of a GL command. One that arbvk lacks gets a function that says so, since libglvnd would make it
-/// do nothing at all.
+/// do nothing at all. So does one that is written, but belongs to a version that arbvk does not offer yet.
 pub fn entry_point(name: &str) -> *const c_void {
-    match (implementation(name), CORE.binary_search(&name)) {
+    static OFFERED: LazyLock<Availability> = LazyLock::new(|| Availability::new(Row::WIDEST, |_| true));
+    match (implementation(name).filter(|command| OFFERED.has_command(command.prototype)), CORE.binary_search(&name)) {
         (Some(command), _) => command.entry.cast(),
         (None, Ok(index)) => CORE_STUBS[index] as *const c_void,
         (None, Err(_)) => lacking_extension as *const c_void,
@@ -53,8 +59,8 @@ extern "C" fn lacking_extension() -> usize {
 #[inline(never)]
 fn lacking(name: &'static str) -> usize {
     crate::logging::warn_once(name, "arbvk does not have this command");
-    let fail = |_: &mut _, ()| -> Result<usize> { Err(Error::invalid_operation("arbvk does not have this command")) };
-    dispatch::unlisted::<true, { dispatch::SELDOM }, _, _>(name, || Ok(()), fail)
+    dispatch::refuse(name, Error::invalid_operation("arbvk does not have this command"), false);
+    0
 }
 
 #[cfg(test)]
@@ -65,7 +71,7 @@ mod tests {
     fn promised_commands<'a>(registry: &'a roxmltree::Document) -> Vec<&'a str> {
         let is_promised = |node: &roxmltree::Node| match (node.tag_name().name(), node.attribute("name")) {
             ("feature", _) => node.attribute("api") == Some("gl") && node.attribute("number") <= Some("2.1"),
-            ("extension", Some(name)) => crate::extensions::all().any(|extension| extension.name == name),
+            ("extension", Some(name)) => crate::api::extensions::all().any(|extension| extension.name == name),
             _ => false,
         };
         (registry.descendants().filter(is_promised))
@@ -113,10 +119,18 @@ mod tests {
             if let Some(command) = implementation(name) {
                 let parameters = prototype.next_siblings().filter(|node| node.has_tag_name("param"));
                 assert_eq!(command.parameter_sizes, parameters.map(text).map(size).collect::<Vec<_>>(), "{name}");
+                assert!(command.prototype.enums.len() <= 4, "{name}");
                 checked += 1;
             }
         }
         assert!(checked > 1000);
+    }
+
+    #[test]
+    fn every_command_belongs_to_an_offered_version_or_extension() {
+        let ahead: Vec<_> =
+            COMMANDS.iter().filter(|it| entry_point(it.name) != it.entry.cast()).map(|it| it.name).collect();
+        assert!(ahead.is_empty(), "{ahead:?}");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Every internal format, once: its components, their precision, and what it may be used for.
 
 use super::{Compression, Content};
+use crate::api::Api;
 use crate::error::{Error, Result};
 use crate::gl;
 
@@ -89,6 +90,8 @@ pub struct InternalFormat {
     pub base: BaseFormat,
     pub precision: Precision,
     usage: Usage,
+    /// The enum that a context must have for the format to be available. For most it is the name.
+    pub(super) comes_with: u32,
     /// Whether the name states a size, as immutable textures require.
     pub sized: bool,
 }
@@ -104,12 +107,18 @@ impl InternalFormat {
         Self::find(name, |_| false).expect("the table has every format that arbvk names")
     }
 
-    pub fn for_texture(name: u32) -> Result<&'static Self> {
-        Self::find(name, |format| format.usage == Usage::RenderbufferOnly)
+    fn is_in(&self, api: &Api) -> bool {
+        api.available.has_enum(self.comes_with)
     }
 
-    pub fn for_renderbuffer(name: u32) -> Result<&'static Self> {
-        Self::find(name, |format| !matches!(format.usage, Usage::Anywhere | Usage::RenderbufferOnly))
+    pub fn for_texture(api: &Api, name: u32) -> Result<&'static Self> {
+        Self::find(name, |format| !format.is_in(api) || format.usage == Usage::RenderbufferOnly)
+    }
+
+    pub fn for_renderbuffer(api: &Api, name: u32) -> Result<&'static Self> {
+        Self::find(name, |format| {
+            !format.is_in(api) || !matches!(format.usage, Usage::Anywhere | Usage::RenderbufferOnly)
+        })
     }
 
     pub fn compression(&self) -> Option<Compression> {
@@ -155,7 +164,7 @@ use Compression::{Dxt1, Dxt1Alpha, Dxt3, Dxt5};
 use Precision::{Float16, Float32, PackedFloat, SharedExponent, Snorm8, Srgb8, Unorm8, Unorm10, Unorm16, Unorm24};
 
 const fn sized(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
-    InternalFormat { name, base, precision, usage: Usage::Anywhere, sized: true }
+    InternalFormat { name, base, precision, usage: Usage::Anywhere, comes_with: name, sized: true }
 }
 
 const fn plain(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
@@ -164,11 +173,15 @@ const fn plain(name: u32, base: BaseFormat, precision: Precision) -> InternalFor
 
 /// GL 1.0 named a format by its number of components.
 const fn counted(count: u32, base: BaseFormat) -> InternalFormat {
-    InternalFormat { usage: Usage::TextureOnly, ..plain(count, base, Unorm8) }
+    InternalFormat { usage: Usage::TextureOnly, comes_with: gl::INTENSITY, ..plain(count, base, Unorm8) }
 }
 
 const fn signed(name: u32, base: BaseFormat) -> InternalFormat {
-    InternalFormat { usage: Usage::TextureOnly, ..plain(name, base, Snorm8) }
+    InternalFormat {
+        usage: Usage::TextureOnly,
+        comes_with: gl::COMPRESSED_SIGNED_RED_RGTC1,
+        ..plain(name, base, Snorm8)
+    }
 }
 
 const fn stencil(name: u32) -> InternalFormat {

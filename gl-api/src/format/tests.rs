@@ -275,3 +275,10 @@ fn no_internal_format_is_listed_twice() {
     let names: std::collections::HashSet<_> = table::FORMATS.iter().map(|format| format.name).collect();
     assert_eq!(names.len(), table::FORMATS.len());
 }
+
+#[test]
+fn the_widest_context_has_every_format() {
+    let available = crate::api::Availability::new(crate::api::Row::WIDEST, |_| true);
+    let lacking: Vec<_> = super::table::FORMATS.iter().filter(|it| !available.has_enum(it.comes_with)).collect();
+    assert!(lacking.is_empty(), "{lacking:x?}");
+}

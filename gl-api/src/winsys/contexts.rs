@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use vk_backend::Recorder;
 
 use super::{calls, device};
+use crate::api::Row;
 use crate::context::{Context, ShareGroup, current};
 use crate::error::{Error, Result};
 use crate::fork::{self, PerProcess};
@@ -34,6 +35,7 @@ pub struct Origin {
 /// A context that any thread may make current, one at a time.
 pub struct SharedContext {
     pub origin: Origin,
+    pub row: Row,
     group: Arc<ShareGroup>,
     is_claimed: AtomicBool,
     /// From a box. `current` keeps a copy, which a reference would invalidate.
@@ -55,15 +57,15 @@ unsafe impl Send for SharedContext {}
 static CONTEXTS: PerProcess<Mutex<BTreeMap<Handle, Arc<SharedContext>>>> = PerProcess::new();
 
 /// `None` if the device is missing or out of memory.
-pub fn create(origin: Origin, share: Option<&SharedContext>, debug: bool) -> Option<Handle> {
+pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, debug: bool) -> Option<Handle> {
     let group = share.map(|other| other.group.clone()).unwrap_or_default();
     let device = device::get()?;
     device.build_ahead();
-    let context = Context::new(device, group.clone());
+    let context = Context::new(device, row, group.clone());
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
     context.errors.debug.enabled = debug;
     let context = NonNull::from(Box::leak(context));
-    let context = Arc::new(SharedContext { origin, group, is_claimed: AtomicBool::new(false), context });
+    let context = Arc::new(SharedContext { origin, row, group, is_claimed: AtomicBool::new(false), context });
     let handle = Arc::as_ptr(&context).addr();
     CONTEXTS.lock().insert(handle, context);
     Some(handle)

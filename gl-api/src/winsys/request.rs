@@ -1,7 +1,6 @@
 //! Which contexts can be had: the rules that GLX_ARB_create_context and EGL_KHR_create_context share.
 
-/// The version that every context has.
-pub const GL_VERSION: [i32; 2] = [2, 1];
+use crate::api::{Profile, Row};
 
 // GLX and EGL give these bits the same values.
 pub const DEBUG: i32 = 1;
@@ -16,6 +15,7 @@ pub struct Request {
     pub version: [i32; 2],
     pub flags: i32,
     pub profile: i32,
+    pub is_es: bool,
 }
 
 pub enum Refusal {
@@ -27,23 +27,34 @@ pub enum Refusal {
 
 impl Default for Request {
     fn default() -> Self {
-        Self { version: [1, 0], flags: 0, profile: CORE_PROFILE }
+        Self { version: [1, 0], flags: 0, profile: CORE_PROFILE, is_es: false }
     }
 }
 
 impl Request {
-    pub fn check(&self) -> Result<(), Refusal> {
+    /// Profiles began with OpenGL 3.2. Before that, only a forward-compatible context left anything out.
+    fn profile(&self) -> Profile {
+        let is_core =
+            if self.version >= [3, 2] { self.profile == CORE_PROFILE } else { self.flags & FORWARD_COMPATIBLE != 0 };
+        match (self.is_es, is_core) {
+            (true, _) => Profile::Es,
+            (false, true) => Profile::Core,
+            (false, false) => Profile::Compatibility,
+        }
+    }
+
+    /// The newest version of the profile, since each can stand in for those before it.
+    pub fn row(&self) -> Result<Row, Refusal> {
         let [major, minor] = self.version;
         let exists =
             (1..).zip(LAST_MINOR_VERSIONS).any(|(number, last)| major == number && (0..=last).contains(&minor));
         if !exists || (self.flags & FORWARD_COMPATIBLE != 0 && major < 3) {
             return Err(Refusal::Undefined);
         }
-        if self.version > GL_VERSION {
+        self.profile().newest().filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
             log::info!("refused a context for OpenGL {major}.{minor}");
-            return Err(Refusal::Unsupported);
-        }
-        Ok(())
+            Refusal::Unsupported
+        })
     }
 
     pub fn is_debug(&self) -> bool {

@@ -57,7 +57,7 @@ fn storage_multisample(
     width: Count,
     height: Count,
 ) -> Result {
-    let format = InternalFormat::for_renderbuffer(internal)?;
+    let format = InternalFormat::for_renderbuffer(cx.api, internal)?;
     *bound(cx)?.allocation.lock() =
         Some(Allocation::new(&cx.device, format, [width.0 as u32, height.0 as u32], samples.0 as u32)?);
     cx.state.dirty |= Dirty::FRAMEBUFFER;

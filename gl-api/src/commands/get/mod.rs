@@ -1,37 +1,16 @@
-//! `glGet`. Each file is the part of the table for one topic: a function from a name to its value.
+//! `glGet` and its kin.
 
-mod debug;
-mod fragments;
-mod images;
-mod programs;
-mod queries;
+mod attached;
 mod strings;
-mod vertices;
+mod table;
 
-pub use images::clamps_colors;
+use std::ffi::c_void;
 
-use super::control::switch_state;
+pub use attached::clamps_colors;
+use translator::Slot;
+
 use super::prelude::*;
-
-/// A part of the table. It answers `None` to the names of other parts.
-type Table = fn(&mut Context, u32) -> Option<Value>;
-
-const TABLES: &[Table] = &[
-    vertices::transform,
-    fragments::operations,
-    vertices::current,
-    images::textures,
-    fragments::rasterization,
-    vertices::modes,
-    vertices::limits,
-    images::pixels,
-    images::framebuffers,
-    programs::programs,
-    vertices::arrays,
-    debug::debug,
-    queries::queries,
-    |cx, name| switch_state(cx, name).map(Value::from),
-];
+use crate::state::INDEX_SLOT;
 
 #[command("glGetBooleanv")]
 fn get_booleans(cx: &mut Context, name: u32, out: Out<u8>) -> Result {
@@ -59,9 +38,7 @@ fn get_doubles(cx: &mut Context, name: u32, out: Out<f64>) -> Result {
 }
 
 fn get<T: Queried>(cx: &mut Context, name: u32, out: Out<T>) -> Result {
-    vertices::check_active_unit(cx, name)?;
-    out.reply(TABLES.iter().find_map(|table| table(cx, name)).ok_or(Error::invalid_enum("state name", name))?);
-    Ok(())
+    table::value(cx, name).map(|value| out.reply(value))
 }
 
 /// A colour that fragment operations use, clamped if they would clamp it.
@@ -69,8 +46,27 @@ pub fn fragment_color<const N: usize>(cx: &mut Context, color: [f32; N]) -> Valu
     Normalized(if clamps_colors(cx) { color.map(|channel| channel.clamp(0.0, 1.0)) } else { color }).into()
 }
 
-fn rectangle(rect: vk_backend::Rect) -> Value {
-    [rect.x, rect.y, rect.width as i32, rect.height as i32].into()
+#[command("glGetPointerv")]
+fn get_pointer(cx: &mut Context, name: u32, out: Out<*mut c_void>) -> Result {
+    let arrays = cx.state.arrays();
+    let array = |slot: Slot| arrays.bound.arrays[slot.index()].pointer;
+    let address = match name {
+        gl::VERTEX_ARRAY_POINTER => array(Slot::POSITION),
+        gl::NORMAL_ARRAY_POINTER => array(Slot::NORMAL),
+        gl::COLOR_ARRAY_POINTER => array(Slot::COLOR),
+        gl::SECONDARY_COLOR_ARRAY_POINTER => array(Slot::SECONDARY_COLOR),
+        gl::TEXTURE_COORD_ARRAY_POINTER => array(Slot::tex_coord(arrays.active_unit)),
+        gl::FOG_COORD_ARRAY_POINTER => array(Slot::FOG_COORD),
+        gl::INDEX_ARRAY_POINTER => array(INDEX_SLOT),
+        gl::EDGE_FLAG_ARRAY_POINTER => array(Slot::EDGE_FLAG),
+        gl::SELECTION_BUFFER_POINTER => cx.renderer.cpu.selection().output.address(),
+        gl::FEEDBACK_BUFFER_POINTER => cx.renderer.cpu.feedback().output.address(),
+        gl::DEBUG_CALLBACK_FUNCTION => cx.errors.debug.callback.map_or(0, |callback| callback as usize),
+        gl::DEBUG_CALLBACK_USER_PARAM => cx.errors.debug.user_parameter,
+        _ => return Err(Error::invalid_enum("pointer name", name)),
+    };
+    out.set(address as *mut c_void);
+    Ok(())
 }
 
 #[command("glGetError")]

@@ -3,17 +3,16 @@
 use std::ffi::c_char;
 
 use crate::commands::prelude::*;
-use crate::identity::Identity;
 
 #[command("glGetString")]
 fn get_string(cx: &mut Context, name: u32) -> Result<*const c_char> {
-    let identity = Identity::of(cx.device.capabilities());
+    let identity = &cx.api.identity;
     let text = match name {
         gl::VENDOR => &identity.vendor,
         gl::RENDERER => &identity.renderer,
         gl::VERSION => &identity.version,
         gl::EXTENSIONS => &identity.extensions,
-        gl::SHADING_LANGUAGE_VERSION => c"1.20",
+        gl::SHADING_LANGUAGE_VERSION => &identity.shading_language,
         gl::PROGRAM_ERROR_STRING_ARB => &cx.state.programs().assembly.error_string,
         _ => return Err(Error::invalid_enum("string name", name)),
     };

@@ -97,8 +97,8 @@ fn compile_shader(cx: &mut Context, name: u32) -> Result {
         .and_then(|shader| shader.ensure_room_for_source().map(|()| (shader.stage, shader.sources.clone())))?;
     let sources: Vec<_> = sources.iter().map(Vec::as_slice).collect();
     let compiled = match source::exchange(Language::Glsl, stage, &sources) {
-        Some(replacement) => translator::compile(stage, &[&replacement], &source::glsl_options(&cx.device)),
-        None => translator::compile(stage, &sources, &source::glsl_options(&cx.device)),
+        Some(replacement) => translator::compile(stage, &[&replacement], &source::glsl_options(cx)),
+        None => translator::compile(stage, &sources, &source::glsl_options(cx)),
     };
     let log = compiled.diagnostics.to_string();
     let refusals = compiled.shader.is_none().then(|| {
@@ -164,7 +164,7 @@ fn link(cx: &Context, name: u32) -> Result<Linked> {
     drop(objects);
     let shaders: Vec<_> = shaders.iter().map(|shader| &**shader).collect();
     let bindings: Vec<_> = bindings.iter().map(|(name, index)| (name.as_str(), *index)).collect();
-    Ok(translator::link(&shaders, &bindings, &source::glsl_options(&cx.device)))
+    Ok(translator::link(&shaders, &bindings, &source::glsl_options(cx)))
 }
 
 #[command("glUseProgram", listed)]

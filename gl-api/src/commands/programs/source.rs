@@ -7,17 +7,16 @@ use std::sync::LazyLock;
 
 use profiles::GlslVersion;
 use translator::{GLSL_EXTENSIONS, Options, Stage, Version};
-use vk_backend::Device;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::context::Context;
 use crate::objects::shader_limits;
-use crate::{identity, logging, settings};
+use crate::{logging, settings};
 
 pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
     let settings = settings::get();
     Options {
         strict: settings.strict,
-        extensions: GLSL_EXTENSIONS.iter().filter(|(name, _)| !identity::is_hidden(name)).map(|row| row.1).collect(),
         default_version: match settings.glsl_version {
             GlslVersion::V110 => Version::V110,
             GlslVersion::V120 => Version::V120,
@@ -27,9 +26,10 @@ pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
     }
 });
 
-/// The options for GLSL, whose limits depend on the device.
-pub fn glsl_options(device: &Device) -> Options {
-    Options { limits: shader_limits(device.capabilities()), ..OPTIONS.clone() }
+/// The options for GLSL, whose extensions depend on the context, and its limits on the device.
+pub fn glsl_options(cx: &Context) -> Options {
+    let extensions = GLSL_EXTENSIONS.iter().filter(|(name, _)| cx.api.has_glsl_extension(name)).map(|row| row.1);
+    Options { extensions: extensions.collect(), limits: shader_limits(cx.device.capabilities()), ..OPTIONS.clone() }
 }
 
 #[derive(Clone, Copy)]

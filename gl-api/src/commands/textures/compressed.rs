@@ -53,8 +53,8 @@ fn compressed_image_3d(
 }
 
 /// The format of compressed data, if `length` is right for it.
-fn compressed_format(name: u32, size: Extent, length: i32) -> Result<&'static InternalFormat> {
-    let format = InternalFormat::for_texture(name)?;
+fn compressed_format(cx: &Context, name: u32, size: Extent, length: i32) -> Result<&'static InternalFormat> {
+    let format = InternalFormat::for_texture(cx.api, name)?;
     let compression = format.compression().ok_or(Error::invalid_enum("compressed format", name))?;
     ensure!(
         u64::try_from(length) == Ok(compression.image_bytes(size)),
@@ -74,7 +74,7 @@ fn compressed_image(
 ) -> Result {
     let checked = ImageIndex::specified(cx, target, level, sizes.len()).and_then(|index| {
         let size = extent(sizes)?;
-        Ok((index, index.define(cx, compressed_format(internal, size, length)?, size, border)?))
+        Ok((index, index.define(cx, compressed_format(cx, internal, size, length)?, size, border)?))
     });
     if is_proxy(target) {
         return checked.map(|(index, definition)| index.set_proxy(cx, definition));
@@ -149,7 +149,7 @@ fn compressed_sub_image(
 ) -> Result {
     let checked = ImageIndex::real(cx, target, level, sizes.len()).and_then(|index| {
         let window = Window::new(index.target, offsets, extent(sizes)?);
-        let format = compressed_format(format, window.size, length)?;
+        let format = compressed_format(cx, format, window.size, length)?;
         Ok((length as usize, move |cx: &mut Context, blocks: Option<&[u8]>| {
             edit_images(cx, index.target, |contents, recorder, _| {
                 let level = index.of(contents)?;

@@ -92,7 +92,7 @@ fn content_of(format: &InternalFormat) -> Content {
 
 fn copy_image(cx: &mut Context, index: ImageIndex, internal: u32, rect: Rect, border: i32) -> Result {
     ensure!(internal > 4, InvalidEnum, "the internal format is a number of components");
-    let format = InternalFormat::for_texture(internal)?;
+    let format = InternalFormat::for_texture(cx.api, internal)?;
     let definition = index.define(cx, format, [rect.width, rect.height, 1], border)??;
     let source = ReadSource::find(cx, content_of(format), rect)?;
     edit_images(cx, index.target, |contents, recorder, _| {

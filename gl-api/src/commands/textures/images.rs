@@ -72,7 +72,8 @@ fn tex_image(
 ) -> Result {
     let checked = ImageIndex::specified(cx, target, level, sizes.len()).and_then(|index| {
         let image = ClientImage::new(format, kind, sizes)?;
-        let internal = InternalFormat::for_texture(internal).map_err(|error| error.with_code(Code::InvalidValue))?;
+        let internal =
+            InternalFormat::for_texture(cx.api, internal).map_err(|error| error.with_code(Code::InvalidValue))?;
         check_content(internal, image.layout.content)?;
         Ok((index, image, index.define(cx, internal, image.size, border)?))
     });

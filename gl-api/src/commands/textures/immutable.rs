@@ -40,7 +40,7 @@ fn tex_storage(cx: &mut Context, target: u32, levels: i32, internal: u32, sizes:
     if !index.is_proxy {
         TextureTarget::from_gl(target)?;
     }
-    let format = InternalFormat::for_texture(internal)?;
+    let format = InternalFormat::for_texture(cx.api, internal)?;
     ensure!(format.sized, InvalidEnum, "the internal format has no size");
     ensure!(
         levels > 0 && sizes.iter().all(|&size| size > 0),

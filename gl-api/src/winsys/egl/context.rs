@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::display::{Handle, Session, answer};
 use super::error::{Error, Result, require};
 use super::{Attributes, glvnd, objects};
+use crate::api::Profile;
 use crate::boundary::Out;
 use crate::winsys::calls;
 use crate::winsys::contexts::{self, Drawables, Origin, SharedContext};
@@ -17,7 +18,7 @@ fn find(display: Handle, handle: Handle) -> Result<Arc<SharedContext>> {
 
 fn read_request(attributes: Attributes) -> Result<Request> {
     const ROBUST: i32 = EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
-    let mut wanted = Request::default();
+    let mut wanted = Request { is_es: glvnd::current_api() != EGL_OPENGL_API, ..Request::default() };
     for (name, value) in attributes.pairs() {
         let flag = |bit| if value != 0 { bit } else { 0 };
         match name {
@@ -37,19 +38,20 @@ fn read_request(attributes: Attributes) -> Result<Request> {
             _ => return Err(Error(EGL_BAD_ATTRIBUTE)),
         }
     }
-    require(wanted.flags & ROBUST == 0 && wanted.check().is_ok(), EGL_BAD_MATCH).and(Ok(wanted))
+    require(wanted.flags & ROBUST == 0, EGL_BAD_MATCH).and(Ok(wanted))
 }
 
 pub fn create_context(display: Handle, config: Handle, share: Handle, attributes: Attributes) -> Result<Handle> {
     let session = Session::of(display)?;
     (config != 0).then(|| session.config(config)).transpose()?;
-    if glvnd::current_api() != EGL_OPENGL_API {
+    if glvnd::current_api() != EGL_OPENGL_API && Profile::Es.newest().is_none() {
         crate::logging::warn_once("eglCreateContext", "the program asks for OpenGL ES, which arbvk does not offer");
         return Err(Error(EGL_BAD_MATCH));
     }
     let wanted = read_request(attributes)?;
+    let row = wanted.row().map_err(|_| Error(EGL_BAD_MATCH))?;
     let share = (share != 0).then(|| find(display, share)).transpose()?;
-    contexts::create(Origin { display, config }, share.as_deref(), wanted.is_debug()).ok_or(Error(EGL_BAD_ALLOC))
+    contexts::create(Origin { display, config }, share.as_deref(), row, wanted.is_debug()).ok_or(Error(EGL_BAD_ALLOC))
 }
 
 pub fn destroy_context(display: Handle, context: Handle) -> Result {
@@ -90,7 +92,7 @@ pub fn query_context(display: Handle, handle: Handle, name: i32, value: Out<i32>
     let found = match name {
         EGL_CONFIG_ID => Some(session.config(context.origin.config).map_or(0, |config| config.id)),
         EGL_CONTEXT_CLIENT_TYPE => Some(EGL_OPENGL_API),
-        EGL_CONTEXT_CLIENT_VERSION => Some(request::GL_VERSION[0]),
+        EGL_CONTEXT_CLIENT_VERSION => Some(context.row.version[0].into()),
         EGL_RENDER_BUFFER => Some(drawable.map_or(EGL_NONE, |drawable| objects::render_buffer(&drawable))),
         _ => None,
     };

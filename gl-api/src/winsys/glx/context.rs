@@ -23,10 +23,14 @@ fn find(handle: Handle) -> Result<(Arc<SharedContext>, &'static Config)> {
     Ok((context, config))
 }
 
-fn create(display: &GlxDisplay, config: &Config, share: Handle, debug: bool) -> Result<Handle> {
+fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request::Request) -> Result<Handle> {
+    let row = wanted.row().map_err(|refusal| match refusal {
+        Refusal::Undefined => Error::Match,
+        Refusal::Unsupported => Error::GlxConfig,
+    })?;
     let share = (share != 0).then(|| find(share)).transpose()?;
     let origin = Origin { display: display.xlib.address(), config: config.handle() };
-    contexts::create(origin, share.as_ref().map(|(context, _)| &**context), debug).ok_or(Error::Alloc)
+    contexts::create(origin, share.as_ref().map(|(context, _)| &**context), row, wanted.is_debug()).ok_or(Error::Alloc)
 }
 
 fn check_render_type(render_type: i32) -> Result {
@@ -41,7 +45,7 @@ pub fn create_context(xlib: Display, visual: &VisualInfo, share: Handle, _: Dire
     serve(xlib, Request::CreateContext, |display| {
         // A program that never asked whether its visual supports GL still gets the usual buffers.
         let config = display.config_of_visual(visual.screen, visual.id).or(display.configs(visual.screen).first());
-        create(display, config.ok_or(Error::Value(visual.id as i32))?, share, false)
+        create(display, config.ok_or(Error::Value(visual.id as i32))?, share, Default::default())
     })
 }
 
@@ -55,7 +59,7 @@ pub fn create_new_context(
     serve(xlib, Request::CreateNewContext, |display| {
         let config = Config::find(config).ok_or(Error::GlxConfig)?;
         check_render_type(render_type)?;
-        create(display, config, share, false)
+        create(display, config, share, Default::default())
     })
 }
 
@@ -85,11 +89,7 @@ pub fn create_context_attribs(
         if !matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE) {
             return Err(Error::GlxProfile);
         }
-        wanted.check().map_err(|refusal| match refusal {
-            Refusal::Undefined => Error::Match,
-            Refusal::Unsupported => Error::GlxConfig,
-        })?;
-        create(display, config, share, wanted.is_debug())
+        create(display, config, share, wanted)
     })
 }
 

@@ -4,8 +4,8 @@ use std::ffi::{CStr, c_uint};
 
 use vk_backend::DeviceKind;
 
+use crate::api::{Api, Profile, Row};
 use crate::boundary::Out;
-use crate::identity::Identity;
 use crate::winsys::enums::*;
 use crate::winsys::x11::xlib::Display;
 use crate::winsys::{device, request};
@@ -42,6 +42,7 @@ pub fn renderer_string(_: Display, _screen: i32, renderer: i32, name: i32) -> Op
 
 pub fn current_renderer_integer(name: i32, values: Out<c_uint>) -> bool {
     let Some(info) = device::capabilities().map(|device| &device.info) else { return false };
+    let newest = |profile: Profile| profile.newest().map_or([0; 2], |row| row.version.map(c_uint::from));
     match name {
         GLX_RENDERER_VENDOR_ID_MESA => values.set(info.vendor_id),
         GLX_RENDERER_DEVICE_ID_MESA => values.set(info.device_id),
@@ -52,19 +53,17 @@ pub fn current_renderer_integer(name: i32, values: Out<c_uint>) -> bool {
         GLX_RENDERER_VIDEO_MEMORY_MESA => values.set((info.memory_size >> 20) as c_uint),
         GLX_RENDERER_UNIFIED_MEMORY_ARCHITECTURE_MESA => values.set((info.kind != DeviceKind::Discrete).into()),
         GLX_RENDERER_PREFERRED_PROFILE_MESA => values.set(request::COMPATIBILITY_PROFILE as c_uint),
-        GLX_RENDERER_OPENGL_COMPATIBILITY_PROFILE_VERSION_MESA => {
-            values.fill(request::GL_VERSION.map(i32::unsigned_abs))
-        }
-        GLX_RENDERER_OPENGL_CORE_PROFILE_VERSION_MESA
-        | GLX_RENDERER_OPENGL_ES_PROFILE_VERSION_MESA
-        | GLX_RENDERER_OPENGL_ES2_PROFILE_VERSION_MESA => values.fill([0, 0]),
+        GLX_RENDERER_OPENGL_COMPATIBILITY_PROFILE_VERSION_MESA => values.fill(newest(Profile::Compatibility)),
+        GLX_RENDERER_OPENGL_CORE_PROFILE_VERSION_MESA => values.fill(newest(Profile::Core)),
+        GLX_RENDERER_OPENGL_ES2_PROFILE_VERSION_MESA => values.fill(newest(Profile::Es)),
+        GLX_RENDERER_OPENGL_ES_PROFILE_VERSION_MESA => values.fill([0, 0]),
         _ => return false,
     }
     true
 }
 
 pub fn current_renderer_string(name: i32) -> Option<&'static CStr> {
-    let identity = Identity::of(device::capabilities()?);
+    let identity = &Api::of(Row::WIDEST, device::capabilities()?).identity;
     match name {
         GLX_RENDERER_VENDOR_ID_MESA => Some(&identity.vendor),
         GLX_RENDERER_DEVICE_ID_MESA => Some(&identity.renderer),

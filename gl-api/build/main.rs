@@ -1,4 +1,6 @@
-//! Derives enum values and command names from Khronos's `gl.xml`, and sets how the library is linked.
+//! Derives enum values, command names and their availability from Khronos's `gl.xml`, and sets how the library is linked.
+
+mod catalog;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -11,9 +13,12 @@ fn main() {
     let xml = String::from_utf8_lossy(khronos_api::GL_XML);
     let registry = Document::parse(&xml).expect("gl.xml is well formed");
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    for (file, code) in
-        [("enums.rs", enums(&registry)), ("commands.rs", commands(&registry)), ("winsys_enums.rs", winsys_enums())]
-    {
+    for (file, code) in [
+        ("enums.rs", enums(&registry)),
+        ("commands.rs", commands(&registry)),
+        ("catalog.rs", catalog::code(&registry)),
+        ("winsys_enums.rs", winsys_enums()),
+    ] {
         fs::write(Path::new(&out).join(file), code).expect("OUT_DIR is writable");
     }
 
@@ -23,7 +28,7 @@ fn main() {
     println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
     // The bounds of the table of commands would otherwise be exported.
     println!("cargo::rustc-cdylib-link-arg=-Wl,-z,start-stop-visibility=hidden");
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=build");
 }
 
 fn children<'a>(node: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
@@ -40,14 +45,36 @@ fn core_names<'a>(registry: &'a Document, tag: &'a str) -> BTreeSet<&'a str> {
         .collect()
 }
 
+/// An enum's name and value, if that has 32 bits and holds for desktop OpenGL.
+fn named_value<'a>(item: Node<'a, 'a>) -> Option<(&'a str, u32)> {
+    let text = item.attribute("value").filter(|_| matches!(item.attribute("api"), None | Some("gl")))?;
+    let value = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u32::from_str_radix(hex, 16));
+    item.attribute("name").zip(value.ok())
+}
+
+/// The name of a command's prototype or parameter.
+fn name_of<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
+    children(node, "name").next()?.text()
+}
+
+/// Each command's name and definition.
+fn definitions<'a>(registry: &'a Document) -> impl Iterator<Item = (&'a str, Node<'a, 'a>)> {
+    children(registry.root_element(), "commands")
+        .flat_map(|group| children(group, "command"))
+        .filter_map(|command| Some((name_of(children(command, "proto").next()?)?, command)))
+}
+
+/// The command that this one is another name for.
+fn original<'a>(command: Node<'a, 'a>) -> Option<&'a str> {
+    children(command, "alias").next()?.attribute("name")
+}
+
 fn enums(registry: &Document) -> String {
     let core = core_names(registry, "enum");
     let mut code = String::new();
     let mut names = BTreeMap::new();
     for item in children(registry.root_element(), "enums").flat_map(|group| children(group, "enum")) {
-        let (Some(name), Some(text)) = (item.attribute("name"), item.attribute("value")) else { continue };
-        let value = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u32::from_str_radix(hex, 16));
-        let (Ok(value), None | Some("gl")) = (value, item.attribute("api")) else { continue };
+        let Some((name, value)) = named_value(item) else { continue };
         let short = name.trim_start_matches("GL_");
         let prefix = if short.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
         writeln!(code, "pub const {prefix}{short}: u32 = {value:#x};").unwrap();
@@ -62,13 +89,8 @@ fn enums(registry: &Document) -> String {
 }
 
 fn commands(registry: &Document) -> String {
-    let mut aliases: Vec<(&str, &str)> = children(registry.root_element(), "commands")
-        .flat_map(|group| children(group, "command"))
-        .filter_map(|command| {
-            let name = children(children(command, "proto").next()?, "name").next()?.text()?;
-            Some((name, children(command, "alias").next()?.attribute("name")?))
-        })
-        .collect();
+    let mut aliases: Vec<_> =
+        definitions(registry).filter_map(|(name, command)| Some((name, original(command)?))).collect();
     aliases.sort_unstable();
 
     let core = Vec::from_iter(core_names(registry, "command"));

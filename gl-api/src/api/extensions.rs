@@ -1,11 +1,16 @@
-//! The one table of extensions, which gives the extension string.
+//! The one table of extensions, and which of them a context advertises.
 
 use vk_backend::{Capabilities, Format, FormatUses};
+
+use super::Profile;
+use super::catalog::{self, Additions};
+use crate::settings;
 
 pub struct Extension {
     /// When the specification was published.
     pub year: u16,
     pub name: &'static str,
+    pub additions: Additions,
     /// Whether a device can support it.
     available: fn(&Capabilities) -> bool,
 }
@@ -13,8 +18,8 @@ pub struct Extension {
 /// Rows are a year and names, and a condition where not every device will do. Add a name only once it works.
 macro_rules! extensions {
     ($($year:literal: $($name:ident)+ $(, if $condition:expr)?;)*) => {
-        const ROWS: &[(u16, &[&str], fn(&Capabilities) -> bool)] = &[
-            $(($year, &[$(stringify!($name)),+], extensions!(@condition $($condition)?)),)*
+        const ROWS: &[(u16, &[(&str, Additions)], fn(&Capabilities) -> bool)] = &[
+            $(($year, &[$((stringify!($name), catalog::extensions::$name)),+], extensions!(@condition $($condition)?)),)*
         ];
     };
     (@condition) => { |_| true };
@@ -94,15 +99,38 @@ extensions! {
     2010: GL_ARB_timer_query, if |device| device.has(vk_backend::Features::TIMESTAMPS);
 }
 
-/// The extensions that a device supports, oldest first: old programs copy only the start of the string.
-pub fn supported(capabilities: &Capabilities) -> Vec<Extension> {
-    let mut extensions: Vec<_> = all().filter(|extension| (extension.available)(capabilities)).collect();
+/// Those of a profile that the device supports and the user has not hidden. The oldest come first, since old programs
+/// copy only the start of the string.
+pub fn advertised(profile: Profile, device: &Capabilities) -> Vec<Extension> {
+    for name in settings::get().hide_extensions.iter().filter(|name| !name.ends_with('*')) {
+        if !all().any(|extension| names(name, extension.name)) {
+            let known = all().map(|extension| extension.name);
+            settings::report_unknown("hide_extensions", name, "an extension that arbvk has", known);
+        }
+    }
+    let mut extensions: Vec<_> = all()
+        .filter(|it| it.additions[profile as usize].is_some() && (it.available)(device) && !is_hidden(it.name))
+        .collect();
     extensions.sort_by_key(|extension| extension.year);
     extensions
 }
 
 pub fn all() -> impl Iterator<Item = Extension> {
-    ROWS.iter().flat_map(|&(year, names, available)| names.iter().map(move |name| Extension { year, name, available }))
+    ROWS.iter().flat_map(|&(year, names, available)| {
+        names.iter().map(move |&(name, additions)| Extension { year, name, additions, available })
+    })
+}
+
+pub(super) fn is_hidden(extension: &str) -> bool {
+    settings::get().hide_extensions.iter().any(|pattern| names(pattern, extension))
+}
+
+/// Whether `pattern` stands for `extension`.
+fn names(pattern: &str, extension: &str) -> bool {
+    match pattern.strip_suffix('*') {
+        Some(start) => extension.get(..start.len()).is_some_and(|actual| actual.eq_ignore_ascii_case(start)),
+        None => extension.eq_ignore_ascii_case(pattern),
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,136 @@
+//! Which OpenGL a context is: its profile, its version and its extensions, and so its commands and enums.
+//!
+//! Every profile and version runs the same commands. They differ in what they withhold: `glBegin` and `GL_QUADS` in a
+//! core profile, say, or `GL_RGBA8UI` before OpenGL 3.0. An [`Api`] works that out once from `gl.xml`, as a set of bits.
+//! Calls only the vocabulary.
+
+pub mod catalog;
+pub mod extensions;
+mod identity;
+#[cfg(test)]
+mod tests;
+
+use catalog::{FIRST_COMMAND, ITEMS, Prototype};
+use extensions::Extension;
+pub use identity::Identity;
+use parking_lot::Mutex;
+use vk_backend::Capabilities;
+
+use crate::error::{Error, Result};
+use crate::fork::PerProcess;
+use crate::settings;
+
+/// Major and minor.
+pub type Version = [u8; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// Desktop OpenGL with nothing removed, as every version before 3.1 is.
+    Compatibility,
+    Core,
+    /// OpenGL ES, from 2.0 on.
+    Es,
+}
+
+impl Profile {
+    /// The newest version that arbvk offers, if any.
+    pub fn newest(self) -> Option<Row> {
+        (self == Self::Compatibility).then_some(Row::WIDEST)
+    }
+}
+
+/// One version of one profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub profile: Profile,
+    pub version: Version,
+}
+
+impl Row {
+    /// The row that has all that arbvk offers.
+    pub const WIDEST: Self = Self { profile: Profile::Compatibility, version: [2, 1] };
+}
+
+pub struct Api {
+    pub row: Row,
+    pub identity: Identity,
+    pub available: Availability,
+    /// Whether nothing that arbvk offers is withheld, so that calls need no check.
+    pub is_widest: bool,
+}
+
+impl Api {
+    /// A process has one device, and programs keep pointers to the strings after their context has gone.
+    pub fn of(row: Row, device: &Capabilities) -> &'static Self {
+        static MADE: PerProcess<Mutex<Vec<&'static Api>>> = PerProcess::new();
+        let mut made = MADE.lock();
+        made.iter().copied().find(|api| api.row == row).unwrap_or_else(|| {
+            let api = Box::leak(Box::new(Self::new(row, device)));
+            made.push(api);
+            api
+        })
+    }
+
+    fn new(row: Row, device: &Capabilities) -> Self {
+        let advertised = extensions::advertised(row.profile, device);
+        // Programs use extensions without looking for them, so one that is not advertised still works as far as it can.
+        let strict = settings::get().strict;
+        let is_usable = |extension: &Extension| !strict || advertised.iter().any(|it| it.name == extension.name);
+        Self {
+            row,
+            identity: Identity::new(row, device, &advertised),
+            available: Availability::new(row, is_usable),
+            is_widest: row == Row::WIDEST && !strict,
+        }
+    }
+
+    /// Whether a shader may ask for one of the translator's extensions.
+    pub fn has_glsl_extension(&self, name: &str) -> bool {
+        self.row.profile != Profile::Es && !extensions::is_hidden(name)
+    }
+}
+
+/// The commands and enums that a context has.
+///
+/// It withholds only what some other version or extension has. A value that none has is left for the command to refuse.
+pub struct Availability {
+    withheld: [u32; ITEMS.div_ceil(32)],
+}
+
+impl Availability {
+    /// What `row` has, with those of its extensions that are usable.
+    pub fn new(row: Row, is_usable: impl Fn(&Extension) -> bool) -> Self {
+        let mut items: Vec<_> = catalog::of_versions(row).collect();
+        for extension in extensions::all() {
+            for (profile, added) in extension.additions.into_iter().enumerate() {
+                let is_here = profile == row.profile as usize && is_usable(&extension);
+                items.extend(added.into_iter().flatten().map(|&item| (item, is_here)));
+            }
+        }
+        let mut withheld = [0; _];
+        items.iter().for_each(|&(item, _)| withheld[item as usize / 32] |= 1 << (item % 32));
+        for (item, _) in items.into_iter().filter(|&(_, is_here)| is_here) {
+            withheld[item as usize / 32] &= !(1 << (item % 32));
+        }
+        Self { withheld }
+    }
+
+    fn has(&self, item: u32) -> bool {
+        self.withheld[item as usize / 32] & 1 << (item % 32) == 0
+    }
+
+    pub fn has_command(&self, command: Prototype) -> bool {
+        self.has(command.item)
+    }
+
+    #[inline]
+    pub fn has_enum(&self, value: u32) -> bool {
+        value >= FIRST_COMMAND || self.has(value)
+    }
+
+    /// Fails with `GL_INVALID_ENUM`.
+    #[inline]
+    pub fn check_enum(&self, value: u32) -> Result {
+        if self.has_enum(value) { Ok(()) } else { Err(Error::invalid_enum("enum in this context", value)) }
+    }
+}
