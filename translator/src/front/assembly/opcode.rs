@@ -62,7 +62,9 @@ fn common(name: &str) -> Option<Opcode> {
         "EX2" => Scalar(1, |_, [a, ..]| a.apply(Math::Exp2).splat()),
         "LG2" => Scalar(1, |_, [a, ..]| finite(a.apply(Math::Log2)).splat()),
         "RCP" => Scalar(1, |_, [a, ..]| finite(a.filled(1.0) / a).splat()),
-        "RSQ" => Scalar(1, |_, [a, ..]| finite(a.apply(Math::Abs).apply(Math::InverseSqrt)).splat()),
+        "RSQ" => Scalar(1, |_, [a, ..]| {
+            a.apply(Math::Abs).apply(Math::InverseSqrt).apply_with(Math::Min, &[a.filled(f32::MAX)]).splat()
+        }),
         "POW" => Scalar(2, |_, [a, b, _]| power(a, b).splat()),
         "SWZ" => Opcode::ExtendedSwizzle,
         _ => return None,
