@@ -92,6 +92,12 @@ impl Wrapping {
                 }
             };
         }
+        // Mali samples faster where all three modes agree. A border would show on an axis that is one texel long.
+        if let (used, unused) = sampler.wrap.split_at_mut(self.target.filtered_axes())
+            && !used.contains(&Wrap::ClampToBorder)
+        {
+            unused.fill(used[used.len() - 1]);
+        }
         let needs_layers = sampler.wrap.contains(&Wrap::ClampToBorder) || !device.has(Features::NON_SEAMLESS_CUBE);
         if leaves_face && needs_layers && key.border == Border::Sampler {
             key.border = Border::Faces;
