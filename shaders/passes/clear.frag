@@ -1,7 +1,7 @@
-// A clear that a write mask applies to.
+// A clear that a write mask applies to. FROM_BITS makes a COLOR of the operand.
 
-layout(location = 0) out vec4 color;
+layout(location = 0) out COLOR color;
 
 void main() {
-    color = tint;
+    color = FROM_BITS(operand);
 }

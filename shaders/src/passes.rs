@@ -22,7 +22,7 @@ impl Shader {
 
     /// Whether it has a colour output.
     pub fn writes_color(&self) -> bool {
-        self.body.contains("out vec4 color;")
+        !self.is_vertex() && self.body.contains("layout(location = 0) out ")
     }
 
     /// The whole text that is compiled.
@@ -60,9 +60,17 @@ shaders! {
     /// Writes no output.
     NOTHING = "nothing" from "nothing.frag";
     /// Writes one colour.
-    CLEAR_COLOR = "clear" from "clear.frag";
+    CLEAR_COLOR = "clear" from "clear.frag", "COLOR vec4", "FROM_BITS uintBitsToFloat";
+    /// Writes one colour of signed integers.
+    CLEAR_SIGNED = "clear_signed" from "clear.frag", "COLOR ivec4", "FROM_BITS ivec4";
+    /// Writes one colour of unsigned integers.
+    CLEAR_UNSIGNED = "clear_unsigned" from "clear.frag", "COLOR uvec4", "FROM_BITS uvec4";
     /// Copies colour, with a scale and a bias.
     BLIT_COLOR = "color" from "color.frag";
+    /// Copies signed integers.
+    BLIT_SIGNED = "signed" from "integer.frag", "SAMPLER isampler2D", "COLOR ivec4", "LEAST ~operand";
+    /// Copies unsigned integers.
+    BLIT_UNSIGNED = "unsigned" from "integer.frag", "SAMPLER usampler2D", "COLOR uvec4", "LEAST 0";
     /// Copies depth.
     BLIT_DEPTH = "depth" from "depth.frag", "SAMPLER sampler2D";
     /// Copies the first sample's depth.

@@ -33,6 +33,53 @@ pub enum Encoding {
     Srgb,
     /// Floating point.
     Float,
+    /// Signed integers, which shaders see as they are.
+    Sint,
+    /// Unsigned integers, which shaders see as they are.
+    Uint,
+}
+
+/// What a shader reads from a texel and writes to it. Nothing converts from one to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScalarType {
+    /// Floats, which fixed-point formats give too.
+    Float,
+    /// Signed integers.
+    Signed,
+    /// Unsigned integers.
+    Unsigned,
+}
+
+/// Red, green, blue and alpha, in one of the types of [`ScalarType`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Color {
+    /// For floating-point and fixed-point formats.
+    Float([f32; 4]),
+    /// For formats of signed integers.
+    Signed([i32; 4]),
+    /// For formats of unsigned integers.
+    Unsigned([u32; 4]),
+}
+
+impl Color {
+    /// The type of its components.
+    pub fn scalar_type(self) -> ScalarType {
+        match self {
+            Self::Float(_) => ScalarType::Float,
+            Self::Signed(_) => ScalarType::Signed,
+            Self::Unsigned(_) => ScalarType::Unsigned,
+        }
+    }
+
+    /// Its bits, with integers clamped to what `format` holds. Vulkan leaves those out of range undefined.
+    pub(crate) fn bits_for(self, format: Format) -> [u32; 4] {
+        let largest = format.largest_integers();
+        std::array::from_fn(|index| match self {
+            Self::Float(values) => values[index].to_bits(),
+            Self::Signed(values) => values[index].clamp(!largest[index] as i32, largest[index] as i32) as u32,
+            Self::Unsigned(values) => values[index].min(largest[index]),
+        })
+    }
 }
 
 /// One row of the format table.
@@ -102,6 +149,25 @@ formats! {
     Rgba32F    = R32G32B32A32_SFLOAT,        16 / 1, [32, 32, 32, 32],    0 + 0, Float;
     B10G11R11F = B10G11R11_UFLOAT_PACK32,     4 / 1, [11, 11, 10, 0],     0 + 0, Float;
     E5B9G9R9F  = E5B9G9R9_UFLOAT_PACK32,      4 / 1, [9, 9, 9, 0],        0 + 0, Float;
+    R8I        = R8_SINT,                    1 / 1, [8, 0, 0, 0],        0 + 0, Sint;
+    Rg8I       = R8G8_SINT,                  2 / 1, [8, 8, 0, 0],        0 + 0, Sint;
+    Rgba8I     = R8G8B8A8_SINT,              4 / 1, [8, 8, 8, 8],        0 + 0, Sint;
+    R8U        = R8_UINT,                    1 / 1, [8, 0, 0, 0],        0 + 0, Uint;
+    Rg8U       = R8G8_UINT,                  2 / 1, [8, 8, 0, 0],        0 + 0, Uint;
+    Rgba8U     = R8G8B8A8_UINT,              4 / 1, [8, 8, 8, 8],        0 + 0, Uint;
+    R16I       = R16_SINT,                   2 / 1, [16, 0, 0, 0],       0 + 0, Sint;
+    Rg16I      = R16G16_SINT,                4 / 1, [16, 16, 0, 0],      0 + 0, Sint;
+    Rgba16I    = R16G16B16A16_SINT,          8 / 1, [16, 16, 16, 16],    0 + 0, Sint;
+    R16U       = R16_UINT,                   2 / 1, [16, 0, 0, 0],       0 + 0, Uint;
+    Rg16U      = R16G16_UINT,                4 / 1, [16, 16, 0, 0],      0 + 0, Uint;
+    Rgba16U    = R16G16B16A16_UINT,          8 / 1, [16, 16, 16, 16],    0 + 0, Uint;
+    R32I       = R32_SINT,                   4 / 1, [32, 0, 0, 0],       0 + 0, Sint;
+    Rg32I      = R32G32_SINT,                8 / 1, [32, 32, 0, 0],      0 + 0, Sint;
+    Rgba32I    = R32G32B32A32_SINT,         16 / 1, [32, 32, 32, 32],    0 + 0, Sint;
+    R32U       = R32_UINT,                   4 / 1, [32, 0, 0, 0],       0 + 0, Uint;
+    Rg32U      = R32G32_UINT,                8 / 1, [32, 32, 0, 0],      0 + 0, Uint;
+    Rgba32U    = R32G32B32A32_UINT,         16 / 1, [32, 32, 32, 32],    0 + 0, Uint;
+    A2B10G10R10U = A2B10G10R10_UINT_PACK32,   4 / 1, [10, 10, 10, 2],     0 + 0, Uint;
     Bc1Rgb     = BC1_RGB_UNORM_BLOCK,         8 / 4, [5, 6, 5, 0],        0 + 0, Unorm;
     Bc1RgbSrgb = BC1_RGB_SRGB_BLOCK,          8 / 4, [5, 6, 5, 0],        0 + 0, Srgb;
     Bc1Rgba    = BC1_RGBA_UNORM_BLOCK,        8 / 4, [5, 6, 5, 1],        0 + 0, Unorm;
@@ -134,6 +200,21 @@ impl Format {
             (_, 0) => Aspects::DEPTH,
             _ => Aspects::DEPTH.union(Aspects::STENCIL),
         }
+    }
+
+    /// The type of its colour or depth values in a shader.
+    pub const fn scalar_type(self) -> ScalarType {
+        match self.info().encoding {
+            Encoding::Sint => ScalarType::Signed,
+            Encoding::Uint => ScalarType::Unsigned,
+            _ => ScalarType::Float,
+        }
+    }
+
+    /// The most that each channel of an integer format holds, and 0 for a channel that it lacks.
+    pub(crate) fn largest_integers(self) -> [u32; 4] {
+        let sign = u8::from(self.scalar_type() == ScalarType::Signed);
+        self.info().color_bits.map(|bits| ((1u64 << bits.saturating_sub(sign)) - 1) as u32)
     }
 
     /// Whether texels come in 4x4 blocks.

@@ -11,7 +11,7 @@
 //! let image = Image::new(&device, &ImageDesc::d2(Format::Rgba8, [1, 1]))?;
 //! let mut recorder = Recorder::new(&device)?;
 //! recorder.set_target(&Target::of(&Attachment::new(&image)));
-//! recorder.clear(&Clear { colors: [Some([1.0, 0.0, 0.0, 1.0]); 8], ..Clear::default() })?;
+//! recorder.clear(&Clear { colors: [Some(Color::Float([1.0, 0.0, 0.0, 1.0])); 8], ..Clear::default() })?;
 //! assert_eq!(recorder.read(&image, image.region(0), Aspects::COLOR)?, [255, 0, 0, 255]);
 //! # Ok::<(), Error>(())
 //! ```
@@ -49,7 +49,7 @@ pub use capabilities::{Capabilities, DeviceInfo, DeviceKind, Features, FormatSup
 pub use counters::{Counters, PassBreak};
 pub use device::{Candidate, Device, Options};
 pub use error::{Error, Result};
-pub use format::{Aspects, Encoding, Format, FormatInfo, VertexFormat, VertexScalar};
+pub use format::{Aspects, Color, Encoding, Format, FormatInfo, ScalarType, VertexFormat, VertexScalar};
 pub use gpu::queue::Fence;
 pub use pipeline::shaders::Shaders;
 pub use present::Swapchain;

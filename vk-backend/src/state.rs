@@ -297,8 +297,8 @@ pub struct VertexBinding {
 /// What to clear in the current target. Only the scissor given here applies; draw state does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clear {
-    /// For each attachment, its new colour.
-    pub colors: [Option<[f32; 4]>; MAX_COLOR_ATTACHMENTS],
+    /// For each attachment, its new colour, in the type that its format has.
+    pub colors: [Option<crate::format::Color>; MAX_COLOR_ATTACHMENTS],
     /// As [`Blend::write_masks`].
     pub write_masks: [u8; MAX_COLOR_ATTACHMENTS],
     /// The new depth, from 0 to 1.

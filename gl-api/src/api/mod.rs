@@ -128,6 +128,11 @@ impl Availability {
         value >= FIRST_COMMAND || self.has(value)
     }
 
+    /// Whether pixels can be integers. ARB_texture_rg names some integer formats, but leaves their use to later.
+    pub fn has_integer_pixels(&self) -> bool {
+        self.has_enum(crate::gl::RGBA_INTEGER)
+    }
+
     /// Fails with `GL_INVALID_ENUM`.
     #[inline]
     pub fn check_enum(&self, value: u32) -> Result {

@@ -15,6 +15,8 @@ mod queries;
 mod rasterization;
 mod render_modes;
 mod syncs;
+#[cfg(test)]
+mod tests;
 mod textures;
 mod vertices;
 

@@ -30,11 +30,39 @@ static FAVOURED_CONTEXT: Place = Place::new(ptr::null_mut());
 /// A bit that no thread pointer has.
 const CHECKED: usize = 1;
 
-/// Makes GL commands on this thread act on `context`.
+/// Owns a context at a fixed address.
+///
+/// A `Box` would not do: moving it, or borrowing from it, invalidates every other pointer to its contents, the current
+/// one included. Here the current pointer and every reference come from one raw pointer.
+pub struct Home(NonNull<Context>);
+
+impl Home {
+    pub fn new(context: Box<Context>) -> Self {
+        Self(Box::leak(context).into())
+    }
+
+    /// # Safety
+    /// No thread has the context current, and there is no other reference to it while this one lasts.
+    #[expect(clippy::mut_from_ref)]
+    pub unsafe fn enter(&self) -> &mut Context {
+        // SAFETY: this owns the context, and the caller vouches for the rest.
+        unsafe { &mut *self.0.as_ptr() }
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        // SAFETY: the pointer is from a box, and `set`'s caller has made another context current by now.
+        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
+    }
+}
+
+/// Makes GL commands on this thread act on a context.
 ///
 /// # Safety
-/// The thread has no [`Loan`]. Until the next call on it, the context must stay where it is, and be used only through here.
-pub unsafe fn set(context: Option<NonNull<Context>>) {
+/// The thread has no [`Loan`]. Until the next call on it, the home must last, and the context be used only through here.
+pub unsafe fn set(home: Option<&Home>) {
+    let context = home.map(|home| home.0);
     let (thread, pointer) = (thread_pointer(), context.map_or(ptr::null_mut(), NonNull::as_ptr));
     CURRENT.with(|current| current.store(pointer, Relaxed));
     HAS_CONTEXT.set(context.is_some());

@@ -239,12 +239,12 @@ pub extern "C" fn deliver_messages() {
 
 #[test]
 fn a_panic_is_an_error_and_the_next_command_runs() {
-    let mut context = Context::for_test(crate::api::Row::WIDEST);
+    let context = current::Home::new(Context::for_test(crate::api::Row::WIDEST));
     // SAFETY: the context outlives its time as the current one, and only these commands use it.
-    unsafe { current::set(Some((&mut *context).into())) };
+    unsafe { current::set(Some(&context)) };
     assert_eq!(guarded::<SELDOM, u32>("glFirst", current::place, |_| panic!("a fault")), 0);
     assert_eq!(guarded::<SELDOM, _>("glSecond", current::place, |cx| cx.finish().map(|()| 7u32)), 7);
+    assert_eq!(current::with(|cx| cx.errors.take()), Some(Some(crate::error::Code::OutOfMemory)));
     // SAFETY: there is no context to vouch for.
     unsafe { current::set(None) };
-    assert_eq!(context.errors.take(), Some(crate::error::Code::OutOfMemory));
 }

@@ -43,7 +43,7 @@ pub fn entry_point(name: &str) -> *const c_void {
     }
 }
 
-fn implementation(name: &str) -> Option<&'static Command> {
+pub fn implementation(name: &str) -> Option<&'static Command> {
     let aliased = || ALIASES.binary_search_by_key(&name, |(alias, _)| alias).ok().map(|index| ALIASES[index].1);
     BY_NAME.get(name).or_else(|| BY_NAME.get(aliased()?)).copied()
 }
@@ -127,10 +127,11 @@ mod tests {
     }
 
     #[test]
-    fn every_command_belongs_to_an_offered_version_or_extension() {
-        let ahead: Vec<_> =
+    fn only_the_commands_of_later_versions_are_kept_back() {
+        let mut ahead: Vec<_> =
             COMMANDS.iter().filter(|it| entry_point(it.name) != it.entry.cast()).map(|it| it.name).collect();
-        assert!(ahead.is_empty(), "{ahead:?}");
+        ahead.sort_unstable();
+        assert_eq!(ahead, ["glClearBufferfi", "glClearBufferfv", "glClearBufferiv", "glClearBufferuiv"]);
     }
 
     #[test]

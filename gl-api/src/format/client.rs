@@ -2,13 +2,16 @@
 
 use super::Channel::{Alpha, Blue, Green, Luminance, Red};
 use super::{Content, Encoding, Layout, Packing, Scalar};
+use crate::api::Availability;
 use crate::error::{Error, Result, ensure};
 use crate::gl;
 
 impl Layout {
     /// The layout of client memory, if `format` and `kind` go together (GL 2.1, tables 3.5, 3.6 and 3.8).
-    pub fn of_client(format: u32, kind: u32) -> Result<Self> {
-        let (content, encoding) = (content(format)?, encoding(kind)?);
+    pub fn of_client(available: &Availability, format: u32, kind: u32) -> Result<Self> {
+        let (content, encoding) = (content(format, available.has_integer_pixels())?, encoding(kind)?);
+        let holds_floats = matches!(encoding, Encoding::Scalars(Scalar::F16 | Scalar::F32));
+        ensure!(!content.is_integer() || !holds_floats, InvalidEnum, "an integer format needs an integer type");
         let combined = matches!(encoding, Encoding::Depth24Stencil8 | Encoding::Depth32fStencil8);
         let fits = match encoding {
             Encoding::Bitmap => {
@@ -25,6 +28,7 @@ impl Layout {
             }
             Encoding::Scalars(_) => true,
             Encoding::Packed(Packing { widths: [_, _, _, _], .. }) => content.channels().len() == 4,
+            Encoding::Packed(_) => matches!(format, gl::RGB | gl::RGB_INTEGER),
             _ => format == gl::RGB && !combined,
         };
         ensure!(fits, InvalidOperation, "the packed type has other components than the format");
@@ -32,7 +36,23 @@ impl Layout {
     }
 }
 
-fn content(format: u32) -> Result<Content> {
+/// Each integer format, and the one that has the same channels.
+const INTEGER_FORMATS: [(u32, u32); 9] = [
+    (gl::RGBA_INTEGER, gl::RGBA),
+    (gl::BGRA_INTEGER, gl::BGRA),
+    (gl::RGB_INTEGER, gl::RGB),
+    (gl::BGR_INTEGER, gl::BGR),
+    (gl::RG_INTEGER, gl::RG),
+    (gl::RED_INTEGER, gl::RED),
+    (gl::GREEN_INTEGER, gl::GREEN),
+    (gl::BLUE_INTEGER, gl::BLUE),
+    (gl::ALPHA_INTEGER, gl::ALPHA),
+];
+
+fn content(format: u32, has_integers: bool) -> Result<Content> {
+    if let Some(&(_, twin)) = INTEGER_FORMATS.iter().find(|&&(integer, _)| has_integers && integer == format) {
+        return Ok(Content::Integer(content(twin, false)?.channels()));
+    }
     Ok(Content::Color(match format {
         gl::RGBA => &[Red, Green, Blue, Alpha],
         gl::BGRA => &[Blue, Green, Red, Alpha],

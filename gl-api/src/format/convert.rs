@@ -30,6 +30,15 @@ impl Conversion<'_> {
         if self.is_copy(from, to) {
             return rows(&mut |source, destination| destination.copy_from_slice(source));
         }
+        // Pixel transfer and clamping pass integers by, and no command converts between them and other colours.
+        if from.content.is_integer() || to.content.is_integer() {
+            debug_assert_eq!(from.content.is_integer(), to.content.is_integer());
+            let mut colors = vec![[0; 4]; width];
+            return rows(&mut |source, destination| {
+                from.decode_integers(source, &mut colors);
+                to.encode_integers(&colors, destination);
+            });
+        }
         if !self.changes(from.content) && !self.sums_luminance(to) {
             if let Some(mut recast) = Recast::between(from, to, self.clamp) {
                 return rows(&mut |source, destination| recast.apply(source, destination));
@@ -69,7 +78,7 @@ impl Conversion<'_> {
             Encoding::Scalars(scalar) => scalar.is_unsigned(),
             encoding => matches!(encoding, Encoding::Packed(_) | Encoding::Depth24),
         };
-        from == to && !self.changes(from.content) && (within_unit_range || !self.clamp)
+        from == to && !self.changes(from.content) && (within_unit_range || from.content.is_integer() || !self.clamp)
     }
 
     fn sums_luminance(&self, to: Layout) -> bool {

@@ -47,6 +47,8 @@ impl Channel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Color(&'static [Channel]),
+    /// A colour whose numbers mean themselves. Their encoding says whether they have a sign.
+    Integer(&'static [Channel]),
     ColorIndex,
     Depth,
     Stencil,
@@ -55,7 +57,11 @@ pub enum Content {
 
 impl Content {
     pub fn is_color(self) -> bool {
-        matches!(self, Self::Color(_) | Self::ColorIndex)
+        matches!(self, Self::Color(_) | Self::Integer(_) | Self::ColorIndex)
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Integer(_))
     }
 
     pub fn has_depth(self) -> bool {
@@ -69,13 +75,13 @@ impl Content {
     /// The colour channels in memory order; none for other content.
     pub fn channels(self) -> &'static [Channel] {
         match self {
-            Self::Color(channels) => channels,
+            Self::Color(channels) | Self::Integer(channels) => channels,
             _ => &[],
         }
     }
 }
 
-/// Unsigned normalized fields that share one machine word.
+/// Unsigned fields that share one machine word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packing {
     /// The width of each field, in component order.
@@ -309,7 +315,7 @@ fn store<T: bytemuck::Pod>(value: T, bytes: &mut [u8]) {
     bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
 }
 
-fn load_word(bytes: &[u8]) -> u32 {
+pub(super) fn load_word(bytes: &[u8]) -> u32 {
     match bytes.len() {
         1 => bytes[0].into(),
         2 => load::<u16>(bytes).into(),
@@ -317,7 +323,7 @@ fn load_word(bytes: &[u8]) -> u32 {
     }
 }
 
-fn store_word(word: u32, bytes: &mut [u8]) {
+pub(super) fn store_word(word: u32, bytes: &mut [u8]) {
     match bytes.len() {
         1 => bytes[0] = word as u8,
         2 => store(word as u16, bytes),

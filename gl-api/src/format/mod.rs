@@ -2,9 +2,9 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `table`, `storage` | The internal formats, and the device formats that hold them |
+//! | `internal`, `table`, `storage` | The internal formats, and the device formats that hold them |
 //! | `client`, `pixels` | What `format`, `type` and the pixel store modes say about client memory |
-//! | `layout`, `component`, `small_float` | Codecs of pixels |
+//! | `layout`, `integers`, `component`, `small_float` | Codecs of pixels |
 //! | `compression`, `blocks` | Codecs of compressed images, and of their blocks |
 //! | `halve` | The next mipmap level |
 //! | `convert`, `recast`, `shuffle`, `transfer` | From one layout to another, through pixel transfer |
@@ -17,6 +17,8 @@ mod component;
 mod compression;
 mod convert;
 mod halve;
+mod integers;
+mod internal;
 mod layout;
 mod pixels;
 mod recast;
@@ -32,9 +34,10 @@ pub use component::Rgba;
 use component::Scalar;
 pub use compression::{BLOCK_SIDE, Compression};
 pub use convert::Conversion;
+pub use internal::{BaseFormat, InternalFormat, Precision};
 use layout::{Channel, Packing};
 pub use layout::{Content, Encoding, Layout};
 pub use pixels::{Extent, PixelStore, Pixels, Placement};
 pub use storage::{Bits, Storage, swizzled};
-pub use table::{BaseFormat, GENERAL_COMPRESSED_FORMATS, InternalFormat, Precision};
+pub use table::GENERAL_COMPRESSED_FORMATS;
 pub use transfer::{MAX_MAP_LENGTH, PixelMaps, Transfer, TransferModes};

@@ -8,20 +8,20 @@ use super::{BaseFormat, Channel, Compression, Content, Encoding, InternalFormat,
 impl InternalFormat {
     /// The smallest device format from which this one can be sampled.
     pub fn sampled_format(&self, device: &Capabilities) -> Format {
-        let wanted = if self.base.is_color() { FormatUses::FILTER } else { FormatUses::ATTACH };
+        let wanted = if self.is_blended() { FormatUses::FILTER } else { FormatUses::ATTACH };
         let candidates = self.block_format().into_iter().chain(self.texel_formats(self.channel_count()));
         first_supported(candidates, wanted, device)
     }
 
     /// The device format in which this one can be drawn to, if any. Alpha must then lie in the fourth channel.
     pub fn rendered_format(&self, device: &Capabilities) -> Option<Format> {
-        use Precision::{Integer, SharedExponent, Snorm8};
-        if self.compression().is_some() || matches!(self.precision, SharedExponent | Snorm8 | Integer(_)) {
+        use Precision::{SharedExponent, Snorm8};
+        if self.compression().is_some() || matches!(self.precision, SharedExponent | Snorm8) {
             return None;
         }
         let has_alpha = matches!(self.base, BaseFormat::Alpha | BaseFormat::LuminanceAlpha);
         let candidates = self.texel_formats(if has_alpha { 4 } else { self.channel_count() });
-        let wanted = if self.base.is_color() { FormatUses::FILTER | FormatUses::BLEND } else { FormatUses::empty() };
+        let wanted = if self.is_blended() { FormatUses::FILTER | FormatUses::BLEND } else { FormatUses::empty() };
         Some(first_supported(candidates, wanted | FormatUses::ATTACH, device))
     }
 
@@ -33,6 +33,11 @@ impl InternalFormat {
     /// The resolution of a texture of this format. Decoding its blocks adds none.
     pub fn texture_bits(&'static self, device: &Capabilities) -> Bits {
         Storage { internal: self, device: self.block_format().unwrap_or_else(|| self.sampled_format(device)) }.bits()
+    }
+
+    /// Whether its values are colours that can be filtered and blended.
+    fn is_blended(&self) -> bool {
+        self.base.is_color() && !self.is_integer()
     }
 
     fn channel_count(&self) -> usize {
@@ -64,10 +69,13 @@ impl InternalFormat {
             (_, Precision::Float32) => [float, half, half],
             (_, Precision::PackedFloat) => [B10G11R11F, half, half],
             (_, Precision::SharedExponent) => [E5B9G9R9F; 3],
-            // No image is made of these: they only say what sizes to report.
-            (_, Precision::Integer(8)) => [by_count([R8, Rg8, Rgba8]); 3],
-            (_, Precision::Integer(16)) => [half; 3],
-            (_, Precision::Integer(_)) => [float; 3],
+            (_, Precision::Signed(8)) => [by_count([R8I, Rg8I, Rgba8I]); 3],
+            (_, Precision::Signed(16)) => [by_count([R16I, Rg16I, Rgba16I]); 3],
+            (_, Precision::Signed(_)) => [by_count([R32I, Rg32I, Rgba32I]); 3],
+            (_, Precision::Unsigned(8)) => [by_count([R8U, Rg8U, Rgba8U]); 3],
+            (_, Precision::Unsigned(10)) => [A2B10G10R10U; 3],
+            (_, Precision::Unsigned(16)) => [by_count([R16U, Rg16U, Rgba16U]); 3],
+            (_, Precision::Unsigned(_)) => [by_count([R32U, Rg32U, Rgba32U]); 3],
         };
         formats.into_iter()
     }
@@ -101,19 +109,24 @@ pub struct Storage {
 impl Storage {
     /// The layout of the colour or depth values, after any decompression.
     pub fn layout(self) -> Layout {
-        let color = Content::Color(self.channels());
+        let color = if self.internal.is_integer() { Content::Integer } else { Content::Color }(self.channels());
         let info = self.device.info();
         let (content, encoding) = match self.device {
             Format::D16 => (Content::Depth, Encoding::Scalars(Scalar::U16)),
             Format::D24 | Format::D24S8 => (Content::Depth, Encoding::Depth24),
             Format::D32F | Format::D32FS8 => return Layout::DEPTH32F,
-            Format::A2B10G10R10 => (color, Encoding::Packed(Packing { widths: &[10, 10, 10, 2], reversed: true })),
+            Format::A2B10G10R10 | Format::A2B10G10R10U => {
+                (color, Encoding::Packed(Packing { widths: &[10, 10, 10, 2], reversed: true }))
+            }
             Format::B10G11R11F => (color, Encoding::PackedFloat),
             Format::E5B9G9R9F => (color, Encoding::SharedExponent),
             _ => match (info.encoding, info.color_bits[0]) {
                 (vk_backend::Encoding::Float, 16) => (color, Encoding::Scalars(Scalar::F16)),
                 (vk_backend::Encoding::Float, _) => (color, Encoding::Scalars(Scalar::F32)),
-                (vk_backend::Encoding::Snorm, _) => (color, Encoding::Scalars(Scalar::I8)),
+                (vk_backend::Encoding::Sint, 32) => (color, Encoding::Scalars(Scalar::I32)),
+                (vk_backend::Encoding::Sint, 16) => (color, Encoding::Scalars(Scalar::I16)),
+                (vk_backend::Encoding::Snorm | vk_backend::Encoding::Sint, _) => (color, Encoding::Scalars(Scalar::I8)),
+                (_, 32) => (color, Encoding::Scalars(Scalar::U32)),
                 (_, 16) => (color, Encoding::Scalars(Scalar::U16)),
                 _ => (color, Encoding::Scalars(Scalar::U8)),
             },

@@ -1,167 +1,14 @@
 //! Every internal format, once: its components, their precision, and what it may be used for.
 
-use super::{Compression, Content};
-use crate::api::Api;
-use crate::error::{Error, Result};
+use super::Compression::{self, Dxt1, Dxt1Alpha, Dxt3, Dxt5};
+use super::internal::BaseFormat::{self, *};
+use super::internal::Precision::{self, *};
+use super::internal::{InternalFormat, Usage};
 use crate::gl;
-
-/// The components that a format has, and how a shader sees them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BaseFormat {
-    Alpha,
-    Luminance,
-    LuminanceAlpha,
-    Intensity,
-    Red,
-    Rg,
-    Rgb,
-    Rgba,
-    Depth,
-    DepthStencil,
-    Stencil,
-}
-
-impl BaseFormat {
-    pub fn name(self) -> u32 {
-        match self {
-            Alpha => gl::ALPHA,
-            Luminance => gl::LUMINANCE,
-            LuminanceAlpha => gl::LUMINANCE_ALPHA,
-            Intensity => gl::INTENSITY,
-            Red => gl::RED,
-            Rg => gl::RG,
-            Rgb => gl::RGB,
-            Rgba => gl::RGBA,
-            Depth => gl::DEPTH_COMPONENT,
-            DepthStencil => gl::DEPTH_STENCIL,
-            Stencil => gl::STENCIL_INDEX,
-        }
-    }
-
-    pub fn is_color(self) -> bool {
-        !self.has_depth() && !self.has_stencil()
-    }
-
-    pub fn has_depth(self) -> bool {
-        matches!(self, Depth | DepthStencil)
-    }
-
-    pub fn has_stencil(self) -> bool {
-        matches!(self, Stencil | DepthStencil)
-    }
-
-    /// Whether a texture of this format can be given such pixels.
-    pub fn accepts(self, content: Content) -> bool {
-        if self.is_color() { content.is_color() } else { content.has_depth() }
-    }
-}
-
-/// How a format's components are kept. GL lets small sizes be rounded up, and eight bits sample fastest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Precision {
-    Unorm8,
-    Snorm8,
-    Srgb8,
-    Unorm10,
-    Unorm16,
-    Unorm24,
-    Float16,
-    Float32,
-    PackedFloat,
-    SharedExponent,
-    /// Of so many bits. Without EXT_texture_integer, nothing can draw or sample these.
-    Integer(u8),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Usage {
-    Anywhere,
-    TextureOnly,
-    RenderbufferOnly,
-    /// A request to compress as we see fit, which we meet by not compressing.
-    GenericCompressed,
-    Compressed(Compression),
-}
-
-/// A row of the format table.
-#[derive(Debug, PartialEq, Eq)]
-pub struct InternalFormat {
-    pub name: u32,
-    pub base: BaseFormat,
-    pub precision: Precision,
-    usage: Usage,
-    /// The enum that a context must have for the format to be available. For most it is the name.
-    pub(super) comes_with: u32,
-    /// Whether the name states a size, as immutable textures require.
-    pub sized: bool,
-}
-
-impl InternalFormat {
-    fn find(name: u32, unless: impl Fn(&Self) -> bool) -> Result<&'static Self> {
-        let found = FORMATS.iter().find(|format| format.name == name && !unless(format));
-        found.ok_or(Error::invalid_enum("internal format", name))
-    }
-
-    /// A format that arbvk itself names.
-    pub fn known(name: u32) -> &'static Self {
-        Self::find(name, |_| false).expect("the table has every format that arbvk names")
-    }
-
-    fn is_in(&self, api: &Api) -> bool {
-        api.available.has_enum(self.comes_with)
-    }
-
-    pub fn for_texture(api: &Api, name: u32) -> Result<&'static Self> {
-        Self::find(name, |format| !format.is_in(api) || format.usage == Usage::RenderbufferOnly)
-    }
-
-    pub fn for_renderbuffer(api: &Api, name: u32) -> Result<&'static Self> {
-        Self::find(name, |format| {
-            !format.is_in(api) || !matches!(format.usage, Usage::Anywhere | Usage::RenderbufferOnly)
-        })
-    }
-
-    pub fn compression(&self) -> Option<Compression> {
-        if let Usage::Compressed(compression) = self.usage { Some(compression) } else { None }
-    }
-
-    /// The name that `GL_TEXTURE_INTERNAL_FORMAT` reports.
-    pub fn reported_name(&self) -> u32 {
-        if self.usage == Usage::GenericCompressed { self.base.name() } else { self.name }
-    }
-
-    /// Whether the format holds values beyond [-1, 1].
-    pub fn is_float(&self) -> bool {
-        matches!(self.precision, Float16 | Float32 | PackedFloat | SharedExponent)
-    }
-
-    /// Whether values are clamped to [0, 1] on their way in.
-    pub fn clamps(&self) -> bool {
-        self.base.has_depth() || !self.is_float() && self.precision != Snorm8
-    }
-
-    /// The type of the components, as the queries name it.
-    pub fn component_type(&self) -> u32 {
-        match self.precision {
-            _ if self.is_float() => gl::FLOAT,
-            Snorm8 => gl::SIGNED_NORMALIZED,
-            _ => gl::UNSIGNED_NORMALIZED,
-        }
-    }
-
-    /// Whether levels of the two formats can form one texture. Names that differ only in a rounded-up size can.
-    pub fn matches(&self, other: &Self) -> bool {
-        (self.base, self.precision, self.compression()) == (other.base, other.precision, other.compression())
-    }
-}
 
 /// What `GL_COMPRESSED_TEXTURE_FORMATS` lists: the formats fit for general use.
 pub const GENERAL_COMPRESSED_FORMATS: [u32; 3] =
     [gl::COMPRESSED_RGB_S3TC_DXT1_EXT, gl::COMPRESSED_RGBA_S3TC_DXT3_EXT, gl::COMPRESSED_RGBA_S3TC_DXT5_EXT];
-
-use BaseFormat::{Alpha, Depth, DepthStencil, Intensity, Luminance, LuminanceAlpha, Red, Rg, Rgb, Rgba, Stencil};
-use Compression::{Dxt1, Dxt1Alpha, Dxt3, Dxt5};
-use Precision::{Float16, Float32, PackedFloat, SharedExponent, Snorm8, Srgb8, Unorm8, Unorm10, Unorm16, Unorm24};
 
 const fn sized(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
     InternalFormat { name, base, precision, usage: Usage::Anywhere, comes_with: name, sized: true }
@@ -186,10 +33,6 @@ const fn signed(name: u32, base: BaseFormat) -> InternalFormat {
 
 const fn stencil(name: u32) -> InternalFormat {
     InternalFormat { usage: Usage::RenderbufferOnly, ..sized(name, Stencil, Unorm8) }
-}
-
-const fn integer(name: u32, base: BaseFormat, bits: u8) -> InternalFormat {
-    InternalFormat { usage: Usage::RenderbufferOnly, ..sized(name, base, Precision::Integer(bits)) }
 }
 
 const fn generic(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
@@ -284,19 +127,32 @@ pub(super) static FORMATS: &[InternalFormat] = &[
     sized(gl::RG16, Rg, Unorm16),
     sized(gl::RG16F, Rg, Float16),
     sized(gl::RG32F, Rg, Float32),
-    // Probing for its integer formats with a renderbuffer, as piglit does, gives a status rather than an error.
-    integer(gl::R8I, Red, 8),
-    integer(gl::R8UI, Red, 8),
-    integer(gl::R16I, Red, 16),
-    integer(gl::R16UI, Red, 16),
-    integer(gl::R32I, Red, 32),
-    integer(gl::R32UI, Red, 32),
-    integer(gl::RG8I, Rg, 8),
-    integer(gl::RG8UI, Rg, 8),
-    integer(gl::RG16I, Rg, 16),
-    integer(gl::RG16UI, Rg, 16),
-    integer(gl::RG32I, Rg, 32),
-    integer(gl::RG32UI, Rg, 32),
+    // Integers.
+    sized(gl::R8I, Red, Signed(8)),
+    sized(gl::R8UI, Red, Unsigned(8)),
+    sized(gl::R16I, Red, Signed(16)),
+    sized(gl::R16UI, Red, Unsigned(16)),
+    sized(gl::R32I, Red, Signed(32)),
+    sized(gl::R32UI, Red, Unsigned(32)),
+    sized(gl::RG8I, Rg, Signed(8)),
+    sized(gl::RG8UI, Rg, Unsigned(8)),
+    sized(gl::RG16I, Rg, Signed(16)),
+    sized(gl::RG16UI, Rg, Unsigned(16)),
+    sized(gl::RG32I, Rg, Signed(32)),
+    sized(gl::RG32UI, Rg, Unsigned(32)),
+    sized(gl::RGB8I, Rgb, Signed(8)),
+    sized(gl::RGB8UI, Rgb, Unsigned(8)),
+    sized(gl::RGB16I, Rgb, Signed(16)),
+    sized(gl::RGB16UI, Rgb, Unsigned(16)),
+    sized(gl::RGB32I, Rgb, Signed(32)),
+    sized(gl::RGB32UI, Rgb, Unsigned(32)),
+    sized(gl::RGBA8I, Rgba, Signed(8)),
+    sized(gl::RGBA8UI, Rgba, Unsigned(8)),
+    sized(gl::RGBA16I, Rgba, Signed(16)),
+    sized(gl::RGBA16UI, Rgba, Unsigned(16)),
+    sized(gl::RGBA32I, Rgba, Signed(32)),
+    sized(gl::RGBA32UI, Rgba, Unsigned(32)),
+    sized(gl::RGB10_A2UI, Rgba, Unsigned(10)),
     // ARB_texture_float, EXT_packed_float and EXT_texture_shared_exponent.
     sized(gl::RGBA16F, Rgba, Float16),
     sized(gl::RGBA32F, Rgba, Float32),

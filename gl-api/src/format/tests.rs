@@ -1,11 +1,14 @@
 //! Seeded properties of the codecs, and values from the specifications.
 
+use std::sync::LazyLock;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::api::{Availability, Row};
 use crate::error::Code;
 use crate::gl;
 
@@ -45,12 +48,18 @@ const EXACT_TYPES: [u32; 14] = [
 const WORD_TYPES: [u32; 8] =
     [gl::UNSIGNED_BYTE, gl::BYTE, gl::UNSIGNED_SHORT, gl::SHORT, gl::UNSIGNED_INT, gl::INT, gl::HALF_FLOAT, gl::FLOAT];
 
+fn of_client(format: u32, kind: u32) -> crate::error::Result<Layout> {
+    static AVAILABLE: LazyLock<Availability> =
+        LazyLock::new(|| Availability::new(Row { version: [3, 3], ..Row::WIDEST }, |_| true));
+    Layout::of_client(&AVAILABLE, format, kind)
+}
+
 fn layout(format: u32, kind: u32) -> Layout {
-    Layout::of_client(format, kind).unwrap()
+    of_client(format, kind).unwrap()
 }
 
 fn color_layouts(kinds: &[u32]) -> impl Strategy<Value = Layout> + use<> {
-    let pairs = COLOR_FORMATS.iter().flat_map(|&format| kinds.iter().map(move |&kind| Layout::of_client(format, kind)));
+    let pairs = COLOR_FORMATS.iter().flat_map(|&format| kinds.iter().map(move |&kind| of_client(format, kind)));
     select(pairs.flatten().collect::<Vec<_>>())
 }
 
@@ -237,7 +246,7 @@ fn every_short_becomes_the_nearest_byte() {
 
 #[test]
 fn mismatched_formats_and_types_get_their_errors() {
-    let code = |format, kind| Layout::of_client(format, kind).unwrap_err().code;
+    let code = |format, kind| of_client(format, kind).unwrap_err().code;
     assert_eq!(code(gl::RGBA, gl::UNSIGNED_SHORT_5_6_5), Code::InvalidOperation);
     assert_eq!(code(gl::DEPTH_COMPONENT, gl::UNSIGNED_INT_24_8), Code::InvalidOperation);
     assert_eq!(code(gl::DEPTH_STENCIL, gl::UNSIGNED_INT), Code::InvalidEnum);
@@ -277,8 +286,10 @@ fn no_internal_format_is_listed_twice() {
 }
 
 #[test]
-fn the_widest_context_has_every_format() {
-    let available = crate::api::Availability::new(crate::api::Row::WIDEST, |_| true);
-    let lacking: Vec<_> = super::table::FORMATS.iter().filter(|it| !available.has_enum(it.comes_with)).collect();
+fn the_widest_context_has_every_format_but_integers() {
+    let available = Availability::new(Row::WIDEST, |_| true);
+    let is_lacking = |format: &&InternalFormat| !format.is_integer() && !available.has_enum(format.comes_with);
+    let lacking: Vec<_> = table::FORMATS.iter().filter(is_lacking).collect();
     assert!(lacking.is_empty(), "{lacking:x?}");
+    assert_eq!(Layout::of_client(&available, gl::RG_INTEGER, gl::INT).unwrap_err().code, Code::InvalidEnum);
 }

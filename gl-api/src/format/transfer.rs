@@ -97,6 +97,7 @@ impl Transfer<'_> {
         let stencils = modes.map_stencil || modes.index_shift != 0 || modes.index_offset != 0;
         match content {
             Content::Color(_) => modes.map_color || modes.scale != [1.0; 4] || modes.bias != [0.0; 4],
+            Content::Integer(_) => false,
             Content::ColorIndex => true,
             Content::Depth => depths,
             Content::Stencil => stencils,

@@ -23,7 +23,7 @@ impl Accumulator {
     /// Leaves the buffer as the recorder's target.
     pub fn clear(&self, recorder: &mut Recorder, area: Rect, color: Rgba) -> Result<()> {
         let mut clear = Clear { scissor: Some(area), ..Clear::default() };
-        (clear.colors[0], clear.write_masks[0]) = (Some(color), 0b1111);
+        (clear.colors[0], clear.write_masks[0]) = (Some(vk_backend::Color::Float(color)), 0b1111);
         recorder.set_target(&Target::of(&self.0));
         recorder.clear(&clear)
     }

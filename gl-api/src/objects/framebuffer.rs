@@ -10,6 +10,7 @@ use super::render_target::{BufferSelection, Surfaces};
 use super::renderbuffer::Renderbuffer;
 use super::surface::Surface;
 use super::texture::Texture;
+use crate::api::Api;
 use crate::boundary::gl_enum;
 use crate::error::Result;
 use crate::format::{BaseFormat, Storage};
@@ -37,8 +38,10 @@ pub struct Framebuffer {
 }
 
 impl Framebuffer {
-    pub fn new(name: u32) -> Arc<Self> {
-        let setup = Setup { attachments: Default::default(), selection: BufferSelection::FIRST_ATTACHMENT };
+    pub fn new(name: u32, api: &Api) -> Arc<Self> {
+        let takes_integers = api.available.has_integer_pixels();
+        let setup =
+            Setup { attachments: Default::default(), selection: BufferSelection::FIRST_ATTACHMENT, takes_integers };
         Arc::new(Self { name, setup: Mutex::new(setup) })
     }
 }
@@ -51,6 +54,8 @@ pub const STENCIL_POINT: usize = DRAW_BUFFERS + 1;
 pub struct Setup {
     pub attachments: [Option<Attached>; DRAW_BUFFERS + 2],
     pub selection: BufferSelection,
+    /// Without integer pixels, no command could use an integer image.
+    takes_integers: bool,
 }
 
 /// An attachment names an image, which may be specified later or again.
@@ -133,6 +138,9 @@ impl Setup {
         let first = surfaces.all().next().ok_or(Incomplete::MissingAttachment)?;
         if surfaces.all().any(|surface| surface.samples() != first.samples()) {
             return Err(Incomplete::Multisample);
+        }
+        if !self.takes_integers && surfaces.all().any(|surface| surface.format.is_integer()) {
+            return Err(Incomplete::Unsupported);
         }
         let can_share_an_image = |(depth, stencil): (&Surface, &Surface)| {
             self.depth_stencil_renderbuffers().count() == 2

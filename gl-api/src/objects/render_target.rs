@@ -84,7 +84,7 @@ impl Surfaces {
     /// The image to read such pixels from.
     pub fn holding(&self, content: Content) -> Option<&Surface> {
         match content {
-            Content::Color(_) | Content::ColorIndex => self.read_color(),
+            Content::Color(_) | Content::Integer(_) | Content::ColorIndex => self.read_color(),
             Content::Depth => self.depth.as_ref(),
             Content::Stencil => self.stencil.as_ref(),
             Content::DepthStencil => self.stencil.as_ref().and(self.depth.as_ref()),

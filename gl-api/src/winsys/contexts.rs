@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::ptr::NonNull;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, LazyLock};
@@ -14,7 +13,8 @@ use vk_backend::Recorder;
 
 use super::{calls, device};
 use crate::api::Row;
-use crate::context::{Context, ShareGroup, current};
+use crate::context::current::{self, Home};
+use crate::context::{Context, ShareGroup};
 use crate::error::{Error, Result};
 use crate::fork::{self, PerProcess};
 use crate::objects::Drawable;
@@ -38,15 +38,7 @@ pub struct SharedContext {
     pub row: Row,
     group: Arc<ShareGroup>,
     is_claimed: AtomicBool,
-    /// From a box. `current` keeps a copy, which a reference would invalidate.
-    context: NonNull<Context>,
-}
-
-impl Drop for SharedContext {
-    fn drop(&mut self) {
-        // SAFETY: this owns the box, and a claim would have kept it alive.
-        drop(unsafe { Box::from_raw(self.context.as_ptr()) });
-    }
+    home: Home,
 }
 
 // SAFETY: only the thread that holds the `Claim` touches the context, and a context is tied to no thread.
@@ -64,8 +56,8 @@ pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, debug: bo
     let context = Context::new(device, row, group.clone());
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
     context.errors.debug.enabled = debug;
-    let context = NonNull::from(Box::leak(context));
-    let context = Arc::new(SharedContext { origin, row, group, is_claimed: AtomicBool::new(false), context });
+    let context =
+        Arc::new(SharedContext { origin, row, group, is_claimed: AtomicBool::new(false), home: Home::new(context) });
     let handle = Arc::as_ptr(&context).addr();
     CONTEXTS.lock().insert(handle, context);
     Some(handle)
@@ -108,7 +100,7 @@ impl Claim {
 
     pub fn context(&mut self) -> &mut Context {
         // SAFETY: there is one claim at a time. That of a current context is in a `Binding`, which never calls this.
-        unsafe { &mut *self.0.context.as_ptr() }
+        unsafe { self.0.home.enter() }
     }
 }
 
@@ -152,7 +144,7 @@ pub fn make_current(context: Arc<SharedContext>, drawables: Option<Drawables>) -
     let (draw, read) = drawables.clone().map(|Drawables { draw, read }| (draw, read)).unzip();
     claim.context().attach(draw, read);
     // SAFETY: the binding keeps the context in place and claimed until `unbind` sets another.
-    unsafe { current::set(Some(claim.0.context)) };
+    unsafe { current::set(Some(&claim.0.home)) };
     BINDING.with(|binding| binding.replace(Some(Binding { claim, drawables })));
     release_when_thread_ends();
     device::guard_exit();

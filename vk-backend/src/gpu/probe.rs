@@ -5,7 +5,7 @@ use ash::vk;
 use super::features::Traits;
 use super::instance::{Adapter, Instance};
 use crate::capabilities::{Capabilities, Features, FormatSupport, FormatUses, Limits};
-use crate::format::{Format, VERTEX_TABLE, VertexScalar};
+use crate::format::{Format, ScalarType, VERTEX_TABLE, VertexScalar};
 use crate::quirks::Quirks;
 use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_SAMPLERS, MAX_VERTEX_INPUTS};
 
@@ -126,6 +126,7 @@ impl Probe<'_> {
         match format {
             _ if format.is_compressed() => all_if(self.features.contains(Features::BC_FORMATS)) & read_only,
             D24 | D24S8 => all_if(self.features.contains(Features::DEPTH24) || self.native_uses(D32FS8).is_empty()),
+            _ if format.scalar_type() != ScalarType::Float => FormatUses::SAMPLE | FormatUses::ATTACH,
             _ if self.features.contains(Features::OPTIONAL_FORMATS) => FormatUses::all(),
             R16 | Rg16 | Rgba16 => FormatUses::empty(),
             R8Snorm | Rg8Snorm | Rgba8Snorm | B10G11R11F | E5B9G9R9F => read_only,

@@ -3,6 +3,7 @@
 mod blits;
 mod draws;
 mod faults;
+mod integers;
 mod queries;
 mod rig;
 mod sharing;

@@ -87,7 +87,7 @@ pub fn rect(x: i32, y: i32, width: u32, height: u32) -> Rect {
 }
 
 pub fn clear_to(pixel: Pixel) -> Clear {
-    Clear { colors: [Some(floats(pixel)); MAX_COLOR_ATTACHMENTS], ..Clear::default() }
+    Clear { colors: [Some(Color::Float(floats(pixel))); MAX_COLOR_ATTACHMENTS], ..Clear::default() }
 }
 
 /// The attributes of `fill.vert` for the flat program.
@@ -111,9 +111,14 @@ impl Rig {
             unsafe { Program::new(device, &shaders) }.unwrap()
         };
         let mut recorder = Recorder::new(device).unwrap();
-        let format = VertexFormat::new(VertexScalar::Float32, 4);
-        let attribute = |location| VertexAttribute { location, binding: 0, format, offset: u32::from(location) * 16 };
-        recorder.set_vertex_layout(&[0, 1].map(attribute), &[VertexBinding::default()]);
+        let attributes =
+            [(0, VertexScalar::Float32), (1, VertexScalar::Uint32)].map(|(location, scalar)| VertexAttribute {
+                location,
+                binding: 0,
+                format: VertexFormat::new(scalar, 4),
+                offset: u32::from(location) * 16,
+            });
+        recorder.set_vertex_layout(&attributes, &[VertexBinding::default()]);
         recorder.set_topology(Topology::Triangles);
         recorder.set_viewport(&Viewport { rect: rect(0, 0, 16, 16), depth: [0.0, 1.0] });
         let (flat, textured) = (program(&passes::CLEAR_COLOR, 0), program(&passes::BLIT_COLOR, 1));

@@ -41,6 +41,15 @@ fn blit_framebuffer(
         "a multisampled blit cannot scale"
     );
     let copies = copies(&read, &draw, buffers)?;
+    for (from, to, _) in &copies {
+        let is_of_type = from.format.scalar_type() == to.format.scalar_type();
+        ensure!(is_of_type, InvalidOperation, "floats, signed and unsigned integers cannot be blitted to one another");
+        ensure!(
+            filter == Filter::Nearest || !from.format.is_integer(),
+            InvalidOperation,
+            "integers cannot be filtered"
+        );
+    }
     let (srgb, scissor) = (cx.state.is_on(Switch::FramebufferSrgb), cx.state.scissored(draw.size()));
     for (from, to, aspects) in copies.into_iter().filter(|_| scissor.is_some()) {
         let (src, dst, swizzle) =

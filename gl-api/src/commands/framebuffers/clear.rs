@@ -1,8 +1,12 @@
-//! `glClear` and its values.
+//! `glClear` with its values, and `glClearBuffer`.
 
-use vk_backend::Clear;
+use std::ops::Range;
+
+use translator::limits::DRAW_BUFFERS;
+use vk_backend::{Attachment, Clear, Color};
 
 use crate::commands::prelude::*;
+use crate::objects::max_color_attachments;
 use crate::state::FramebufferTarget;
 
 #[command("glClearColor", listed)]
@@ -34,25 +38,104 @@ fn clear_stencil(cx: &mut Context, value: i32) {
 fn clear(cx: &mut Context, buffers: u32) -> Result {
     const ALL: u32 = gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT | gl::STENCIL_BUFFER_BIT | gl::ACCUM_BUFFER_BIT;
     ensure!(buffers & !ALL == 0, InvalidValue, "the mask has bits that name no buffer");
-    let (recorder, target) = cx.renderer.target(&mut cx.state)?;
-    let state = &cx.state;
-    let Some(area) = state.scissored(target.size).filter(|_| state.is_rendering()) else { return Ok(()) };
-    let clears = |bit: u32| buffers & bit != 0;
-    let color = clears(gl::COLOR_BUFFER_BIT).then_some(state.clear_color().color);
-    recorder.clear(&Clear {
-        colors: target.target.colors.each_ref().map(|attachment| attachment.as_ref().and(color)),
-        write_masks: target.write_masks(state.blend().write_masks),
-        depth: (clears(gl::DEPTH_BUFFER_BIT) && target.depth_bits > 0 && state.depth().write)
-            .then_some(state.depth().clear as f32),
-        stencil: (clears(gl::STENCIL_BUFFER_BIT) && target.stencil_bits > 0).then_some(state.stencil().clear as u8),
-        stencil_mask: state.stencil().faces[0].write_mask as u8,
-        scissor: state.active_scissor(),
-    })?;
-    let drawable = state.framebuffers().default_in_use(FramebufferTarget::Draw);
-    if let Some(drawable) = drawable.filter(|drawable| clears(gl::ACCUM_BUFFER_BIT) && drawable.format.accum_bits > 0) {
-        let cleared = drawable.accumulator(recorder)?.clear(recorder, area, *state.clear_accum());
-        recorder.set_target(&target.target);
-        cleared?;
+    let (state, clears) = (&cx.state, |bit: u32| buffers & bit != 0);
+    let values = Values {
+        color: clears(gl::COLOR_BUFFER_BIT).then(|| (0..DRAW_BUFFERS, Color::Float(state.clear_color().color))),
+        depth: clears(gl::DEPTH_BUFFER_BIT).then(|| state.depth().clear as f32),
+        stencil: clears(gl::STENCIL_BUFFER_BIT).then(|| state.stencil().clear),
+        accumulation: clears(gl::ACCUM_BUFFER_BIT).then(|| *state.clear_accum()),
+    };
+    values.write(cx)
+}
+
+/// New values for some buffers of the draw framebuffer.
+#[derive(Default)]
+struct Values {
+    /// Some draw buffers, and their colour.
+    color: Option<(Range<usize>, Color)>,
+    depth: Option<f32>,
+    stencil: Option<i32>,
+    accumulation: Option<[f32; 4]>,
+}
+
+impl Values {
+    fn write(&self, cx: &mut Context) -> Result {
+        let (recorder, target) = cx.renderer.target(&mut cx.state)?;
+        let state = &cx.state;
+        let Some(area) = state.scissored(target.size).filter(|_| state.is_rendering()) else { return Ok(()) };
+        // GL leaves a buffer undefined if the colour is of another type. It keeps what it has.
+        let color = |slot: usize, attachment: &Attachment| {
+            let (buffers, color) = self.color.clone()?;
+            let is_chosen = buffers.contains(if target.broadcast { &0 } else { &slot });
+            (is_chosen && color.scalar_type() == attachment.image.desc().format.scalar_type()).then_some(color)
+        };
+        recorder.clear(&Clear {
+            colors: std::array::from_fn(|slot| color(slot, target.target.colors[slot].as_ref()?)),
+            write_masks: target.write_masks(state.blend().write_masks),
+            depth: self.depth.filter(|_| target.depth_bits > 0 && state.depth().write),
+            stencil: self.stencil.filter(|_| target.stencil_bits > 0).map(|value| value as u8),
+            stencil_mask: state.stencil().faces[0].write_mask as u8,
+            scissor: state.active_scissor(),
+        })?;
+        let drawable = state.framebuffers().default_in_use(FramebufferTarget::Draw);
+        if let Some((drawable, color)) = drawable.filter(|it| it.format.accum_bits > 0).zip(self.accumulation) {
+            let cleared = drawable.accumulator(recorder)?.clear(recorder, area, color);
+            recorder.set_target(&target.target);
+            cleared?;
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+#[command("glClearBufferfv", captures)]
+fn clear_buffer_floats(cx: &mut Context, buffer: u32, index: i32, values: In<f32>) -> Result {
+    let values = match buffer {
+        gl::DEPTH => Ok(Values { depth: Some(values.read(1)?[0]), ..Values::default() }),
+        _ => one_color(buffer, index, values, Color::Float),
+    };
+    clear_buffer(cx, index, values)
+}
+
+#[command("glClearBufferiv", captures)]
+fn clear_buffer_signed(cx: &mut Context, buffer: u32, index: i32, values: In<i32>) -> Result {
+    let values = match buffer {
+        gl::STENCIL => Ok(Values { stencil: Some(values.read(1)?[0]), ..Values::default() }),
+        _ => one_color(buffer, index, values, Color::Signed),
+    };
+    clear_buffer(cx, index, values)
+}
+
+#[command("glClearBufferuiv", captures)]
+fn clear_buffer_unsigned(cx: &mut Context, buffer: u32, index: i32, values: In<u32>) -> Result {
+    clear_buffer(cx, index, one_color(buffer, index, values, Color::Unsigned))
+}
+
+#[command("glClearBufferfi", captures)]
+fn clear_depth_and_stencil(cx: &mut Context, buffer: u32, index: i32, depth: f32, stencil: i32) -> Result {
+    let values = Values { depth: Some(depth), stencil: Some(stencil), ..Values::default() };
+    clear_buffer(cx, index, if buffer == gl::DEPTH_STENCIL { Ok(values) } else { Err(no_such_buffer(buffer)) })
+}
+
+fn no_such_buffer(buffer: u32) -> Error {
+    Error::invalid_enum("buffer for values of this type", buffer)
+}
+
+fn one_color<T: Scalar>(buffer: u32, index: i32, values: In<T>, typed: fn([T; 4]) -> Color) -> Result<Values> {
+    if buffer != gl::COLOR {
+        return Err(no_such_buffer(buffer));
+    }
+    let (index, values) = (index as usize, values.read(4)?);
+    Ok(Values {
+        color: Some((index..index.wrapping_add(1), typed(std::array::from_fn(|at| values[at])))),
+        ..Values::default()
+    })
+}
+
+fn clear_buffer(cx: &mut Context, index: i32, values: Result<Values>) -> Result {
+    cx.record(move |cx| {
+        let values = values.as_ref().map_err(|error| *error)?;
+        let count = if values.color.is_some() { max_color_attachments(cx.device.capabilities()) } else { 1 };
+        ensure!((index as usize) < count, InvalidValue, "there is no such draw buffer");
+        values.write(cx)
+    })
 }

@@ -30,7 +30,7 @@ fn is_framebuffer(cx: &mut Context, name: u32) -> bool {
 #[command("glBindFramebuffer", "glBindFramebufferEXT")]
 fn bind_framebuffer(cx: &mut Context, target: FramebufferTarget, name: u32) -> Result {
     let object = (name != 0)
-        .then(|| cx.shared.framebuffers.lock().get_or_create(name, || Framebuffer::new(name)))
+        .then(|| cx.shared.framebuffers.lock().get_or_create(name, || Framebuffer::new(name, cx.api)))
         .transpose()?;
     let framebuffers = cx.state.framebuffers_mut();
     if target != FramebufferTarget::Draw {

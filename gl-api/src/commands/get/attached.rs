@@ -28,13 +28,15 @@ pub fn samples(cx: &mut Context) -> u32 {
 /// Which channels of the first draw buffer can be negative.
 pub fn signed_channels(cx: &mut Context) -> Option<[bool; 4]> {
     let format = surfaces(cx)?.draw_colors()[0]?.format;
-    matches!(format.precision, Precision::Float16 | Precision::Float32).then_some(match format.base {
-        BaseFormat::Alpha => [false, false, false, true],
-        BaseFormat::Red => [true, false, false, false],
-        BaseFormat::Rg => [true, true, false, false],
-        BaseFormat::Rgb | BaseFormat::Luminance => [true, true, true, false],
-        _ => [true; 4],
-    })
+    matches!(format.precision, Precision::Float16 | Precision::Float32 | Precision::Signed(_)).then_some(
+        match format.base {
+            BaseFormat::Alpha => [false, false, false, true],
+            BaseFormat::Red => [true, false, false, false],
+            BaseFormat::Rg => [true, true, false, false],
+            BaseFormat::Rgb | BaseFormat::Luminance => [true, true, true, false],
+            _ => [true; 4],
+        },
+    )
 }
 
 pub fn has_srgb_color(cx: &mut Context) -> bool {

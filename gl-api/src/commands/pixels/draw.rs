@@ -28,9 +28,10 @@ fn destination(cx: &mut Context, content: Content) -> Result<Surfaces> {
 
 #[command("glDrawPixels", captures)]
 fn draw_pixels(cx: &mut Context, width: i32, height: i32, format: u32, kind: u32, pointer: In<u8>) -> Result {
-    let checked = ClientImage::new(format, kind, &[width, height]).map(|image| {
+    let checked = ClientImage::new(cx, format, kind, &[width, height]).map(|image| {
         (image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
             let content = image.layout.content;
+            ensure!(!content.is_integer(), InvalidOperation, "integer pixels cannot be drawn");
             let is_small = content.is_color()
                 && fits_atlas(image.size)
                 && cx.renderer.draw_target(&mut cx.state)?.has_byte_colors();

@@ -22,8 +22,12 @@ pub fn extent(sizes: &[i32]) -> Result<Extent> {
 }
 
 impl ClientImage {
-    pub fn new(format: u32, kind: u32, sizes: &[i32]) -> Result<Self> {
-        Ok(Self { size: extent(sizes)?, layout: Layout::of_client(format, kind)?, is_volume: sizes.len() == 3 })
+    pub fn new(cx: &Context, format: u32, kind: u32, sizes: &[i32]) -> Result<Self> {
+        Ok(Self {
+            size: extent(sizes)?,
+            layout: Layout::of_client(&cx.api.available, format, kind)?,
+            is_volume: sizes.len() == 3,
+        })
     }
 
     fn locate(&self, store: PixelStore) -> Result<Placement> {

@@ -25,6 +25,8 @@ impl ReadSource {
         ensure!(is_resolved, InvalidOperation, "the read framebuffer is multisampled");
         let surface =
             surfaces.holding(content).ok_or(Error::invalid_operation("the read framebuffer has no such buffer"))?;
+        let is_of_kind = surface.format.is_integer() == content.is_integer();
+        ensure!(is_of_kind, InvalidOperation, "either the read buffer or the pixels are integers, but not both");
         let surface = match (content, &surfaces.stencil) {
             (Content::DepthStencil, Some(stencil)) if stencil != surface => {
                 Surface::packed(cx.recorder()?, surface, stencil)?
@@ -70,7 +72,7 @@ fn read_pixels(
     kind: u32,
     out: Out<u8>,
 ) -> Result {
-    let image = ClientImage::new(format, kind, &[width, height])?;
+    let image = ClientImage::new(cx, format, kind, &[width, height])?;
     let content = image.layout.content;
     ensure!(content != Content::ColorIndex, InvalidOperation, "the framebuffer holds no colour indices");
     let source = ReadSource::find(cx, content, Rect { x, y, width: image.size[0], height: image.size[1] })?;

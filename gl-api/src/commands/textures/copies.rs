@@ -86,15 +86,23 @@ fn content_of(format: &InternalFormat) -> Content {
     match format.base {
         BaseFormat::Depth => Content::Depth,
         BaseFormat::DepthStencil => Content::DepthStencil,
+        _ if format.is_integer() => Content::Integer(Layout::RGBA8.content.channels()),
         _ => Layout::RGBA8.content,
     }
+}
+
+fn source_for(cx: &mut Context, format: &InternalFormat, rect: Rect) -> Result<Option<ReadSource>> {
+    let source = ReadSource::find(cx, content_of(format), rect)?;
+    let is_of_type = source.as_ref().is_none_or(|source| source.surface.format.scalar_type() == format.scalar_type());
+    ensure!(is_of_type, InvalidOperation, "either the read buffer or the texture is signed, but not both");
+    Ok(source)
 }
 
 fn copy_image(cx: &mut Context, index: ImageIndex, internal: u32, rect: Rect, border: i32) -> Result {
     ensure!(internal > 4, InvalidEnum, "the internal format is a number of components");
     let format = InternalFormat::for_texture(cx.api, internal)?;
     let definition = index.define(cx, format, [rect.width, rect.height, 1], border)??;
-    let source = ReadSource::find(cx, content_of(format), rect)?;
+    let source = source_for(cx, format, rect)?;
     edit_images(cx, index.target, |contents, recorder, _| {
         check_mutable(contents)?;
         contents.define(recorder, index.level, index.face, definition).map(drop)
@@ -106,7 +114,7 @@ fn copy_sub_image(cx: &mut Context, target: u32, level: i32, offsets: &[i32], re
     let index = ImageIndex::real(cx, target, level, offsets.len())?;
     let definition = index.of(&mut cx.state.texture_units().current(index.target).edit())?.definition;
     let offset = Window::new(index.target, offsets, [rect.width, rect.height, 1]).place_in(definition)?;
-    let source = ReadSource::find(cx, content_of(definition.format), rect)?;
+    let source = source_for(cx, definition.format, rect)?;
     source.map_or(Ok(()), |source| copy(cx, index, definition, offset, &source))
 }
 

@@ -71,7 +71,7 @@ fn tex_image(
     pointer: In<u8>,
 ) -> Result {
     let checked = ImageIndex::specified(cx, target, level, sizes.len()).and_then(|index| {
-        let image = ClientImage::new(format, kind, sizes)?;
+        let image = ClientImage::new(cx, format, kind, sizes)?;
         let internal =
             InternalFormat::for_texture(cx.api, internal).map_err(|error| error.with_code(Code::InvalidValue))?;
         check_content(internal, image.layout.content)?;
@@ -92,7 +92,7 @@ fn tex_image(
 }
 
 fn check_content(format: &InternalFormat, content: Content) -> Result {
-    ensure!(format.base.accepts(content), InvalidOperation, "the texture's format cannot hold such pixels");
+    ensure!(format.accepts(content), InvalidOperation, "the texture's format cannot hold such pixels");
     Ok(())
 }
 
@@ -177,7 +177,7 @@ fn tex_sub_image(
     pointer: In<u8>,
 ) -> Result {
     let checked = ImageIndex::real(cx, target, level, sizes.len()).and_then(|index| {
-        let image = ClientImage::new(format, kind, sizes)?;
+        let image = ClientImage::new(cx, format, kind, sizes)?;
         let window = Window::new(index.target, offsets, image.size);
         Ok((image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
             edit_images(cx, index.target, |contents, recorder, transfer| {

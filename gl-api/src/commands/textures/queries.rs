@@ -61,11 +61,11 @@ const NOT_COMPRESSED: Error = Error::invalid_operation("there is no compressed i
 #[command("glGetTexImage")]
 fn get_tex_image(cx: &mut Context, target: ImageTarget, level: i32, format: u32, kind: u32, out: Out<u8>) -> Result {
     let index = ImageIndex::any(cx, target.require(!target.is_proxy)?, level)?;
-    let layout = Layout::of_client(format, kind)?;
+    let layout = Layout::of_client(&cx.api.available, format, kind)?;
     ensure!(!matches!(layout.content, Content::ColorIndex | Content::Stencil), InvalidEnum, "textures hold no indices");
     let Some(definition) = definition(cx, index) else { return Ok(()) };
-    let base = definition.format.base;
-    let is_held = base.accepts(layout.content) && (base.has_stencil() || !layout.content.has_stencil());
+    let held = definition.format;
+    let is_held = held.accepts(layout.content) && (held.base.has_stencil() || !layout.content.has_stencil());
     ensure!(is_held, InvalidOperation, "the texture does not hold such pixels");
     let size = index.target.reorder(definition.size_with_border());
     pack(cx, out, ClientImage { layout, size, is_volume: index.target.dimensions() == 3 }, |cx, pixels| {

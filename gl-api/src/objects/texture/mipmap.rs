@@ -6,7 +6,7 @@ use vk_backend::{Quirks, Recorder};
 
 use super::images::Images;
 use super::level::Definition;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::fallible;
 use crate::format::{Layout, Pixels, Precision};
 
@@ -14,6 +14,7 @@ use crate::format::{Layout, Pixels, Precision};
 pub(super) fn generate(images: &mut Images, recorder: &mut Recorder, levels: Range<u32>, face: u32) -> Result {
     let Some(base) = images.get(levels.start, face) else { return Ok(()) };
     let (Definition { format, margins, .. }, mut size) = (base.definition, base.definition.size_with_border());
+    ensure!(!format.is_integer(), InvalidOperation, "integer texels cannot be averaged");
     // Vulkan does not filter depths in a blit, and knows no borders.
     let on_device = format.base.is_color() && margins == [0; 3] && format.is_drawable(recorder.device().capabilities());
     if let Some(home) = base.home.as_ref().filter(|_| on_device) {

@@ -25,7 +25,8 @@ pub(crate) type Resolves = [Option<Attachment>; MAX_COLOR_ATTACHMENTS];
 /// New values for attachments.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Clears {
-    pub colors: [Option<[f32; 4]>; MAX_COLOR_ATTACHMENTS],
+    /// The bits of floats or integers, whichever the attachment holds.
+    pub colors: [Option<[u32; 4]>; MAX_COLOR_ATTACHMENTS],
     pub depth: Option<f32>,
     pub stencil: Option<u8>,
 }
@@ -51,8 +52,8 @@ impl Clears {
     }
 }
 
-pub(crate) fn color_value(float32: [f32; 4]) -> vk::ClearValue {
-    vk::ClearValue { color: vk::ClearColorValue { float32 } }
+pub(crate) fn color_value(uint32: [u32; 4]) -> vk::ClearValue {
+    vk::ClearValue { color: vk::ClearColorValue { uint32 } }
 }
 
 /// A view is null where there is no attachment.

@@ -9,7 +9,7 @@ use super::helper::{Fill, Parameters};
 use crate::capabilities::FormatUses;
 use crate::counters::PassBreak;
 use crate::error::{Result, require};
-use crate::format::Aspects;
+use crate::format::{Aspects, ScalarType};
 use crate::recorder::Recorder;
 use crate::recorder::drawing::texture_sets::Texture;
 use crate::recorder::schedule::hazards::Use;
@@ -113,7 +113,9 @@ impl Mapping {
 }
 
 impl Recorder {
-    /// Carries out `blit`. Multisampled colour is averaged; depth and stencil take their first sample.
+    /// Carries out `blit`. Multisampled floats are averaged; integers, depth and stencil take one sample.
+    ///
+    /// Both images must have one [`ScalarType`]. Integers are clamped to what the destination holds.
     pub fn blit(&mut self, blit: &Blit<'_>) -> Result<()> {
         self.blit_mixed(blit, Mix::default())
     }
@@ -124,6 +126,9 @@ impl Recorder {
         src.check()?;
         dst.check()?;
         require((src.image.aspects() & dst.image.aspects()).contains(aspects), "a blit's images lack its aspects")?;
+        let holds_floats = dst.format().scalar_type() == ScalarType::Float;
+        require(src.format().scalar_type() == dst.format().scalar_type(), "a blit's images differ in type")?;
+        require(holds_floats || (mix.scale, mix.keep) == (1.0, 0.0), "a blit cannot scale integers")?;
         let Some((rect, mapping)) = blit.clip().filter(|_| !aspects.is_empty()) else { return Ok(()) };
         let verbatim = src.format() == dst.format()
             && aspects == dst.image.aspects()
@@ -138,7 +143,8 @@ impl Recorder {
                 && dst.samples() == 1
                 && src.image.desc().format == dst.image.desc().format
             {
-                let is_in_place = mapping.offset == [0.0; 2] && dst.image.desc().kind != ImageKind::D3;
+                // A pass can only average.
+                let is_in_place = holds_floats && mapping.offset == [0.0; 2] && dst.image.desc().kind != ImageKind::D3;
                 if !(is_in_place && self.schedule.pass.resolve(self.schedule.device.workshop(), src, dst, rect)?) {
                     self.resolve(&src.image, &from, &dst.image, &to);
                 }
@@ -181,13 +187,18 @@ impl Recorder {
             ..Fill::new(Target::of(blit.dst), rect, shader)
         };
         if blit.aspects == Aspects::COLOR {
-            let mut fill = fill(&passes::BLIT_COLOR, self.texture(&src, Aspects::COLOR, blit.swizzle, blit.filter)?);
+            let (shader, operand) = match blit.dst.format().scalar_type() {
+                ScalarType::Float => (&passes::BLIT_COLOR, [mix.scale.to_bits(); 4]),
+                ScalarType::Signed => (&passes::BLIT_SIGNED, blit.dst.format().largest_integers()),
+                ScalarType::Unsigned => (&passes::BLIT_UNSIGNED, blit.dst.format().largest_integers()),
+            };
+            let mut fill = fill(shader, self.texture(&src, Aspects::COLOR, blit.swizzle, blit.filter)?);
             let keep = BlendEquation { src: BlendFactor::One, dst: BlendFactor::ConstantColor, op: BlendOp::Add };
             (fill.blend.enabled, fill.blend.color, fill.blend.alpha) = ((mix.keep != 0.0).into(), keep, keep);
             (fill.blend.constant, fill.blend.write_masks[0]) = ([mix.keep; 4], mix.write_mask);
             // Dividing here spares each fragment a query of the size, which on lavapipe costs as much as the lookup.
             let mapping = std::array::from_fn(|at| fill.parameters.mapping[at] / src.size()[at % 2] as f32);
-            fill.parameters = Parameters { mapping, color: [mix.scale; 4] };
+            fill.parameters = Parameters { mapping, operand };
             self.fill(&fill)?;
         }
         if blit.aspects.contains(Aspects::DEPTH) {

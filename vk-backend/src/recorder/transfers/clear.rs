@@ -3,8 +3,8 @@
 use shaders::passes;
 
 use super::helper::{Fill, write_stencil};
-use crate::error::Result;
-use crate::format::Aspects;
+use crate::error::{Result, require};
+use crate::format::{Aspects, ScalarType};
 use crate::recorder::Recorder;
 use crate::recorder::drawing::state::Dirty;
 use crate::recorder::schedule::framebuffer::Clears;
@@ -28,6 +28,8 @@ impl Recorder {
         let mut masked = Vec::new();
         for (slot, attachment) in self.state.target.colors.iter().enumerate() {
             let (Some(attachment), Some(color)) = (attachment, clear.colors[slot]) else { continue };
+            require(color.scalar_type() == attachment.format().scalar_type(), "a clear's colour is of the wrong type")?;
+            let color = color.bits_for(attachment.format());
             match clear.write_masks[slot] & channels(attachment) {
                 0 => {}
                 mask if mask == channels(attachment) => unmasked.colors[slot] = Some(color),
@@ -42,12 +44,17 @@ impl Recorder {
         masked.iter().try_for_each(|fill| self.fill(fill))
     }
 
-    fn masked_color(&self, attachment: &Attachment, rect: Rect, color: [f32; 4], mask: u8) -> Fill {
+    fn masked_color(&self, attachment: &Attachment, rect: Rect, color: [u32; 4], mask: u8) -> Fill {
         // The shader has one output, so with several attachments each gets a pass of its own.
         let alone = self.schedule.pass.formats.color_slots() == 1;
         let target = if alone { self.state.target.clone() } else { Target::of(attachment) };
-        let mut fill = Fill::new(target, rect, &passes::CLEAR_COLOR);
-        (fill.parameters.color, fill.blend.write_masks[0]) = (color, mask);
+        let shader = match attachment.format().scalar_type() {
+            ScalarType::Float => &passes::CLEAR_COLOR,
+            ScalarType::Signed => &passes::CLEAR_SIGNED,
+            ScalarType::Unsigned => &passes::CLEAR_UNSIGNED,
+        };
+        let mut fill = Fill::new(target, rect, shader);
+        (fill.parameters.operand, fill.blend.write_masks[0]) = (color, mask);
         fill
     }
 }

@@ -28,8 +28,8 @@ pub(crate) struct Helpers(FxHashMap<&'static str, Program>);
 pub(crate) struct Parameters {
     /// A pixel's centre times the first two, plus the last two, is its place in the source.
     pub mapping: [f32; 4],
-    /// What a clear writes, and what a colour blit multiplies by.
-    pub color: [f32; 4],
+    /// The bits of what a clear writes, of what a blit multiplies floats by, or of what it limits integers to.
+    pub operand: [u32; 4],
 }
 
 pub(crate) struct Fill {
@@ -78,10 +78,11 @@ impl Recorder {
         };
         let parameters = self.stage_bytes(bytemuck::bytes_of(&fill.parameters))?;
         let callers = std::mem::replace(&mut self.state, state);
-        let format = VertexFormat::new(VertexScalar::Float32, 4);
-        let attribute =
-            |location| VertexAttribute { location, binding: 0, format, offset: u32::from(location) * format.size() };
-        self.set_vertex_layout(&[0, 1].map(attribute), &[VertexBinding::default()]);
+        let attributes = [(0, VertexScalar::Float32), (1, VertexScalar::Uint32)].map(|(location, scalar)| {
+            let format = VertexFormat::new(scalar, 4);
+            VertexAttribute { location, binding: 0, format, offset: u32::from(location) * format.size() }
+        });
+        self.set_vertex_layout(&attributes, &[VertexBinding::default()]);
         self.set_vertex_buffers(&[Source::Staged(parameters)]);
         self.set_records(&[(Stage::Fragment, [fill.bit, 0, 0, 0])].into());
         self.dirty = Dirty::all();
