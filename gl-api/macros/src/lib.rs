@@ -34,7 +34,7 @@ use rates::Rate;
 /// | Flag | Effect |
 /// |---|---|
 /// | `listed` | Display lists record the converted arguments, which must own their data |
-/// | `captures` | The function records itself in lists, having first copied the client memory that it needs |
+/// | `captures` | The function records itself in lists through `Context::capture` or `record`, with the memory that it needs |
 /// | `anywhere` | Legal between `glBegin` and `glEnd` |
 #[proc_macro_attribute]
 pub fn command(attribute: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {

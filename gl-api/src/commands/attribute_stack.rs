@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::framebuffers::is_selectable;
 use super::prelude::*;
-use super::textures::set_parameters;
 use crate::context::{ATTRIBUTE_STACK_DEPTH, ClientFrame, ServerFrame};
 use crate::state::FramebufferTarget::{Draw, Read};
 
@@ -37,7 +36,7 @@ fn pop_attrib(cx: &mut Context) -> Result {
         });
     }
     for (texture, parameters) in &frame.textures {
-        cx.state.dirty |= set_parameters(texture, *parameters);
+        cx.restore_texture_parameters(texture, *parameters);
     }
     // Another framebuffer may be bound by now, to which the names mean nothing.
     let draw = frame.draw_buffers.filter(|names| *names != cx.state.framebuffers().selection(Draw).draw);

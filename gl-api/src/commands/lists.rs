@@ -64,11 +64,6 @@ fn offset_format(ty: u32) -> Result<(usize, ReadOffset)> {
     })
 }
 
-fn call_offsets(cx: &mut Context, offsets: impl Iterator<Item = u32>) {
-    let base = *cx.state.list_base();
-    offsets.for_each(|offset| cx.call_list(base.wrapping_add(offset)));
-}
-
 #[command("glCallLists", anywhere, captures)]
 fn call_lists(cx: &mut Context, count: Count, ty: u32, offsets: In<u8>) -> Result {
     let (size, read) = match offset_format(ty) {
@@ -76,14 +71,9 @@ fn call_lists(cx: &mut Context, count: Count, ty: u32, offsets: In<u8>) -> Resul
         Err(error) => return cx.fail_or_record(error),
     };
     let count = if offsets.is_null() { 0 } else { count.0 };
-    let offsets = offsets.bytes(count.saturating_mul(size))?.chunks_exact(size).map(read);
-    if cx.is_compiling() {
-        let offsets = fallible::collect(offsets)?;
-        return cx.record_anywhere(move |cx| {
-            call_offsets(cx, offsets.iter().copied());
-            Ok(())
-        });
-    }
-    call_offsets(cx, offsets);
-    Ok(())
+    cx.capture_placed::<true, Vec<u8>>(offsets.bytes(count.saturating_mul(size))?, move |cx, offsets| {
+        let base = *cx.state.list_base();
+        offsets.chunks_exact(size).for_each(|offset| cx.call_list(base.wrapping_add(read(offset))));
+        Ok(())
+    })
 }

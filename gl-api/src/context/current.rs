@@ -90,6 +90,17 @@ pub fn with<R>(action: impl FnOnce(&mut Context) -> R) -> Option<R> {
     Loan::<true>::new(place()).map(|mut loan| action(loan.context()))
 }
 
+/// Proof that nothing up this thread's stack borrows its context, which only [`release_after`] can give.
+pub(super) struct Unborrowed(());
+
+/// Runs `action` on this thread's context, and `afterwards` once that borrow has ended. If the context is in use further
+/// up the stack, neither runs.
+pub(super) fn release_after<R>(action: impl FnOnce(&mut Context) -> R, afterwards: impl FnOnce(R, &Unborrowed)) {
+    if let Some(result) = with(action) {
+        afterwards(result, &Unborrowed(()));
+    }
+}
+
 /// Whether this thread's context is in use further up its stack.
 pub fn is_in_use() -> bool {
     HAS_CONTEXT.get() && place().load(Relaxed).is_null()

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ffi::c_char;
 
+use super::current::Unborrowed;
 use crate::boundary::{GlEnum, gl_enum};
 use crate::gl;
 
@@ -60,7 +61,8 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn make(self) {
+    /// The callback may call GL, so it must not run while anything borrows the context.
+    pub(super) fn make(self, _: &Unborrowed) {
         let Message { source, kind, id, severity, mut text } = self.message;
         let (source, kind, severity, length) = (source.to_gl(), kind.to_gl(), severity.to_gl(), text.len() as i32);
         text.push(0);
@@ -148,7 +150,7 @@ impl Debug {
         !self.deliveries.is_empty()
     }
 
-    pub fn take_deliveries(&mut self) -> Vec<Delivery> {
+    pub(super) fn take_deliveries(&mut self) -> Vec<Delivery> {
         std::mem::take(&mut self.deliveries)
     }
 

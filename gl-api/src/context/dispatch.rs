@@ -9,7 +9,6 @@ use vk_backend::host::with_quiet_floats;
 
 use super::Context;
 use super::current::{self, Loan, Place};
-use super::debug::Delivery;
 use super::registry::Command;
 use crate::api::Api;
 use crate::boundary::{Outcome, RawOutcome, Returned};
@@ -234,7 +233,10 @@ fn on_loan<const TAKES: bool, R: Returned>(
 #[cold]
 #[inline(never)]
 pub extern "C" fn deliver_messages() {
-    current::with(|cx| cx.errors.debug.take_deliveries()).into_iter().flatten().for_each(Delivery::make);
+    current::release_after(
+        |cx| cx.errors.debug.take_deliveries(),
+        |deliveries, unborrowed| deliveries.into_iter().for_each(|delivery| delivery.make(unborrowed)),
+    );
 }
 
 #[test]

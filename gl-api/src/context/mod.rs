@@ -5,6 +5,7 @@ mod attribute_stack;
 pub mod current;
 pub mod debug;
 pub mod dispatch;
+mod edits;
 mod errors;
 mod lists;
 pub mod registry;
@@ -84,15 +85,8 @@ impl Context {
         let framebuffers = self.state.framebuffers_mut();
         (framebuffers.drawable, framebuffers.readable) = (draw, read);
         // Other contexts may have changed shared objects meanwhile.
-        self.state.dirty = Dirty::all();
+        self.state.invalidate(Dirty::all());
         self.renderer.sibling.move_here();
-    }
-
-    /// Marks what a change to a shared object has dirtied, here and in every other context of the group.
-    #[inline]
-    pub fn changed_shared(&mut self, dirty: Dirty) {
-        self.state.dirty |= dirty;
-        self.renderer.sibling.announce(dirty);
     }
 
     /// Carries on after a command has panicked. The panic hook has printed the cause.
@@ -101,7 +95,8 @@ impl Context {
         crate::logging::warn_once(command, "failed through a fault in arbvk, and was skipped");
         self.errors.raise(command, Error::new(Code::OutOfMemory, "arbvk has a fault"));
         self.renderer.discard_batch();
-        (self.list_depth, self.state.dirty) = (0, Dirty::all());
+        self.list_depth = 0;
+        self.state.invalidate(Dirty::all());
     }
 
     /// Takes on the sizes of windows that have been resized, after a change of viewport.
@@ -113,7 +108,7 @@ impl Context {
         });
         let drawables = [&framebuffers.drawable, &framebuffers.readable].into_iter().flatten();
         if drawables.filter(|drawable| drawable.follow_window(ask)).count() > 0 {
-            self.state.dirty |= Dirty::FRAMEBUFFER;
+            self.state.invalidate(Dirty::FRAMEBUFFER);
         }
     }
 
@@ -132,7 +127,7 @@ impl Context {
             }
             Ok(recorder.flush()?)
         })?;
-        self.state.dirty |= Dirty::FRAMEBUFFER;
+        self.state.invalidate(Dirty::FRAMEBUFFER);
         Ok(())
     }
 

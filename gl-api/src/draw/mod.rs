@@ -148,7 +148,7 @@ impl Renderer {
     /// Passes what has changed on to the parts that derive something from it.
     #[inline]
     fn absorb(&mut self, state: &mut State) {
-        self.invalidate(std::mem::take(&mut state.dirty) | self.sibling.take_news());
+        self.invalidate(state.take_dirty() | self.sibling.take_news());
     }
 
     #[inline]

@@ -43,3 +43,22 @@ bitflags::bitflags! {
         const FRAGMENT_UNIFORMS = 1 << 27;
     }
 }
+
+impl super::State {
+    /// What has changed since the last [`Self::take_dirty`].
+    #[inline]
+    pub fn dirty(&self) -> Dirty {
+        self.dirty
+    }
+
+    #[inline]
+    pub fn take_dirty(&mut self) -> Dirty {
+        std::mem::take(&mut self.dirty)
+    }
+
+    /// For the context, when something outside the state has changed. Commands use an editor, which does this for them.
+    #[inline]
+    pub fn invalidate(&mut self, dirty: Dirty) {
+        self.dirty |= dirty;
+    }
+}

@@ -1,6 +1,7 @@
 //! A context's state as plain data, in the groups that the attribute stacks save.
 //!
 //! A group is read with `state.fog()` and changed with `state.fog_mut()`, which also marks it dirty for the next draw.
+//! What state only refers to has editors too: `values` for uniforms and parameters, and the context's for shared objects.
 //! Changing state never flushes: draws capture what they need when they are issued.
 //! Calls `objects`, `format` and `boundary`.
 
@@ -18,6 +19,7 @@ mod programs;
 mod raster;
 mod texture_units;
 mod texturing;
+mod values;
 mod vertex;
 
 pub use arrays::*;
@@ -36,6 +38,7 @@ pub use raster::*;
 pub use texture_units::*;
 pub use texturing::*;
 use translator::limits::{COMBINED_SAMPLERS, TEXTURE_COORDS};
+pub use values::*;
 pub use vertex::*;
 use vk_backend::Rect;
 

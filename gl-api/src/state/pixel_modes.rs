@@ -1,7 +1,9 @@
 //! What happens to pixels on their way between client memory and images.
 
 use super::{Clamping, State};
+use crate::error::{Error, Result};
 use crate::format::{PixelStore, Transfer, TransferModes};
+use crate::gl;
 
 /// Client state, which `glPushClientAttrib` saves.
 #[derive(Clone, Copy, Default)]
@@ -34,5 +36,19 @@ impl Default for ClampReadColor {
 impl State {
     pub fn pixel_transfer(&self) -> Transfer<'_> {
         Transfer { modes: &self.pixel_modes.transfer, maps: &self.pixel_maps }
+    }
+}
+
+impl super::State {
+    /// `glClampColor`. Colours in records are clamped or not to match, so it dirties them all.
+    pub fn set_clamping(&mut self, target: u32, clamping: Clamping) -> Result {
+        match target {
+            gl::CLAMP_VERTEX_COLOR => self.lighting_mut().clamp_vertex_color = clamping,
+            gl::CLAMP_FRAGMENT_COLOR => self.alpha_mut().clamp_fragment_color = clamping,
+            gl::CLAMP_READ_COLOR => *self.clamp_read_color_mut() = ClampReadColor(clamping),
+            _ => return Err(Error::invalid_enum("clamping target", target)),
+        }
+        self.dirty = super::Dirty::all();
+        Ok(())
     }
 }

@@ -18,7 +18,6 @@ use crate::context::{Context, ShareGroup};
 use crate::error::{Error, Result};
 use crate::fork::{self, PerProcess};
 use crate::objects::Drawable;
-use crate::state::Dirty;
 
 /// A `GLXContext` or `EGLContext`: the address of a [`SharedContext`].
 pub type Handle = usize;
@@ -203,11 +202,7 @@ pub fn with_recorder<R>(action: impl FnOnce(&mut Recorder) -> vk_backend::Result
         let result = Recorder::new(device::get()?).and_then(|mut recorder| action(&mut recorder));
         return report(result.map_err(Error::from));
     }
-    current::with(|context| {
-        // The action may replace the drawable's images.
-        context.state.dirty |= Dirty::FRAMEBUFFER;
-        report(context.reviewed(|context| Ok(action(context.recorder()?)?)))
-    })?
+    current::with(|context| report(context.edit_drawable(action)))?
 }
 
 /// False if the device failed.

@@ -29,16 +29,7 @@ pub(super) fn points(cx: &Context, name: u32) -> Result<Range<usize>> {
 }
 
 fn attach(cx: &mut Context, target: FramebufferTarget, attachment: u32, image: Option<Attached>) -> Result {
-    let points = points(cx, attachment)?;
-    let object =
-        cx.state.framebuffers().object(target).ok_or(Error::invalid_operation("no framebuffer object is bound"))?;
-    object.setup.lock().attachments[points].fill(image.clone());
-    if let Some(Attached::Texture { texture, .. }) = image.filter(|image| !image.is_rendered()) {
-        texture.edit().mark_rendered();
-        cx.state.dirty |= Dirty::TEXTURES;
-    }
-    cx.state.dirty |= Dirty::FRAMEBUFFER;
-    Ok(())
+    cx.set_attachments(target, points(cx, attachment)?, image)
 }
 
 #[command("glFramebufferRenderbuffer")]

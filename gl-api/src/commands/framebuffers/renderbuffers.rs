@@ -58,9 +58,9 @@ fn storage_multisample(
     height: Count,
 ) -> Result {
     let format = InternalFormat::for_renderbuffer(cx.api, internal)?;
-    *bound(cx)?.allocation.lock() =
-        Some(Allocation::new(&cx.device, format, [width.0 as u32, height.0 as u32], samples.0 as u32)?);
-    cx.state.dirty |= Dirty::FRAMEBUFFER;
+    let renderbuffer = bound(cx)?.clone();
+    let allocation = Allocation::new(&cx.device, format, [width.0 as u32, height.0 as u32], samples.0 as u32)?;
+    cx.set_renderbuffer_storage(&renderbuffer, allocation);
     Ok(())
 }
 

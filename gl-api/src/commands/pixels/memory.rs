@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::commands::prelude::*;
 use crate::format::{Extent, Layout, PixelStore, Pixels, Placement};
-use crate::objects::{Buffer, MAX_IMAGE_BYTES};
+use crate::objects::Buffer;
 
 /// What a command's `format`, `type` and sizes describe.
 #[derive(Clone, Copy, Debug)]
@@ -48,15 +48,7 @@ where
     };
     let placement = image.locate(cx.state.pixel_stores().unpack)?;
     with_source(cx, pointer, placement.span.clone(), image.layout.word_bytes(), |cx, bytes| {
-        let pixels = bytes.map(|bytes| placement.over(bytes));
-        if !cx.is_compiling() {
-            return command(cx, pixels);
-        }
-        let bytes =
-            image.size.iter().fold(image.layout.pixel_bytes() as u64, |bytes, &side| bytes.saturating_mul(side.into()));
-        ensure!(pixels.is_none() || bytes <= MAX_IMAGE_BYTES, OutOfMemory, "the image is too large for a display list");
-        let copy = pixels.map(|pixels| pixels.to_owned()).transpose()?;
-        cx.record(move |cx| command(cx, copy.as_ref().map(Pixels::view)))
+        cx.capture::<Option<Pixels<Vec<u8>>>>(bytes.map(|bytes| placement.over(bytes)), command)
     })
 }
 
@@ -69,13 +61,7 @@ where
         Ok(checked) => checked,
         Err(error) => return cx.fail_or_record(error),
     };
-    with_source(cx, pointer, 0..length, 1, |cx, bytes| {
-        if !cx.is_compiling() {
-            return command(cx, bytes);
-        }
-        let copy = bytes.map(fallible::copy).transpose()?;
-        cx.record(move |cx| command(cx, copy.as_deref()))
-    })
+    with_source(cx, pointer, 0..length, 1, |cx, bytes| cx.capture::<Option<Vec<u8>>>(bytes, command))
 }
 
 fn with_source(

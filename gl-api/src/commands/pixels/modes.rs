@@ -3,7 +3,7 @@
 use super::memory::{ClientImage, pack, pack_bytes, unpack, unpack_bytes};
 use crate::commands::prelude::*;
 use crate::format::{Conversion, Layout, MAX_MAP_LENGTH, PixelMaps, PixelStore, Pixels};
-use crate::state::{ClampReadColor, Clamping, PolygonStipple};
+use crate::state::{Clamping, PolygonStipple};
 
 #[command("glPixelStore{f,i}")]
 fn pixel_store<T: Scalar>(cx: &mut Context, name: u32, value: T) -> Result {
@@ -94,15 +94,7 @@ fn get_pixel_map<T: Scalar>(cx: &mut Context, name: u32, out: Out<u8>) -> Result
 
 #[command("glClampColor", listed)]
 fn clamp_color(cx: &mut Context, target: u32, clamping: Clamping) -> Result {
-    match target {
-        gl::CLAMP_VERTEX_COLOR => cx.state.lighting_mut().clamp_vertex_color = clamping,
-        gl::CLAMP_FRAGMENT_COLOR => cx.state.alpha_mut().clamp_fragment_color = clamping,
-        gl::CLAMP_READ_COLOR => *cx.state.clamp_read_color_mut() = ClampReadColor(clamping),
-        _ => return Err(Error::invalid_enum("clamping target", target)),
-    }
-    // Colours in records are clamped or not to match.
-    cx.state.dirty = Dirty::all();
-    Ok(())
+    cx.state.set_clamping(target, clamping)
 }
 
 const STIPPLE: ClientImage = ClientImage { layout: Layout::BITMAP, size: [32, 32, 1], is_volume: false };

@@ -7,8 +7,8 @@ use translator::{Resources, Severity, Stage};
 
 use super::source::{self, Language, OPTIONS};
 use crate::commands::prelude::*;
-use crate::objects::{AssemblyProgram, Loaded, SharedVectors};
-use crate::state::AssemblyTarget;
+use crate::objects::{AssemblyProgram, Loaded};
+use crate::state::{AssemblyTarget, Bank};
 
 gl_enum!(enum Target, "program target" { Vertex = VERTEX_PROGRAM_ARB, Fragment = FRAGMENT_PROGRAM_ARB });
 gl_enum!(enum Format, "program format" { Ascii = PROGRAM_FORMAT_ASCII_ARB });
@@ -63,12 +63,7 @@ fn bind_program(cx: &mut Context, target: Target, name: u32) -> Result {
 
 #[command("glProgramStringARB", captures)]
 fn program_string(cx: &mut Context, target: Target, _format: Format, length: Count, text: In<u8>) -> Result {
-    let source = text.bytes(length.0)?;
-    if cx.is_compiling() {
-        let source = fallible::copy(source)?;
-        return cx.record(move |cx| load(cx, target, &source));
-    }
-    load(cx, target, source)
+    cx.capture::<Vec<u8>>(text.bytes(length.0)?, move |cx, source| load(cx, target, source))
 }
 
 fn load(cx: &mut Context, target: Target, source: &[u8]) -> Result {
@@ -149,85 +144,60 @@ fn count(name: u32, used: &Resources, target: Target) -> Option<usize> {
     }
 }
 
-/// One of the two kinds of parameters.
-#[derive(Clone, Copy, PartialEq)]
-enum Bank {
-    Environment,
-    Local,
+/// Checks that a bank has `count` parameters from `first` on.
+#[inline]
+fn check_range(bank: Bank, first: u32, count: usize) -> Result {
+    let limit = if bank == Bank::Local { Resources::LOCAL_PARAMETERS } else { Resources::ENV_PARAMETERS };
+    ensure!((first as usize).saturating_add(count) <= limit, InvalidValue, "there is no parameter with that index");
+    Ok(())
 }
 
-impl Bank {
-    /// The storage, provided that it has `count` parameters from `first` on.
-    #[inline]
-    fn storage(self, cx: &Context, target: Target, first: u32, count: usize) -> Result<&SharedVectors> {
-        let (storage, limit) = match self {
-            Self::Environment => (&target.of(cx).environment, Resources::ENV_PARAMETERS),
-            Self::Local => (target.of(cx).bound.locals(), Resources::LOCAL_PARAMETERS),
-        };
-        ensure!((first as usize).saturating_add(count) <= limit, InvalidValue, "there is no parameter with that index");
-        Ok(storage)
-    }
+#[inline]
+fn set(cx: &mut Context, target: Target, bank: Bank, first: u32, values: &[[f32; 4]]) -> Result {
+    check_range(bank, first, values.len())
+        .map(|()| cx.state.set_parameters(target.stage(), bank, first as usize, values))
+}
 
-    #[inline]
-    fn set(self, cx: &mut Context, target: Target, first: u32, values: &[[f32; 4]]) -> Result {
-        let (storage, mut changed) = (self.storage(cx, target, first, values.len())?, false);
-        for (index, value) in (first as usize..).zip(values) {
-            changed |= storage.set(index, value.map(f32::to_bits));
-        }
-        if changed {
-            if self == Self::Local {
-                target.of(cx).bound.note_change();
-            }
-            cx.state.dirty |= Dirty::PARAMETERS;
-        }
-        Ok(())
+fn set_several(cx: &mut Context, target: Target, bank: Bank, first: u32, count: Count, values: In<[f32; 4]>) -> Result {
+    // The count is checked before it says how much to read.
+    if let Err(error) = check_range(bank, first, count.0) {
+        return cx.fail_or_record(error);
     }
+    cx.capture::<Vec<_>>(&values.read(count.0)?, move |cx, values| set(cx, target, bank, first, values))
+}
 
-    fn set_several(self, cx: &mut Context, target: Target, first: u32, count: Count, values: In<[f32; 4]>) -> Result {
-        // The count is checked before it says how much to read.
-        if let Err(error) = self.storage(cx, target, first, count.0) {
-            return cx.fail_or_record(error);
-        }
-        let values = values.read(count.0)?;
-        if cx.is_compiling() {
-            let values = fallible::copy(&values)?;
-            return cx.record(move |cx| self.set(cx, target, first, &values));
-        }
-        self.set(cx, target, first, &values)
-    }
-
-    fn get<T: From<f32>>(self, cx: &Context, target: Target, index: u32, out: Out<T>) -> Result {
-        out.fill(self.storage(cx, target, index, 1)?.get(index as usize).map(|word| f32::from_bits(word).into()));
-        Ok(())
-    }
+fn get<T: From<f32>>(cx: &Context, target: Target, bank: Bank, index: u32, out: Out<T>) -> Result {
+    check_range(bank, index, 1)?;
+    out.fill(cx.state.parameters(target.stage(), bank).get(index as usize).map(|word| f32::from_bits(word).into()));
+    Ok(())
 }
 
 #[command("glProgramEnvParameter4{f,d}{,v}ARB", listed)]
 fn set_environment<T: Scalar>(cx: &mut Context, target: Target, index: u32, value: [T; 4]) -> Result {
-    Bank::Environment.set(cx, target, index, &[vec4(value)])
+    set(cx, target, Bank::Environment, index, &[vec4(value)])
 }
 
 #[command("glProgramLocalParameter4{f,d}{,v}ARB", listed)]
 fn set_local<T: Scalar>(cx: &mut Context, target: Target, index: u32, value: [T; 4]) -> Result {
-    Bank::Local.set(cx, target, index, &[vec4(value)])
+    set(cx, target, Bank::Local, index, &[vec4(value)])
 }
 
 #[command("glProgramEnvParameters4fvEXT", captures)]
 fn set_environments(cx: &mut Context, target: Target, first: u32, count: Count, values: In<[f32; 4]>) -> Result {
-    Bank::Environment.set_several(cx, target, first, count, values)
+    set_several(cx, target, Bank::Environment, first, count, values)
 }
 
 #[command("glProgramLocalParameters4fvEXT", captures)]
 fn set_locals(cx: &mut Context, target: Target, first: u32, count: Count, values: In<[f32; 4]>) -> Result {
-    Bank::Local.set_several(cx, target, first, count, values)
+    set_several(cx, target, Bank::Local, first, count, values)
 }
 
 #[command("glGetProgramEnvParameter{f,d}vARB")]
 fn get_environment<T: From<f32>>(cx: &mut Context, target: Target, index: u32, out: Out<T>) -> Result {
-    Bank::Environment.get(cx, target, index, out)
+    get(cx, target, Bank::Environment, index, out)
 }
 
 #[command("glGetProgramLocalParameter{f,d}vARB")]
 fn get_local<T: From<f32>>(cx: &mut Context, target: Target, index: u32, out: Out<T>) -> Result {
-    Bank::Local.get(cx, target, index, out)
+    get(cx, target, Bank::Local, index, out)
 }

@@ -9,6 +9,7 @@ use super::source::OPTIONS;
 use crate::commands::prelude::*;
 use crate::objects::AtiShader;
 use crate::state::AtiState;
+use crate::state::Bank;
 
 gl_names!(Operation, "fragment operation" {
     Move = MOV_ATI,
@@ -96,12 +97,10 @@ fn end_shader(cx: &mut Context) -> Result {
 #[command("glSetFragmentShaderConstantATI", listed)]
 fn set_constant(cx: &mut Context, name: u32, value: [f32; 4]) -> Result {
     let index = constant(name)?;
-    let assembly = &cx.state.programs().assembly;
-    let constants = &assembly.targets[Stage::Fragment].environment;
-    if assembly.ati.definition.is_some() {
+    if cx.state.programs().assembly.ati.definition.is_some() {
         definition(cx)?.set_constant(index, value);
-    } else if constants.set(ati::FIRST_CONSTANT + usize::from(index), value.map(f32::to_bits)) {
-        cx.state.dirty |= Dirty::PARAMETERS;
+    } else {
+        cx.state.set_parameters(Stage::Fragment, Bank::Environment, ati::FIRST_CONSTANT + usize::from(index), &[value]);
     }
     Ok(())
 }

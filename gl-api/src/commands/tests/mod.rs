@@ -1,5 +1,6 @@
-//! Tests of rows that no program can ask for yet. They call the entry points, as a program would.
+//! Tests of what no program can see, such as rows that it cannot ask for yet. They call the entry points, as a program would.
 
+mod callbacks;
 mod integers;
 mod rows;
 

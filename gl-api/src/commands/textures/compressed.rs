@@ -1,6 +1,5 @@
 //! Specifies texture images from compressed blocks.
 
-use super::edit_images;
 use super::images::{is_proxy, specify};
 use super::shape::{ImageIndex, Window};
 use crate::commands::pixels::memory::{extent, unpack_bytes};
@@ -151,7 +150,7 @@ fn compressed_sub_image(
         let window = Window::new(index.target, offsets, extent(sizes)?);
         let format = compressed_format(cx, format, window.size, length)?;
         Ok((length as usize, move |cx: &mut Context, blocks: Option<&[u8]>| {
-            edit_images(cx, index.target, |contents, recorder, _| {
+            cx.edit_images(index.target, |contents, recorder, _| {
                 let level = index.of(contents)?;
                 ensure!(level.definition.format == format, InvalidOperation, "the image has another format");
                 level.write_blocks(

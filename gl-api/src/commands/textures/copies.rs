@@ -3,7 +3,6 @@
 use translator::TextureTarget;
 use vk_backend::Rect;
 
-use super::edit_images;
 use super::images::check_mutable;
 use super::shape::{ImageIndex, Window};
 use crate::commands::pixels::memory::extent;
@@ -103,7 +102,7 @@ fn copy_image(cx: &mut Context, index: ImageIndex, internal: u32, rect: Rect, bo
     let format = InternalFormat::for_texture(cx.api, internal)?;
     let definition = index.define(cx, format, [rect.width, rect.height, 1], border)??;
     let source = source_for(cx, format, rect)?;
-    edit_images(cx, index.target, |contents, recorder, _| {
+    cx.edit_images(index.target, |contents, recorder, _| {
         check_mutable(contents)?;
         contents.define(recorder, index.level, index.face, definition).map(drop)
     })?;
@@ -125,7 +124,7 @@ fn copy(cx: &mut Context, index: ImageIndex, definition: Definition, offset: Ext
     let on_host =
         !definition.format.is_drawable(cx.device.capabilities()) || cx.state.pixel_transfer().changes(content);
     let pixels = on_host.then(|| source.fetch(cx, content)).transpose()?;
-    edit_images(cx, index.target, |contents, recorder, transfer| {
+    cx.edit_images(index.target, |contents, recorder, transfer| {
         let level = index.of(contents)?;
         if let Some(pixels) = &pixels {
             level.write(recorder, offset, index.on_device_axes(pixels.view()), Some(transfer))?;

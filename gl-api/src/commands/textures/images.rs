@@ -2,7 +2,6 @@
 
 use vk_backend::Recorder;
 
-use super::edit_images;
 use super::shape::{ImageIndex, Window};
 use crate::commands::pixels::memory::{ClientImage, unpack};
 use crate::commands::prelude::*;
@@ -109,7 +108,7 @@ pub(super) fn specify<D>(
     data: Option<D>,
     fill: impl FnOnce(&mut Contents, &mut Recorder, D, Transfer) -> Result,
 ) -> Result {
-    edit_images(cx, index.target, |contents, recorder, transfer| {
+    cx.edit_images(index.target, |contents, recorder, transfer| {
         check_mutable(contents)?;
         contents.rename_if_busy(recorder, index.level);
         contents.define(recorder, index.level, index.face, definition)?;
@@ -180,7 +179,7 @@ fn tex_sub_image(
         let image = ClientImage::new(cx, format, kind, sizes)?;
         let window = Window::new(index.target, offsets, image.size);
         Ok((image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
-            edit_images(cx, index.target, |contents, recorder, transfer| {
+            cx.edit_images(index.target, |contents, recorder, transfer| {
                 let definition = index.of(contents)?.definition;
                 check_content(definition.format, image.layout.content)?;
                 let offset = window.place_in(definition)?;

@@ -2,7 +2,6 @@
 
 use translator::TextureTarget;
 
-use super::edit_images;
 use super::images::check_mutable;
 use super::shape::ImageIndex;
 use crate::commands::pixels::memory::extent;
@@ -61,7 +60,7 @@ fn tex_storage(cx: &mut Context, target: u32, levels: i32, internal: u32, sizes:
         return Ok(());
     }
     ensure!(cx.state.texture_units().current(index.target).name != 0, InvalidOperation, "no named texture is bound");
-    edit_images(cx, index.target, |contents, recorder, _| {
+    cx.edit_images(index.target, |contents, recorder, _| {
         check_mutable(contents)?;
         contents.define_immutable(recorder, levels, definition?)
     })

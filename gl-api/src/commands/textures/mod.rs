@@ -11,14 +11,11 @@ mod shape;
 
 use std::sync::Arc;
 
-pub use parameters::set_parameters;
 use translator::TextureTarget;
 use translator::limits::COMBINED_SAMPLERS;
-use vk_backend::Recorder;
 
 use super::prelude::*;
-use crate::format::Transfer;
-use crate::objects::{Attached, Contents, Texture};
+use crate::objects::{Attached, Texture};
 
 #[command("glActiveTexture", listed)]
 fn active_texture(cx: &mut Context, name: u32) -> Result {
@@ -92,24 +89,5 @@ fn generate_mipmap(cx: &mut Context, target: TextureTarget) -> Result {
     if target == TextureTarget::Rectangle {
         return Err(Error::invalid_enum("target for mipmaps", gl::TEXTURE_RECTANGLE));
     }
-    edit_images(cx, target, |contents, recorder, _| contents.generate_mipmaps(recorder))
-}
-
-/// What must be looked at again after a texture has changed.
-fn dirtied_by(contents: &Contents) -> Dirty {
-    if contents.is_rendered() { Dirty::TEXTURES | Dirty::FRAMEBUFFER } else { Dirty::TEXTURES }
-}
-
-/// Changes the images of the active unit's texture, after every draw so far.
-fn edit_images(
-    cx: &mut Context,
-    target: TextureTarget,
-    change: impl FnOnce(&mut Contents, &mut Recorder, Transfer) -> Result,
-) -> Result {
-    let mut contents = cx.state.texture_units().current(target).edit();
-    let changed = cx.renderer.upload(|recorder| change(&mut contents, recorder, cx.state.pixel_transfer()));
-    let dirty = dirtied_by(&contents);
-    drop(contents);
-    cx.changed_shared(dirty);
-    changed
+    cx.edit_images(target, |contents, recorder, _| contents.generate_mipmaps(recorder))
 }

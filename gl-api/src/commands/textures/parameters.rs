@@ -2,26 +2,11 @@
 
 use translator::TextureTarget;
 
-use super::dirtied_by;
 use crate::commands::prelude::*;
-use crate::objects::{Texture, TextureParameters};
 
 #[command("glTexParameter{f,i}{,v}", listed)]
 fn tex_parameter(cx: &mut Context, target: TextureTarget, setting: Setting) -> Result {
-    let texture = cx.state.texture_units().current(target);
-    let parameters = texture.read().parameters.with(target, setting)?;
-    cx.changed_shared(set_parameters(texture, parameters));
-    Ok(())
-}
-
-/// Returns what the change has dirtied: nothing for the many programs that set the same values before every draw.
-pub fn set_parameters(texture: &Texture, parameters: TextureParameters) -> Dirty {
-    if texture.read().parameters == parameters {
-        return Dirty::empty();
-    }
-    let mut contents = texture.edit();
-    contents.parameters = parameters;
-    dirtied_by(&contents)
+    cx.set_texture_parameter(target, setting)
 }
 
 #[command("glGetTexParameter{f,i}v")]

@@ -47,9 +47,7 @@ fn bind_sampler(cx: &mut Context, unit: u32, name: u32) -> Result {
 
 #[command("glSamplerParameter{f,i}{,v}", "glSamplerParameterI{i,ui}v", listed)]
 fn sampler_parameter(cx: &mut Context, name: u32, setting: Setting) -> Result {
-    find(cx, name)?.parameters.lock().set(setting)?;
-    cx.changed_shared(Dirty::TEXTURES);
-    Ok(())
+    cx.set_sampler_parameter(&*find(cx, name)?, setting)
 }
 
 #[command("glGetSamplerParameter{f,i}v", "glGetSamplerParameterI{i,ui}v")]

@@ -1,14 +1,15 @@
 //! Display lists: merged geometry, and commands whose arguments are already checked.
 
 mod compiler;
+mod recording;
 
 use std::sync::Arc;
 
 pub use compiler::Compiler;
 
-use super::{Context, VertexCall, dispatch};
+use super::{Context, VertexCall};
 use crate::draw::Mesh;
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, ensure};
 
 /// `GL_MAX_LIST_NESTING`.
 pub const LIST_NESTING: u32 = 64;
@@ -30,43 +31,6 @@ impl Context {
     #[inline]
     pub fn is_compiling(&self) -> bool {
         self.compiler.is_some()
-    }
-
-    /// Adds a command to the list being compiled, if there is one, and runs it unless the mode is `GL_COMPILE`. This is
-    /// for commands that must copy client memory first; the others are declared `listed`. It allocates.
-    pub fn record(&mut self, command: impl Fn(&mut Context) -> Result + Send + Sync + 'static) -> Result {
-        let checked = move |cx: &mut Context| dispatch::captured(cx, &command);
-        self.record_anywhere(checked)
-    }
-
-    /// Like [`Self::record`], for a command that is legal between `glBegin` and `glEnd`.
-    pub fn record_anywhere(&mut self, command: impl Fn(&mut Context) -> Result + Send + Sync + 'static) -> Result {
-        self.record_named("a command in a display list", Box::new(command))
-    }
-
-    /// Raises an error now or, while compiling, when the list is called.
-    #[cold]
-    pub fn fail_or_record(&mut self, error: Error) -> Result {
-        self.record_anywhere(move |_| Err(error))
-    }
-
-    #[inline(never)]
-    pub(super) fn record_named(&mut self, name: &'static str, command: Recorded) -> Result {
-        self.compile(command, |cx, command| command(cx), |compiler, command| compiler.command(name, command))
-    }
-
-    /// Runs something if the list's mode says so, out of the compiler's sight, and then adds it to the list.
-    pub fn compile<T>(
-        &mut self,
-        item: T,
-        run: impl FnOnce(&mut Self, &T) -> Result,
-        add: impl FnOnce(&mut Compiler, T),
-    ) -> Result {
-        let Some(mut compiler) = self.compiler.take() else { return run(self, &item) };
-        let result = if compiler.executes { run(self, &item) } else { Ok(()) };
-        add(&mut compiler, item);
-        self.compiler = Some(compiler);
-        result
     }
 
     /// If memory has run out, the name keeps the list that it had.

@@ -108,7 +108,7 @@ impl Painter {
             let position = |&corner: &usize| transform * Vec4::from(vertices.data[corner * vertices.width()]);
             let is_back = corners.len() > 2 && faces_back(state, corners.iter().map(position));
             state.use_material_inputs(materials & Slot::materials(if is_back { Face::Back } else { Face::Front }));
-            self.invalidate(state.dirty);
+            self.invalidate(state.dirty());
             let (whole, corners) = mode.alone(corners);
             data.clear();
             data.extend(corners.iter().flat_map(|&corner| vertices.range(corner..corner + 1).data));
