@@ -50,9 +50,9 @@ impl Setting {
     pub unsafe fn read<T: Scalar>(api: &'static Api, name: u32, pointer: *const T) -> Result<Self> {
         ensure!(!pointer.is_null(), InvalidValue, "the pointer is null");
         let length = length_of(name);
-        // SAFETY: the index is below the parameter's length.
-        let value =
-            |index: usize| if index < length { unsafe { pointer.add(index).read_unaligned() }.to_f64() } else { 0.0 };
+        // SAFETY: it is called only with an index below the parameter's length.
+        let read = |index: usize| unsafe { pointer.add(index).read_unaligned() };
+        let value = |index: usize| if index < length { read(index).to_f64() } else { 0.0 };
         let values = [value(0), value(1), value(2), value(3)];
         Ok(Self { name, values, from_integers: T::IS_INTEGER, api })
     }

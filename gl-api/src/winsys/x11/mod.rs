@@ -39,9 +39,11 @@ pub struct Connection {
     /// How many of the requests so far were our own routine questions.
     questions: AtomicU64,
     is_closed: AtomicBool,
-    /// Each with its X window or pixmap.
-    drawables: PerProcess<Mutex<Vec<(Weak<Drawable>, u32, Kind)>>>,
+    drawables: PerProcess<Mutex<Vec<Watched>>>,
 }
+
+/// A drawable, with its X window or pixmap.
+type Watched = (Weak<Drawable>, u32, Kind);
 
 static XLIB_CONNECTIONS: Mutex<BTreeMap<usize, Arc<Connection>>> = Mutex::new(BTreeMap::new());
 
