@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::flat::{Code, Port};
+use crate::flat::{Code, Pin, Port};
 use crate::interface::{FogMode, SamplerBinding};
 
 /// One stage of a GLSL program, or an assembly program, ready for [`specialize`](crate::specialize).
@@ -38,8 +38,8 @@ impl StageCode {
 
     /// The highest index of `gl_FragData` that it writes, or 0.
     pub fn last_draw_buffer(&self) -> u8 {
-        let buffer = |port: &Port| if let Port::FragData(buffer) = *port { buffer } else { 0 };
-        self.code.outputs.keys().map(buffer).max().unwrap_or(0)
+        let buffer = |pin: Pin| if let Port::FragData(buffer) = pin.port { buffer } else { 0 };
+        self.code.outputs().map(buffer).max().unwrap_or(0)
     }
 
     /// Whether this is an ATI fragment shader, which takes its targets and fog from

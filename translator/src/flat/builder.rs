@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::memory::{Knowledge, Mark};
 use super::simplify::simplify;
-use super::{Address, Cell, Code, Node, Outputs, Pin, Table, Term, Terms};
+use super::{Address, Cell, Code, Node, Outputs, Pin, Port, Table, Term, Terms};
 use crate::interface::{MatrixForm, MatrixName, SamplerBinding, Scalar, Value};
 use crate::ir::Word;
 use crate::ir::scalar::{Alu, Op};
@@ -14,7 +14,7 @@ use crate::ir::scalar::{Alu, Op};
 /// A function being written.
 #[derive(Debug, Default)]
 pub struct Builder {
-    code: Code,
+    pub(super) code: Code,
     knowledge: Knowledge,
     /// Where each pure node was last written, and in which scope, which may have ended since.
     shared: FxHashMap<Node, (u32, ScopeName)>,
@@ -64,10 +64,14 @@ impl Builder {
         &self.code
     }
 
-    /// The function that computes `outputs`, without what they do not need.
-    pub fn finish(mut self, outputs: Outputs) -> Code {
-        self.code.outputs = outputs;
+    /// The function, without what its effects do not need.
+    pub fn finish(self) -> Code {
         self.code.prune()
+    }
+
+    /// The function as it was written.
+    pub fn into_code(self) -> Code {
+        self.code
     }
 
     /// A measure of the time and memory spent so far.
@@ -80,7 +84,7 @@ impl Builder {
     }
 
     /// Appends a node as it is, with no effect on what is known.
-    fn push(&mut self, node: Node) -> u32 {
+    pub(super) fn push(&mut self, node: Node) -> u32 {
         self.work += 1;
         self.code.nodes.push(node);
         self.code.nodes.len() as u32 - 1
@@ -103,6 +107,17 @@ impl Builder {
         self.pure(Node::Input(pin))
     }
 
+    /// Returns the node that writes it.
+    pub fn output(&mut self, port: Port, component: usize, value: Term) -> u32 {
+        self.push(Node::Output(Pin { scalar: self.code.scalar(value), ..port.pin(component) }, value))
+    }
+
+    pub fn write_outputs(&mut self, outputs: &Outputs) {
+        for (&port, values) in outputs {
+            values.iter().enumerate().for_each(|(component, &value)| _ = self.output(port, component, value));
+        }
+    }
+
     pub fn vector(&mut self, terms: &[Term]) -> Term {
         self.pure(Node::Vector(terms.len() as u8, padded(terms)))
     }
@@ -117,10 +132,10 @@ impl Builder {
         }
     }
 
-    /// The first `N` components of a node that yields floats.
-    pub fn floats<const N: usize>(&mut self, node: Node) -> [Term; N] {
+    /// The first `N` components of a node that yields a vector.
+    pub fn components<const N: usize>(&mut self, node: Node) -> [Term; N] {
         let vector = self.pure(node);
-        std::array::from_fn(|i| self.pure(Node::Component(vector, i as u8, Scalar::Float)))
+        std::array::from_fn(|i| self.pure(Node::Component(vector, i as u8)))
     }
 
     pub fn table(&mut self, table: Table) -> u32 {
@@ -137,15 +152,17 @@ impl Builder {
             Value::MatrixColumn(name, form, column) => self.row(Value::Matrix(name, form), column.into()),
             // Fog needs one row of the modelview matrix and lighting three, so it is kept as rows, each for itself.
             Value::Matrix(name @ MatrixName::ModelView, MatrixForm::Plain) => std::array::from_fn(|across| {
-                self.stored_row(Value::MatrixColumn(name, MatrixForm::Transpose, across as u8), 0)[row as usize]
+                self.stored_row(Value::MatrixColumn(name, MatrixForm::Transpose, across as u8), 0, Scalar::Float)
+                    [row as usize]
             }),
-            _ => self.stored_row(value, row),
+            _ => self.stored_row(value, row, Scalar::Float),
         }
     }
 
-    fn stored_row(&mut self, value: Value, row: u32) -> [Term; 4] {
+    /// One row of a value, just as it lies in the record.
+    pub fn stored_row(&mut self, value: Value, row: u32, scalar: Scalar) -> [Term; 4] {
         let table = self.table(Table::from_iter([value]));
-        self.floats(Node::Read { table, row, index: None })
+        self.components(Node::Read { table, row, index: None, scalar })
     }
 
     /// Every `vec4` of a value in the record.
@@ -330,72 +347,5 @@ impl Builder {
         self.work += self.shared.len() / 16;
         self.code.nodes.truncate(nodes);
         self.knowledge.rewind(mark);
-    }
-
-    /// Writes a copy of `code` here and returns its outputs, folding again whatever has become known.
-    ///
-    /// `input` gives the value of each input. `lookup` is given each [`Node::Sample`], whose operands are this
-    /// function's and whose sampler is `code`'s, and gives its four components.
-    pub fn inline(
-        &mut self,
-        code: &Code,
-        mut input: impl FnMut(&mut Self, Pin) -> Term,
-        mut lookup: impl FnMut(&mut Self, Node) -> [Term; 4],
-    ) -> Outputs {
-        let cells = self.code.cells.len() as u32;
-        self.code.has_invariant_varyings |= code.has_invariant_varyings;
-        for variable in code.cells.chunk_by(|a, b| a.first == b.first) {
-            self.global(variable.iter().map(|cell| (cell.scalar, cell.initial)));
-        }
-        let moved = |address: Address| Address { cell: address.cell + cells, ..address };
-        let mut copies: Vec<Term> = Vec::with_capacity(code.nodes.len());
-        let mut texels = FxHashMap::default();
-        let copy_of = |copies: &[Term], term| if let Term::Node(index) = term { copies[index as usize] } else { term };
-        for &original in &code.nodes {
-            let mut node = original;
-            node.for_each_operand(|term| *term = copy_of(&copies, *term));
-            let copy = match node {
-                Node::Input(pin) => input(self, pin),
-                Node::Op(op, operands) => self.apply(op, &operands),
-                Node::Sample { .. } => {
-                    texels.insert(Term::Node(copies.len() as u32), lookup(self, node));
-                    Term::ZERO
-                }
-                Node::Component(..)
-                    if let Node::Component(vector, i, _) = original
-                        && let Some(texel) = texels.get(&vector) =>
-                {
-                    texel[usize::from(i)]
-                }
-                Node::Read { table, row, index } => {
-                    let table = self.table(code.tables[table as usize].clone());
-                    self.pure(Node::Read { table, row, index })
-                }
-                Node::Vector(..) | Node::Component(..) | Node::Fetch { .. } | Node::Size { .. } => self.pure(node),
-                Node::Load(address) => Term::Node(self.push(Node::Load(moved(address)))),
-                Node::Store(address, value) => Term::Node(self.push(Node::Store(moved(address), value))),
-                _ => {
-                    self.control(node);
-                    Term::ZERO
-                }
-            };
-            copies.push(copy);
-        }
-        let copy_output =
-            |(&port, terms): (_, &Terms)| (port, terms.iter().map(|&term| copy_of(&copies, term)).collect());
-        code.outputs.iter().map(copy_output).collect()
-    }
-
-    fn control(&mut self, node: Node) {
-        match node {
-            Node::If(condition) => self.begin_if(condition),
-            Node::Else => self.begin_else(),
-            Node::EndIf => self.end_if(),
-            Node::Loop => self.begin_loop(),
-            Node::EndLoop => self.end_loop(),
-            Node::BreakIf(condition) => self.break_if(condition),
-            Node::DiscardIf(condition) => self.discard_if(condition),
-            _ => unreachable!("{node:?} is not control flow"),
-        }
     }
 }

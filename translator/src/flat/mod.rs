@@ -5,6 +5,7 @@
 //! This folder calls only `ir` and `interface`.
 
 mod builder;
+mod inline;
 mod memory;
 mod port;
 mod prune;
@@ -28,8 +29,6 @@ pub struct Code {
     pub cells: Vec<Cell>,
     pub tables: Vec<Table>,
     pub samplers: Vec<SamplerBinding>,
-    /// The results, once the last node has run.
-    pub outputs: Outputs,
     /// The deepest nesting of control flow.
     pub depth: u32,
     /// Whether the shader wants some varying to be the same in every program that computes it alike.
@@ -42,6 +41,11 @@ impl Code {
         self.nodes.iter().filter_map(|node| if let Node::Input(pin) = node { Some(*pin) } else { None })
     }
 
+    /// Every write of an output.
+    pub fn outputs(&self) -> impl Iterator<Item = Pin> {
+        self.nodes.iter().filter_map(|node| if let Node::Output(pin, _) = node { Some(*pin) } else { None })
+    }
+
     pub fn rename_inputs(&mut self, mut rename: impl FnMut(Pin) -> Pin) {
         for node in &mut self.nodes {
             if let Node::Input(pin) = node {
@@ -50,22 +54,52 @@ impl Code {
         }
     }
 
-    /// The set of attribute slots that are read or fetched.
+    /// Every use of an attribute, whether it is an input or fetched, with its type.
+    pub fn attributes(&self) -> impl Iterator<Item = (Slot, Scalar)> {
+        self.nodes.iter().filter_map(|node| match *node {
+            Node::Input(Pin { port: Port::Attribute(slot), scalar, .. }) | Node::Fetch { slot, scalar, .. } => {
+                Some((slot, scalar))
+            }
+            _ => None,
+        })
+    }
+
+    /// The set of the slots of [`Self::attributes`].
     pub fn slots(&self) -> u32 {
-        let slot = |node: &Node| match *node {
-            Node::Input(Pin { port: Port::Attribute(slot), .. }) | Node::Fetch { slot, .. } => slot.bit(),
-            _ => 0,
-        };
-        self.nodes.iter().map(slot).fold(0, |set, slot| set | slot)
+        self.attributes().fold(0, |set, (slot, _)| set | slot.bit())
     }
 
     /// The value of one `vec4` and the lane of it, if `term` is nothing but such a float.
     pub fn source(&self, term: Term) -> Option<(Value, usize)> {
         let Term::Node(at) = term else { return None };
-        let Node::Component(Term::Node(read), lane, Scalar::Float) = self.nodes[at as usize] else { return None };
-        let Node::Read { table, row: 0, index: None } = self.nodes[read as usize] else { return None };
+        let Node::Component(Term::Node(read), lane) = self.nodes[at as usize] else { return None };
+        let Node::Read { table, row: 0, index: None, scalar: Scalar::Float } = self.nodes[read as usize] else {
+            return None;
+        };
         let &[value] = self.tables[table as usize].values() else { return None };
         Some((value, lane.into()))
+    }
+
+    /// The type of a scalar, or of a vector's components.
+    pub fn scalar(&self, term: Term) -> Scalar {
+        let node = match term {
+            Term::Constant(scalar, _) => return scalar,
+            Term::Node(at) => self.nodes[at as usize],
+        };
+        match node {
+            Node::Input(Pin { scalar, .. }) | Node::Read { scalar, .. } | Node::Fetch { scalar, .. } => scalar,
+            Node::Op(op, _) => op.result(),
+            Node::Component(vector, _) => self.scalar(vector),
+            Node::Sample { sampler, .. } => self.samplers[usize::from(sampler)].scalar,
+            Node::Vector(..) | Node::Size { .. } => Scalar::Float,
+            Node::Load(Address { cell, .. }) => self.cells[cell as usize].scalar,
+            _ => unreachable!("{node:?} has no value"),
+        }
+    }
+
+    /// Whether the value of a port is made of floats.
+    pub fn are_floats(&self, terms: &[Term]) -> bool {
+        terms.first().is_none_or(|&term| self.scalar(term) == Scalar::Float)
     }
 
     /// The cells of the variable that `cell` belongs to.
@@ -154,18 +188,20 @@ pub enum Node {
     Op(Op, [Term; 3]),
     /// The first so many of these floats, as the operand of a lookup.
     Vector(u8, [Term; 3]),
-    /// A component of a `Read`, `Fetch`, `Sample` or `Size`, taken as an integer or a float.
-    Component(Term, u8, Scalar),
-    /// The `vec4` at `row + index` in a table of the record.
+    /// A component of a `Read`, `Fetch`, `Sample` or `Size`.
+    Component(Term, u8),
+    /// The four scalars at `row + index` in a table of the record. A row is always read as the same type.
     Read {
         table: u32,
         row: u32,
         index: Option<Term>,
+        scalar: Scalar,
     },
     /// An attribute of the vertex that starts at this index of the record buffer.
     Fetch {
         vertex: Term,
         slot: Slot,
+        scalar: Scalar,
     },
     /// A texture lookup. With a reference, every component is the result of the comparison.
     Sample {
@@ -187,14 +223,21 @@ pub enum Node {
     EndLoop,
     BreakIf(Term),
     DiscardIf(Term),
+    /// Writes one scalar of a port. A port is written whole, with no control flow between its scalars.
+    Output(Pin, Term),
 }
 
 impl Node {
+    /// Whether it does something that is seen outside the function, so that it stays although nothing uses it.
+    pub fn is_effect(&self) -> bool {
+        matches!(self, Self::Output(..) | Self::DiscardIf(_))
+    }
+
     pub fn for_each_operand(&mut self, mut visit: impl FnMut(&mut Term)) {
         match self {
             Self::Op(_, terms) | Self::Vector(_, terms) => terms.iter_mut().for_each(visit),
             Self::Component(term, ..) | Self::Fetch { vertex: term, .. } => visit(term),
-            Self::If(term) | Self::BreakIf(term) | Self::DiscardIf(term) => visit(term),
+            Self::If(term) | Self::BreakIf(term) | Self::DiscardIf(term) | Self::Output(_, term) => visit(term),
             Self::Read { index, .. } | Self::Load(Address { index, .. }) => index.iter_mut().for_each(visit),
             Self::Store(Address { index, .. }, value) => index.iter_mut().chain([value]).for_each(visit),
             Self::Sample { coordinate, reference, level, .. } => {

@@ -1,7 +1,7 @@
 //! The names of a function's inputs and outputs.
 
 use super::Terms;
-use crate::interface::{Face, Slot};
+use crate::interface::{Face, Scalar, Slot};
 
 /// How a varying is interpolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,6 +16,8 @@ pub enum Interpolation {
 pub enum Port {
     Attribute(Slot),
     InstanceId,
+    /// Where each of the blocks of a merged draw starts for this vertex.
+    BlockIndices,
     /// The integer input of a [`PieceKey`](crate::PieceKey).
     Corner,
     /// The float input of a [`PieceKey`](crate::PieceKey).
@@ -37,11 +39,15 @@ pub enum Port {
     LineCoord,
     /// The indices in the record buffer at which the edges of a smooth polygon start and end.
     Outline,
+    /// The position's z in OpenGL's clip space, where the fragment stage clamps depth itself.
+    UnclippedDepth,
+    /// Values that the vertex stage reads for the fragment stage.
+    Hoisted,
     /// A shader's own varying, or its own attribute until that has a slot, by a number that the linker gives it.
     Named(u32, Interpolation),
-    /// A value of the vertex stage that has no location yet. The pin's component is the index of its node.
+    /// An output of the stage before that has no location yet. The pin's component is the node there that writes it.
     Unplaced(Interpolation),
-    /// A location, and the number of floats there.
+    /// A location, and the number of scalars there.
     Location(u8, u8, Interpolation),
 
     FragCoord,
@@ -55,9 +61,15 @@ pub enum Port {
 }
 
 impl Port {
-    /// One component of this port.
+    /// One component of this port, which is a float unless the port is built in as something else.
     pub fn pin(self, component: usize) -> Pin {
-        Pin { port: self, component: component as u32 }
+        let scalar = match self {
+            Self::InstanceId | Self::SampleMask => Scalar::Int,
+            Self::BlockIndices | Self::Corner => Scalar::Uint,
+            Self::FrontFacing => Scalar::Bool,
+            _ => Scalar::Float,
+        };
+        Pin { port: self, scalar, component: component as u32 }
     }
 }
 
@@ -65,8 +77,10 @@ impl Port {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pin {
     pub port: Port,
+    /// The same for all pins of a port.
+    pub scalar: Scalar,
     pub component: u32,
 }
 
-/// The value of each port that is written.
+/// The value of each port of one vertex or fragment, before it is written.
 pub type Outputs = std::collections::BTreeMap<Port, Terms>;

@@ -1,12 +1,20 @@
-//! Removes the nodes, variables, tables and samplers that no output or discard depends on.
+//! Removes the nodes, variables, tables and samplers that no effect depends on.
 
-use super::{Address, Cell, Code, Node, Term};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Address, Cell, Code, Node, Pin, Term};
 
 const NONE: u32 = u32::MAX;
 
 impl Code {
-    pub fn prune(mut self) -> Self {
-        let live = Liveness::of(&self);
+    pub fn prune(self) -> Self {
+        self.redirect_outputs(|pin| smallvec![pin])
+    }
+
+    /// Writes each output to its `destinations` in place of its own pin, and prunes. An output with none is dropped.
+    pub fn redirect_outputs(self, destinations: impl Fn(Pin) -> SmallVec<[Pin; 2]>) -> Self {
+        let is_dropped = |node: &Node| matches!(*node, Node::Output(pin, _) if destinations(pin).is_empty());
+        let live = Liveness::of(&self, |node| node.is_effect() && !is_dropped(node));
         let Code { depth, has_invariant_varyings, .. } = self;
         let mut pruned = Code { depth, has_invariant_varyings, ..Code::default() };
         let mut nodes = vec![NONE; self.nodes.len()];
@@ -21,6 +29,10 @@ impl Code {
         for (index, mut node) in self.nodes.iter().copied().enumerate().filter(|&(index, _)| live[index]) {
             node.for_each_operand(|term| renumber(&nodes, term));
             match &mut node {
+                &mut Node::Output(pin, value) => {
+                    pruned.nodes.extend(destinations(pin).into_iter().map(|pin| Node::Output(pin, value)));
+                    continue;
+                }
                 Node::Read { table, .. } => {
                     *table = keep(&self.tables, *table as usize, &mut tables, &mut pruned.tables)
                 }
@@ -41,8 +53,7 @@ impl Code {
             nodes[index] = pruned.nodes.len() as u32;
             pruned.nodes.push(node);
         }
-        self.outputs.values_mut().flatten().for_each(|term| renumber(&nodes, term));
-        Code { outputs: self.outputs, ..pruned }
+        pruned
     }
 }
 
@@ -72,11 +83,11 @@ struct Liveness<'a> {
 }
 
 impl<'a> Liveness<'a> {
-    fn of(code: &'a Code) -> Vec<bool> {
+    fn of(code: &'a Code, is_needed: impl Fn(&Node) -> bool) -> Vec<bool> {
         let mut liveness = Self::new(code);
         liveness.link_stores();
         liveness.link_control_flow();
-        code.outputs.values().flatten().for_each(|&term| liveness.need_term(term));
+        (0..).zip(&code.nodes).filter(|(_, node)| is_needed(node)).for_each(|(index, _)| liveness.need(index));
         while let Some(index) = liveness.pending.pop() {
             liveness.visit(index as usize);
         }
@@ -128,7 +139,6 @@ impl<'a> Liveness<'a> {
                 (Node::EndLoop, Some(start)) if loops.is_empty() => {
                     self.horizon[start as usize..index].fill(index as u32)
                 }
-                (Node::DiscardIf(_), _) => self.need(index as u32),
                 _ => {}
             }
         }

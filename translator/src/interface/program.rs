@@ -3,12 +3,14 @@
 use super::{BlockKind, PerStage, TextureTarget};
 
 /// The kind of a scalar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     /// A 32-bit float.
     Float,
     /// A signed 32-bit integer.
     Int,
+    /// An unsigned 32-bit integer.
+    Uint,
     /// 0 or 1.
     Bool,
 }

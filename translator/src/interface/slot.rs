@@ -2,7 +2,7 @@
 
 use super::record::{Face, MaterialField};
 
-/// One of the 32 places where a vertex attribute can arrive. Each reaches the pipeline as a float `vec4`.
+/// One of the 32 places where a vertex attribute can arrive. Each reaches the pipeline as four scalars.
 ///
 /// Slots 0 to 15 are the conventional attributes and 16 to 31 the generic ones. Generic attribute 0 is the
 /// position, so slot 16 is never read. Sets of slots are `u32` masks of [`Slot::bit`].

@@ -1,12 +1,14 @@
 //! What a variant needs from whoever draws with it.
 
-use super::{Blocks, PerStage, ResourceLayout, Slot, TextureTarget};
+use super::{Blocks, PerStage, ResourceLayout, Scalar, Slot, TextureTarget};
 
 /// What must be fed to a variant's shaders. It is known before any SPIR-V is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Signature {
     /// The attribute at each vertex input location, in ascending order of slot.
     pub inputs: Vec<Slot>,
+    /// What each of those is read as, which its vertex format must give.
+    pub input_scalars: Vec<Scalar>,
     /// What to bind as each of the layout's textures.
     pub samplers: Vec<SamplerBinding>,
     /// The scalars that reach the rasterizer, as a device counts them against its limit.
@@ -43,6 +45,8 @@ pub struct SamplerBinding {
     pub target: TextureTarget,
     /// Whether to bind a comparing sampler, with a view that does not swizzle. Otherwise it must not compare.
     pub shadow: bool,
+    /// What a lookup gives, which the view's format must hold.
+    pub scalar: Scalar,
     /// Where the texture comes from.
     pub unit: SamplerUnit,
 }

@@ -136,7 +136,8 @@ impl VertexInterpreter {
             Port::Color(_) | Port::TexCoord(0) => wanted != Wanted::Position,
             _ => wanted == Wanted::All,
         });
-        let code = builder.finish(outputs);
+        builder.write_outputs(&outputs);
+        let code = builder.finish();
         let Placement { blocks, places } = Placement::new(&code);
         let mut steps = Steps::new(&code, &places);
         Self {

@@ -124,10 +124,6 @@ impl Steps {
             };
             steps.homes.push(home);
         }
-        for (&port, terms) in &code.outputs {
-            let registers = terms.iter().map(|&term| steps.register(term)).collect();
-            steps.outputs.insert(port, registers);
-        }
         link_jumps(&mut steps.varying);
         steps
     }
@@ -177,12 +173,12 @@ impl Steps {
                 let operands = terms.map(|term| self.register(term));
                 self.emit(self.are_uniform(&operands), 1, |out| Step::Op { op, operands, out })
             }
-            Node::Input(Pin { port: Port::Attribute(slot), component }) => {
+            Node::Input(Pin { port: Port::Attribute(slot), component, .. }) => {
                 self.emit(false, 1, |out| Step::Input { slot, component: component as u8, out })
             }
             Node::Input(Pin { port: Port::InstanceId, .. }) => self.emit(false, 1, |out| Step::Instance { out }),
-            Node::Component(vector, component, _) => self.register(vector) + Register::from(component),
-            Node::Read { table, row, index } => {
+            Node::Component(vector, component) => self.register(vector) + Register::from(component),
+            Node::Read { table, row, index, .. } => {
                 let ((block, offset), index) = (places[table as usize], index.map(|term| self.register(term)));
                 let read = |out| Step::Read { block: block as u8, row: offset + row, index, out };
                 self.emit(self.are_uniform(index.as_slice()), 4, read)
@@ -214,6 +210,12 @@ impl Steps {
                 } else {
                     Step::BreakIf { condition, skip }
                 })
+            }
+            // A vertex stage writes each output once, at its end.
+            Node::Output(pin, value) => {
+                let register = self.register(value);
+                self.outputs.entry(pin.port).or_default().push(register);
+                register
             }
             Node::Else => self.act(Step::Else { skip: 0 }),
             Node::EndIf => self.act(Step::EndIf),
@@ -253,7 +255,6 @@ fn fused_products(code: &Code) -> Vec<bool> {
         }
     };
     code.nodes.iter().copied().for_each(|mut node| node.for_each_operand(|term| count(*term)));
-    code.outputs.values().flatten().copied().for_each(count);
     for (product, _) in code.nodes.iter().filter_map(|&node| product_in(node, code, |product| uses[product] == 1)) {
         is_fused[product] = true;
     }

@@ -85,7 +85,7 @@ pub fn dot<A: Alu>(alu: &mut A, a: &[A::Term], b: &[A::Term]) -> A::Term {
 fn equal<A: Alu>(alu: &mut A, scalar: Scalar, a: A::Term, b: A::Term) -> A::Term {
     let op = match scalar {
         Scalar::Float => Op::Equal,
-        Scalar::Int => Op::IntEqual,
+        Scalar::Int | Scalar::Uint => Op::IntEqual,
         Scalar::Bool => Op::BoolEqual,
     };
     alu.apply(op, &[a, b])
@@ -116,12 +116,16 @@ pub fn convert<A: Alu>(alu: &mut A, from: Scalar, to: Scalar, term: A::Term) -> 
     match (from, to) {
         (Scalar::Float, Scalar::Int) => alu.apply(Op::FloatToInt, &[term]),
         (Scalar::Int, Scalar::Float) => alu.apply(Op::IntToFloat, &[term]),
-        (Scalar::Float | Scalar::Int, Scalar::Bool) => {
+        (Scalar::Float, Scalar::Uint) => alu.apply(Op::FloatToUint, &[term]),
+        (Scalar::Uint, Scalar::Float) => alu.apply(Op::UintToFloat, &[term]),
+        (Scalar::Int, Scalar::Uint) => alu.apply(Op::IntToUint, &[term]),
+        (Scalar::Uint, Scalar::Int) => alu.apply(Op::UintToInt, &[term]),
+        (Scalar::Float | Scalar::Int | Scalar::Uint, Scalar::Bool) => {
             let zero = alu.constant(from, 0);
             let is_zero = equal(alu, from, term, zero);
             alu.apply(Op::BoolNot, &[is_zero])
         }
-        (Scalar::Bool, Scalar::Float | Scalar::Int) => {
+        (Scalar::Bool, Scalar::Float | Scalar::Int | Scalar::Uint) => {
             let one = if to == Scalar::Float { alu.float(1.0) } else { alu.constant(to, 1) };
             let zero = alu.constant(to, 0);
             alu.apply(Op::Select(to), &[term, one, zero])

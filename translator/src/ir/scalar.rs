@@ -54,6 +54,11 @@ pub enum Op {
     BoolEqual,
     FloatToInt,
     IntToFloat,
+    FloatToUint,
+    UintToFloat,
+    /// This and its inverse keep the bits.
+    IntToUint,
+    UintToInt,
     /// `condition ? accept : reject` for values of this type, with the operands in that order.
     Select(Scalar),
 }
@@ -67,7 +72,8 @@ impl Op {
             Less | LessEqual | Equal | IntLess | IntLessEqual | IntEqual => Scalar::Bool,
             BoolNot | BoolAnd | BoolOr | BoolEqual => Scalar::Bool,
             IntAdd | IntSubtract | IntMultiply | IntDivide | IntClamp | IntAnd | IntShiftRight => Scalar::Int,
-            FloatToInt => Scalar::Int,
+            FloatToInt | UintToInt => Scalar::Int,
+            FloatToUint | IntToUint => Scalar::Uint,
             _ => Scalar::Float,
         }
     }
@@ -95,6 +101,9 @@ impl Op {
             Self::BoolOr => i | j,
             Self::FloatToInt => x as i32,
             Self::IntToFloat => return (i as f32).to_bits(),
+            Self::FloatToUint => return x as u32,
+            Self::UintToFloat => return (operands[0] as f32).to_bits(),
+            Self::IntToUint | Self::UintToInt => i,
             Self::Select(_) => return operands[if i != 0 { 1 } else { 2 }],
             _ => return self.fold_floats(operands.map(f32::from_bits)).to_bits(),
         };

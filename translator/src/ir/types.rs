@@ -67,6 +67,7 @@ impl fmt::Display for Shape {
         let (name, prefix) = match self.scalar {
             Scalar::Bool => ("bool", "b"),
             Scalar::Int => ("int", "i"),
+            Scalar::Uint => ("uint", "u"),
             Scalar::Float => ("float", ""),
         };
         match (self.columns, self.rows) {

@@ -37,7 +37,8 @@ pub fn assign(
     }
     code.rename_inputs(|pin| match named(pin.port).and_then(|symbol| generic[&symbol].location) {
         Some(first) => {
-            Port::Attribute(Slot::generic((first + pin.component / 4) as usize)).pin(pin.component as usize % 4)
+            let port = Port::Attribute(Slot::generic((first + pin.component / 4) as usize));
+            Pin { port, component: pin.component % 4, ..pin }
         }
         None => pin,
     });

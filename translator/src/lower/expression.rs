@@ -174,8 +174,13 @@ impl Lowerer<'_, '_> {
         let level = self.level(sample.level)?;
         let look_up = |this: &mut Self, name: u32| {
             let unit = name.checked_sub(FIXED_UNIT).map_or(SamplerUnit::Uniform(name), |n| SamplerUnit::Fixed(n as u8));
-            let sampler = this.builder.sampler(SamplerBinding { target: ty.dimension, shadow: ty.shadow, unit });
-            this.builder.floats::<4>(Node::Sample { sampler, coordinate, reference, level })
+            let sampler = this.builder.sampler(SamplerBinding {
+                target: ty.dimension,
+                shadow: ty.shadow,
+                scalar: ir::Scalar::Float,
+                unit,
+            });
+            this.builder.components::<4>(Node::Sample { sampler, coordinate, reference, level })
         };
         if let Some(name) = name.known() {
             return Ok(look_up(self, name).into());

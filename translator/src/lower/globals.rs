@@ -9,7 +9,7 @@ use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term, 
 use crate::interface::{Face, MatrixForm, MatrixName, Slot, Value};
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
-use crate::ir::{self, BinaryOp, Builtin, Scalar, Shape, Stage, Storage, Type};
+use crate::ir::{self, BinaryOp, Builtin, Shape, Stage, Storage, Type};
 use crate::symbols::{Callee, Symbol, Symbols};
 
 /// Added to a texture unit to name the sampler of an assembly program. GLSL's are named by their uniform entry.
@@ -31,12 +31,9 @@ pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: 
     let mut builder = Builder::default();
     let mut lowerer = Lowerer::new(symbols, &mut builder);
     match lowerer.stage(main, homes) {
-        Ok(outputs) => {
+        Ok(()) => {
             let has_invariant_varyings = symbols.units.iter().any(|unit| has_invariant_varyings(unit));
-            Some(Lowering {
-                reached: lowerer.reached,
-                code: Code { has_invariant_varyings, ..builder.finish(outputs) },
-            })
+            Some(Lowering { reached: lowerer.reached, code: Code { has_invariant_varyings, ..builder.finish() } })
         }
         Err(failure) => {
             failure.report(symbols.units[0].stage, diagnostics);
@@ -59,7 +56,7 @@ pub fn transform_position(builder: &mut Builder, vertex: [Term; 4]) -> Terms {
 }
 
 impl<'a> Lowerer<'a, '_> {
-    fn stage(&mut self, main: Callee, homes: &[u32]) -> Lowered<Outputs> {
+    fn stage(&mut self, main: Callee, homes: &[u32]) -> Lowered<()> {
         let globals = &self.symbols.globals;
         for (symbol, &home) in globals.iter().zip(homes) {
             let needed = symbol.used && symbol.global.storage != Storage::Const || symbol.computed.is_some();
@@ -76,8 +73,14 @@ impl<'a> Lowerer<'a, '_> {
         }
         self.inline(main, &[])?;
         self.spend(0)?;
+        self.write_outputs(homes);
+        Ok(())
+    }
+
+    /// Writes what the output variables hold at this point.
+    fn write_outputs(&mut self, homes: &[u32]) {
         let mut outputs = Outputs::new();
-        for (index, symbol) in globals.iter().enumerate() {
+        for (index, symbol) in self.symbols.globals.iter().enumerate() {
             if let Root::Cells(cells) = self.roots[index].clone()
                 && symbol.written
                 && !self.is_input(symbol)
@@ -85,7 +88,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.add_outputs(symbol, homes[index], cells, &mut outputs);
             }
         }
-        Ok(outputs)
+        self.builder.write_outputs(&outputs);
     }
 
     fn is_input(&self, symbol: &Symbol) -> bool {
@@ -115,7 +118,8 @@ impl<'a> Lowerer<'a, '_> {
                 Terms::new()
             }
             _ if self.is_input(symbol) => {
-                (0..cells.len()).filter_map(|i| pin(symbol, home, i)).map(|pin| self.builder.input(pin)).collect()
+                let typed = |(i, scalar)| Some(Pin { scalar, ..pin(symbol, home, i)? });
+                symbol.scalars().into_iter().enumerate().filter_map(typed).map(|pin| self.builder.input(pin)).collect()
             }
             _ => Terms::new(),
         };
@@ -198,7 +202,7 @@ fn pin(symbol: &Symbol, home: u32, component: usize) -> Option<Pin> {
         (Some(builtin), ..) => port(builtin)?.pin(component),
         (None, Storage::Attribute, Some(index)) => Port::Attribute(Slot::generic(index.into())).pin(component),
         (None, Storage::Attribute, None) => {
-            let rows = usize::from(global.ty.shape().filter(|shape| shape.scalar == Scalar::Float)?.rows);
+            let rows = usize::from(global.ty.shape()?.rows);
             Port::Named(home, interpolation).pin(component / rows * 4 + component % rows)
         }
         (None, Storage::Varying, _) => Port::Named(home, interpolation).pin(component),

@@ -186,7 +186,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.builder.add_work(values.len() / 16);
                 let table = self.builder.table(values.iter().copied().collect());
                 let index = self.displacement(place, |_| 1);
-                let row = self.builder.floats::<4>(Node::Read { table, row: 0, index });
+                let row = self.builder.components::<4>(Node::Read { table, row: 0, index, scalar: Scalar::Float });
                 offsets.map(|i| row[i as usize]).collect()
             }
         }
@@ -220,9 +220,9 @@ impl<'a> Lowerer<'a, '_> {
         match layout[offset as usize] {
             UniformScalar::Number { row, component, scalar } => {
                 let table = self.builder.table(Table::from_iter([range]));
-                let vector = self.builder.pure(Node::Read { table, row, index });
-                let stored = if scalar == Scalar::Float { scalar } else { Scalar::Int };
-                let term = self.builder.pure(Node::Component(vector, component, stored));
+                let stored = if scalar == Scalar::Bool { Scalar::Int } else { scalar };
+                let vector = self.builder.pure(Node::Read { table, row, index, scalar: stored });
+                let term = self.builder.pure(Node::Component(vector, component));
                 crate::ir::expand::convert(self.builder, stored, scalar, term)
             }
             UniformScalar::Sampler { name, ty } => {
@@ -252,7 +252,7 @@ impl<'a> Lowerer<'a, '_> {
             let next = state_scalar(builtin, offset + subscript.stride);
             if next.value == value { 1 } else { value.size() }
         });
-        self.builder.floats::<4>(Node::Read { table, row, index })[component]
+        self.builder.components::<4>(Node::Read { table, row, index, scalar: Scalar::Float })[component]
     }
 }
 

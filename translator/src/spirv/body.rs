@@ -6,20 +6,21 @@ use naga::{
 };
 
 use super::blocks::BlockReader;
-use super::function::{Expr, naga_scalar};
-use super::ports::{self, Inputs};
+use super::finish::Variable;
+use super::function::Expr;
+use super::ports::Ports;
 use super::resources::{Texture, Variables};
 use super::{FunctionWriter, StageLayout};
 use crate::flat::{Address, Code, Level, Node, Term};
+use crate::ir::Scalar;
 use crate::ir::scalar::Op;
-use crate::ir::{Scalar, Stage};
 
 struct Body<'a> {
     code: &'a Code,
     layout: &'a StageLayout,
     writer: FunctionWriter,
-    inputs: Inputs,
-    records: BlockReader<'a>,
+    ports: Ports<'a>,
+    blocks: BlockReader<'a>,
     textures: Vec<Texture>,
     variables: Variables<'a>,
     /// The value of each node so far.
@@ -30,18 +31,20 @@ struct Body<'a> {
     discarded: Option<Expr>,
 }
 
-pub fn write(code: &Code, layout: &StageLayout) -> Module {
+/// Also returns the port that each private variable stands for.
+pub fn write(code: &Code, layout: &StageLayout) -> (Module, Vec<Variable>) {
     let mut writer = FunctionWriter::default();
-    let records = BlockReader::new(&mut writer, layout);
+    let mut ports = Ports::new(&mut writer, layout, code);
+    let blocks = BlockReader::new(&mut writer, &mut ports, layout, code);
     let textures = code.samplers.iter().zip(&layout.textures);
     let textures = textures.map(|(&sampler, &binding)| Texture::new(&mut writer, sampler, binding)).collect();
     let discarded = derivatives_follow_discard(&code.nodes).then(|| {
-        let ty = writer.vector_type(naga::Scalar::BOOL, 1);
+        let ty = writer.vector_type(Scalar::Bool, 1);
         writer.variable(ty, None)
     });
-    let (inputs, variables) = (Inputs::default(), Variables::new(code));
+    let variables = Variables::new(code);
     let (values, branches) = (Vec::with_capacity(code.nodes.len()), Vec::new());
-    let mut body = Body { code, layout, writer, inputs, records, textures, variables, values, branches, discarded };
+    let mut body = Body { code, layout, writer, ports, blocks, textures, variables, values, branches, discarded };
     for &node in &code.nodes {
         let value = body.node(node);
         body.values.push(value);
@@ -65,15 +68,15 @@ fn derivatives_follow_discard(nodes: &[Node]) -> bool {
 }
 
 impl Body<'_> {
-    fn finish(mut self) -> Module {
+    fn finish(mut self) -> (Module, Vec<Variable>) {
         self.if_discarded(Statement::Kill);
-        let outputs = self.code.outputs.iter().map(|(&port, terms)| (port, self.terms(terms))).collect();
-        let value = ports::result(&mut self.writer, self.layout, outputs);
-        self.writer.statement(Statement::Return { value });
+        self.ports.flush(&mut self.writer);
+        self.writer.statement(Statement::Return { value: None });
         let FunctionWriter { mut module, function, .. } = self.writer;
         module.entry_points.push(EntryPoint {
             name: "main".into(),
-            stage: if self.layout.stage == Stage::Vertex { ShaderStage::Vertex } else { ShaderStage::Fragment },
+            // This stage may use every operation. The finishing pass declares the true one.
+            stage: ShaderStage::Fragment,
             early_depth_test: None,
             workgroup_size: [0; 3],
             workgroup_size_overrides: None,
@@ -82,7 +85,7 @@ impl Body<'_> {
             task_payload: None,
             incoming_ray_payload: None,
         });
-        module
+        (module, self.ports.variables)
     }
 
     fn term(&mut self, term: Term) -> Expr {
@@ -98,7 +101,12 @@ impl Body<'_> {
 
     fn node(&mut self, node: Node) -> Option<Expr> {
         Some(match node {
-            Node::Input(pin) => self.inputs.read(&mut self.writer, self.layout, pin),
+            Node::Input(pin) => self.ports.read(&mut self.writer, pin),
+            Node::Output(pin, value) => {
+                let value = self.term(value);
+                self.ports.write(pin, value);
+                return None;
+            }
             Node::Op(Op::Add, [a, b, _]) if let Some(operands) = self.fused(a, b).or(self.fused(b, a)) => {
                 let [arg, factor, addend] = operands.map(|term| self.term(term));
                 let (arg1, arg2) = (Some(factor), Some(addend));
@@ -112,16 +120,15 @@ impl Body<'_> {
                 let components = self.terms(&terms[..len.into()]);
                 self.writer.floats(components)
             }
-            Node::Component(vector, index, scalar) => self.component(vector, index, scalar),
-            Node::Read { table, row, index } => {
-                let (block, offset) = self.layout.places[table as usize];
+            Node::Component(vector, index) => self.component(vector, index),
+            Node::Read { table, row, index, scalar } => {
                 let index = index.map(|index| self.term(index));
-                self.records.read(&mut self.writer, block, offset + row, index)
+                self.blocks.read(&mut self.writer, table, row, index, scalar)
             }
-            Node::Fetch { vertex, slot } => {
+            Node::Fetch { vertex, slot, scalar } => {
                 let vertex = self.term(vertex);
                 let place = self.writer.displaced(vertex, self.layout.rank(slot), None);
-                self.records.fetch(&mut self.writer, place)
+                self.blocks.fetch(&mut self.writer, place, scalar)
             }
             Node::Sample { sampler, coordinate, reference, level } => {
                 self.sample(sampler, coordinate, reference, level)
@@ -129,13 +136,14 @@ impl Body<'_> {
             Node::Size { sampler } => {
                 let image = self.textures[usize::from(sampler)].image;
                 let expr = self.writer.expr(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
-                self.writer.expr(Expression::As { expr, target: naga::Scalar::F32 })
+                self.writer.convert(expr, Scalar::Float)
             }
             Node::Load(Address { cell, index }) => {
                 let index = index.map(|index| self.term(index));
                 self.variables.load(&mut self.writer, cell, index)
             }
             _ => {
+                self.ports.flush(&mut self.writer);
                 self.statement(node);
                 return None;
             }
@@ -145,21 +153,20 @@ impl Body<'_> {
     /// The operands of a multiply-add, if `product` is one.
     ///
     /// A driver may not fuse what leads to an invariant position, which nearly doubles the cost of a matrix product. So
-    /// the vertex stage does it, by a rule that looks at nothing but the sum itself.
+    /// the stages before rasterization do it, by a rule that looks at nothing but the sum itself.
     fn fused(&self, addend: Term, product: Term) -> Option<[Term; 3]> {
         let Term::Node(at) = product else { return None };
         let Node::Op(Op::Multiply, [a, b, _]) = self.code.nodes[at as usize] else { return None };
-        (self.layout.stage == Stage::Vertex).then_some([a, b, addend])
+        self.layout.stage.precedes_rasterization().then_some([a, b, addend])
     }
 
-    fn component(&mut self, vector: Term, index: u8, scalar: Scalar) -> Expr {
+    fn component(&mut self, vector: Term, index: u8) -> Expr {
         let whole = self.term(vector);
         if matches!(vector, Term::Node(at) if matches!(self.code.nodes[at as usize], Node::Sample { reference: Some(_), .. }))
         {
             return whole;
         }
-        let float = self.writer.component(whole, index.into());
-        if scalar == Scalar::Float { float } else { self.writer.bitcast(float, naga::Scalar::I32) }
+        self.writer.component(whole, index.into())
     }
 
     fn sample(&mut self, sampler: u16, coordinate: Term, reference: Option<Term>, level: Level) -> Expr {
@@ -249,7 +256,10 @@ impl Body<'_> {
             Op::BoolNot => Expression::Unary { op: UnaryOperator::LogicalNot, expr: a },
             Op::DerivativeX => derivative(DerivativeAxis::X),
             Op::DerivativeY => derivative(DerivativeAxis::Y),
-            Op::FloatToInt | Op::IntToFloat => Expression::As { expr: a, target: naga_scalar(op.result()) },
+            Op::FloatToInt | Op::IntToFloat | Op::FloatToUint | Op::UintToFloat => {
+                return self.writer.convert(a, op.result());
+            }
+            Op::IntToUint | Op::UintToInt => return self.writer.bitcast(a, op.result()),
             Op::Select(_) => Expression::Select { condition: a, accept: b, reject: c },
             _ if let Some(op) = operator(op) => Expression::Binary { op, left: a, right: b },
             _ => {

@@ -28,6 +28,7 @@ pub fn naga_scalar(scalar: Scalar) -> naga::Scalar {
     match scalar {
         Scalar::Float => naga::Scalar::F32,
         Scalar::Int => naga::Scalar::I32,
+        Scalar::Uint => naga::Scalar::U32,
         Scalar::Bool => naga::Scalar::BOOL,
     }
 }
@@ -38,7 +39,8 @@ impl FunctionWriter {
     }
 
     /// A vector, or a scalar if `len` is 1.
-    pub fn vector_type(&mut self, scalar: naga::Scalar, len: usize) -> Handle<Type> {
+    pub fn vector_type(&mut self, scalar: Scalar, len: usize) -> Handle<Type> {
+        let scalar = naga_scalar(scalar);
         self.ty(match len {
             1 => TypeInner::Scalar(scalar),
             2 => TypeInner::Vector { size: VectorSize::Bi, scalar },
@@ -47,8 +49,8 @@ impl FunctionWriter {
         })
     }
 
-    pub fn float_array_type(&mut self, len: usize) -> Handle<Type> {
-        let base = self.vector_type(naga::Scalar::F32, 1);
+    pub fn array_type(&mut self, scalar: Scalar, len: usize) -> Handle<Type> {
+        let base = self.vector_type(scalar, 1);
         let size = ArraySize::Constant(NonZeroU32::new(len as u32).expect("arrays are not empty"));
         self.ty(TypeInner::Array { base, size, stride: 4 })
     }
@@ -99,15 +101,21 @@ impl FunctionWriter {
         let literal = self.expr(Expression::Literal(match scalar {
             Scalar::Float => Literal::F32(f32::from_bits(word)),
             Scalar::Int => Literal::I32(word.cast_signed()),
+            Scalar::Uint => Literal::U32(word),
             Scalar::Bool => Literal::Bool(word != 0),
         }));
         self.literals.insert((scalar, word), literal);
         literal
     }
 
-    pub fn bitcast(&mut self, expr: Expr, to: naga::Scalar) -> Expr {
+    pub fn bitcast(&mut self, expr: Expr, to: Scalar) -> Expr {
         let ty = self.vector_type(to, 1);
         self.expr(Expression::Bitcast { expr, ty })
+    }
+
+    /// The same number as another type.
+    pub fn convert(&mut self, expr: Expr, to: Scalar) -> Expr {
+        self.expr(Expression::As { expr, target: naga_scalar(to) })
     }
 
     pub fn component(&mut self, base: Expr, index: u32) -> Expr {
@@ -123,7 +131,7 @@ impl FunctionWriter {
         if let [only] = components[..] {
             return only;
         }
-        let ty = self.vector_type(naga::Scalar::F32, components.len());
+        let ty = self.vector_type(Scalar::Float, components.len());
         self.expr(Expression::Compose { ty, components })
     }
 

@@ -1,11 +1,11 @@
-//! Writes flat code as a naga module, and has naga turn that into SPIR-V.
+//! Writes flat code as a naga module, has naga turn that into SPIR-V, and finishes the result.
 //!
 //! Only this folder knows naga, and what must be done to get round its limits. It calls `flat`.
 
 mod blocks;
 mod body;
+mod finish;
 mod function;
-mod patch;
 mod ports;
 mod resources;
 
@@ -15,9 +15,9 @@ use function::FunctionWriter;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use shaders::layout::{BLOCKS, pushed_indices};
+use shaders::layout::{BLOCKS, RECORD_BYTES, pushed_indices};
 
-use crate::flat::{Code, Port};
+use crate::flat::Code;
 use crate::interface::{BlockKind, Route, Slot};
 use crate::ir::{self, Stage};
 
@@ -59,12 +59,12 @@ impl StageLayout {
 /// The SPIR-V of one stage.
 pub fn write(code: &Code, layout: &StageLayout) -> Vec<u32> {
     // naga recurses into blocks with large frames.
-    let mut words = ir::with_stack(4 * (code.depth + 4), || compile(&body::write(code, layout)));
-    patch::apply(&mut words, 16 * layout.pushed_range().start);
-    if code.has_invariant_varyings {
-        words = patch::make_outputs_invariant(&words);
-    }
-    if code.outputs.contains_key(&Port::SampleMask) { patch::wrap_sample_mask(&words) } else { words }
+    let (words, variables) = ir::with_stack(4 * (code.depth + 4), || {
+        let (module, variables) = body::write(code, layout);
+        (compile(&module), variables)
+    });
+    let push_offset = RECORD_BYTES * layout.pushed_range().start;
+    finish::finish(&words, &finish::Interface { stage: layout.stage, variables, push_offset })
 }
 
 fn compile(module: &naga::Module) -> Vec<u32> {

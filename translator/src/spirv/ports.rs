@@ -1,94 +1,114 @@
-//! The entry point's arguments and result.
+//! Inputs and outputs. To naga each is a private variable, which the [finishing pass](super::finish) makes a port.
 
-use naga::{Binding, BuiltIn, Expression, FunctionArgument, FunctionResult, Sampling, Scalar, StructMember, TypeInner};
+use ::spirv::{BuiltIn, StorageClass};
+use naga::{AddressSpace, Expression, Handle, Statement, Type};
 use rustc_hash::FxHashMap;
 
+use super::finish::{Place, Variable};
 use super::function::Expr;
+use super::resources::global;
 use super::{FunctionWriter, StageLayout};
-use crate::flat::{Interpolation, Pin, Port};
+use crate::flat::{Code, Interpolation, Pin, Port};
+use crate::ir::Scalar;
 
-/// The arguments declared so far.
-#[derive(Default)]
-pub struct Inputs(FxHashMap<Port, Expr>);
+pub struct Ports<'a> {
+    layout: &'a StageLayout,
+    /// Varyings share locations, so that if one is invariant all are.
+    has_invariant_outputs: bool,
+    /// In the order of their declaration.
+    pub variables: Vec<Variable>,
+    /// The value of each input, and its type.
+    inputs: FxHashMap<Port, (Expr, Scalar)>,
+    /// A pointer to each output.
+    outputs: FxHashMap<Port, Expr>,
+    /// The writes that [`Self::flush`] has yet to store.
+    pending: Vec<(Pin, Expr)>,
+}
 
-impl Inputs {
-    pub fn read(&mut self, writer: &mut FunctionWriter, layout: &StageLayout, Pin { port, component }: Pin) -> Expr {
-        let (scalar, len) = match port {
-            Port::InstanceId => (Scalar::U32, 1),
-            Port::Corner => (Scalar::U32, 4),
-            Port::FrontFacing => (Scalar::BOOL, 1),
-            Port::StippleStart => (Scalar::F32, 1),
-            Port::PointCoord => (Scalar::F32, 2),
-            Port::Location(_, len, _) => (Scalar::F32, len.into()),
-            _ => (Scalar::F32, 4),
-        };
-        let whole = *self.0.entry(port).or_insert_with(|| argument(writer, binding(layout, port), scalar, len));
-        let value = if len > 1 { writer.component(whole, component) } else { whole };
-        if scalar == Scalar::U32 { writer.bitcast(value, Scalar::I32) } else { value }
+impl<'a> Ports<'a> {
+    /// Loads every input of `code`, at the start of the function, where all its uses can see it.
+    pub fn new(writer: &mut FunctionWriter, layout: &'a StageLayout, code: &Code) -> Self {
+        let (variables, inputs, outputs, pending) = Default::default();
+        let mut ports =
+            Self { layout, has_invariant_outputs: code.has_invariant_varyings, variables, inputs, outputs, pending };
+        code.inputs().for_each(|pin| _ = ports.load(writer, pin));
+        ports
     }
-}
 
-pub fn argument(writer: &mut FunctionWriter, binding: Binding, scalar: Scalar, len: usize) -> Expr {
-    let ty = writer.vector_type(scalar, len);
-    writer.function.arguments.push(FunctionArgument { name: None, ty, binding: Some(binding) });
-    writer.expr(Expression::FunctionArgument(writer.function.arguments.len() as u32 - 1))
-}
-
-/// Declares the result, and returns its value. A stage with no outputs has none.
-pub fn result(writer: &mut FunctionWriter, layout: &StageLayout, outputs: Vec<(Port, Vec<Expr>)>) -> Option<Expr> {
-    let (mut members, mut components) = (Vec::new(), Vec::new());
-    let mut span = 0;
-    for (port, floats) in outputs {
-        let len = floats.len();
-        let (ty, value) = if port == Port::ClipDistances {
-            let ty = writer.float_array_type(len);
-            (ty, writer.expr(Expression::Compose { ty, components: floats }))
-        } else if port == Port::SampleMask {
-            (writer.vector_type(Scalar::U32, 1), writer.bitcast(floats[0], Scalar::U32))
-        } else {
-            (writer.vector_type(Scalar::F32, len), writer.floats(floats))
-        };
-        members.push(StructMember { name: None, ty, binding: Some(binding(layout, port)), offset: span });
-        components.push(value);
-        span += 16 * len.div_ceil(4) as u32;
+    fn load(&mut self, writer: &mut FunctionWriter, Pin { port, scalar, .. }: Pin) -> (Expr, Scalar) {
+        if let Some(&known) = self.inputs.get(&port) {
+            return known;
+        }
+        let ty = writer.vector_type(scalar, input_len(port));
+        let pointer = self.declare(writer, port, StorageClass::Input, ty);
+        *self.inputs.entry(port).or_insert((writer.load(pointer), scalar))
     }
-    let ty = (span > 0).then(|| writer.ty(TypeInner::Struct { members, span }))?;
-    writer.function.result = Some(FunctionResult { ty, binding: None });
-    Some(writer.expr(Expression::Compose { ty, components }))
-}
 
-pub fn location(location: usize) -> Binding {
-    let location = location as u32;
-    Binding::Location { location, interpolation: None, sampling: None, blend_src: None, per_primitive: false }
-}
+    pub fn read(&mut self, writer: &mut FunctionWriter, pin: Pin) -> Expr {
+        let (whole, scalar) = self.load(writer, pin);
+        let value = if input_len(pin.port) > 1 { writer.component(whole, pin.component) } else { whole };
+        // Attributes of two types can be bound to one index.
+        if scalar == pin.scalar { value } else { writer.bitcast(value, pin.scalar) }
+    }
 
-fn binding(layout: &StageLayout, port: Port) -> Binding {
-    Binding::BuiltIn(match port {
-        Port::Attribute(slot) => return location(layout.rank(slot) as usize),
-        Port::Corner => return location(0),
-        Port::StippleStart => return location(1),
-        Port::FragData(buffer) => return location(buffer.into()),
-        Port::Location(location, _, interpolation) => return varying(location, interpolation),
-        Port::InstanceId => BuiltIn::InstanceIndex,
+    pub fn write(&mut self, pin: Pin, value: Expr) {
+        self.pending.push((pin, value));
+    }
+
+    /// Stores what has been written, each port in one piece.
+    pub fn flush(&mut self, writer: &mut FunctionWriter) {
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.sort_unstable_by_key(|&(pin, _)| pin);
+        for writes in pending.chunk_by(|(a, _), (b, _)| a.port == b.port) {
+            let (Pin { port, scalar, .. }, len) = (writes[0].0, writes.len());
+            let is_array = matches!(port, Port::ClipDistances | Port::SampleMask);
+            let ty = if is_array { writer.array_type(scalar, len) } else { writer.vector_type(scalar, len) };
+            let value = match writes {
+                &[(_, only)] if !is_array => only,
+                _ => writer.expr(Expression::Compose { ty, components: writes.iter().map(|it| it.1).collect() }),
+            };
+            let known = self.outputs.get(&port).copied();
+            let pointer = known.unwrap_or_else(|| self.declare(writer, port, StorageClass::Output, ty));
+            self.outputs.insert(port, pointer);
+            writer.statement(Statement::Store { pointer, value });
+        }
+    }
+
+    fn declare(&mut self, writer: &mut FunctionWriter, port: Port, class: StorageClass, ty: Handle<Type>) -> Expr {
         // Programs that draw in several passes count on equal depths, whatever computed them.
-        Port::Position => BuiltIn::Position { invariant: true },
-        Port::FragCoord => BuiltIn::Position { invariant: false },
-        Port::PointSize => BuiltIn::PointSize,
-        Port::ClipDistances => BuiltIn::ClipDistances,
-        Port::FrontFacing => BuiltIn::FrontFacing,
-        Port::PointCoord => BuiltIn::PointCoord,
-        Port::Depth => BuiltIn::FragDepth,
-        Port::SampleMask => BuiltIn::SampleMask,
-        _ => unreachable!("{port:?} does not reach Vulkan"),
-    })
+        let is_invariant = class == StorageClass::Output && (self.has_invariant_outputs || port == Port::Position);
+        self.variables.push(Variable { class, place: place(self.layout, port), is_invariant });
+        global(writer, AddressSpace::Private, None, ty)
+    }
 }
 
-fn varying(location: u8, interpolation: Interpolation) -> Binding {
-    let (interpolation, sampling) = match interpolation {
-        Interpolation::Smooth => (naga::Interpolation::Perspective, None),
-        Interpolation::Centroid => (naga::Interpolation::Perspective, Some(Sampling::Centroid)),
-        Interpolation::Flat => (naga::Interpolation::Flat, None),
-    };
-    let (location, interpolation) = (location.into(), Some(interpolation));
-    Binding::Location { location, interpolation, sampling, blend_src: None, per_primitive: false }
+fn input_len(port: Port) -> usize {
+    match port {
+        Port::InstanceId | Port::FrontFacing | Port::StippleStart => 1,
+        Port::PointCoord => 2,
+        Port::Location(_, len, _) => len.into(),
+        _ => 4,
+    }
+}
+
+fn place(layout: &StageLayout, port: Port) -> Place {
+    let location = |location| Place::Location(location, Interpolation::Smooth);
+    match port {
+        Port::Attribute(slot) => location(layout.rank(slot)),
+        Port::BlockIndices => location(layout.inputs.count_ones()),
+        Port::Corner => location(0),
+        Port::StippleStart => location(1),
+        Port::FragData(buffer) => location(buffer.into()),
+        Port::Location(location, _, interpolation) => Place::Location(location.into(), interpolation),
+        Port::InstanceId => Place::BuiltIn(BuiltIn::InstanceIndex),
+        Port::Position => Place::BuiltIn(BuiltIn::Position),
+        Port::FragCoord => Place::BuiltIn(BuiltIn::FragCoord),
+        Port::PointSize => Place::BuiltIn(BuiltIn::PointSize),
+        Port::ClipDistances => Place::BuiltIn(BuiltIn::ClipDistance),
+        Port::FrontFacing => Place::BuiltIn(BuiltIn::FrontFacing),
+        Port::PointCoord => Place::BuiltIn(BuiltIn::PointCoord),
+        Port::Depth => Place::BuiltIn(BuiltIn::FragDepth),
+        Port::SampleMask => Place::BuiltIn(BuiltIn::SampleMask),
+        _ => unreachable!("{port:?} does not reach Vulkan"),
+    }
 }

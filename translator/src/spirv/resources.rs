@@ -4,7 +4,7 @@ use naga::{
     AddressSpace, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, ResourceBinding, Span, Statement,
     Type, TypeInner,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::FunctionWriter;
 use super::function::{Expr, naga_scalar};
@@ -30,7 +30,7 @@ pub struct Texture {
 impl Texture {
     pub fn new(
         writer: &mut FunctionWriter,
-        SamplerBinding { target, shadow, .. }: SamplerBinding,
+        SamplerBinding { target, shadow, scalar, .. }: SamplerBinding,
         binding: u8,
     ) -> Self {
         let dim = match target {
@@ -40,7 +40,7 @@ impl Texture {
         };
         let class = match shadow {
             true => ImageClass::Depth { multi: false },
-            false => ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false },
+            false => ImageClass::Sampled { kind: naga_scalar(scalar).kind, multi: false },
         };
         let types =
             [TypeInner::Image { dim, arrayed: target.is_array(), class }, TypeInner::Sampler { comparison: shadow }];
@@ -52,11 +52,11 @@ impl Texture {
     }
 }
 
-/// A variable that is indexed at run time is an array of floats, whatever its cells hold. Any other cell stands alone.
+/// A variable that is indexed at run time is an array. Any other cell stands alone.
 pub struct Variables<'a> {
     code: &'a Code,
-    /// The first cell of each variable that is indexed.
-    indexed: FxHashSet<u32>,
+    /// The type of each array's elements, by its first cell.
+    arrays: FxHashMap<u32, Scalar>,
     /// By cell, or by first cell for an array.
     pointers: FxHashMap<u32, Expr>,
 }
@@ -69,55 +69,63 @@ impl<'a> Variables<'a> {
             }
             _ => None,
         });
-        Self { code, indexed: indexed.collect(), pointers: FxHashMap::default() }
+        let mut arrays = FxHashMap::default();
+        indexed.for_each(|first| {
+            _ = arrays.entry(first).or_insert_with(|| element_type(&code.cells[code.variable(first)]))
+        });
+        Self { code, arrays, pointers: FxHashMap::default() }
     }
 
     pub fn load(&mut self, writer: &mut FunctionWriter, cell: u32, index: Option<Expr>) -> Expr {
-        let (pointer, disguised) = self.pointer(writer, cell, index);
+        let (pointer, stored) = self.pointer(writer, cell, index);
         let value = writer.load(pointer);
-        match disguised {
-            Some(Scalar::Int) => writer.bitcast(value, naga::Scalar::I32),
-            Some(Scalar::Bool) => writer.expr(Expression::As { expr: value, target: naga::Scalar::BOOL }),
-            _ => value,
-        }
+        recast(writer, value, stored, self.code.cells[cell as usize].scalar)
     }
 
     pub fn store(&mut self, writer: &mut FunctionWriter, cell: u32, index: Option<Expr>, value: Expr) {
-        let (pointer, disguised) = self.pointer(writer, cell, index);
-        let value = match disguised {
-            Some(Scalar::Int) => writer.bitcast(value, naga::Scalar::F32),
-            Some(Scalar::Bool) => writer.expr(Expression::As { expr: value, target: naga::Scalar::F32 }),
-            _ => value,
-        };
+        let (pointer, stored) = self.pointer(writer, cell, index);
+        let value = recast(writer, value, self.code.cells[cell as usize].scalar, stored);
         writer.statement(Statement::Store { pointer, value });
     }
 
-    /// Also returns the cell's type if it is in an array.
-    fn pointer(&mut self, writer: &mut FunctionWriter, cell: u32, index: Option<Expr>) -> (Expr, Option<Scalar>) {
+    /// Also returns the type that it points to.
+    fn pointer(&mut self, writer: &mut FunctionWriter, cell: u32, index: Option<Expr>) -> (Expr, Scalar) {
         let Cell { scalar, initial, first, .. } = self.code.cells[cell as usize];
-        if !self.indexed.contains(&first) {
+        let Some(&element) = self.arrays.get(&first) else {
             let declare = || {
-                let (ty, init) = (writer.vector_type(naga_scalar(scalar), 1), writer.literal(scalar, initial));
+                let (ty, init) = (writer.vector_type(scalar, 1), writer.literal(scalar, initial));
                 writer.variable(ty, Some(init))
             };
-            return (*self.pointers.entry(cell).or_insert_with(declare), None);
-        }
-        let base =
-            *self.pointers.entry(first).or_insert_with(|| array(writer, &self.code.cells[self.code.variable(cell)]));
+            return (*self.pointers.entry(cell).or_insert_with(declare), scalar);
+        };
+        let cells = &self.code.cells[self.code.variable(cell)];
+        let base = *self.pointers.entry(first).or_insert_with(|| array(writer, element, cells));
         let pointer = match index.map(|index| writer.displaced(index, cell - first, None)) {
             Some(index) => writer.expr(Expression::Access { base, index }),
             None => writer.component(base, cell - first),
         };
-        (pointer, Some(scalar))
+        (pointer, element)
     }
 }
 
-fn array(writer: &mut FunctionWriter, cells: &[Cell]) -> Expr {
-    let ty = writer.float_array_type(cells.len());
+/// Booleans, and structures of unlike members, are kept as integers, whose bits no device changes.
+fn element_type(cells: &[Cell]) -> Scalar {
+    let first = cells[0].scalar;
+    if first != Scalar::Bool && cells.iter().all(|cell| cell.scalar == first) { first } else { Scalar::Int }
+}
+
+fn recast(writer: &mut FunctionWriter, value: Expr, from: Scalar, to: Scalar) -> Expr {
+    match (from, to) {
+        _ if from == to => value,
+        (Scalar::Bool, _) | (_, Scalar::Bool) => writer.convert(value, to),
+        _ => writer.bitcast(value, to),
+    }
+}
+
+fn array(writer: &mut FunctionWriter, element: Scalar, cells: &[Cell]) -> Expr {
+    let ty = writer.array_type(element, cells.len());
     let init = cells.iter().any(|cell| cell.initial != 0).then(|| {
-        let bits =
-            |cell: &Cell| if cell.scalar == Scalar::Bool { (cell.initial as f32).to_bits() } else { cell.initial };
-        let components = cells.iter().map(|cell| writer.literal(Scalar::Float, bits(cell))).collect();
+        let components = cells.iter().map(|cell| writer.literal(element, cell.initial)).collect();
         writer.expr(Expression::Compose { ty, components })
     });
     writer.variable(ty, init)

@@ -14,8 +14,8 @@ use crate::ir::Scalar;
 use crate::ir::scalar::{Alu, Op};
 use crate::stage::StageCode;
 
-/// The results hold `FragData` for each draw buffer that is written, and perhaps `Depth` and `SampleMask`.
-pub fn process_fragment(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, varyings: &Varyings) -> Outputs {
+/// Writes `FragData` for each draw buffer that gets a colour, and perhaps `Depth` and `SampleMask`.
+pub fn process_fragment(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, varyings: &Varyings) {
     let pixel = (key.pixels != PixelSource::Off).then(|| {
         let texel = varyings.vector(builder, Port::Attribute(Slot::IMAGE_COORD));
         look_up_pixel(builder, SamplerUnit::PixelImage, texel)
@@ -31,24 +31,30 @@ pub fn process_fragment(builder: &mut Builder, stage: Option<&StageCode>, key: &
     if let Some(depth) = results.remove(&Port::Depth).map(|depth| depth[0]).or(depth) {
         outputs.insert(Port::Depth, fragment.clamp_depth(depth));
     }
+    // Nothing that follows applies to a colour of integers.
+    let is_integer = |_: &Port, terms: &mut Terms| !fragment.builder.code().are_floats(terms);
+    let integers: Outputs = outputs.extract_if(.., is_integer).collect();
     let alpha = outputs.get(&Port::FragData(0)).map_or(Term::ONE, |color| color[3]);
-    fragment.test_alpha(alpha);
+    if !integers.contains_key(&Port::FragData(0)) {
+        fragment.test_alpha(alpha);
+    }
     if key.raster.alpha_to_one {
         replace_alpha(fragment.builder, alpha, key.raster.coverage_samples, &mut outputs);
     }
-    outputs.retain(|port, _| !matches!(*port, Port::FragData(n) if has_bit(key.raster.absent_draw_buffers, n.into())));
     fragment.apply_masks();
     if key.raster.logic_op != 0 {
         super::logic_op::apply(fragment.builder, key.raster.logic_op, &mut outputs);
     }
+    outputs.extend(integers);
+    outputs.retain(|port, _| !matches!(*port, Port::FragData(n) if has_bit(key.raster.absent_draw_buffers, n.into())));
     // Discarding once, at the end, leaves every lookup its derivatives.
     fragment.builder.discard_if(fragment.discarded);
-    outputs
+    fragment.builder.write_outputs(&outputs);
 }
 
 /// The window depth of a fragment that the near and far planes have not clipped.
 fn unclipped_depth(builder: &mut Builder, key: &Key, varyings: &Varyings) -> Term {
-    let (z, inverse_w) = (varyings.input(builder, Port::Position.pin(2)), builder.input(Port::FragCoord.pin(3)));
+    let (z, inverse_w) = (varyings.input(builder, Port::UnclippedDepth.pin(0)), builder.input(Port::FragCoord.pin(3)));
     let range = builder.read(Value::DepthRange);
     let depth = call(builder, "windowDepth", &[&[z], &[inverse_w], &range])[0];
     if !key.raster.offset_depth {
@@ -114,6 +120,9 @@ impl Fragment<'_> {
         let coverage = self.coverage();
         let finish = |buffer| {
             let mut color = results.get(&Port::FragData(buffer)).or(results.get(&Port::FragColor))?.clone();
+            if !self.builder.code().are_floats(&color) {
+                return Some((Port::FragData(buffer), color));
+            }
             // Otherwise writing it clamps it.
             let is_used_first = raster.float_target || fog != FogMode::Off || coverage != Term::ONE;
             if is_used_first && !raster.unclamped_fragment_color {
@@ -169,7 +178,7 @@ impl Fragment<'_> {
         let [index, area] = [0, 1].map(|cell| builder.load(cells.start + cell));
         let is_past = builder.apply(Op::IntLessEqual, &[end, index]);
         builder.break_if(is_past);
-        let edge: [Term; 4] = builder.floats(record(index));
+        let edge: [Term; 4] = builder.components(record(index, Scalar::Float));
         let swept = call(builder, "sweptArea", &[&edge, &centre])[0];
         let next = [builder.apply(Op::IntAdd, &[index, Term::int(1)]), builder.apply(Op::Add, &[area, swept])];
         builder.store_all(cells.clone(), &next);
@@ -271,8 +280,7 @@ impl Fragment<'_> {
         let builder = &mut *self.builder;
         let table = builder.table(Table::from_iter([Value::PolygonStipple]));
         let index = Some(builder.apply(Op::IntShiftRight, &[y, Term::int(2)]));
-        let four_rows = builder.pure(Node::Read { table, row: 0, index });
-        let rows = [0, 1, 2, 3].map(|lane| builder.pure(Node::Component(four_rows, lane, Scalar::Int)));
+        let rows: [Term; 4] = builder.components(Node::Read { table, row: 0, index, scalar: Scalar::Int });
         let lane = builder.apply(Op::IntAnd, &[y, Term::int(3)]);
         builder.pick(Scalar::Int, &rows, lane)
     }

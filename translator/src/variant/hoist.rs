@@ -3,9 +3,9 @@
 //! For uniforms, that lets draws merge across a change in them. It makes every vertex dearer, so only variants with
 //! per-vertex records do it; the others just plan the same blocks. Where fragments read records slowly, all do it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::flat::{Builder, Code, Interpolation, Node, Pin, Port, Table, Term, block_kind};
+use crate::flat::{Builder, Code, Interpolation, Node, Port, Table, Term, block_kind};
 use crate::interface::{BlockKind, Scalar, Value};
 
 const MAX_HOISTED_FLOATS: usize = 24;
@@ -40,11 +40,14 @@ fn room(fragment: &Code) -> usize {
 
 fn apply(vertex: &mut Builder, mut fragment: Code, is_chosen: fn(&Table) -> bool) -> Code {
     let floats: Vec<_> = reads(&fragment, is_chosen).filter_map(|(at, float)| Some((at, float?))).collect();
-    for (at, (table, row, component)) in floats {
-        let table = vertex.table(fragment.tables[table as usize].clone());
-        let vector = vertex.floats::<4>(Node::Read { table, row, index: None });
-        let Term::Node(source) = vector[usize::from(component)] else { unreachable!("records are not constant") };
-        fragment.nodes[at] = Node::Input(Pin { port: Port::Unplaced(Interpolation::Flat), component: source });
+    let mut written = BTreeMap::new();
+    for (at, float @ (table, row, lane)) in floats {
+        let component = *written.entry(float).or_insert_with(|| {
+            let table = vertex.table(fragment.tables[table as usize].clone());
+            let vector = vertex.components::<4>(Node::Read { table, row, index: None, scalar: Scalar::Float });
+            vertex.output(Port::Hoisted, vertex.code().nodes.len(), vector[usize::from(lane)])
+        });
+        fragment.nodes[at] = Node::Input(Port::Unplaced(Interpolation::Flat).pin(component as usize));
     }
     fragment.prune()
 }
@@ -71,8 +74,8 @@ fn is_shared(table: &Table) -> bool {
 /// Each node that reads a chosen table, with its table, row and component if it is a float in a known place.
 fn reads(fragment: &Code, is_chosen: fn(&Table) -> bool) -> impl Iterator<Item = (usize, Option<(u32, u32, u8)>)> {
     fragment.nodes.iter().enumerate().filter_map(move |(at, &node)| {
-        let Node::Component(Term::Node(vector), component, scalar) = node else { return None };
-        let Node::Read { table, row, index } = fragment.nodes[vector as usize] else { return None };
+        let Node::Component(Term::Node(vector), component) = node else { return None };
+        let Node::Read { table, row, index, scalar } = fragment.nodes[vector as usize] else { return None };
         let float = (index.is_none() && scalar == Scalar::Float).then_some((table, row, component));
         is_chosen(&fragment.tables[table as usize]).then_some((at, float))
     })

@@ -1,15 +1,18 @@
-//! Builds a variant: joins two stages and the fixed operations around them, as a key says.
+//! Builds a variant: joins the stages and the fixed operations around them, as a key says.
 //!
-//! The vertex stage is written first, so that the fragment stage sees which varyings are constant, and pruned last,
-//! so that it computes only the varyings that are read. This folder calls `fixed`, `flat`, `placement` and `spirv`.
+//! Stages are written first to last, so that each sees which of its varyings are constant, and pruned last to first, so
+//! that each computes only the varyings that are read. This folder calls `fixed`, `flat`, `placement` and `spirv`.
 
 mod borders;
 mod fragment;
 mod hoist;
 mod logic_op;
 mod piece;
+mod rasterizer;
 mod routes;
 mod sampling;
+#[cfg(test)]
+mod tests;
 mod varyings;
 mod vertex;
 
@@ -18,14 +21,14 @@ use std::mem::take;
 use varyings::Varyings;
 pub use vertex::{Source, process_vertex};
 
-use crate::flat::{Builder, Code, Outputs, Port, Term};
+use crate::flat::{Builder, Code, Pin, Port};
 use crate::interface::{
-    Key, Observed, PerStage, PieceShape, ResourceLayout, SamplerBinding, Signature, Slot, Stage, Value,
+    Key, Observed, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar, Signature, Slot, Stage, Value,
 };
 use crate::placement::Placement;
+use crate::spirv;
 use crate::spirv::StageLayout;
 use crate::stage::StageCode;
-use crate::{fixed, spirv};
 
 /// A variant's shaders as flat code.
 #[derive(Debug)]
@@ -43,23 +46,25 @@ impl VariantCode {
 
 /// Makes the variant for drawing with `stages` under `key`. A missing vertex or fragment stage is fixed function.
 pub fn specialize(stages: PerStage<Option<&StageCode>>, key: &Key) -> (Signature, VariantCode) {
-    let Joined { codes, unpruned_samplers, hoists_uniforms, observes } = join(stages, key);
+    let Joined { mut codes, unpruned_samplers, hoists_uniforms, observes } = join(stages, key);
     let mut samplers = Vec::new();
     let mut placements = codes.each_ref().map(Placement::new);
     let mut textures = PerStage::from_fn(|stage| {
         number_textures(&codes[stage], &unpruned_samplers[stage], &mut placements[stage], &mut samplers)
     });
-    let color_bit = |port: &Port| if let Port::FragData(buffer) = port { 1 << buffer } else { 0 };
+    let color_bit = |pin: Pin| if let Port::FragData(buffer) = pin.port { 1 << buffer } else { 0 };
     let layout = ResourceLayout {
         routes: routes::choose(&codes, &placements, key),
         textures: samplers.len(),
         sampled: textures.each_ref().map(|textures| textures.iter().fold(0, |set, texture| set | 1 << texture)),
-        written_colors: codes[Stage::Fragment].outputs.keys().map(color_bit).sum(),
+        written_colors: codes[Stage::Fragment].outputs().map(color_bit).fold(0, |set, bit| set | bit),
     };
     let inputs = codes[Stage::Vertex].slots();
-    let varyings = codes[Stage::Vertex].outputs.values().map(|floats| floats.len().next_multiple_of(4)).sum();
+    let mut scalars = [Scalar::Float; Slot::COUNT];
+    codes[Stage::Vertex].attributes().for_each(|(slot, scalar)| scalars[slot.index()] = scalar);
+    let varyings =
+        codes.iter().rfind(|(stage, _)| stage.precedes_rasterization()).map_or(0, |(_, code)| varyings::count(code));
 
-    let mut codes = codes;
     let code = PerStage::from_fn(|stage| {
         let stage_layout = StageLayout {
             stage,
@@ -73,8 +78,12 @@ pub fn specialize(stages: PerStage<Option<&StageCode>>, key: &Key) -> (Signature
         };
         (take(&mut codes[stage]), stage_layout)
     });
+    let input_scalars = Slot::each(inputs).map(|slot| scalars[slot.index()]).collect();
     let (inputs, blocks) = (Slot::each(inputs).collect(), placements.map(|placement| placement.blocks));
-    (Signature { inputs, samplers, varyings, blocks, layout, hoists_uniforms, observes }, VariantCode(code))
+    (
+        Signature { inputs, input_scalars, samplers, varyings, blocks, layout, hoists_uniforms, observes },
+        VariantCode(code),
+    )
 }
 
 /// The stages, with their varyings in place.
@@ -87,59 +96,39 @@ struct Joined {
 }
 
 fn join(stages: PerStage<Option<&StageCode>>, key: &Key) -> Joined {
-    let (vertex, fragment) = (stages[Stage::Vertex], stages[Stage::Fragment]);
-    let [mut vertex_builder, mut fragment_builder] = [Builder::default(), Builder::default()];
-    let results = match key.piece.shape {
-        PieceShape::Off => process_vertex(&mut vertex_builder, vertex, key, Source::Inputs),
-        _ => piece::process_corner(&mut vertex_builder, vertex, key),
+    // The producer is the last stage before rasterization.
+    let (last, mut producer, mut consumer) = (Stage::Vertex, Builder::default(), Builder::default());
+    let vertex = match key.piece.shape {
+        PieceShape::Off => process_vertex(&mut producer, stages[last], key, Source::Inputs),
+        _ => piece::process_corner(&mut producer, stages[last], key),
     };
-    let varyings = Varyings::new(vertex_builder.code(), &results, key);
-    let colors = fragment::process_fragment(&mut fragment_builder, fragment, key, &varyings);
-    let [vertex_samplers, fragment_samplers] =
-        [&vertex_builder, &fragment_builder].map(|it| it.code().samplers.clone());
+    rasterizer::write_vertex(&mut producer, key, vertex);
 
-    let mut fragment_code = fragment_builder.finish(colors);
+    let varyings = Varyings::new(producer.code(), key);
+    fragment::process_fragment(&mut consumer, stages[Stage::Fragment], key, &varyings);
+    let samplers = |builder: &Builder| builder.code().samplers.clone();
+    let unpruned_samplers = [(last, samplers(&producer)), (Stage::Fragment, samplers(&consumer))].into();
+    let mut fragment = consumer.finish();
     let mut observes = Observed::empty();
-    observes.set(Observed::FLAT_VARYINGS, varyings.depends_on_provoking_vertex(&fragment_code));
-    if key.slow_fragment_records {
-        fragment_code = hoist::everything(&mut vertex_builder, fragment_code);
-    }
-    let hoisted = hoist::tables(&fragment_code);
-    if key.per_vertex_records && !hoisted.is_empty() {
-        fragment_code = hoist::uniforms(&mut vertex_builder, fragment_code);
-    }
-    let mut outputs = varyings::pack(&mut fragment_code);
-    add_built_in_outputs(&mut vertex_builder, key, results, &mut outputs);
-    let mut vertex_code = vertex_builder.finish(outputs);
-    [&mut vertex_code, &mut fragment_code].into_iter().for_each(|code| hoist::reserve(code, &hoisted));
+    observes.set(Observed::FLAT_VARYINGS, varyings.depends_on_provoking_vertex(&fragment));
 
-    let is_instance_input = key.raster.instance_is_input && vertex_code.slots() & Slot::INSTANCE.bit() != 0;
-    observes
-        .set(Observed::INSTANCE_ID, is_instance_input || vertex_code.inputs().any(|pin| pin.port == Port::InstanceId));
-    Joined {
-        codes: [(Stage::Vertex, vertex_code), (Stage::Fragment, fragment_code)].into(),
-        unpruned_samplers: [(Stage::Vertex, vertex_samplers), (Stage::Fragment, fragment_samplers)].into(),
-        hoists_uniforms: !hoisted.is_empty(),
-        observes,
+    if key.slow_fragment_records {
+        fragment = hoist::everything(&mut producer, fragment);
     }
+    let hoisted = hoist::tables(&fragment);
+    if key.per_vertex_records && !hoisted.is_empty() {
+        fragment = hoist::uniforms(&mut producer, fragment);
+    }
+    let producer = varyings::pack(producer.into_code(), &mut fragment, |port| rasterizer::is_read_by_device(key, port));
+    let mut codes = PerStage::from([(last, producer), (Stage::Fragment, fragment)]);
+    codes.values_mut().for_each(|code| hoist::reserve(code, &hoisted));
+    observes.set(Observed::INSTANCE_ID, reads_instance(&codes[Stage::Vertex], key));
+    Joined { codes, unpruned_samplers, hoists_uniforms: !hoisted.is_empty(), observes }
 }
 
-fn add_built_in_outputs(builder: &mut Builder, key: &Key, mut results: Outputs, outputs: &mut Outputs) {
-    let mut position = results[&Port::Position].clone();
-    if key.raster.clamp_depth {
-        // Halfway between the near and the far plane, so that neither clips.
-        position[2] = Term::ZERO;
-    }
-    if !key.gl_clip_space {
-        position = fixed::call(builder, "vulkanPosition", &[&position]);
-    }
-    outputs.insert(Port::Position, position);
-    if key.piece.shape != PieceShape::PointQuad {
-        outputs.extend(results.remove_entry(&Port::PointSize));
-    }
-    if !key.raster.clip_by_discard {
-        outputs.extend(results.remove_entry(&Port::ClipDistances));
-    }
+fn reads_instance(vertex: &Code, key: &Key) -> bool {
+    let is_input = key.raster.instance_is_input && vertex.slots() & Slot::INSTANCE.bit() != 0;
+    is_input || vertex.inputs().any(|pin| pin.port == Port::InstanceId)
 }
 
 /// Adds a stage's samplers to those that are `bound`, and returns the place of each there. Its values get those numbers.

@@ -2,7 +2,8 @@
 
 use smallvec::smallvec;
 
-use super::vertex::{Source, place_point, process_vertex};
+use super::rasterizer::place_point;
+use super::vertex::{Source, process_vertex};
 use crate::fixed::call;
 use crate::flat::{Builder, Node, Outputs, Port, Term, Terms};
 use crate::interface::{Key, PieceKey, PieceShape, Slot, Value};
@@ -14,7 +15,10 @@ use crate::stage::StageCode;
 /// from Vulkan in `FrontFacing`, `PointCoord` and `LineCoord`.
 pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Key) -> Outputs {
     let piece = &key.piece;
-    let [a, b, c, last] = std::array::from_fn(|i| builder.input(Port::Corner.pin(i)));
+    let [a, b, c, last] = std::array::from_fn(|i| {
+        let unsigned = builder.input(Port::Corner.pin(i));
+        builder.apply(Op::UintToInt, &[unsigned])
+    });
     let provoking = builder.apply(Op::IntAnd, &[last, Term::int((1 << PieceKey::CORNER_SHIFT) - 1)]);
     let corner = [0, 1].map(|bit| {
         let bit = builder.apply(Op::IntAnd, &[last, Term::int(1 << (PieceKey::CORNER_SHIFT + bit))]);
@@ -30,11 +34,7 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     let process = |builder: &mut Builder, vertex| process_vertex(builder, stage, key, Source::Buffer(vertex));
     let has_one_vertex = !is_line && !piece.polygon;
     let [mut outputs, others] = if piece.clipped {
-        let indices = builder.pure(record(a));
-        let vertices = [0, 1, 2, 3].map(|lane| {
-            let vertex = builder.pure(Node::Component(indices, lane, Scalar::Int));
-            process(builder, vertex)
-        });
+        let vertices = builder.components(record(a, Scalar::Int)).map(|vertex| process(builder, vertex));
         let [a, b] = [1, 2].map(|row| builder.apply(Op::IntAdd, &[a, Term::int(row)]));
         own_and_other(builder, a, b).map(|weights| blend(builder, &vertices, weights))
     } else if has_one_vertex {
@@ -52,9 +52,11 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     if piece.shape == PieceShape::LineQuad {
         stop_at_eye(builder, &mut outputs, &others);
     }
-    if key.raster.flat_shading && (!has_one_vertex || piece.shape == PieceShape::Triangle) {
-        let is_color = |(port, _): &(Port, Terms)| matches!(port, Port::Color(_) | Port::SecondaryColor(_));
-        outputs.extend(process(builder, provoking).into_iter().filter(is_color));
+    if !has_one_vertex || piece.shape == PieceShape::Triangle {
+        let flat = flat_ports(builder, key, &outputs);
+        if !flat.is_empty() {
+            outputs.extend(process(builder, provoking).into_iter().filter(|(port, _)| flat.contains(port)));
+        }
     }
     let corner = corner.map(|bit| builder.select(bit, Term::ONE, Term::ZERO));
     let viewport = builder.read(Value::Viewport);
@@ -81,19 +83,28 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     shape.outputs
 }
 
+/// Those among `outputs` that a whole primitive takes from its provoking vertex.
+fn flat_ports(builder: &Builder, key: &Key, outputs: &Outputs) -> Vec<Port> {
+    let is_flat = |(port, terms): &(&Port, &Terms)| match port {
+        Port::Color(_) | Port::SecondaryColor(_) => key.raster.flat_shading,
+        _ => !builder.code().are_floats(terms),
+    };
+    outputs.iter().filter(is_flat).map(|(&port, _)| port).collect()
+}
+
 /// The `vec4` at an index of the record buffer, which is where a vertex that started there would have its position.
-pub fn record(index: Term) -> Node {
-    Node::Fetch { vertex: index, slot: Slot::POSITION }
+pub fn record(index: Term, scalar: Scalar) -> Node {
+    Node::Fetch { vertex: index, slot: Slot::POSITION, scalar }
 }
 
 /// The results at a place between four vertices, whose weights are at the index `weights`.
 fn blend(builder: &mut Builder, vertices: &[Outputs; 4], weights: Term) -> Outputs {
-    let weights: [Term; 4] = builder.floats(record(weights));
+    let weights: [Term; 4] = builder.components(record(weights, Scalar::Float));
     let mut blended = vertices[0].clone();
     for (port, terms) in &mut blended {
         for (component, term) in terms.iter_mut().enumerate() {
             let values = vertices.each_ref().map(|vertex| vertex[port][component]);
-            if values != [*term; 4] {
+            if values != [*term; 4] && builder.code().are_floats(&values) {
                 *term = call(builder, "weighted", &[&values, &weights])[0];
             }
         }
@@ -107,8 +118,10 @@ fn stop_at_eye(builder: &mut Builder, own: &mut Outputs, other: &Outputs) {
     let share = call(builder, "shareBehindEye", &[&own[&Port::Position], &other[&Port::Position]])[0];
     let is_behind = builder.apply(Op::Less, &[Term::ZERO, share]);
     for (from, &to) in own.values_mut().flatten().zip(other.values().flatten()).filter(|(from, to)| **from != **to) {
-        let moved = builder.apply(Op::Mix, &[*from, to, share]);
-        *from = builder.select(is_behind, moved, *from);
+        if builder.code().are_floats(&[to]) {
+            let moved = builder.apply(Op::Mix, &[*from, to, share]);
+            *from = builder.select(is_behind, moved, *from);
+        }
     }
 }
 

@@ -6,14 +6,15 @@ use crate::flat::{Builder, Level, Node, Term, Terms};
 use crate::interface::{
     Border, DepthChannel, Key, SamplerBinding, SamplerKey, SamplerUnit, ShaderWrap, Stage, TextureTarget,
 };
-use crate::ir::Sampler;
 use crate::ir::scalar::{Alu, Op};
+use crate::ir::{Sampler, Scalar};
 use crate::stage::StageCode;
 
 /// A lookup as OpenGL defines it.
 struct Lookup {
     unit: SamplerUnit,
     target: TextureTarget,
+    scalar: Scalar,
     key: SamplerKey,
     /// The axes, then the layer. It may have components to spare.
     coordinate: Terms,
@@ -24,7 +25,7 @@ struct Lookup {
 /// Carries out a [`Node::Sample`] of a stage whose samplers have these keys.
 pub fn look_up_for(builder: &mut Builder, stage: &StageCode, key: &Key, keys: &[SamplerKey], node: Node) -> [Term; 4] {
     let Node::Sample { sampler, coordinate, reference, level } = node else { unreachable!("{node:?} is no lookup") };
-    let SamplerBinding { target, unit, .. } = stage.samplers()[usize::from(sampler)];
+    let SamplerBinding { target, scalar, unit, .. } = stage.samplers()[usize::from(sampler)];
     let coordinate = builder.unpack(coordinate);
     let (target, key) = match unit {
         SamplerUnit::Fixed(unit) if stage.follows_fixed_units => {
@@ -32,7 +33,7 @@ pub fn look_up_for(builder: &mut Builder, stage: &StageCode, key: &Key, keys: &[
         }
         _ => (target, keys[usize::from(sampler)]),
     };
-    Lookup { unit, target, key, coordinate, reference, level }.run(builder)
+    Lookup { unit, target, scalar, key, coordinate, reference, level }.run(builder)
 }
 
 /// Samples the texture that is enabled on a fixed-function unit.
@@ -45,14 +46,14 @@ pub fn look_up_unit(builder: &mut Builder, key: &Key, unit: usize, coordinate: [
     let component = Sampler { dimension: target, shadow: true }.reference_component();
     let reference = can_compare.then(|| coordinate[usize::from(component)]);
     let (key, unit) = (key.samplers[Stage::Fragment][unit], SamplerUnit::Fixed(unit as u8));
-    Lookup { unit, target, key, coordinate, reference, level: Level::Implicit }.run(builder)
+    Lookup { unit, target, scalar: Scalar::Float, key, coordinate, reference, level: Level::Implicit }.run(builder)
 }
 
 /// A texel of one of the images that belong to no unit. The place is in pixels for the destination alone.
 pub fn look_up_pixel(builder: &mut Builder, unit: SamplerUnit, place: [Term; 4]) -> [Term; 4] {
     let (key, level) = (SamplerKey::default(), Level::Exact(Term::ZERO));
     let target = if unit == SamplerUnit::Destination { TextureTarget::Rectangle } else { TextureTarget::D2 };
-    Lookup { unit, target, key, coordinate: place.into(), reference: None, level }.run(builder)
+    Lookup { unit, target, scalar: Scalar::Float, key, coordinate: place.into(), reference: None, level }.run(builder)
 }
 
 fn divide(builder: &mut Builder, terms: &mut [Term], divisors: &[Term]) {
@@ -75,13 +76,18 @@ impl Lookup {
     }
 
     fn sampler(&self, builder: &mut Builder) -> u16 {
-        builder.sampler(SamplerBinding { target: self.target, shadow: self.compares(), unit: self.unit })
+        builder.sampler(SamplerBinding {
+            target: self.target,
+            shadow: self.compares(),
+            scalar: self.scalar,
+            unit: self.unit,
+        })
     }
 
     /// Only as many components as the image has axes may be used.
     fn size(&self, builder: &mut Builder) -> [Term; 3] {
         let sampler = self.sampler(builder);
-        builder.floats(Node::Size { sampler })
+        builder.components(Node::Size { sampler })
     }
 
     fn run(mut self, builder: &mut Builder) -> [Term; 4] {
@@ -92,6 +98,8 @@ impl Lookup {
             self.target = self.key.bound_target(self.target);
         }
         let texel = match self.key.border {
+            // Integers are never filtered, so no border is blended in.
+            _ if self.scalar != Scalar::Float => self.sample(builder, self.coordinate.clone(), self.level),
             Border::Texels => self.sample_sheet(builder),
             Border::Color => self.sample_with_border_color(builder),
             _ if self.key.wrap.contains(&ShaderWrap::Clamp) => self.sample_clamped(builder),
@@ -118,7 +126,7 @@ impl Lookup {
         let sampler = self.sampler(builder);
         let coordinate = self.widen(builder, coordinate, Term::float(0.5));
         let (reference, level) = (self.clamped_reference(builder), self.vulkan_level(builder, level));
-        builder.floats(Node::Sample { sampler, coordinate, reference, level })
+        builder.components(Node::Sample { sampler, coordinate, reference, level })
     }
 
     fn clamped_reference(&self, builder: &mut Builder) -> Option<Term> {

@@ -1,41 +1,74 @@
-//! What the fragment stage gets from the vertex stage and the rasterizer.
+//! What a stage gets from the stage before it, the *producer*, and from the rasterizer.
 
 use std::collections::BTreeSet;
 
+use smallvec::SmallVec;
+
 use crate::fixed::has_bit;
-use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term};
-use crate::interface::{Face, Key, Value};
+use crate::flat::{Builder, Code, Interpolation, Node, Pin, Port, Term};
+use crate::interface::{Face, Key, Scalar, Value};
 use crate::ir::scalar::{Alu, Op};
 
-/// The vertex stage's results, as inputs of the fragment stage.
+/// The producer's outputs, as inputs of the fragment stage.
 pub struct Varyings<'a> {
-    vertex: &'a Code,
-    results: &'a Outputs,
+    producer: &'a Code,
     key: &'a Key,
-    /// For each node of the vertex stage, whether it is the same for every vertex of a draw.
+    /// By pin, and then in the order of the code. A producer of several vertices writes a pin once for each.
+    writes: Vec<Write>,
+    /// For each node of the producer, whether it is the same for every vertex of a draw.
     is_uniform: Vec<bool>,
 }
 
+/// One [`Node::Output`].
+struct Write {
+    name: Name,
+    at: u32,
+    value: Term,
+}
+
+/// A pin of any type.
+type Name = (Port, u32);
+
+fn name(pin: Pin) -> Name {
+    (pin.port, pin.component)
+}
+
 impl<'a> Varyings<'a> {
-    pub fn new(vertex: &'a Code, results: &'a Outputs, key: &'a Key) -> Self {
-        let mut is_uniform: Vec<bool> = Vec::with_capacity(vertex.nodes.len());
-        for mut node in vertex.nodes.iter().copied() {
+    pub fn new(producer: &'a Code, key: &'a Key) -> Self {
+        let (mut writes, mut is_uniform) = (Vec::new(), Vec::<bool>::with_capacity(producer.nodes.len()));
+        for (at, mut node) in (0..).zip(producer.nodes.iter().copied()) {
+            if let Node::Output(pin, value) = node {
+                writes.push(Write { name: name(pin), at, value });
+            }
             let mut uniform = matches!(node, Node::Op(..) | Node::Component(..) | Node::Read { .. });
             node.for_each_operand(|term| uniform &= !matches!(*term, Term::Node(i) if !is_uniform[i as usize]));
             is_uniform.push(uniform && !key.per_vertex_records);
         }
-        Self { vertex, results, key, is_uniform }
+        writes.sort_by_key(|write| write.name);
+        Self { producer, key, writes, is_uniform }
     }
 
-    /// The number of components that the vertex stage gives a port.
+    /// The number of components that the producer gives a port.
     pub fn len(&self, port: Port) -> usize {
-        self.results.get(&port).map_or(0, |terms| terms.len())
+        (0..).take_while(|&component| !self.writes_to(port.pin(component)).is_empty()).count()
     }
 
     /// Whether `fragment` reads a flat varying that may differ between vertices.
     pub fn depends_on_provoking_vertex(&self, fragment: &Code) -> bool {
-        let is_flat = |pin: &Pin| pin.port == Port::Unplaced(Interpolation::Flat);
-        fragment.inputs().filter(is_flat).any(|pin| !self.is_uniform[pin.component as usize])
+        let mut flat = fragment.inputs().filter(|pin| pin.port == Port::Unplaced(Interpolation::Flat));
+        flat.any(|pin| self.uniform_value(self.writes_to(source(self.producer, pin))).is_none())
+    }
+
+    fn writes_to(&self, pin: Pin) -> &[Write] {
+        let rest = &self.writes[self.writes.partition_point(|write| write.name < name(pin))..];
+        &rest[..rest.iter().take_while(|write| write.name == name(pin)).count()]
+    }
+
+    /// What some writes give, if that is the same for every vertex of a draw.
+    fn uniform_value(&self, writes: &[Write]) -> Option<Term> {
+        let value = writes.first()?.value;
+        let is_uniform = !matches!(value, Term::Node(at) if !self.is_uniform[at as usize]);
+        (is_uniform && writes.iter().all(|write| write.value == value)).then_some(value)
     }
 
     pub fn vector(&self, builder: &mut Builder, port: Port) -> [Term; 4] {
@@ -54,31 +87,37 @@ impl<'a> Varyings<'a> {
             Port::Color(_) => self.color(builder, Port::Color, pin.component),
             Port::SecondaryColor(_) => self.color(builder, Port::SecondaryColor, pin.component),
             Port::Outline => self.interpolate(builder, pin, Interpolation::Flat).unwrap_or(Term::ZERO),
-            // The vertex stage's declaration decides how a varying is interpolated.
+            // The producer's declaration decides how a varying is interpolated.
             Port::Named(number, _) => [Interpolation::Smooth, Interpolation::Centroid]
                 .into_iter()
                 .find_map(|how| self.interpolate(builder, Pin { port: Port::Named(number, how), ..pin }, how))
-                .unwrap_or(Term::ZERO),
+                .unwrap_or(Term::Constant(pin.scalar, 0)),
             _ => self.interpolate(builder, pin, Interpolation::Smooth).unwrap_or(unwritten(pin.component)),
         }
     }
 
-    /// `None` if the vertex stage does not write the pin.
+    /// `None` if the producer does not write the pin.
     fn interpolate(&self, builder: &mut Builder, pin: Pin, interpolation: Interpolation) -> Option<Term> {
-        let term = *self.results.get(&pin.port)?.get(pin.component as usize)?;
-        Some(match term {
-            // On a GPU a fragment reads a current value more cheaply than a vertex passes it on.
-            _ if let Some((value @ (Value::Current(_) | Value::Saturated(_)), lane)) = self.vertex.source(term)
-                && self.key.record_limits.bound > 0 =>
-            {
-                builder.read(value)[lane]
-            }
-            Term::Node(index) => {
-                let interpolation = if self.is_uniform[index as usize] { Interpolation::Flat } else { interpolation };
-                builder.input(Pin { port: Port::Unplaced(interpolation), component: index })
-            }
-            constant => constant,
-        })
+        let writes = self.writes_to(pin);
+        let first = writes.first()?.value;
+        let is_always_first = writes.iter().all(|write| write.value == first);
+        if is_always_first && first.known().is_some() {
+            return Some(first);
+        }
+        // On a GPU a fragment reads a current value more cheaply than a vertex passes it on.
+        if let Some((value @ (Value::Current(_) | Value::Saturated(_)), lane)) = self.producer.source(first)
+            && is_always_first
+            && self.key.record_limits.bound > 0
+        {
+            return Some(builder.read(value)[lane]);
+        }
+        // Outputs that are always equal are passed once.
+        let is_equal = |other: &&[Write]| other.iter().map(|it| it.value).eq(writes.iter().map(|it| it.value));
+        let component = self.writes.chunk_by(|a, b| a.name == b.name).find(is_equal)?[0].at;
+        let scalar = self.producer.scalar(first);
+        let is_flat = scalar != Scalar::Float || self.uniform_value(writes).is_some();
+        let port = Port::Unplaced(if is_flat { Interpolation::Flat } else { interpolation });
+        Some(builder.input(Pin { port, scalar, component }))
     }
 
     fn front_facing(&self, builder: &mut Builder) -> Term {
@@ -94,7 +133,7 @@ impl<'a> Varyings<'a> {
         if component >= 2 || !points.enabled {
             return unwritten(component);
         }
-        let pin = Pin { port: Port::PointCoord, component };
+        let pin = Port::PointCoord.pin(component as usize);
         let upwards = self.interpolate(builder, pin, Interpolation::Smooth).unwrap_or_else(|| builder.input(pin));
         if component == 0 || points.lower_left_origin {
             upwards
@@ -106,7 +145,7 @@ impl<'a> Varyings<'a> {
     fn color(&self, builder: &mut Builder, port: fn(Face) -> Port, component: u32) -> Term {
         let interpolation = if self.key.raster.flat_shading { Interpolation::Flat } else { Interpolation::Smooth };
         let [front, back] = [Face::Front, Face::Back]
-            .map(|face| self.interpolate(builder, Pin { port: port(face), component }, interpolation));
+            .map(|face| self.interpolate(builder, port(face).pin(component as usize), interpolation));
         let front = front.unwrap_or(unwritten(component));
         let Some(back) = back else { return front };
         let facing = self.front_facing(builder);
@@ -119,19 +158,38 @@ fn unwritten(component: u32) -> Term {
     if component == 3 { Term::ONE } else { Term::ZERO }
 }
 
-/// Gives the varyings that `fragment` reads their locations, four scalars to each, and returns them as outputs of
-/// the vertex stage.
-pub fn pack(fragment: &mut Code) -> Outputs {
-    let unplaced: BTreeSet<Pin> = fragment.inputs().filter(|pin| matches!(pin.port, Port::Unplaced(_))).collect();
+/// The output of `producer` that an unplaced input stands for.
+fn source(producer: &Code, unplaced: Pin) -> Pin {
+    match producer.nodes[unplaced.component as usize] {
+        Node::Output(pin, _) => pin,
+        node => unreachable!("{node:?} is no output"),
+    }
+}
+
+/// Gives the varyings that `consumer` reads their locations, four alike scalars to each. Returns `producer` writing
+/// those and its `built_in` ports, and computing nothing else.
+pub fn pack(producer: Code, consumer: &mut Code, built_in: impl Fn(Port) -> bool) -> Code {
+    let unplaced: BTreeSet<Pin> = consumer.inputs().filter(|pin| matches!(pin.port, Port::Unplaced(_))).collect();
     let unplaced = Vec::from_iter(unplaced);
     let mut placed = Vec::with_capacity(unplaced.len());
-    let mut outputs = Outputs::new();
-    for group in unplaced.chunk_by(|a, b| a.port == b.port).flat_map(|alike| alike.chunks(4)) {
-        let Port::Unplaced(interpolation) = group[0].port else { continue };
-        let port = Port::Location(outputs.len() as u8, group.len() as u8, interpolation);
-        placed.extend((0..group.len()).map(|i| port.pin(i)));
-        outputs.insert(port, group.iter().map(|pin| Term::Node(pin.component)).collect());
+    let groups = unplaced.chunk_by(|a, b| (a.port, a.scalar) == (b.port, b.scalar)).flat_map(|alike| alike.chunks(4));
+    for (location, group) in groups.enumerate() {
+        let Pin { port: Port::Unplaced(interpolation), scalar, .. } = group[0] else { continue };
+        let port = Port::Location(location as u8, group.len() as u8, interpolation);
+        placed.extend((0..group.len() as u32).map(|component| Pin { port, scalar, component }));
     }
-    fragment.rename_inputs(|pin| unplaced.binary_search(&pin).map_or(pin, |index| placed[index]));
-    outputs
+    consumer.rename_inputs(|pin| unplaced.binary_search(&pin).map_or(pin, |index| placed[index]));
+
+    let mut wires = Vec::from_iter(unplaced.iter().map(|&pin| source(&producer, pin)).zip(placed));
+    wires.sort_unstable();
+    producer.redirect_outputs(|pin| {
+        let from_here = wires[wires.partition_point(|&(from, _)| from < pin)..].iter().take_while(|it| it.0 == pin);
+        SmallVec::from_iter(from_here.map(|&(_, to)| to).chain(built_in(pin.port).then_some(pin)))
+    })
+}
+
+/// The scalars that a packed stage writes, in whole locations.
+pub fn count(producer: &Code) -> usize {
+    let starts: BTreeSet<Pin> = producer.outputs().filter(|pin| pin.component % 4 == 0).collect();
+    4 * starts.len()
 }

@@ -4,29 +4,14 @@ mod keys;
 mod linking;
 mod output;
 mod running;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod tools;
 
 use arbvk_translator::*;
-
-/// Runs one of the SPIR-V tools on a module, and returns what it prints.
-fn spirv_tool(tool: &str, arguments: &[&str], words: &[u32]) -> String {
-    let mut command = Command::new(tool);
-    command.args(arguments).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().expect("spirv-tools is installed");
-    child.stdin.take().unwrap().write_all(bytemuck::cast_slice(words)).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
 
 fn valid_modules(program: Option<&Program>, key: &Key) -> (Signature, PerStage<Vec<u32>>) {
     let (signature, code) = specialize(program.map(|program| program.stages.as_deref()).unwrap_or_default(), key);
     let modules = code.spirv();
-    for words in modules.values() {
-        spirv_tool("spirv-val", &["--target-env", "vulkan1.1"], words);
-    }
+    modules.values().for_each(|words| tools::validate(words));
     (signature, modules)
 }
 

@@ -3,7 +3,7 @@
 use super::*;
 
 fn disassembly(program: Option<&Program>, key: &Key) -> PerStage<String> {
-    valid_modules(program, key).1.map(|words| spirv_tool("spirv-dis", &["--no-header", "--no-indent"], &words))
+    valid_modules(program, key).1.map(|words| tools::disassemble(&words))
 }
 
 fn fragment_disassembly(source: &str) -> String {
@@ -149,4 +149,26 @@ fn a_variant_observes_only_what_reaches_a_fragment() {
     assert_eq!(observes("gl_TexCoord[0] = vec4(gl_InstanceIDARB)", |_| ()), Observed::empty());
     assert_eq!(observes("gl_FrontColor = gl_Color", |key| key.flat_shading = true), Observed::FLAT_VARYINGS);
     assert_eq!(observes("gl_FrontColor = tint", |key| key.flat_shading = true), Observed::empty());
+}
+
+#[test]
+fn min_and_max_ignore_a_nan() {
+    let text = fragment_disassembly("void main() { gl_FragColor = min(gl_Color, 0.7) * max(gl_Color, 0.2); }");
+    assert_eq!([" NMin ", " NMax ", " FMin ", " FMax "].map(|word| text.matches(word).count()), [4, 4, 0, 0]);
+}
+
+#[test]
+fn integers_are_never_kept_as_floats() {
+    let source = "uniform int index, table[40]; uniform bool flag;
+        void main() {
+            int numbers[3] = int[](index, table[index], 7);
+            bool flags[2] = bool[](flag, true);
+            numbers[index] += 1;
+            gl_FragColor = vec4(numbers[table[1]], flags[index], 0.0, 1.0);
+        }";
+    for (pushed, bound) in [(0, 0), (0, 1024), (16, 1024)] {
+        let key = Key { record_limits: RecordLimits { pushed, bound }, ..Key::default() };
+        let text = &disassembly(Some(&program("", source)), &key)[Stage::Fragment];
+        assert!(!text.contains("OpBitcast"), "{text}");
+    }
 }

@@ -194,7 +194,7 @@ fn describe(
 }
 
 fn type_name(ty: ElementType) -> u32 {
-    use translator::Scalar::{Bool, Float, Int};
+    use translator::Scalar::{Bool, Float, Int, Uint};
     let (scalar, columns, rows) = match ty {
         ElementType::Numeric { scalar, columns, rows } => (scalar, columns, rows),
         ElementType::Sampler { target, shadow } => return sampler_name(target)[usize::from(shadow)],
@@ -202,6 +202,7 @@ fn type_name(ty: ElementType) -> u32 {
     let by_rows = match (scalar, columns) {
         (Bool, _) => [gl::BOOL, gl::BOOL_VEC2, gl::BOOL_VEC3, gl::BOOL_VEC4],
         (Int, _) => [gl::INT, gl::INT_VEC2, gl::INT_VEC3, gl::INT_VEC4],
+        (Uint, _) => [gl::UNSIGNED_INT, gl::UNSIGNED_INT_VEC2, gl::UNSIGNED_INT_VEC3, gl::UNSIGNED_INT_VEC4],
         (Float, 1) => [gl::FLOAT, gl::FLOAT_VEC2, gl::FLOAT_VEC3, gl::FLOAT_VEC4],
         (Float, 2) => [gl::NONE, gl::FLOAT_MAT2, gl::FLOAT_MAT2x3, gl::FLOAT_MAT2x4],
         (Float, 3) => [gl::NONE, gl::FLOAT_MAT3x2, gl::FLOAT_MAT3, gl::FLOAT_MAT3x4],

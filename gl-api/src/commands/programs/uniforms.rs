@@ -164,6 +164,7 @@ fn get_uniform<T: Queried>(cx: &mut Context, program: u32, location: i32, out: O
     let words = entries.flat_map(|entry| executable.uniforms.get(entry as usize).into_iter().take(rows.into()));
     out.reply(match scalar {
         Component::Float => Value::list(words.map(f32::from_bits)),
+        Component::Uint => Value::list(words),
         Component::Int | Component::Bool => Value::list(words.map(u32::cast_signed)),
     });
     Ok(())

@@ -1,0 +1,207 @@
+//! The finishing pass: turns what naga wrote into the module that Vulkan gets.
+//!
+//! naga knows WebGPU's stages and interfaces, which are fewer than OpenGL's. So it is given only a function, in which
+//! each port is a private variable. This pass copies that module once, and on the way:
+//!
+//! - declares the entry point, with its stage, modes and capabilities;
+//! - turns the private variables into inputs and outputs, and decorates them;
+//! - moves the push constants to where the stage's share starts;
+//! - replaces the instructions that stand in for those which naga cannot write.
+
+use ::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, Op, StorageClass, Word};
+use smallvec::SmallVec;
+
+use crate::flat::Interpolation;
+use crate::ir::Stage;
+
+const HEADER_LEN: usize = 5;
+/// Where the header has the first id that is not in use.
+const ID_BOUND: usize = 3;
+const MAIN: [Word; 2] = [Word::from_le_bytes(*b"main"), 0];
+
+/// How a module meets the rest of the pipeline.
+pub struct Interface {
+    pub stage: Stage,
+    /// One for each of the module's private variables, in order.
+    pub variables: Vec<Variable>,
+    /// In bytes.
+    pub push_offset: u32,
+}
+
+/// An input or an output.
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub class: StorageClass,
+    pub place: Place,
+    pub is_invariant: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// Attributes and colours count as smooth.
+    Location(u32, Interpolation),
+    BuiltIn(BuiltIn),
+}
+
+impl Interface {
+    fn has(&self, built_in: BuiltIn) -> bool {
+        self.variables.iter().any(|variable| variable.place == Place::BuiltIn(built_in))
+    }
+
+    fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        self.has(BuiltIn::ClipDistance).then_some(Capability::ClipDistance).into_iter()
+    }
+
+    fn execution(&self) -> (ExecutionModel, &'static [ExecutionMode]) {
+        use ExecutionMode::{DepthReplacing, OriginUpperLeft};
+        match self.stage {
+            Stage::Vertex => (ExecutionModel::Vertex, &[]),
+            Stage::Fragment if self.has(BuiltIn::FragDepth) => {
+                (ExecutionModel::Fragment, &[OriginUpperLeft, DepthReplacing])
+            }
+            Stage::Fragment => (ExecutionModel::Fragment, &[OriginUpperLeft]),
+        }
+    }
+}
+
+/// Each instruction's opcode and operands.
+fn instructions(module: &[Word]) -> impl Iterator<Item = (Op, &[Word])> {
+    let mut rest = &module[HEADER_LEN..];
+    std::iter::from_fn(move || {
+        let first = *rest.first()?;
+        let words = rest.split_off(..(first >> 16) as usize)?;
+        Some((Op::from_u32(first & 0xffff).expect("naga writes known instructions"), &words[1..]))
+    })
+}
+
+fn is_class(word: Word, class: StorageClass) -> bool {
+    word == class as Word
+}
+
+/// What must be known before its declaration is reached.
+#[derive(Default)]
+struct Declarations {
+    /// The id of each private variable, and the type that it holds.
+    private: SmallVec<[[Word; 2]; 16]>,
+    push_constants: Option<Word>,
+}
+
+impl Declarations {
+    fn of(module: &[Word]) -> Self {
+        let (mut found, mut pointers) = (Self::default(), SmallVec::<[[Word; 2]; 32]>::new());
+        for instruction in instructions(module).take_while(|&(op, _)| op != Op::Function) {
+            match instruction {
+                (Op::TypePointer, &[id, _, pointee]) => pointers.push([id, pointee]),
+                (Op::Variable, &[pointer, id, class, ..]) => {
+                    let &[_, ty] = pointers.iter().find(|it| it[0] == pointer).expect("types come before their use");
+                    if is_class(class, StorageClass::Private) {
+                        found.private.push([id, ty]);
+                    } else if is_class(class, StorageClass::PushConstant) {
+                        found.push_constants = Some(ty);
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+}
+
+pub fn finish(module: &[Word], interface: &Interface) -> Vec<Word> {
+    let Declarations { private, push_constants } = Declarations::of(module);
+    let mut ports = private.iter().zip(&interface.variables);
+    let mut out = Output::new(module, 16 * private.len());
+    interface.capabilities().for_each(|capability| out.write(Op::Capability, &[capability as Word]));
+    for instruction in instructions(module) {
+        match instruction {
+            (Op::EntryPoint, &[_, function, ..]) => {
+                let ids = SmallVec::<[Word; 16]>::from_iter(private.iter().map(|&[id, _]| id));
+                out.entry_point(function, interface, &ids);
+                ids.iter().zip(&interface.variables).for_each(|(&id, variable)| out.decorate(id, variable));
+            }
+            (Op::ExecutionMode, _) => {}
+            (Op::MemberDecorate, &[ty, member, decoration, offset])
+                if Some(ty) == push_constants && decoration == Decoration::Offset as Word =>
+            {
+                out.write(Op::MemberDecorate, &[ty, member, decoration, offset + interface.push_offset]);
+            }
+            // Ports are loaded and stored whole, so that only their declarations name these types.
+            (Op::TypePointer, &[_, class, _]) if is_class(class, StorageClass::Private) => {}
+            (Op::Variable, &[_, _, class, ..]) if is_class(class, StorageClass::Private) => {
+                let (&[id, ty], variable) = ports.next().expect("each private variable is a port");
+                let pointer = out.pointer_type(variable.class, ty);
+                out.write(Op::Variable, &[pointer, id, variable.class as Word]);
+            }
+            (Op::ExtInst, &[ty, id, set, function, a, b]) => {
+                out.write(Op::ExtInst, &[ty, id, set, meant(function), a, b])
+            }
+            (op, operands) => out.write(op, operands),
+        }
+    }
+    out.words
+}
+
+/// The library function that one of two operands stands in for. Programs count on `min` and `max` ignoring a NaN.
+fn meant(function: Word) -> Word {
+    match GlslStd450Op::from_u32(function) {
+        Some(GlslStd450Op::FMin) => GlslStd450Op::NMin as Word,
+        Some(GlslStd450Op::FMax) => GlslStd450Op::NMax as Word,
+        _ => function,
+    }
+}
+
+/// The module being written.
+struct Output {
+    words: Vec<Word>,
+    /// The pointer types that have been added, by storage class and pointee.
+    pointers: SmallVec<[((StorageClass, Word), Word); 8]>,
+}
+
+impl Output {
+    fn new(original: &[Word], growth: usize) -> Self {
+        let mut words = Vec::with_capacity(original.len() + growth);
+        words.extend_from_slice(&original[..HEADER_LEN]);
+        Self { words, pointers: SmallVec::new() }
+    }
+
+    fn write(&mut self, op: Op, operands: &[Word]) {
+        self.words.push((1 + operands.len() as Word) << 16 | op as Word);
+        self.words.extend_from_slice(operands);
+    }
+
+    fn new_id(&mut self) -> Word {
+        self.words[ID_BOUND] += 1;
+        self.words[ID_BOUND] - 1
+    }
+
+    fn pointer_type(&mut self, class: StorageClass, pointee: Word) -> Word {
+        if let Some(&(_, id)) = self.pointers.iter().find(|(known, _)| *known == (class, pointee)) {
+            return id;
+        }
+        let id = self.new_id();
+        self.write(Op::TypePointer, &[id, class as Word, pointee]);
+        self.pointers.push(((class, pointee), id));
+        id
+    }
+
+    fn entry_point(&mut self, function: Word, interface: &Interface, variables: &[Word]) {
+        let (model, modes) = interface.execution();
+        self.write(Op::EntryPoint, &[&[model as Word, function], &MAIN, variables].concat());
+        modes.iter().for_each(|&mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
+    }
+
+    fn decorate(&mut self, id: Word, variable: &Variable) {
+        let (decoration, number, qualifier) = match variable.place {
+            Place::BuiltIn(built_in) => (Decoration::BuiltIn, built_in as Word, None),
+            Place::Location(location, Interpolation::Smooth) => (Decoration::Location, location, None),
+            Place::Location(location, Interpolation::Centroid) => {
+                (Decoration::Location, location, Some(Decoration::Centroid))
+            }
+            Place::Location(location, Interpolation::Flat) => (Decoration::Location, location, Some(Decoration::Flat)),
+        };
+        self.write(Op::Decorate, &[id, decoration as Word, number]);
+        for flag in qualifier.into_iter().chain(variable.is_invariant.then_some(Decoration::Invariant)) {
+            self.write(Op::Decorate, &[id, flag as Word]);
+        }
+    }
+}
