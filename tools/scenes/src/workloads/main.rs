@@ -10,6 +10,7 @@ mod immediate;
 mod objects;
 mod scaling;
 mod shading;
+mod solids;
 mod toolkit;
 mod transfers;
 
@@ -84,8 +85,6 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    // SAFETY: it has no preconditions. The signal ends a run that hangs, as some do on Debian 12's Zink.
-    unsafe { libc::alarm(args.seconds as u32 + SECONDS_TO_SPARE) };
     let sized = |&(name, counts, set_up): &Workload| {
         SIZES.iter().zip(counts).map(move |(size, count)| (format!("{name}/{size}"), count, set_up))
     };
@@ -103,6 +102,8 @@ fn main() -> Result<()> {
     let mut all = WORKLOADS.iter().chain(FEATURES).chain(SCALING).chain(SHADING).flat_map(sized);
     let (name, count, set_up) =
         all.find(|(name, ..)| Some(name) == args.workload.as_ref()).context("no such workload")?;
+    // SAFETY: it has no preconditions. The signal ends a run that hangs, as some do on Debian 12's Zink.
+    unsafe { libc::alarm(args.seconds as u32 + SECONDS_TO_SPARE + scaling::seconds_to_compile(&name, count)) };
     if args.headless {
         let _pbuffer = Pbuffer::new(FORMAT)?;
         run(&args, set_up(count)?, glFlush)

@@ -1,6 +1,6 @@
-//! Thousands of small lit cubes, each with its own matrix and colour, drawn in each of the ways that programs do.
+//! Thousands of small lit solids, each with its own matrix and colour, drawn in each of the ways that programs do.
 
-use std::ptr::without_provenance;
+use std::ptr::null;
 
 use anyhow::Result;
 use client::api::*;
@@ -8,47 +8,7 @@ use client::objects::{attribute_location, buffer, list, uniform_location, use_pr
 use glam::{Mat4, Quat, Vec3};
 
 use crate::common::*;
-
-/// Positions with their normals, and triangles.
-struct Cube {
-    vertices: Vec<[Vec3; 2]>,
-    indices: Vec<u16>,
-}
-
-const STRIDE: i32 = size_of::<[Vec3; 2]>() as i32;
-
-impl Cube {
-    fn new() -> Self {
-        let normals = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let face = |normal: Vec3| {
-            let across = Vec3::new(normal.y, normal.z, normal.x);
-            CORNERS.map(|corner| {
-                [0.5 * normal + (corner.x - 0.5) * across + (corner.y - 0.5) * normal.cross(across), normal]
-            })
-        };
-        let indices = (0..6).flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| 4 * face + corner));
-        Self { vertices: normals.flat_map(face).collect(), indices: indices.collect() }
-    }
-
-    fn draw_immediate(&self, size: f32) {
-        glBegin(GL_QUADS);
-        for &[position, normal] in &self.vertices {
-            glNormal3f(normal.x, normal.y, normal.z);
-            glVertex3f(size * position.x, size * position.y, size * position.z);
-        }
-        glEnd();
-    }
-
-    /// From client memory, through the conventional arrays, which the caller enables.
-    fn draw_arrays(&self) {
-        // SAFETY: the pointers are into `vertices`, and every index names a vertex.
-        unsafe {
-            glVertexPointer(3, GL_FLOAT, STRIDE, self.vertices.as_ptr().cast());
-            glNormalPointer(GL_FLOAT, STRIDE, self.vertices.as_ptr().cast::<Vec3>().add(1).cast());
-            glDrawElements(GL_TRIANGLES, self.indices.len() as i32, GL_UNSIGNED_SHORT, self.indices.as_ptr().cast());
-        }
-    }
-}
+use crate::solids::{STRIDE, Solid, chosen, solids};
 
 const VERTEX_SHADER: &str = "
     uniform mat4 model;
@@ -68,13 +28,13 @@ pub fn program_arrays(count: usize) -> Result<Frame> {
     with_program(count, false)
 }
 
-/// The same from buffer objects.
+/// The same from a pair of buffer objects for each mesh.
 pub fn program_buffers(count: usize) -> Result<Frame> {
     with_program(count, true)
 }
 
 fn with_program(count: usize, use_buffers: bool) -> Result<Frame> {
-    let (cube, cells) = (Cube::new(), cells(count));
+    let (solids, cells) = (solids(), cells(count));
     use_pixel_coordinates();
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
@@ -83,25 +43,35 @@ fn with_program(count: usize, use_buffers: bool) -> Result<Frame> {
     let [position, normal] = ["position", "normal"].map(|name| attribute_location(program, name) as u32);
     glEnableVertexAttribArrayARB(position);
     glEnableVertexAttribArrayARB(normal);
-    if use_buffers {
-        buffer(GL_ARRAY_BUFFER, &cube.vertices, GL_STATIC_DRAW);
-        buffer(GL_ELEMENT_ARRAY_BUFFER, &cube.indices, GL_STATIC_DRAW);
-    }
+    let upload = |solid: &Solid| {
+        [
+            buffer(GL_ARRAY_BUFFER, &solid.vertices, GL_STATIC_DRAW),
+            buffer(GL_ELEMENT_ARRAY_BUFFER, &solid.indices, GL_STATIC_DRAW),
+        ]
+    };
+    let buffers = use_buffers.then(|| solids.each_ref().map(upload));
     Ok(Box::new(move |frame| {
-        let client_memory = (cube.vertices.as_ptr().cast::<Vec3>(), cube.indices.as_ptr());
-        let (vertices, indices) =
-            if use_buffers { (without_provenance(0), without_provenance(0)) } else { client_memory };
         for cell in &cells {
+            let solid = chosen(&solids, cell);
+            let (vertices, indices) = match &buffers {
+                Some(buffers) => {
+                    let &[vertices, indices] = chosen(buffers, cell);
+                    glBindBuffer(GL_ARRAY_BUFFER, vertices);
+                    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+                    (null(), null())
+                }
+                None => (solid.vertices.as_ptr().cast::<Vec3>(), solid.indices.as_ptr()),
+            };
             let turn = Quat::from_axis_angle(AXIS, degrees(cell, frame).to_radians());
             let matrix =
                 Mat4::from_scale_rotation_translation(Vec3::splat(0.6 * cell.size), turn, cell.centre.extend(0.0));
-            // SAFETY: the uniforms have these sizes, and the cube is where the pointers or offsets say.
+            // SAFETY: the uniforms have these sizes, and the solid is where the pointers or offsets say.
             unsafe {
                 glUniformMatrix4fvARB(model, 1, GL_FALSE, matrix.as_ref().as_ptr());
                 glUniform3fvARB(tint, 1, cell.color.as_ptr());
                 glVertexAttribPointerARB(position, 3, GL_FLOAT, GL_FALSE, STRIDE, vertices.cast());
                 glVertexAttribPointerARB(normal, 3, GL_FLOAT, GL_FALSE, STRIDE, vertices.wrapping_add(1).cast());
-                glDrawElements(GL_TRIANGLES, cube.indices.len() as i32, GL_UNSIGNED_SHORT, indices.cast());
+                glDrawElements(GL_TRIANGLES, solid.indices.len() as i32, GL_UNSIGNED_SHORT, indices.cast());
             }
         }
     }))
@@ -125,7 +95,7 @@ const FRAGMENT_PROGRAM: &str = "!!ARBfp1.0
 
 /// ARB assembly programs with a local parameter for each object.
 pub fn assembly_programs(count: usize) -> Result<Frame> {
-    let (cube, cells) = (Cube::new(), cells(count));
+    let (solids, cells) = (solids(), cells(count));
     use_pixel_coordinates();
     use_assembly(VERTEX_PROGRAM, FRAGMENT_PROGRAM)?;
     glEnable(GL_DEPTH_TEST);
@@ -136,33 +106,33 @@ pub fn assembly_programs(count: usize) -> Result<Frame> {
         for cell in &cells {
             let [red, green, blue] = cell.color;
             glProgramLocalParameter4fARB(GL_VERTEX_PROGRAM_ARB, 0, red, green, blue, 1.0);
-            placed(cell, frame, || cube.draw_arrays());
+            placed(cell, frame, || chosen(&solids, cell).draw_arrays());
         }
     }))
 }
 
-/// Sets up lighting, and returns a function that draws a cell's cube from one of many lists.
-fn listed_cubes() -> impl Fn(&Cell, u32) {
+/// Sets up lighting, and returns a function that draws a cell's solid from one of many lists.
+fn listed_solids() -> impl Fn(&Cell, u32) {
     use_pixel_coordinates();
     enable_lighting();
-    let cube = Cube::new();
-    let lists: Vec<_> = (0..64u8).map(|index| list(|| cube.draw_immediate(0.7 + f32::from(index) / 200.0))).collect();
+    let compile = |(index, solid): (u8, &Solid)| list(|| solid.draw_immediate(0.7 + f32::from(index) / 200.0));
+    let lists: Vec<_> = (0..64).zip(solids().iter().cycle()).map(compile).collect();
     move |cell, frame| {
         let [red, green, blue] = cell.color;
         glColor3f(red, green, blue);
-        placed(cell, frame, || glCallList(lists[cell.index % lists.len()]));
+        placed(cell, frame, || glCallList(*chosen(&lists, cell)));
     }
 }
 
 /// Many small display lists, with fixed-function lighting.
 pub fn lists(count: usize) -> Result<Frame> {
-    let (draw, cells) = (listed_cubes(), cells(count));
+    let (draw, cells) = (listed_solids(), cells(count));
     Ok(Box::new(move |frame| cells.iter().for_each(|cell| draw(cell, frame))))
 }
 
 /// One list that calls groups that call parts, as a CAD assembly does.
 pub fn nested_lists(count: usize) -> Result<Frame> {
-    let draw = listed_cubes();
+    let draw = listed_solids();
     let group = |parts: &[Cell]| list(|| parts.iter().for_each(|cell| draw(cell, 0)));
     let groups: Vec<_> = cells(count).chunks(25).map(group).collect();
     let assembly = list(|| groups.into_iter().for_each(glCallList));
@@ -175,7 +145,7 @@ pub fn nested_lists(count: usize) -> Result<Frame> {
 
 /// Picks with `GL_SELECT` round a moving pointer, and draws what was hit.
 pub fn selection(count: usize) -> Result<Frame> {
-    let (draw, cells) = (listed_cubes(), cells(count));
+    let (draw, cells) = (listed_solids(), cells(count));
     let mut hits = vec![0u32; 4 * count];
     Ok(Box::new(move |frame| {
         let (left, bottom) = (100.3 + f64::from(frame % 100), 100.3);

@@ -19,6 +19,11 @@ pub const SCALING: &[Workload] = &[
 const DRAWS: usize = 10_000;
 const PLACES: usize = 1000;
 
+/// How much longer than others a scene may take to reach its first frame. A driver takes minutes for 10,000 programs.
+pub fn seconds_to_compile(name: &str, count: usize) -> u32 {
+    if name.starts_with("live-programs") { count as u32 / 5 } else { 0 }
+}
+
 fn square() {
     quad(Vec2::ZERO, Vec2::splat(3.0));
 }
@@ -51,10 +56,11 @@ fn live_lists(count: usize) -> Result<Frame> {
     Ok(each_draw(DRAWS, move |number| glCallList(lists[number % count])))
 }
 
-/// Only a few differ, since a software driver takes minutes to compile thousands.
+/// No two are the same, so that no cache can share anything but the vertex stage.
 fn live_programs(count: usize) -> Result<Frame> {
     let program = |index: usize| {
-        let fragment = format!("void main() {{ gl_FragColor = gl_Color * 0.{}; }}", 5 + index % 4);
+        let fragment =
+            format!("void main() {{ gl_FragColor = gl_Color * {}; }}", 0.5 + 0.4 * index as f32 / count as f32);
         use_program("void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; }", &fragment)
     };
     let programs = (0..count).map(program).collect::<Result<Vec<_>>>()?;
