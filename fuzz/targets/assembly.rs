@@ -1,4 +1,4 @@
-//! ARB assembly through assembling, linking and emitting.
+//! ARB assembly through assembling, linking and writing SPIR-V.
 
 #![no_main]
 

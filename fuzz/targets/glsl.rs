@@ -1,4 +1,4 @@
-//! GLSL through compiling, linking and emitting. The input is a vertex shader, an `@`, and a fragment shader.
+//! GLSL through compiling, linking and writing SPIR-V. The input is a vertex shader, an `@`, and a fragment shader.
 
 #![no_main]
 

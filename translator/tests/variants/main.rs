@@ -1,4 +1,4 @@
-//! Linking, emitting and interpreting, through the public API. `spirv-val` checks every variant made here.
+//! Linking, specialising and interpreting, through the public API. `spirv-val` checks every variant made here.
 
 mod keys;
 mod linking;
