@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::memory::{Knowledge, Mark};
 use super::simplify::simplify;
@@ -12,7 +12,7 @@ use crate::ir::Word;
 use crate::ir::scalar::{Alu, Op};
 
 /// A function being written.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Builder {
     pub(super) code: Code,
     knowledge: Knowledge,
@@ -22,6 +22,17 @@ pub struct Builder {
     scopes: Vec<Scope>,
     open_loops: u32,
     work: usize,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        /// Even the simplest stage has about this many before it is pruned, and growing the tables is slow.
+        const NODES: usize = 400;
+        let code = Code { nodes: Vec::with_capacity(NODES), ..Code::default() };
+        let shared = FxHashMap::with_capacity_and_hasher(NODES, FxBuildHasher);
+        let (knowledge, tables, scopes) = Default::default();
+        Self { code, knowledge, shared, tables, scopes, open_loops: 0, work: 0 }
+    }
 }
 
 /// How many scopes were open, and the node that opened the innermost.
@@ -92,15 +103,15 @@ impl Builder {
 
     /// The value of a node that depends on its operands alone.
     pub fn pure(&mut self, node: Node) -> Term {
-        if let Some(&(index, (depth, opener))) = self.shared.get(&node)
-            && (depth == 0 || self.scopes.get(depth as usize - 1).is_some_and(|scope| scope.opener == opener))
-        {
+        let (next, scopes) = (self.code.nodes.len() as u32, &self.scopes);
+        let here = (next, (scopes.len() as u32, scopes.last().map_or(0, |scope| scope.opener)));
+        let last = self.shared.entry(node).or_insert(here);
+        let (index, (depth, opener)) = *last;
+        if index != next && (depth == 0 || scopes.get(depth as usize - 1).is_some_and(|scope| scope.opener == opener)) {
             return Term::Node(index);
         }
-        let index = self.push(node);
-        let scope = (self.scopes.len() as u32, self.scopes.last().map_or(0, |scope| scope.opener));
-        self.shared.insert(node, (index, scope));
-        Term::Node(index)
+        *last = here;
+        Term::Node(self.push(node))
     }
 
     pub fn input(&mut self, pin: Pin) -> Term {

@@ -17,6 +17,7 @@ impl Code {
         let live = Liveness::of(&self, |node| node.is_effect() && !is_dropped(node));
         let Code { depth, has_invariant_varyings, .. } = self;
         let mut pruned = Code { depth, has_invariant_varyings, ..Code::default() };
+        pruned.nodes.reserve_exact(live.iter().filter(|&&is_live| is_live).count());
         let mut nodes = vec![NONE; self.nodes.len()];
         let mut variables = vec![NONE; self.cells.len()];
         let mut tables = vec![NONE; self.tables.len()];

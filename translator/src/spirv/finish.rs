@@ -65,13 +65,21 @@ impl Interface {
 }
 
 /// Each instruction's opcode and operands.
-fn instructions(module: &[Word]) -> impl Iterator<Item = (Op, &[Word])> {
-    let mut rest = &module[HEADER_LEN..];
+fn instructions(mut words: &[Word]) -> impl Iterator<Item = (Word, &[Word])> {
     std::iter::from_fn(move || {
-        let first = *rest.first()?;
-        let words = rest.split_off(..(first >> 16) as usize)?;
-        Some((Op::from_u32(first & 0xffff).expect("naga writes known instructions"), &words[1..]))
+        let first = *words.first()?;
+        Some((first & 0xffff, &words.split_off(..(first >> 16) as usize)?[1..]))
     })
+}
+
+/// The instructions before the first function, and the words from there on.
+fn split(module: &[Word]) -> (Vec<(Op, &[Word])>, &[Word]) {
+    let (mut preamble, mut end) = (Vec::with_capacity(128), HEADER_LEN);
+    for (opcode, operands) in instructions(&module[HEADER_LEN..]).take_while(|it| it.0 != Op::Function as Word) {
+        preamble.push((Op::from_u32(opcode).expect("naga writes known instructions"), operands));
+        end += 1 + operands.len();
+    }
+    (preamble, &module[end..])
 }
 
 fn is_class(word: Word, class: StorageClass) -> bool {
@@ -87,9 +95,9 @@ struct Declarations {
 }
 
 impl Declarations {
-    fn of(module: &[Word]) -> Self {
+    fn of(preamble: &[(Op, &[Word])]) -> Self {
         let (mut found, mut pointers) = (Self::default(), SmallVec::<[[Word; 2]; 32]>::new());
-        for instruction in instructions(module).take_while(|&(op, _)| op != Op::Function) {
+        for &instruction in preamble {
             match instruction {
                 (Op::TypePointer, &[id, _, pointee]) => pointers.push([id, pointee]),
                 (Op::Variable, &[pointer, id, class, ..]) => {
@@ -108,11 +116,12 @@ impl Declarations {
 }
 
 pub fn finish(module: &[Word], interface: &Interface) -> Vec<Word> {
-    let Declarations { private, push_constants } = Declarations::of(module);
+    let (preamble, code) = split(module);
+    let Declarations { private, push_constants } = Declarations::of(&preamble);
     let mut ports = private.iter().zip(&interface.variables);
     let mut out = Output::new(module, 16 * private.len());
     interface.capabilities().for_each(|capability| out.write(Op::Capability, &[capability as Word]));
-    for instruction in instructions(module) {
+    for instruction in preamble {
         match instruction {
             (Op::EntryPoint, &[_, function, ..]) => {
                 let ids = SmallVec::<[Word; 16]>::from_iter(private.iter().map(|&[id, _]| id));
@@ -132,13 +141,22 @@ pub fn finish(module: &[Word], interface: &Interface) -> Vec<Word> {
                 let pointer = out.pointer_type(variable.class, ty);
                 out.write(Op::Variable, &[pointer, id, variable.class as Word]);
             }
-            (Op::ExtInst, &[ty, id, set, function, a, b]) => {
-                out.write(Op::ExtInst, &[ty, id, set, meant(function), a, b])
-            }
             (op, operands) => out.write(op, operands),
         }
     }
+    copy_code(code, &mut out);
     out.words
+}
+
+/// Copies the functions, and replaces the instructions that stand in for others.
+fn copy_code(code: &[Word], out: &mut Output) {
+    const EXT_INST: Word = Op::ExtInst as Word;
+    for instruction in instructions(code) {
+        match instruction {
+            (EXT_INST, &[ty, id, set, function, a, b]) => out.write(Op::ExtInst, &[ty, id, set, meant(function), a, b]),
+            (opcode, operands) => out.copy(opcode, operands),
+        }
+    }
 }
 
 /// The library function that one of two operands stands in for. Programs count on `min` and `max` ignoring a NaN.
@@ -165,7 +183,11 @@ impl Output {
     }
 
     fn write(&mut self, op: Op, operands: &[Word]) {
-        self.words.push((1 + operands.len() as Word) << 16 | op as Word);
+        self.copy(op as Word, operands);
+    }
+
+    fn copy(&mut self, opcode: Word, operands: &[Word]) {
+        self.words.push((1 + operands.len() as Word) << 16 | opcode);
         self.words.extend_from_slice(operands);
     }
 
