@@ -128,7 +128,7 @@ impl Declaration {
                 unsafe extern "C" fn entry #prototype {
                     #trap_check
                     crate::context::dispatch::#dispatch::<#anywhere, { crate::context::dispatch::#rate }, _, _>(
-                        Call::new(&COMMAND, &[#(Call::argument(#raw_names)),*]),
+                        Call::new(#name, crate::api::catalog::commands::#command, &COMMAND, &[#(Call::argument(#raw_names)),*]),
                         // SAFETY: the application passes what the specification requires of this command.
                         move |_api| unsafe { Ok((#(#converted,)*)) },
                         // SAFETY: as above.

@@ -28,6 +28,6 @@ mod prelude {
     pub use crate::context::Context;
     pub(crate) use crate::error::ensure;
     pub use crate::error::{Code, Error, Result};
-    pub use crate::state::{Dirty, Switch};
+    pub use crate::state::Switch;
     pub(crate) use crate::{fallible, gl};
 }

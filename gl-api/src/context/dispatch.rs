@@ -11,6 +11,7 @@ use super::Context;
 use super::current::{self, Loan, Place};
 use super::registry::Command;
 use crate::api::Api;
+use crate::api::catalog::Prototype;
 use crate::boundary::{Outcome, RawOutcome, Returned};
 use crate::error::{Error, Result, ensure};
 
@@ -27,28 +28,24 @@ pub const SELDOM: Rate = 0;
 /// One call of a command, as far as its availability goes.
 #[derive(Clone, Copy)]
 pub struct Call {
+    name: &'static str,
     command: &'static Command,
     /// The arguments that are enums, and then zeros. No command has more.
     enums: [u32; 4],
 }
 
 impl Call {
-    /// The prototype is a constant, so all this comes down to a choice of registers.
+    /// The name and the prototype come as constants, not through `command`, so all this comes down to a choice of registers.
     #[inline(always)]
-    pub fn new(command: &'static Command, arguments: &[u32]) -> Self {
-        let at = |index: usize| command.prototype.enums.get(index).map_or(0, |&place| arguments[place]);
-        Self { command, enums: [at(0), at(1), at(2), at(3)] }
+    pub fn new(name: &'static str, prototype: Prototype, command: &'static Command, arguments: &[u32]) -> Self {
+        let at = |index: usize| prototype.enums.get(index).map_or(0, |&place| arguments[place]);
+        Self { name, command, enums: [at(0), at(1), at(2), at(3)] }
     }
 
     /// A C argument, if its type is the one that enums have.
     #[inline(always)]
     pub fn argument(raw: impl Any) -> u32 {
         (&raw as &dyn Any).downcast_ref().copied().unwrap_or(0)
-    }
-
-    #[inline(always)]
-    fn name(self) -> &'static str {
-        self.command.name
     }
 
     #[inline(always)]
@@ -99,7 +96,7 @@ pub fn unlisted<const ANYWHERE: bool, const RATE: Rate, A, O: Outcome>(
     arguments: impl FnOnce(&'static Api) -> Result<A>,
     command: impl FnOnce(&mut Context, A) -> O,
 ) -> RawOutcome<O> {
-    guarded::<RATE, _>(call.name(), || call.place(), |cx| execute::<ANYWHERE, _, _>(cx, arguments, command))
+    guarded::<RATE, _>(call.name, || call.place(), |cx| execute::<ANYWHERE, _, _>(cx, arguments, command))
 }
 
 /// Runs a command that display lists record. A mistake in its arguments is raised when the list is called.
@@ -110,11 +107,11 @@ pub fn listed<const ANYWHERE: bool, const RATE: Rate, A: Clone + Send + Sync + '
     command: impl Fn(&mut Context, A) -> O + Send + Sync + 'static,
 ) {
     guarded::<RATE, _>(
-        call.name(),
+        call.name,
         || call.place(),
         |cx| {
             if cx.is_compiling() {
-                record::<ANYWHERE, RATE, _, _>(cx, call.name(), arguments(cx.api), command);
+                record::<ANYWHERE, RATE, _, _>(cx, call.name, arguments(cx.api), command);
                 return Ok(());
             }
             execute::<ANYWHERE, _, _>(cx, arguments, command)
@@ -146,7 +143,7 @@ pub fn captures<const ANYWHERE: bool, const RATE: Rate, A, O: Outcome<Value = ()
     command: impl FnOnce(&mut Context, A) -> O,
 ) {
     guarded::<RATE, _>(
-        call.name(),
+        call.name,
         || call.place(),
         |cx| match check_placement::<ANYWHERE>(cx).and_then(|()| arguments(cx.api)) {
             Ok(arguments) => command(cx, arguments).into_result(),

@@ -53,7 +53,7 @@ macro_rules! groups {
     ) => {
         #[derive(Default)]
         pub struct State {
-            pub dirty: Dirty,
+            dirty: Dirty,
             enables: Enables,
             matrices: Matrices,
             $($field: $ty,)*

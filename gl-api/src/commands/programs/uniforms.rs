@@ -1,10 +1,10 @@
-//! Setting and reading uniforms. Setting one takes no lock, and dirties nothing unless its value changes.
+//! Setting and reading uniforms.
 
 use translator::limits::COMBINED_SAMPLERS;
-use translator::{BlockKind, ElementType, Scalar as Component, UniformLocation};
+use translator::{ElementType, Scalar as Component};
 
 use crate::commands::prelude::*;
-use crate::objects::Executable;
+use crate::state::locate_uniform;
 
 #[command("glUniform1{f,i}", listed)]
 fn uniform_1<T: Scalar>(cx: &mut Context, location: i32, x: T) -> Result {
@@ -63,27 +63,14 @@ fn set_from_memory<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
             std::array::from_fn(|column| std::array::from_fn(|row| values[place(column, row)]))
         })
     };
-    let mut elements = count.max(0) as usize;
+    let elements = count.max(0) as usize;
     if cx.is_compiling() {
-        let values = fallible::copy(&values.read(elements.saturating_mul(COLUMNS * ROWS))?)?;
-        return cx.record(move |cx| set_all(cx, &values));
+        // Which uniform is meant, and so its length, is not known until the list is called.
+        return cx.capture::<Vec<T>>(&values.read(elements.saturating_mul(COLUMNS * ROWS))?, set_all);
     }
     // Programs pass counts that run past the uniform's end, and past their own array's.
-    elements = elements.min(find(cx, location).ok().flatten().map_or(0, |(_, found)| found.remaining as usize));
-    set_all(cx, &values.read(elements * COLUMNS * ROWS)?)
-}
-
-/// `None` for location -1, which is ignored.
-#[inline]
-fn find(cx: &Context, location: i32) -> Result<Option<(&Executable, UniformLocation)>> {
-    let executable = cx.state.programs().executable().ok_or(Error::invalid_operation("no program is in use"))?;
-    (location != -1).then(|| Ok((executable, locate(executable, location)?))).transpose()
-}
-
-#[inline]
-fn locate(executable: &Executable, location: i32) -> Result<UniformLocation> {
-    let found = executable.program.locations.get(location as usize).copied();
-    found.ok_or(Error::invalid_operation("the program has no uniform at that location"))
+    let remaining = cx.state.uniform_mut(location).ok().flatten().map_or(0, |found| found.uniform.remaining as usize);
+    set_all(cx, &values.read(elements.min(remaining) * COLUMNS * ROWS)?)
 }
 
 /// Sets `count` elements, or as many as the uniform has. `element` gives each one's columns.
@@ -94,68 +81,38 @@ fn set<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
     count: usize,
     element: impl Fn(usize) -> [[T; ROWS]; COLUMNS],
 ) -> Result {
-    let Some((executable, uniform)) = find(cx, location)? else { return Ok(()) };
+    let Some(editor) = cx.state.uniform_mut(location)? else { return Ok(()) };
+    let uniform = editor.uniform;
     ensure!(count <= 1 || uniform.in_array, InvalidOperation, "the count is over 1, and the uniform is not an array");
     let elements = 0..count.min(uniform.remaining as usize);
     let bits = bytemuck::cast::<T, u32>;
     let values = || elements.clone().map(&element);
-    let (changed, dirty) = match uniform.ty {
+    match uniform.ty {
         ElementType::Numeric { scalar, columns, rows } => {
             let fits = (usize::from(columns), usize::from(rows)) == (COLUMNS, ROWS);
             ensure!(fits, InvalidOperation, "the command's size is not the uniform's");
-            let changed = if scalar == Component::Bool {
-                store(executable, uniform, values(), |value| (value.to_f32() != 0.0).into())
+            if scalar == Component::Bool {
+                editor.store(values(), |value| (value.to_f32() != 0.0).into());
             } else {
                 ensure!(T::IS_INTEGER == (scalar == Component::Int), InvalidOperation, "the type is not the uniform's");
-                store(executable, uniform, values(), bits)
-            };
-            match uniform.block {
-                BlockKind::Arrays => (changed, Dirty::UNIFORM_ARRAYS),
-                _ if uniform.read_by[translator::Stage::Fragment] => {
-                    (changed, Dirty::UNIFORMS | Dirty::FRAGMENT_UNIFORMS)
-                }
-                _ => (changed, Dirty::UNIFORMS),
+                editor.store(values(), bits);
             }
         }
         ElementType::Sampler { .. } => {
             ensure!(T::IS_INTEGER && ROWS == 1, InvalidOperation, "samplers are set with glUniform1i or glUniform1iv");
             let is_unit = |value: [[T; ROWS]; COLUMNS]| (bits(value[0][0]) as usize) < COMBINED_SAMPLERS;
             ensure!(values().all(is_unit), InvalidValue, "there is no such texture unit");
-            // Strict drawing checks the program's samplers for conflicts.
-            (
-                store(executable, uniform, values(), bits),
-                if cx.settings.strict { Dirty::TEXTURES | Dirty::PROGRAM } else { Dirty::TEXTURES },
-            )
+            editor.store(values(), bits);
         }
-    };
-    if changed {
-        cx.state.dirty |= dirty;
     }
     Ok(())
-}
-
-/// Returns whether anything changed.
-#[inline(always)]
-fn store<T, const COLUMNS: usize, const ROWS: usize>(
-    executable: &Executable,
-    uniform: UniformLocation,
-    elements: impl Iterator<Item = [[T; ROWS]; COLUMNS]>,
-    convert: impl Fn(T) -> u32,
-) -> bool {
-    let mut changed = false;
-    for (i, element) in elements.enumerate() {
-        for (column, values) in element.into_iter().enumerate() {
-            changed |= executable.uniforms.set(uniform.offset as usize + i * COLUMNS + column, values.map(&convert));
-        }
-    }
-    changed
 }
 
 #[command("glGetUniform{f,i}v")]
 fn get_uniform<T: Queried>(cx: &mut Context, program: u32, location: i32, out: Out<T>) -> Result {
     let mut objects = cx.shared.glsl.lock();
     let executable = objects.program(program)?.linked()?;
-    let uniform = locate(executable, location)?;
+    let uniform = locate_uniform(executable, location)?;
     let (scalar, rows) = match uniform.ty {
         ElementType::Numeric { scalar, rows, .. } => (scalar, rows),
         ElementType::Sampler { .. } => (Component::Int, 1),
