@@ -13,8 +13,11 @@ const FIRST_COMMAND: u32 = 1 << 16;
 const NEVER: [u8; 2] = [u8::MAX; 2];
 
 /// Commands that the registry lacks, each with the one that it stands for. Every context has arbvk's own.
-const UNREGISTERED_COMMANDS: [(&str, &str); 2] =
-    [("glBlendEquationSeparateATI", "glBlendEquationSeparate"), ("glGetCounterARBVK", "glGetCounterARBVK")];
+const UNREGISTERED_COMMANDS: [(&str, &str); 3] = [
+    ("glGetVersionLimitARBVK", "glGetVersionLimitARBVK"),
+    ("glBlendEquationSeparateATI", "glBlendEquationSeparate"),
+    ("glGetCounterARBVK", "glGetCounterARBVK"),
+];
 /// Extensions that the registry lacks, and what they add.
 const UNREGISTERED_EXTENSIONS: [(&str, &str); 5] = [
     ("GL_ATI_blend_equation_separate", "GL_EXT_blend_equation_separate"),

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::value::{CacheDir, Form, GlslVersion, LogLevel, Number, Value, Vsync};
+use crate::value::{CacheDir, Form, GlslVersion, LogLevel, MaxGlVersion, Number, Value, Vsync};
 
 /// What there is to know about one setting.
 #[derive(Debug)]
@@ -95,6 +95,8 @@ settings! {
         gl_renderer: Option<String> = None,
         /// The `GL_VERSION` string. What arbvk can do stays the same.
         gl_version: Option<String> = None,
+        /// Be a driver of this OpenGL version: in its strings, its commands, its extensions and its shading language.
+        max_gl_version: MaxGlVersion = MaxGlVersion::Newest,
         /// Extensions to hide from the extension string and from shaders. A final `*` matches any ending.
         hide_extensions: Vec<String> = Vec::new(),
         /// Leave extensions published after this year out of the extension string.

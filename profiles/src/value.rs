@@ -109,7 +109,49 @@ words!(
     V110 = "110" | "1.10" | "1.1" | "",
     /// GLSL 1.20.
     V120 = "120" | "1.20" | "1.2",
+    /// GLSL 1.30.
+    V130 = "130" | "1.30" | "1.3",
+    /// GLSL 1.40.
+    V140 = "140" | "1.40" | "1.4",
+    /// GLSL 1.50.
+    V150 = "150" | "1.50" | "1.5",
+    /// GLSL 3.30.
+    V330 = "330" | "3.30" | "3.3",
 });
+
+words!(
+    /// The newest OpenGL that programs are offered.
+    MaxGlVersion, bare: None, {
+    /// Whichever the device allows.
+    Newest = "newest" | "",
+    /// OpenGL 2.0.
+    V20 = "2.0" | "2",
+    /// OpenGL 2.1.
+    V21 = "2.1",
+    /// OpenGL 3.0.
+    V30 = "3.0" | "3",
+    /// OpenGL 3.1.
+    V31 = "3.1",
+    /// OpenGL 3.2.
+    V32 = "3.2",
+    /// OpenGL 3.3.
+    V33 = "3.3",
+});
+
+impl MaxGlVersion {
+    /// Major and minor, if there is a limit.
+    pub fn limit(self) -> Option<[u8; 2]> {
+        Some(match self {
+            Self::Newest => return None,
+            Self::V20 => [2, 0],
+            Self::V21 => [2, 1],
+            Self::V30 => [3, 0],
+            Self::V31 => [3, 1],
+            Self::V32 => [3, 2],
+            Self::V33 => [3, 3],
+        })
+    }
+}
 
 words!(
     /// How much is printed. Each level includes those before it.

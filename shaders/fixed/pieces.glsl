@@ -8,13 +8,13 @@ float winding(vec4 a, vec4 b, vec4 c) {
     return dot(a.xyw, cross(b.xyw, c.xyw));
 }
 
-// OpenGL 2.1, section 3.5.5. `offset` is (factor, units in window depth), and `depthRange` is far minus near.
-vec4 offsetDepth(vec4 position, vec4 a, vec4 b, vec4 c, vec2 viewport, vec2 offset, float depthRange) {
+// OpenGL 2.1, section 3.5.5. `offset` is as for withOffset(), and `depthRange` is far minus near.
+vec4 offsetDepth(vec4 position, vec4 a, vec4 b, vec4 c, vec2 viewport, vec4 offset, float depthRange) {
     vec3 plane = a.z * cross(b.xyw, c.xyw) + b.z * cross(c.xyw, a.xyw) + c.z * cross(a.xyw, b.xyw);
     float area = winding(a, b, c);
     vec2 slopes = area == 0.0 ? vec2(0.0) : abs(plane.xy / (area * viewport));
-    float units = depthRange == 0.0 ? 0.0 : 2.0 * offset.y / depthRange;
-    position.z += (max(slopes.x, slopes.y) * offset.x * sign(depthRange) + units) * position.w;
+    float inWindow = clamp(max(slopes.x, slopes.y) * 0.5 * abs(depthRange) * offset.x + offset.y, offset.z, offset.w);
+    position.z += (depthRange == 0.0 ? 0.0 : 2.0 * inWindow / depthRange) * position.w;
     return position;
 }
 

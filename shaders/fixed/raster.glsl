@@ -89,9 +89,9 @@ float windowDepth(float clipZ, float inverseW, vec2 range) {
     return mix(range.x, range.y, 0.5 * clipZ * inverseW + 0.5);
 }
 
-// `offset` is (factor, units in window depth).
-float withOffset(float depth, vec2 slopes, vec2 offset) {
-    return depth + max(abs(slopes.x), abs(slopes.y)) * offset.x + offset.y;
+// `offset` is (factor, units in window depth, least, greatest).
+float withOffset(float depth, vec2 slopes, vec4 offset) {
+    return depth + clamp(max(abs(slopes.x), abs(slopes.y)) * offset.x + offset.y, offset.z, offset.w);
 }
 
 float withinDepthRange(float depth, vec2 range) {

@@ -71,6 +71,14 @@ bitflags::bitflags! {
         const FORMAT_LISTS = 1 << 31;
         /// Clip z runs from -w to w in place of 0 to w. Used whenever present.
         const SIGNED_CLIP_DEPTH = 1 << 32;
+        /// The `Src1*` blend factors.
+        const DUAL_SOURCE_BLEND = 1 << 33;
+        /// [`DepthBias::clamp`](crate::DepthBias::clamp).
+        const DEPTH_BIAS_CLAMP = 1 << 34;
+        /// A geometry stage, and with it the primitive's number and the layer in shaders.
+        const GEOMETRY_SHADERS = 1 << 35;
+        /// Capturing the last stage's outputs in buffers, and counting them.
+        const TRANSFORM_FEEDBACK = 1 << 36;
     }
 }
 

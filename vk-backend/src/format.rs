@@ -289,6 +289,14 @@ vertex_scalars! {
     Uscaled16 = 2, [R16_USCALED, R16G16_USCALED, R16G16B16_USCALED, R16G16B16A16_USCALED];
     /// `i16`, read as a float of the same value.
     Sscaled16 = 2, [R16_SSCALED, R16G16_SSCALED, R16G16B16_SSCALED, R16G16B16A16_SSCALED];
+    /// `u8`, read as an unsigned integer.
+    Uint8 = 1, [R8_UINT, R8G8_UINT, R8G8B8_UINT, R8G8B8A8_UINT];
+    /// `i8`, read as a signed integer.
+    Sint8 = 1, [R8_SINT, R8G8_SINT, R8G8B8_SINT, R8G8B8A8_SINT];
+    /// `i16`, read as a signed integer.
+    Sint16 = 2, [R16_SINT, R16G16_SINT, R16G16B16_SINT, R16G16B16A16_SINT];
+    /// `i32`, read as a signed integer.
+    Sint32 = 4, [R32_SINT, R32G32_SINT, R32G32B32_SINT, R32G32B32A32_SINT];
     /// `u16`, read as an unsigned integer.
     Uint16 = 2, [R16_UINT, R16G16_UINT, R16G16B16_UINT, R16G16B16A16_UINT];
     /// `u32`, read as an unsigned integer.
@@ -299,6 +307,10 @@ vertex_scalars! {
     Float32 = 4, [R32_SFLOAT, R32G32_SFLOAT, R32G32B32_SFLOAT, R32G32B32A32_SFLOAT];
     /// Four `u8` in the order blue, green, red, alpha, read as 0 to 1.
     Bgra8 = 1, [UNDEFINED, UNDEFINED, UNDEFINED, B8G8R8A8_UNORM];
+    /// Three times ten bits and then two in an aligned word, lowest first, read as 0 to 1.
+    Unorm10 = 1, [UNDEFINED, UNDEFINED, UNDEFINED, A2B10G10R10_UNORM_PACK32];
+    /// The same with signs, read as -1 to 1.
+    Snorm10 = 1, [UNDEFINED, UNDEFINED, UNDEFINED, A2B10G10R10_SNORM_PACK32];
 }
 
 /// The format of a vertex attribute. Its address and stride must be multiples of the scalar's size.

@@ -48,6 +48,7 @@ plain_enums! {
     BlendFactor {
         Zero, One, SrcColor, OneMinusSrcColor, DstColor, OneMinusDstColor, SrcAlpha, OneMinusSrcAlpha, DstAlpha,
         OneMinusDstAlpha, ConstantColor, OneMinusConstantColor, ConstantAlpha, OneMinusConstantAlpha, SrcAlphaSaturate,
+        Src1Color, OneMinusSrc1Color, Src1Alpha, OneMinusSrc1Alpha,
     }
     /// How the weighted source and destination combine.
     BlendOp { Add, Subtract, ReverseSubtract, Min, Max }
@@ -130,6 +131,8 @@ pub struct DepthBias {
     pub constant: f32,
     /// Times the greatest depth slope.
     pub slope: f32,
+    /// The greatest offset if it is positive, the least if it is negative, and no limit if it is zero.
+    pub clamp: f32,
 }
 
 /// A dash pattern for lines.
@@ -239,15 +242,20 @@ impl Default for BlendEquation {
     }
 }
 
+impl BlendEquation {
+    /// Whether it reads the fragment stage's second colour, which only attachment 0 may.
+    pub fn is_dual_source(self) -> bool {
+        [self.src, self.dst].iter().any(|&factor| factor as u8 >= BlendFactor::Src1Color as u8)
+    }
+}
+
 /// How fragments are written to the colour attachments.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Blend {
     /// Bit `i` blends attachment `i`, if its format can be blended.
     pub enabled: u8,
-    /// For red, green and blue.
-    pub color: BlendEquation,
-    /// For alpha.
-    pub alpha: BlendEquation,
+    /// For each attachment, that of red, green and blue and that of alpha.
+    pub equations: [[BlendEquation; 2]; MAX_COLOR_ATTACHMENTS],
     /// For each attachment, the channels written: 1 red, 2 green, 4 blue, 8 alpha.
     pub write_masks: [u8; MAX_COLOR_ATTACHMENTS],
     /// Bit `i` makes blending read attachment `i`'s alpha as 1, whatever it holds.
@@ -262,8 +270,7 @@ impl Default for Blend {
     fn default() -> Self {
         Self {
             enabled: 0,
-            color: BlendEquation::default(),
-            alpha: BlendEquation::default(),
+            equations: Default::default(),
             write_masks: [0xf; MAX_COLOR_ATTACHMENTS],
             opaque: 0,
             logic_op: None,

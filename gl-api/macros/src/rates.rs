@@ -5,14 +5,15 @@
 /// Commands by their names without `gl`. A `*` stands for any ending.
 const EACH_VERTEX: &str = "Color3* Color4* EdgeFlag EdgeFlagv FogCoordd* FogCoordf* MultiTexCoord* Normal3* \
     SecondaryColor3* TexCoord1* TexCoord2* TexCoord3* TexCoord4* Vertex2* Vertex3* Vertex4* VertexAttrib1* \
-    VertexAttrib2* VertexAttrib3* VertexAttrib4*";
+    VertexAttrib2* VertexAttrib3* VertexAttrib4* VertexAttribI1* VertexAttribI2* VertexAttribI3* \
+    VertexAttribI4*";
 
 const EACH_OBJECT: &[&str] = &[
     // Drawing.
     "ArrayElement Begin CallList* DrawArrays* DrawElements* DrawRangeElements* End MultiDraw* Rect*",
     // Arrays.
-    "BindBuffer BindVertexArray BufferSubData ClientActiveTexture ColorPointer NormalPointer TexCoordPointer \
-        VertexAttribPointer VertexPointer",
+    "BindBuffer* BindVertexArray BufferSubData ClientActiveTexture ColorPointer FlushMappedBufferRange MapBufferRange \
+        NormalPointer TexCoordPointer UnmapBuffer VertexAttribIPointer VertexAttribPointer VertexPointer",
     // Matrices.
     "LoadIdentity LoadMatrix* MatrixMode MultMatrix* PopMatrix PushMatrix Rotate* Scale* Translate*",
     // Programs.

@@ -1,9 +1,9 @@
 //! The one table of extensions, and which of them a context advertises.
 
-use vk_backend::{Capabilities, Format, FormatUses};
+use vk_backend::{Capabilities, Features, Format, FormatUses};
 
-use super::Profile;
 use super::catalog::{self, Additions};
+use super::{Row, Version};
 use crate::settings;
 
 pub struct Extension {
@@ -11,19 +11,25 @@ pub struct Extension {
     pub year: u16,
     pub name: &'static str,
     pub additions: Additions,
+    /// The first version that comes with it. An older one, which a user may have asked for, stays as it was.
+    pub from: Version,
     /// Whether a device can support it.
     available: fn(&Capabilities) -> bool,
 }
 
-/// Rows are a year and names, and a condition where not every device will do. Add a name only once it works.
+/// Rows are a year and names, the version that they come with, and a condition where not every device will do. Add a
+/// name only once it works.
 macro_rules! extensions {
-    ($($year:literal: $($name:ident)+ $(, if $condition:expr)?;)*) => {
-        const ROWS: &[(u16, &[(&str, Additions)], fn(&Capabilities) -> bool)] = &[
-            $(($year, &[$((stringify!($name), catalog::extensions::$name)),+], extensions!(@condition $($condition)?)),)*
-        ];
+    ($($year:literal: $($name:ident)+ $(, from $from:tt)? $(, if $condition:expr)?;)*) => {
+        const ROWS: &[(u16, &[(&str, Additions)], Version, fn(&Capabilities) -> bool)] = &[$((
+            $year,
+            &[$((stringify!($name), catalog::extensions::$name)),+],
+            extensions!(@or [1, 0], $($from)?),
+            extensions!(@or |_| true, $($condition)?),
+        ),)*];
     };
-    (@condition) => { |_| true };
-    (@condition $condition:expr) => { $condition };
+    (@or $default:expr,) => { $default };
+    (@or $default:expr, $given:expr) => { $given };
 }
 
 extensions! {
@@ -43,7 +49,7 @@ extensions! {
     2002: GL_EXT_stencil_wrap GL_ATI_texture_env_combine3 GL_NV_primitive_restart;
     2003: GL_ARB_point_sprite GL_ARB_vertex_buffer_object GL_ATI_blend_equation_separate GL_EXT_blend_equation_separate;
     2006: GL_ATI_separate_stencil GL_EXT_draw_instanced;
-    2006: GL_EXT_draw_buffers2, if |device| device.has(vk_backend::Features::INDEPENDENT_BLEND);
+    2006: GL_EXT_draw_buffers2, if |device| device.has(Features::INDEPENDENT_BLEND);
     2008: GL_ARB_vertex_array_object GL_ARB_map_buffer_range GL_ARB_copy_buffer GL_ARB_half_float_vertex;
     2008: GL_ARB_draw_instanced GL_ARB_vertex_array_bgra GL_EXT_vertex_array_bgra;
     2008: GL_ARB_instanced_arrays;
@@ -52,6 +58,14 @@ extensions! {
     2010: GL_ARB_debug_output;
     2011: GL_ARB_map_buffer_alignment;
     2012: GL_KHR_debug;
+    2007: GL_NV_conditional_render, from [3, 0];
+    2009: GL_ARB_compatibility, from [3, 1];
+    2009: GL_ARB_draw_buffers_blend, from [3, 0];
+    2010: GL_ARB_vertex_type_2_10_10_10_rev, from [3, 0];
+    2011: GL_ARB_base_instance, from [3, 0];
+    2013: GL_ARB_buffer_storage, from [3, 0];
+    2014: GL_EXT_polygon_offset_clamp, from [3, 0], if |device| device.has(Features::DEPTH_BIAS_CLAMP);
+    2017: GL_ARB_polygon_offset_clamp, from [3, 0], if |device| device.has(Features::DEPTH_BIAS_CLAMP);
 
     // Textures, pixels and framebuffers.
     1995: GL_EXT_abgr GL_EXT_texture GL_EXT_subtexture GL_EXT_copy_texture GL_EXT_texture_object;
@@ -60,7 +74,7 @@ extensions! {
     1997: GL_SGIS_generate_mipmap GL_SGIS_texture_lod GL_SGIS_texture_edge_clamp GL_SGIS_texture_border_clamp;
     1998: GL_IBM_texture_mirrored_repeat;
     1999: GL_ARB_texture_cube_map GL_EXT_texture_cube_map GL_S3_s3tc;
-    1999: GL_EXT_texture_filter_anisotropic, if |device| device.has(vk_backend::Features::ANISOTROPY);
+    1999: GL_EXT_texture_filter_anisotropic, if |device| device.has(Features::ANISOTROPY);
     2000: GL_ARB_texture_compression GL_ARB_texture_border_clamp GL_EXT_texture_compression_s3tc;
     2000: GL_NV_texture_rectangle GL_NV_packed_depth_stencil;
     2001: GL_ARB_texture_mirrored_repeat GL_ARB_depth_texture GL_ARB_shadow;
@@ -94,14 +108,14 @@ extensions! {
 
     // Queries and fences.
     2003: GL_ARB_occlusion_query;
-    2005: GL_EXT_timer_query, if |device| device.has(vk_backend::Features::TIMESTAMPS);
+    2005: GL_EXT_timer_query, if |device| device.has(Features::TIMESTAMPS);
     2009: GL_ARB_sync GL_ARB_occlusion_query2;
-    2010: GL_ARB_timer_query, if |device| device.has(vk_backend::Features::TIMESTAMPS);
+    2010: GL_ARB_timer_query, if |device| device.has(Features::TIMESTAMPS);
 }
 
 /// Those of a profile that the device supports and the user has not hidden. The oldest come first, since old programs
 /// copy only the start of the string.
-pub fn advertised(profile: Profile, device: &Capabilities) -> Vec<Extension> {
+pub fn advertised(Row { profile, version }: Row, device: &Capabilities) -> Vec<Extension> {
     for name in settings::get().hide_extensions.iter().filter(|name| !name.ends_with('*')) {
         if !all().any(|extension| names(name, extension.name)) {
             let known = all().map(|extension| extension.name);
@@ -109,15 +123,16 @@ pub fn advertised(profile: Profile, device: &Capabilities) -> Vec<Extension> {
         }
     }
     let mut extensions: Vec<_> = all()
-        .filter(|it| it.additions[profile as usize].is_some() && (it.available)(device) && !is_hidden(it.name))
+        .filter(|it| it.additions[profile as usize].is_some() && it.from <= version)
+        .filter(|it| (it.available)(device) && !is_hidden(it.name))
         .collect();
     extensions.sort_by_key(|extension| extension.year);
     extensions
 }
 
 pub fn all() -> impl Iterator<Item = Extension> {
-    ROWS.iter().flat_map(|&(year, names, available)| {
-        names.iter().map(move |&(name, additions)| Extension { year, name, additions, available })
+    ROWS.iter().flat_map(|&(year, names, from, available)| {
+        names.iter().map(move |&(name, additions)| Extension { year, name, additions, from, available })
     })
 }
 
@@ -140,10 +155,13 @@ mod tests {
 
     use super::all;
 
-    /// Old programs copy the string into a buffer of this size.
+    /// Old programs copy the string into a buffer of this size. Those that come with OpenGL 3 give way if need be.
     #[test]
     fn the_string_fits_in_4096_bytes() {
-        assert!(all().map(|extension| extension.name.len() + 1).sum::<usize>() < 4096);
+        assert!(
+            all().filter(|extension| extension.from < [3, 0]).map(|extension| extension.name.len() + 1).sum::<usize>()
+                < 4096
+        );
     }
 
     /// `UPDATE_DOCS=1 cargo test -p arbvk-gl` writes the table again.

@@ -14,7 +14,10 @@ pub struct Identity {
     pub renderer: CString,
     pub version: CString,
     pub shading_language: CString,
+    /// What old programs copy into a buffer of fixed size.
     pub extensions: CString,
+    /// What `glGetStringi` lists, which has no such limit.
+    pub extension_names: Vec<CString>,
 }
 
 impl Identity {
@@ -27,13 +30,19 @@ impl Identity {
             version: text(settings.gl_version.as_deref(), &version_string(row)),
             shading_language: text(None, &shading_language_string(row)),
             extensions: text(None, &extension_string(extensions)),
+            extension_names: published(extensions).map(|extension| text(None, extension.name)).collect(),
         }
     }
 }
 
 fn version_string(Row { profile, version: [major, minor] }: Row) -> String {
     let prefix = if profile == Profile::Es { "OpenGL ES " } else { "" };
-    format!("{prefix}{major}.{minor} arbvk {}", env!("CARGO_PKG_VERSION"))
+    let suffix = match profile {
+        Profile::Core if [major, minor] >= [3, 2] => " (Core Profile)",
+        Profile::Compatibility if [major, minor] >= [3, 2] => " (Compatibility Profile)",
+        _ => "",
+    };
+    format!("{prefix}{major}.{minor}{suffix} arbvk {}", env!("CARGO_PKG_VERSION"))
 }
 
 /// GLSL took the numbers of its API at OpenGL 3.3 and OpenGL ES 3.0.
@@ -48,21 +57,23 @@ fn shading_language_string(row: Row) -> String {
     }
 }
 
+fn published(extensions: &[Extension]) -> impl Iterator<Item = &Extension> {
+    let last_year = settings::get().extension_max_year.map_or(u32::MAX, |Number(year)| year);
+    extensions.iter().filter(move |extension| u32::from(extension.year) <= last_year)
+}
+
 fn extension_string(extensions: &[Extension]) -> String {
-    let settings = settings::get();
-    let [last_year, room] = [
-        settings.extension_max_year.map_or(u32::MAX, |Number(year)| year),
-        settings.extension_max_length.map_or(u32::MAX, |Number(length)| length - 1),
-    ];
-    let mut string = String::new();
-    for extension in extensions {
-        if u32::from(extension.year) > last_year || string.len() + extension.name.len() + 1 > room as usize {
-            break;
-        }
-        // Old programs look for a name followed by a space.
-        string.extend([extension.name, " "]);
+    /// With the terminator.
+    const USUAL_BUFFER: u32 = 4096;
+    let length = |extensions: &[&Extension]| extensions.iter().map(|it| it.name.len() + 1).sum::<usize>();
+    let chosen = settings::get().extension_max_length.map(|Number(length)| length);
+    let mut listed: Vec<_> = published(extensions).collect();
+    while length(&listed) >= chosen.unwrap_or(USUAL_BUFFER) as usize && !listed.is_empty() {
+        // A program that wants one which came with OpenGL 3 knows `glGetStringi`.
+        listed.remove(listed.iter().rposition(|it| it.from >= [3, 0]).unwrap_or(listed.len() - 1));
     }
-    string
+    // Old programs look for a name followed by a space.
+    listed.iter().flat_map(|extension| [extension.name, " "]).collect()
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! Calls only the vocabulary.
 
 pub mod catalog;
+pub mod ceiling;
 pub mod extensions;
 mod identity;
 #[cfg(test)]
@@ -33,9 +34,12 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// The newest version that arbvk offers, if any.
-    pub fn newest(self) -> Option<Row> {
-        (self == Self::Compatibility).then_some(Row::WIDEST)
+    /// The newest version that the device and the user's settings allow, if any.
+    pub fn newest(self, device: &Capabilities) -> Option<Row> {
+        let limits = [ceiling::of(device).map(|(version, _)| version), settings::get().max_gl_version.limit()];
+        let version = limits.into_iter().flatten().fold(Row::WIDEST.version, Ord::min);
+        let is_offered = self == Self::Compatibility || (self == Self::Core && version >= [3, 0]);
+        is_offered.then_some(Row { profile: self, version })
     }
 }
 
@@ -48,15 +52,17 @@ pub struct Row {
 
 impl Row {
     /// The row that has all that arbvk offers.
-    pub const WIDEST: Self = Self { profile: Profile::Compatibility, version: [2, 1] };
+    pub const WIDEST: Self = Self { profile: Profile::Compatibility, version: [3, 3] };
 }
 
 pub struct Api {
     pub row: Row,
     pub identity: Identity,
     pub available: Availability,
-    /// Whether nothing that arbvk offers is withheld, so that calls need no check.
+    /// Whether calls go unchecked. A lenient compatibility context lets programs try anything, and a command that the
+    /// device cannot carry out fails by itself.
     pub is_widest: bool,
+    advertised: Vec<Extension>,
 }
 
 impl Api {
@@ -72,21 +78,36 @@ impl Api {
     }
 
     fn new(row: Row, device: &Capabilities) -> Self {
-        let advertised = extensions::advertised(row.profile, device);
+        let advertised = extensions::advertised(row, device);
         // Programs use extensions without looking for them, so one that is not advertised still works as far as it can.
         let strict = settings::get().strict;
-        let is_usable = |extension: &Extension| !strict || advertised.iter().any(|it| it.name == extension.name);
+        let is_usable = |extension: &Extension| {
+            if strict { advertised.iter().any(|it| it.name == extension.name) } else { extension.from <= row.version }
+        };
+        let is_lowered = settings::get().max_gl_version.limit().is_some();
         Self {
             row,
             identity: Identity::new(row, device, &advertised),
             available: Availability::new(row, is_usable),
-            is_widest: row == Row::WIDEST && !strict,
+            is_widest: row.profile == Profile::Compatibility && !strict && !is_lowered,
+            advertised,
         }
+    }
+
+    /// Whether programs are told of the extension.
+    pub fn advertises(&self, name: &str) -> bool {
+        self.advertised.iter().any(|extension| extension.name == name)
+    }
+
+    /// Whether the rules hold by which the core profile refuses what works elsewhere. Drivers let most of it through.
+    pub fn is_strictly_core(&self) -> bool {
+        self.row.profile == Profile::Core && settings::get().strict
     }
 
     /// Whether a shader may ask for one of the translator's extensions.
     pub fn has_glsl_extension(&self, name: &str) -> bool {
-        self.row.profile != Profile::Es && !extensions::is_hidden(name)
+        let is_held_back = || extensions::all().any(|it| it.name == name && it.from > self.row.version);
+        self.advertises(name) || (self.row.profile != Profile::Es && !extensions::is_hidden(name) && !is_held_back())
     }
 }
 

@@ -10,7 +10,7 @@ mod value;
 pub use enums::{GlEnum, numbered};
 pub(crate) use enums::{gl_enum, gl_names};
 pub use pointer::{In, Out};
-pub use scalar::{Scalar, vec4, vec4_normalized};
+pub use scalar::{Scalar, vec4, vec4_integer, vec4_normalized};
 pub use setting::Setting;
 pub use value::{Normalized, Queried, Value};
 

@@ -73,6 +73,13 @@ pub fn vec4_normalized<T: Scalar, const N: usize>(components: [T; N]) -> [f32; 4
     padded(components, T::normalized)
 }
 
+/// Like [`vec4`], for integers that stay so. The floats only hold their bits.
+#[inline(always)]
+pub fn vec4_integer<T: Scalar, const N: usize>(components: [T; N]) -> [f32; 4] {
+    let word = |index: usize| components.get(index).map_or(u32::from(index == 3), |it| it.to_f64() as i64 as u32);
+    std::array::from_fn(|index| f32::from_bits(word(index)))
+}
+
 #[inline(always)]
 fn padded<T: Copy, const N: usize>(components: [T; N], convert: impl Fn(T) -> f32) -> [f32; 4] {
     let component = |index: usize, missing: f32| if index < N { convert(components[index]) } else { missing };

@@ -33,7 +33,8 @@ pub fn switch_state(cx: &Context, name: u32) -> Option<bool> {
     }
     let arrays = cx.state.arrays();
     (client_switch_slot(cx, name).map(|slot| arrays.bound.enabled & slot.bit() != 0))
-        .or((name == gl::PRIMITIVE_RESTART_NV).then_some(arrays.restart))
+        .or(matches!(name, gl::PRIMITIVE_RESTART | gl::PRIMITIVE_RESTART_NV).then_some(arrays.restart))
+        .or((name == gl::PRIMITIVE_RESTART_FIXED_INDEX).then_some(arrays.restarts_at_greatest))
         .or(cx.errors.debug.switch_state(name))
 }
 
@@ -73,25 +74,8 @@ fn disable_indexed(cx: &mut Context, name: u32, index: u32) -> Result {
 }
 
 #[command("glIsEnabledi")]
-fn is_enabled_indexed(cx: &mut Context, name: u32, index: u32) -> Result<bool> {
+pub(super) fn is_enabled_indexed(cx: &mut Context, name: u32, index: u32) -> Result<bool> {
     Ok(cx.state.enables().mask(Switch::Blend) & blend_bit(name, index)? != 0)
-}
-
-fn indexed_value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
-    if name == gl::COLOR_WRITEMASK {
-        return Ok(cx.state.blend().channels(draw_buffer(index)?).into());
-    }
-    is_enabled_indexed(cx, name, index).map(Value::from)
-}
-
-#[command("glGetBooleani_v")]
-fn get_booleans_indexed(cx: &mut Context, name: u32, index: u32, out: Out<u8>) -> Result {
-    indexed_value(cx, name, index).map(|value| out.reply(value))
-}
-
-#[command("glGetIntegeri_v")]
-fn get_integers_indexed(cx: &mut Context, name: u32, index: u32, out: Out<i32>) -> Result {
-    indexed_value(cx, name, index).map(|value| out.reply(value))
 }
 
 #[command("glHint", listed)]

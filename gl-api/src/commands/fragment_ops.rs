@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use vk_backend::{BlendFactor, BlendOp, Compare, LogicOp, Rect, StencilOp};
+use vk_backend::{BlendFactor, BlendOp, Compare, LogicOp, MAX_COLOR_ATTACHMENTS, Rect, StencilOp};
 
 use super::control::draw_buffer;
 use super::prelude::*;
@@ -108,23 +108,68 @@ fn blend_func_separate(
     source_alpha: BlendFactor,
     destination_alpha: BlendFactor,
 ) -> Result {
-    let saturates = [destination, destination_alpha].contains(&BlendFactor::SrcAlphaSaturate);
-    ensure!(!saturates, InvalidEnum, "GL_SRC_ALPHA_SATURATE is only for sources");
-    let blend = cx.state.blend_mut();
-    (blend.color.src, blend.color.dst) = (source, destination);
-    (blend.alpha.src, blend.alpha.dst) = (source_alpha, destination_alpha);
+    set_factors(cx, ALL_BUFFERS, [[source, destination], [source_alpha, destination_alpha]])
+}
+
+#[command("glBlendFunci", listed)]
+fn blend_func_indexed(cx: &mut Context, index: u32, source: BlendFactor, destination: BlendFactor) -> Result {
+    blend_func_separate_indexed(cx, index, source, destination, source, destination)
+}
+
+#[command("glBlendFuncSeparatei", listed)]
+fn blend_func_separate_indexed(
+    cx: &mut Context,
+    index: u32,
+    source: BlendFactor,
+    destination: BlendFactor,
+    source_alpha: BlendFactor,
+    destination_alpha: BlendFactor,
+) -> Result {
+    set_factors(cx, one_buffer(index)?, [[source, destination], [source_alpha, destination_alpha]])
+}
+
+const ALL_BUFFERS: Range<usize> = 0..MAX_COLOR_ATTACHMENTS;
+
+fn one_buffer(index: u32) -> Result<Range<usize>> {
+    draw_buffer(index).map(|index| index..index + 1)
+}
+
+/// `factors` are the source's and the destination's, for colour and then for alpha.
+#[inline]
+fn set_factors(cx: &mut Context, buffers: Range<usize>, factors: [[BlendFactor; 2]; 2]) -> Result {
+    let saturates = factors.iter().any(|&[_, destination]| destination == BlendFactor::SrcAlphaSaturate);
+    let may_saturate = || cx.api.advertises("GL_ARB_blend_func_extended");
+    ensure!(!saturates || may_saturate(), InvalidEnum, "GL_SRC_ALPHA_SATURATE is only for sources");
+    for equations in &mut cx.state.blend_mut().equations[buffers] {
+        equations.iter_mut().zip(factors).for_each(|(equation, both)| [equation.src, equation.dst] = both);
+    }
     Ok(())
 }
 
 #[command("glBlendEquation", listed)]
 fn blend_equation(cx: &mut Context, op: BlendOp) {
-    blend_equation_separate(cx, op, op);
+    set_operations(cx, ALL_BUFFERS, [op; 2]);
 }
 
 #[command("glBlendEquationSeparate", "glBlendEquationSeparateATI", listed)]
 fn blend_equation_separate(cx: &mut Context, color: BlendOp, alpha: BlendOp) {
-    let blend = cx.state.blend_mut();
-    (blend.color.op, blend.alpha.op) = (color, alpha);
+    set_operations(cx, ALL_BUFFERS, [color, alpha]);
+}
+
+#[command("glBlendEquationi", listed)]
+fn blend_equation_indexed(cx: &mut Context, index: u32, op: BlendOp) -> Result {
+    blend_equation_separate_indexed(cx, index, op, op)
+}
+
+#[command("glBlendEquationSeparatei", listed)]
+fn blend_equation_separate_indexed(cx: &mut Context, index: u32, color: BlendOp, alpha: BlendOp) -> Result {
+    one_buffer(index).map(|buffer| set_operations(cx, buffer, [color, alpha]))
+}
+
+fn set_operations(cx: &mut Context, buffers: Range<usize>, operations: [BlendOp; 2]) {
+    for [color, alpha] in &mut cx.state.blend_mut().equations[buffers] {
+        [color.op, alpha.op] = operations;
+    }
 }
 
 #[command("glBlendColor", listed)]

@@ -1,4 +1,4 @@
-//! Occlusion and timer queries.
+//! Queries, and drawing that depends on one.
 
 use vk_backend::{Features, QueryKind};
 
@@ -19,6 +19,7 @@ fn kind_of(cx: &Context, target: QueryTarget) -> Result<QueryKind> {
 /// Checks that `name` may take a new measurement of `target`.
 fn check_reusable(cx: &Context, name: u32, target: QueryTarget) -> Result {
     ensure!(name != 0, InvalidOperation, "the name is zero");
+    cx.check_generated(|| cx.queries.names.is_used(name))?;
     ensure!(!cx.queries.is_active(name), InvalidOperation, "the query is active");
     let matches = cx.queries.names.get(name).is_none_or(|query| query.target == target);
     ensure!(matches, InvalidOperation, "the query was first used with another target");
@@ -129,4 +130,31 @@ fn query_object(cx: &mut Context, name: u32, parameter: u32) -> Result<u64> {
         Some(value) if wait => value,
         result => result.is_some().into(),
     })
+}
+
+gl_enum!(enum Patience, "mode of conditional rendering" {
+    Wait = QUERY_WAIT,
+    NoWait = QUERY_NO_WAIT,
+    WaitByRegion = QUERY_BY_REGION_WAIT,
+    NoWaitByRegion = QUERY_BY_REGION_NO_WAIT,
+});
+
+/// The host decides, so that what is left out costs it nothing either.
+#[command("glBeginConditionalRender", listed)]
+fn begin_conditional_render(cx: &mut Context, name: u32, patience: Patience) -> Result {
+    ensure!(cx.state.condition().is_none(), InvalidOperation, "conditional rendering has already begun");
+    let query = cx.queries.names.get(name).cloned().ok_or(Error::invalid_value("the name is not a query's"))?;
+    let is_usable = query.target.kind() == Some(QueryKind::Occlusion) && !cx.queries.is_active(name);
+    ensure!(is_usable, InvalidOperation, "the query is active, or does not count samples");
+    let samples = match patience {
+        Patience::Wait | Patience::WaitByRegion => cx.recorder()?.query_result(&query.measurement, true)?,
+        Patience::NoWait | Patience::NoWaitByRegion => query.measurement.result_if_ready(),
+    };
+    *cx.state.condition_mut() = Some(samples != Some(0));
+    Ok(())
+}
+
+#[command("glEndConditionalRender", listed)]
+fn end_conditional_render(cx: &mut Context) -> Result {
+    cx.state.condition_mut().take().map(drop).ok_or(Error::invalid_operation("conditional rendering has not begun"))
 }

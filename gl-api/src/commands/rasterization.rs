@@ -35,6 +35,8 @@ fn point_parameter(cx: &mut Context, setting: Setting) -> Result {
 #[command("glLineWidth", listed)]
 fn line_width(cx: &mut Context, width: f32) -> Result {
     ensure!(width > 0.0, InvalidValue, "the width is not positive");
+    let is_refused = width > 1.0 && cx.flags.is_forward_compatible && cx.settings.strict;
+    ensure!(!is_refused, InvalidValue, "a forward-compatible context has no wide lines");
     cx.state.line_mut().width = width;
     Ok(())
 }
@@ -55,12 +57,20 @@ fn front_face(cx: &mut Context, winding: Winding) {
 }
 
 #[command("glPolygonMode", listed)]
-fn polygon_mode(cx: &mut Context, faces: Faces, mode: PolygonMode) {
+fn polygon_mode(cx: &mut Context, faces: Faces, mode: PolygonMode) -> Result {
+    ensure!(faces == Faces::Both || !cx.api.is_strictly_core(), InvalidEnum, "both faces must have one mode");
     cx.state.polygon_mut().modes[faces.indices()].fill(mode);
+    Ok(())
 }
 
 #[command("glPolygonOffset", listed)]
 fn polygon_offset(cx: &mut Context, factor: f32, units: f32) {
+    polygon_offset_clamp(cx, factor, units, 0.0);
+}
+
+#[command("glPolygonOffsetClamp", listed)]
+fn polygon_offset_clamp(cx: &mut Context, factor: f32, units: f32, clamp: f32) {
     let polygon = cx.state.polygon_mut();
     (polygon.offset_factor, polygon.offset_units) = (factor, units);
+    polygon.offset_clamp = if clamp.is_nan() { 0.0 } else { clamp };
 }

@@ -21,14 +21,36 @@ pub use share_group::ShareGroup;
 pub use vertex_calls::VertexCall;
 use vk_backend::{Counters, Device, Recorder, Rect};
 
-use crate::api::{Api, Row};
+use crate::api::{Api, Profile, Row};
 use crate::draw::Renderer;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, ensure};
+use crate::gl;
 use crate::objects::{Drawable, PixelImages, Queries};
 use crate::settings::{self, Settings};
 use crate::state::{Dirty, FramebufferTarget, State, VertexArrayObjects};
 
+/// What a program asked of a context besides its version and profile.
+#[derive(Clone, Copy, Default)]
+pub struct ContextFlags {
+    pub is_debug: bool,
+    pub is_forward_compatible: bool,
+    /// Every context keeps its accesses within their buffers, so this changes only what is reported.
+    pub is_robust: bool,
+    pub is_lost_on_reset: bool,
+}
+
+impl ContextFlags {
+    /// `GL_CONTEXT_FLAGS`.
+    pub fn bits(self) -> u32 {
+        let bit = |is_set, bit| if is_set { bit } else { 0 };
+        bit(self.is_debug, gl::CONTEXT_FLAG_DEBUG_BIT)
+            | bit(self.is_forward_compatible, gl::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT)
+            | bit(self.is_robust, gl::CONTEXT_FLAG_ROBUST_ACCESS_BIT)
+    }
+}
+
 pub struct Context {
+    pub flags: ContextFlags,
     pub api: &'static Api,
     pub state: State,
     pub renderer: Renderer,
@@ -52,8 +74,9 @@ impl Context {
         crate::exit::report(profiles::outcome::Event::Context);
         Ok(Box::new(Self {
             api: Api::of(row, device.capabilities()),
-            state: State::default(),
+            state: if row.profile == Profile::Compatibility { State::default() } else { State::core() },
             renderer: Renderer::new(device, &shared.contexts)?,
+            flags: ContextFlags::default(),
             compiler: None,
             list_depth: 0,
             stacks: Default::default(),
@@ -87,6 +110,13 @@ impl Context {
         // Other contexts may have changed shared objects meanwhile.
         self.state.invalidate(Dirty::all());
         self.renderer.sibling.move_here();
+    }
+
+    /// Fails if the core profile's rule holds, that a name must be generated before it is bound, and it has not been.
+    #[inline]
+    pub fn check_generated(&self, is_generated: impl FnOnce() -> bool) -> Result {
+        ensure!(!self.api.is_strictly_core() || is_generated(), InvalidOperation, "the name was never generated");
+        Ok(())
     }
 
     /// Carries on after a command has panicked. The panic hook has printed the cause.

@@ -62,6 +62,11 @@ impl Renderer {
         Ok(())
     }
 
+    /// Sets the element that arrays which step by instance start with.
+    pub fn set_base_instance(&mut self, element: u32) {
+        self.arrays.views.base_instance = element as usize;
+    }
+
     /// What [`Self::arrays`] last returned.
     pub fn resolved_arrays(&self) -> &ArrayViews {
         &self.arrays.views
@@ -100,7 +105,8 @@ impl Renderer {
         };
         let elements = elements.range(0..mode.usable(count));
         // Programs may take their positions from any attribute.
-        if elements.len() == 0 || instances == 0 || !(has_position || state.programs().any_in_use(state.enables())) {
+        let has_vertices = has_position || state.programs().any_in_use(state.enables());
+        if elements.len() == 0 || instances == 0 || !has_vertices || *state.condition() == Some(false) {
             return self.inputs(state, mode).map(drop);
         }
         let way = loop {

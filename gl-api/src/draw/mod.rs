@@ -45,7 +45,7 @@ use translator::{Face, Slot};
 pub use values::inverse;
 pub use variants::counters as variant_counters;
 use vertices::Packed;
-pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4};
+pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4, unpack_word};
 use vk_backend::{Device, Fence, Recorder};
 
 use crate::error::Result;
@@ -183,6 +183,7 @@ impl Renderer {
             return self.painter.draw_mesh(state, mesh, &mut self.packed);
         }
         match mesh.packed() {
+            _ if *state.condition() == Some(false) => Ok(()),
             Some(vertices) => self.cpu.draw(state, self.painter.for_cpu(), vertices, mesh.primitives()),
             None => self.cpu.draw_at_once(state, self.painter.for_cpu(), mesh.trimmed(), mesh.primitives()),
         }
@@ -246,7 +247,7 @@ impl Painter {
 #[inline]
 fn draw_packed(painter: &mut Painter, cpu: &mut Cpu, state: &mut State, mode: Mode, vertices: Packed) -> Result {
     match state.render_mode() {
-        _ if mode.usable(vertices.count) == 0 => Ok(()),
+        _ if mode.usable(vertices.count) == 0 || *state.condition() == Some(false) => Ok(()),
         RenderMode::Render if state.material_inputs() & Slot::materials(Face::Back) != 0 => {
             painter.draw_with_back_materials(state, mode, vertices)
         }

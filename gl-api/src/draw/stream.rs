@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use translator::{BlockKind, PieceShape};
+use translator::{BlockKind, PieceShape, Slot};
 use vk_backend::{
     Device, IndexType, MAX_VERTEX_INPUTS, PerStage, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
     VertexBinding, VertexFormat, VertexScalar,
@@ -22,7 +22,6 @@ use crate::error::{Result, ensure};
 /// Where each stage finds its four blocks.
 pub type RecordIndices = PerStage<[u32; 4]>;
 
-pub const VEC4: VertexFormat = VertexFormat::new(VertexScalar::Float32, 4);
 const UVEC4: VertexFormat = VertexFormat::new(VertexScalar::Uint32, 4);
 const U16VEC4: VertexFormat = VertexFormat::new(VertexScalar::Uint16, 4);
 
@@ -205,7 +204,7 @@ impl Stream {
         recorder.set_topology(self.topology);
         recorder.set_primitive_restart(self.topology == Topology::LineStrip);
         if self.corners.is_empty() {
-            self.bind_vertices(recorder, variant.inputs.count_ones(), merging)?;
+            self.bind_vertices(recorder, variant, merging)?;
         } else {
             self.bind_corners(recorder, variant)?;
         }
@@ -228,9 +227,16 @@ impl Stream {
             .try_for_each(|part| recorder.draw(part, 1))?)
     }
 
-    fn bind_vertices(&self, recorder: &mut Recorder, width: u32, merging: Option<&Variant>) -> Result {
-        let attribute = |place| VertexAttribute { location: place as u8, binding: 0, format: VEC4, offset: place * 16 };
-        let mut attributes: ArrayVec<_, MAX_VERTEX_INPUTS> = (0..width).map(attribute).collect();
+    fn bind_vertices(&self, recorder: &mut Recorder, variant: &Variant, merging: Option<&Variant>) -> Result {
+        let attribute = |(place, slot): (u32, Slot)| VertexAttribute {
+            location: place as u8,
+            binding: 0,
+            format: variant.input_types.words(slot, 4),
+            offset: place * 16,
+        };
+        let mut attributes: ArrayVec<_, MAX_VERTEX_INPUTS> =
+            (0..).zip(Slot::each(variant.inputs)).map(attribute).collect();
+        let width = attributes.len() as u32;
         let mut bindings = [VertexBinding { stride: width * 16, divisor: 0 }; 2];
         let mut sources = [Source::Staged(recorder.stage_bytes(cast_slice(&self.vertices))?); 2];
         if let Some(merging) = merging {

@@ -198,7 +198,10 @@ impl Values<'_> {
             Value::PolygonOffset => {
                 // Two steps of the buffer, as on the device. Depths pass through floats, which have 24 bits near 1.
                 let resolution = 2.0 * 0.5f32.powi(self.target.depth_bits.min(24).into());
-                Vec4::new(state.polygon().offset_factor, state.polygon().offset_units * resolution, 0.0, 0.0)
+                let (polygon, limit) = (state.polygon(), |clamp: f32, none| if clamp == 0.0 { none } else { clamp });
+                let [least, greatest] =
+                    [limit(polygon.offset_clamp.min(0.0), f32::MIN), limit(polygon.offset_clamp.max(0.0), f32::MAX)];
+                Vec4::new(polygon.offset_factor, polygon.offset_units * resolution, least, greatest)
             }
             Value::Line => {
                 let line = state.line();

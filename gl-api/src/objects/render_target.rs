@@ -173,8 +173,8 @@ impl DrawTarget {
     }
 
     /// The factor to give the device. Intensity is kept in red alone, where the factors of colour find it.
-    pub fn blend_factor(&self, factor: BlendFactor) -> BlendFactor {
-        match (self.formats[0], factor) {
+    pub fn blend_factor(&self, slot: usize, factor: BlendFactor) -> BlendFactor {
+        match (self.formats[slot], factor) {
             (Some(BaseFormat::Intensity), BlendFactor::DstAlpha) => BlendFactor::DstColor,
             (Some(BaseFormat::Intensity), BlendFactor::OneMinusDstAlpha) => BlendFactor::OneMinusDstColor,
             _ => factor,

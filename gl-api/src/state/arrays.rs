@@ -24,14 +24,21 @@ gl_enum!(pub enum ArrayType, "array type" {
     Float = FLOAT,
     Double = DOUBLE,
     Fixed = FIXED,
+    /// Four components in one word.
+    Packed = INT_2_10_10_10_REV,
+    UnsignedPacked = UNSIGNED_INT_2_10_10_10_REV,
 });
 
 impl ArrayType {
+    pub fn is_packed(self) -> bool {
+        matches!(self, Self::Packed | Self::UnsignedPacked)
+    }
+
     pub fn size(self) -> usize {
         match self {
             Self::Byte | Self::UnsignedByte => 1,
             Self::Short | Self::UnsignedShort | Self::Half => 2,
-            Self::Int | Self::UnsignedInt | Self::Float | Self::Fixed => 4,
+            Self::Int | Self::UnsignedInt | Self::Float | Self::Fixed | Self::Packed | Self::UnsignedPacked => 4,
             Self::Double => 8,
         }
     }
@@ -43,17 +50,19 @@ pub struct ArrayFormat {
     pub ty: ArrayType,
     pub count: u8,
     pub normalized: bool,
-    /// Four normalised bytes with red and blue exchanged.
+    /// Four normalised components with red and blue exchanged.
     pub bgra: bool,
+    /// Whether shaders get integers, which are then kept as the bits of a vertex's floats.
+    pub is_integer: bool,
 }
 
 impl ArrayFormat {
     pub const fn floats(count: u8) -> Self {
-        Self { ty: ArrayType::Float, count, normalized: false, bgra: false }
+        Self { ty: ArrayType::Float, count, normalized: false, bgra: false, is_integer: false }
     }
 
     pub fn size(self) -> usize {
-        self.ty.size() * usize::from(self.count)
+        self.ty.size() * if self.ty.is_packed() { 1 } else { self.count.into() }
     }
 
     /// The size as the application gave it.
@@ -133,8 +142,19 @@ pub struct Arrays {
     pub active_unit: usize,
     pub restart: bool,
     pub restart_index: u32,
+    /// `GL_PRIMITIVE_RESTART_FIXED_INDEX`, which overrides the two above.
+    pub restarts_at_greatest: bool,
     /// The first and the count of `glLockArraysEXT`.
     pub locked: [u32; 2],
+}
+
+impl Arrays {
+    /// The index that restarts a primitive, among indices that go up to `greatest`.
+    #[inline]
+    pub fn restart_among(&self, greatest: u32) -> Option<u32> {
+        let chosen = Some(self.restart_index).filter(|&index| self.restart && index <= greatest);
+        if self.restarts_at_greatest { Some(greatest) } else { chosen }
+    }
 }
 
 /// The buffer bindings that drawing does not read.

@@ -3,7 +3,8 @@
 use vk_backend::{BlendEquation, BlendFactor, BlendOp, Compare, LogicOp, MAX_COLOR_ATTACHMENTS, Rect, StencilOp};
 
 use super::{Clamping, State, Switch};
-use crate::boundary::gl_names;
+use crate::boundary::{Value, gl_names};
+use crate::gl;
 
 gl_names!(Compare, "comparison" {
     Never = NEVER,
@@ -43,6 +44,10 @@ gl_names!(BlendFactor, "blend factor" {
     ConstantAlpha = CONSTANT_ALPHA,
     OneMinusConstantAlpha = ONE_MINUS_CONSTANT_ALPHA,
     SrcAlphaSaturate = SRC_ALPHA_SATURATE,
+    Src1Color = SRC1_COLOR,
+    OneMinusSrc1Color = ONE_MINUS_SRC1_COLOR,
+    Src1Alpha = SRC1_ALPHA,
+    OneMinusSrc1Alpha = ONE_MINUS_SRC1_ALPHA,
 });
 
 gl_names!(BlendOp, "blend equation" {
@@ -87,8 +92,8 @@ impl Default for Alpha {
 
 #[derive(Clone)]
 pub struct Blend {
-    pub color: BlendEquation,
-    pub alpha: BlendEquation,
+    /// For each draw buffer, that of red, green and blue and that of alpha.
+    pub equations: [[BlendEquation; 2]; MAX_COLOR_ATTACHMENTS],
     pub constant: [f32; 4],
     pub logic_op: LogicOp,
     /// For each draw buffer: 1 red, 2 green, 4 blue, 8 alpha.
@@ -97,6 +102,21 @@ pub struct Blend {
 }
 
 impl Blend {
+    /// What `glGet` says of a draw buffer.
+    pub fn value(&self, name: u32, draw_buffer: usize) -> Option<Value> {
+        let [color, alpha] = self.equations[draw_buffer];
+        Some(match name {
+            gl::BLEND_SRC | gl::BLEND_SRC_RGB => color.src.into(),
+            gl::BLEND_DST | gl::BLEND_DST_RGB => color.dst.into(),
+            gl::BLEND_SRC_ALPHA => alpha.src.into(),
+            gl::BLEND_DST_ALPHA => alpha.dst.into(),
+            gl::BLEND_EQUATION_RGB => color.op.into(),
+            gl::BLEND_EQUATION_ALPHA => alpha.op.into(),
+            gl::COLOR_WRITEMASK => self.channels(draw_buffer).into(),
+            _ => return None,
+        })
+    }
+
     /// Whether red, green, blue and alpha are written to a draw buffer.
     pub fn channels(&self, draw_buffer: usize) -> [bool; 4] {
         std::array::from_fn(|channel| self.write_masks[draw_buffer] >> channel & 1 != 0)
@@ -106,8 +126,7 @@ impl Blend {
 impl Default for Blend {
     fn default() -> Self {
         Self {
-            color: BlendEquation::default(),
-            alpha: BlendEquation::default(),
+            equations: Default::default(),
             constant: [0.0; 4],
             logic_op: LogicOp::Copy,
             write_masks: [0xf; MAX_COLOR_ATTACHMENTS],

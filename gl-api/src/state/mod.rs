@@ -136,6 +136,7 @@ groups! {
         history, history_mut: History, TEX_GEN | LIGHTING;
         material_inputs, material_inputs_mut: u32, LIGHTING;
         render_mode, render_mode_mut: RenderMode, ;
+        condition, condition_mut: Option<bool>, ;
         maps, maps_mut: Maps, ;
         arrays, arrays_mut: Arrays, ARRAYS;
         transfer_buffers, transfer_buffers_mut: TransferBuffers, ;
@@ -150,6 +151,13 @@ groups! {
 }
 
 impl State {
+    /// The state that a context without fixed function starts with. Its points are always sprites.
+    pub fn core() -> Self {
+        let mut state = Self::default();
+        state.enables.set(Switch::PointSprite, 1);
+        state
+    }
+
     pub fn enables(&self) -> &Enables {
         &self.enables
     }
@@ -174,9 +182,9 @@ impl State {
         }
     }
 
-    /// Whether commands make fragments, as they do not during selection and feedback.
+    /// Whether commands make fragments, as they do not during selection and feedback, or under a failed condition.
     #[inline]
     pub fn is_rendering(&self) -> bool {
-        self.render_mode == RenderMode::Render
+        self.render_mode == RenderMode::Render && self.condition != Some(false)
     }
 }

@@ -75,6 +75,7 @@ pub struct Polygon {
     pub modes: [PolygonMode; 2],
     pub offset_factor: f32,
     pub offset_units: f32,
+    pub offset_clamp: f32,
 }
 
 impl Default for Polygon {
@@ -85,6 +86,7 @@ impl Default for Polygon {
             modes: [PolygonMode::Fill; 2],
             offset_factor: 0.0,
             offset_units: 0.0,
+            offset_clamp: 0.0,
         }
     }
 }

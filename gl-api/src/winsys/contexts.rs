@@ -14,7 +14,7 @@ use vk_backend::Recorder;
 use super::{calls, device};
 use crate::api::Row;
 use crate::context::current::{self, Home};
-use crate::context::{Context, ShareGroup};
+use crate::context::{Context, ContextFlags, ShareGroup};
 use crate::error::{Error, Result};
 use crate::fork::{self, PerProcess};
 use crate::objects::Drawable;
@@ -35,6 +35,7 @@ pub struct Origin {
 pub struct SharedContext {
     pub origin: Origin,
     pub row: Row,
+    pub flags: ContextFlags,
     group: Arc<ShareGroup>,
     is_claimed: AtomicBool,
     home: Home,
@@ -48,15 +49,21 @@ unsafe impl Send for SharedContext {}
 static CONTEXTS: PerProcess<Mutex<BTreeMap<Handle, Arc<SharedContext>>>> = PerProcess::new();
 
 /// `None` if the device is missing or out of memory.
-pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, debug: bool) -> Option<Handle> {
+pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, flags: ContextFlags) -> Option<Handle> {
     let group = share.map(|other| other.group.clone()).unwrap_or_default();
     let device = device::get()?;
     device.build_ahead();
     let context = Context::new(device, row, group.clone());
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
-    context.errors.debug.enabled = debug;
-    let context =
-        Arc::new(SharedContext { origin, row, group, is_claimed: AtomicBool::new(false), home: Home::new(context) });
+    (context.flags, context.errors.debug.enabled) = (flags, flags.is_debug);
+    let context = Arc::new(SharedContext {
+        origin,
+        row,
+        flags,
+        group,
+        is_claimed: AtomicBool::new(false),
+        home: Home::new(context),
+    });
     let handle = Arc::as_ptr(&context).addr();
     CONTEXTS.lock().insert(handle, context);
     Some(handle)

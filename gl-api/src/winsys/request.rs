@@ -1,10 +1,14 @@
 //! Which contexts can be had: the rules that GLX_ARB_create_context and EGL_KHR_create_context share.
 
+use super::device;
 use crate::api::{Profile, Row};
+use crate::context::ContextFlags;
 
 // GLX and EGL give these bits the same values.
 pub const DEBUG: i32 = 1;
 pub const FORWARD_COMPATIBLE: i32 = 2;
+pub const ROBUST_ACCESS: i32 = 4;
+pub const ALL_FLAGS: i32 = DEBUG | FORWARD_COMPATIBLE | ROBUST_ACCESS;
 pub const CORE_PROFILE: i32 = 1;
 pub const COMPATIBILITY_PROFILE: i32 = 2;
 
@@ -16,6 +20,7 @@ pub struct Request {
     pub flags: i32,
     pub profile: i32,
     pub is_es: bool,
+    pub is_lost_on_reset: bool,
 }
 
 pub enum Refusal {
@@ -27,7 +32,7 @@ pub enum Refusal {
 
 impl Default for Request {
     fn default() -> Self {
-        Self { version: [1, 0], flags: 0, profile: CORE_PROFILE, is_es: false }
+        Self { version: [1, 0], flags: 0, profile: CORE_PROFILE, is_es: false, is_lost_on_reset: false }
     }
 }
 
@@ -51,13 +56,16 @@ impl Request {
         if !exists || (self.flags & FORWARD_COMPATIBLE != 0 && major < 3) {
             return Err(Refusal::Undefined);
         }
-        self.profile().newest().filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
+        let newest = device::capabilities().and_then(|device| self.profile().newest(device));
+        newest.filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
             log::info!("refused a context for OpenGL {major}.{minor}");
             Refusal::Unsupported
         })
     }
 
-    pub fn is_debug(&self) -> bool {
-        self.flags & DEBUG != 0
+    pub fn flags(&self) -> ContextFlags {
+        let [is_debug, is_forward_compatible, is_robust] =
+            [DEBUG, FORWARD_COMPATIBLE, ROBUST_ACCESS].map(|bit| self.flags & bit != 0);
+        ContextFlags { is_debug, is_forward_compatible, is_robust, is_lost_on_reset: self.is_lost_on_reset }
     }
 }

@@ -100,7 +100,7 @@ pub enum Value {
     Viewport,
     /// x: the height of the draw framebuffer, in pixels.
     FramebufferHeight,
-    /// (factor, units times the smallest depth difference that the depth buffer resolves, 0, 0).
+    /// (factor, units times the smallest depth difference that the depth buffer resolves, least offset, greatest).
     PolygonOffset,
     /// (width, stipple factor, stipple pattern, 0) of lines, all as floats.
     Line,

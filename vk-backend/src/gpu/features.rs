@@ -12,7 +12,7 @@ use crate::quirks::Driver;
 type CoreFlag = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
 /// Features that are one flag of core Vulkan.
-const CORE: [(Features, CoreFlag); 11] = [
+const CORE: [(Features, CoreFlag); 14] = [
     (Features::LOGIC_OP, |core| &mut core.logic_op),
     (Features::POLYGON_MODE, |core| &mut core.fill_mode_non_solid),
     (Features::CLIP_DISTANCE, |core| &mut core.shader_clip_distance),
@@ -24,6 +24,9 @@ const CORE: [(Features, CoreFlag); 11] = [
     (Features::INDEPENDENT_BLEND, |core| &mut core.independent_blend),
     (Features::ANISOTROPY, |core| &mut core.sampler_anisotropy),
     (Features::ALPHA_TO_ONE, |core| &mut core.alpha_to_one),
+    (Features::DUAL_SOURCE_BLEND, |core| &mut core.dual_src_blend),
+    (Features::DEPTH_BIAS_CLAMP, |core| &mut core.depth_bias_clamp),
+    (Features::GEOMETRY_SHADERS, |core| &mut core.geometry_shader),
 ];
 
 /// Features that Vulkan has no flag for. Those about formats only allow what the device then reports.
@@ -81,6 +84,7 @@ extension_flags! {
     dynamic_3: PhysicalDeviceExtendedDynamicState3FeaturesEXT in ext::extended_dynamic_state3
         for DYNAMIC_BLEND | DYNAMIC_RASTER;
     clip: PhysicalDeviceDepthClipControlFeaturesEXT in ext::depth_clip_control for SIGNED_CLIP_DEPTH;
+    capture: PhysicalDeviceTransformFeedbackFeaturesEXT in ext::transform_feedback for TRANSFORM_FEEDBACK;
     rendering: PhysicalDeviceDynamicRenderingFeatures in khr::dynamic_rendering for DYNAMIC_RENDERING;
     libraries: PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT in ext::graphics_pipeline_library
         for PIPELINE_LIBRARIES;
@@ -121,6 +125,7 @@ impl ExtensionFlags {
             (Features::DYNAMIC_BLEND, dynamic_blend),
             (Features::DYNAMIC_RASTER, dynamic_raster),
             (Features::SIGNED_CLIP_DEPTH, self.clip.depth_clip_control),
+            (Features::TRANSFORM_FEEDBACK, self.capture.transform_feedback),
             (Features::DYNAMIC_RENDERING, self.rendering.dynamic_rendering),
             (Features::PIPELINE_LIBRARIES, self.libraries.graphics_pipeline_library),
             (Features::DYNAMIC_VERTEX_LAYOUT, self.layout.vertex_input_dynamic_state),

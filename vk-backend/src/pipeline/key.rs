@@ -150,9 +150,7 @@ impl Tests {
 pub(crate) struct BlendKey {
     slots: u8,
     enabled: u8,
-    opaque: u8,
-    color: BlendEquation,
-    alpha: BlendEquation,
+    equations: [[BlendEquation; 2]; MAX_COLOR_ATTACHMENTS],
     write_masks: [u8; MAX_COLOR_ATTACHMENTS],
 }
 
@@ -170,31 +168,34 @@ impl BlendKey {
         }
         let overridden = blend.logic_op.is_some() && capabilities.has(Features::LOGIC_OP);
         key.enabled = if overridden { 0 } else { blend.enabled & blendable };
-        let reads_alpha = [blend.color.src, blend.color.dst].iter().any(|&factor| when_opaque(factor) != factor);
-        key.opaque = if reads_alpha { blend.opaque & key.enabled } else { 0 };
+        // SwiftShader writes nothing where the factors would keep the destination, even if they are not in use.
+        for slot in (0..slots).filter(|slot| key.enabled >> slot & 1 == 1) {
+            let [color, alpha] = blend.equations[slot];
+            let may_be_dual = slot == 0 && capabilities.has(Features::DUAL_SOURCE_BLEND);
+            if may_be_dual || !(color.is_dual_source() || alpha.is_dual_source()) {
+                let factor = |factor| if blend.opaque >> slot & 1 == 1 { when_opaque(factor) } else { factor };
+                key.equations[slot] =
+                    [BlendEquation { src: factor(color.src), dst: factor(color.dst), ..color }, alpha];
+            }
+        }
         if slots > 1 && !capabilities.has(Features::INDEPENDENT_BLEND) {
             let first = if present & written == 0 { present } else { present & written }.trailing_zeros() as usize;
-            let mask = key.write_masks[first];
+            let is_enabled = blendable == present && key.enabled >> first & 1 == 1;
+            let (mask, equations) = (key.write_masks[first], key.equations[first]);
             key.write_masks[..slots].fill(mask);
-            key.enabled = if blendable == present && key.enabled >> first & 1 == 1 { u8::MAX } else { 0 };
-            key.opaque = if key.opaque >> first & 1 == 1 { key.enabled } else { 0 };
-        }
-        if key.enabled != 0 {
-            (key.color, key.alpha) = (blend.color, blend.alpha);
+            key.equations[..slots].fill(if is_enabled { equations } else { Default::default() });
+            key.enabled = if is_enabled { u8::MAX } else { 0 };
         }
         key
     }
 
     pub fn attachments(&self) -> impl Iterator<Item = vk::PipelineColorBlendAttachmentState> {
-        let color_factor = |slot: u8, factor| if self.opaque >> slot & 1 == 1 { when_opaque(factor) } else { factor };
         (0..self.slots).map(move |slot| {
-            let is_enabled = self.enabled >> slot & 1 == 1;
-            // SwiftShader writes nothing where the factors would keep the destination, even if they are not in use.
-            let [color, alpha] = if is_enabled { [self.color, self.alpha] } else { Default::default() };
+            let [color, alpha] = self.equations[usize::from(slot)];
             vk::PipelineColorBlendAttachmentState {
-                blend_enable: is_enabled.into(),
-                src_color_blend_factor: color_factor(slot, color.src).to_vk(),
-                dst_color_blend_factor: color_factor(slot, color.dst).to_vk(),
+                blend_enable: (self.enabled >> slot & 1).into(),
+                src_color_blend_factor: color.src.to_vk(),
+                dst_color_blend_factor: color.dst.to_vk(),
                 color_blend_op: color.op.to_vk(),
                 src_alpha_blend_factor: alpha.src.to_vk(),
                 dst_alpha_blend_factor: alpha.dst.to_vk(),

@@ -56,6 +56,12 @@ impl Query {
     fn new(kind: Option<QueryKind>) -> Self {
         Self(Arc::new(Mutex::new(Measurement { kind, slots: Vec::new(), fence: None, result: 0 })))
     }
+
+    /// The result of an ended query, if it can be had without submitting or waiting.
+    pub fn result_if_ready(&self) -> Option<u64> {
+        let mut measurement = self.0.lock();
+        measurement.fence.as_ref().is_none_or(|fence| fence.passes_within(Duration::ZERO)).then(|| measurement.result())
+    }
 }
 
 impl PartialEq for Query {

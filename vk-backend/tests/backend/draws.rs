@@ -11,7 +11,7 @@ fn state_outlasts_passes_submissions_and_helper_draws() {
     every_way(|rig| {
         let canvas = rig.canvas([2, 1]);
         rig.recorder.set_scissor(Some(rect(1, -5, 100, 100)));
-        rig.recorder.set_blend(&Blend { enabled: 1, color: ADD, alpha: ADD, ..Blend::default() });
+        rig.recorder.set_blend(&Blend { enabled: 1, equations: [[ADD; 2]; 8], ..Blend::default() });
         rig.paint(RED)?;
         rig.recorder.flush()?;
         rig.paint(GREEN)?;

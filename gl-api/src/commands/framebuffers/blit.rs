@@ -32,6 +32,9 @@ fn blit_framebuffer(
     let draw = cx.state.framebuffers().surfaces(recorder, FramebufferTarget::Draw)?;
     let read = cx.state.framebuffers().surfaces(recorder, FramebufferTarget::Read)?;
     let (src_corners, dst_corners) = ([from_x0, from_y0, from_x1, from_y1], [x0, y0, x1, y1]);
+    if *cx.state.condition() == Some(false) {
+        return Ok(());
+    }
     let size = |[x0, y0, x1, y1]: [i32; 4]| Rect::of_size([x0.abs_diff(x1), y0.abs_diff(y1)]);
     let samples = [read.samples(), draw.samples()];
     ensure!(samples.contains(&0) || samples[0] == samples[1], InvalidOperation, "the numbers of samples differ");

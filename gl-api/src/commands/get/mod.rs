@@ -1,6 +1,7 @@
 //! `glGet` and its kin.
 
 mod attached;
+mod indexed;
 mod strings;
 mod table;
 

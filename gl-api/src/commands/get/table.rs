@@ -5,8 +5,10 @@
 use translator::TextureTarget::{self, Cube, D1, D1Array, D2, D2Array, D3, Rectangle};
 use translator::limits::{self, STAGE_SAMPLERS};
 use translator::{Slot, ati};
+use vk_backend::Features;
 
 use super::{attached, fragment_color};
+use crate::api::Profile;
 use crate::commands::control::switch_state;
 use crate::commands::lists::ListMode;
 use crate::commands::prelude::*;
@@ -33,6 +35,16 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         || if PixelStore::is_for_packing(name) { state.pixel_stores().pack } else { state.pixel_stores().unpack };
     let framebuffer = |target| state.framebuffers().object(target).map_or(0, |object| object.name).into();
     Ok(match name {
+        // The context.
+        gl::MAJOR_VERSION => cx.api.row.version[0].into(),
+        gl::MINOR_VERSION => cx.api.row.version[1].into(),
+        gl::NUM_EXTENSIONS => cx.api.identity.extension_names.len().into(),
+        gl::CONTEXT_PROFILE_MASK if cx.api.row.profile == Profile::Core => gl::CONTEXT_CORE_PROFILE_BIT.into(),
+        gl::CONTEXT_PROFILE_MASK => gl::CONTEXT_COMPATIBILITY_PROFILE_BIT.into(),
+        gl::CONTEXT_FLAGS => cx.flags.bits().into(),
+        gl::RESET_NOTIFICATION_STRATEGY if cx.flags.is_lost_on_reset => gl::LOSE_CONTEXT_ON_RESET.into(),
+        gl::RESET_NOTIFICATION_STRATEGY => gl::NO_RESET_NOTIFICATION.into(),
+
         // Current values.
         gl::CURRENT_COLOR => Normalized(current(Slot::COLOR)).into(),
         gl::CURRENT_SECONDARY_COLOR => Normalized(current(Slot::SECONDARY_COLOR)).into(),
@@ -85,7 +97,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::PIXEL_UNPACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().pixel_unpack).into(),
         gl::COPY_READ_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_read).into(),
         gl::COPY_WRITE_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_write).into(),
-        gl::PRIMITIVE_RESTART_INDEX_NV => state.arrays().restart_index.into(),
+        gl::PRIMITIVE_RESTART_INDEX | gl::PRIMITIVE_RESTART_INDEX_NV => state.arrays().restart_index.into(),
         gl::ARRAY_ELEMENT_LOCK_FIRST_EXT => state.arrays().locked[0].into(),
         gl::ARRAY_ELEMENT_LOCK_COUNT_EXT => state.arrays().locked[1].into(),
         gl::VERTEX_ARRAY_COUNT_EXT
@@ -164,6 +176,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::POLYGON_MODE => state.polygon().modes.map(GlEnum::to_gl).into(),
         gl::POLYGON_OFFSET_FACTOR => state.polygon().offset_factor.into(),
         gl::POLYGON_OFFSET_UNITS => state.polygon().offset_units.into(),
+        gl::POLYGON_OFFSET_CLAMP => state.polygon().offset_clamp.into(),
         gl::SAMPLE_COVERAGE_VALUE => state.multisample().coverage.into(),
         gl::SAMPLE_COVERAGE_INVERT => state.multisample().invert.into(),
         gl::SUBPIXEL_BITS => device.limits.subpixel_bits.into(),
@@ -201,15 +214,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::STENCIL_BACK_PASS_DEPTH_PASS => back().pass.into(),
         gl::STENCIL_CLEAR_VALUE => state.stencil().clear.into(),
         gl::ACTIVE_STENCIL_FACE_EXT => if state.stencil().back_is_active { gl::BACK } else { gl::FRONT }.into(),
-        gl::BLEND_SRC | gl::BLEND_SRC_RGB => state.blend().color.src.into(),
-        gl::BLEND_DST | gl::BLEND_DST_RGB => state.blend().color.dst.into(),
-        gl::BLEND_SRC_ALPHA => state.blend().alpha.src.into(),
-        gl::BLEND_DST_ALPHA => state.blend().alpha.dst.into(),
-        gl::BLEND_EQUATION_RGB => state.blend().color.op.into(),
-        gl::BLEND_EQUATION_ALPHA => state.blend().alpha.op.into(),
+        gl::MAX_DUAL_SOURCE_DRAW_BUFFERS => device.has(Features::DUAL_SOURCE_BLEND).into(),
         gl::BLEND_COLOR => fragment_color(cx, state.blend().constant),
         gl::LOGIC_OP_MODE => state.blend().logic_op.into(),
-        gl::COLOR_WRITEMASK => state.blend().channels(0).into(),
         gl::INDEX_WRITEMASK => state.blend().index_mask.into(),
         gl::COLOR_CLEAR_VALUE => fragment_color(cx, state.clear_color().color),
         gl::INDEX_CLEAR_VALUE => state.clear_color().index.into(),
@@ -338,8 +345,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         // Only advice: no size of draw is slower than smaller ones.
         gl::MAX_ELEMENTS_VERTICES | gl::MAX_ELEMENTS_INDICES => (1 << 20).into(),
 
-        // Switches, hints and the factors of pixel transfer have lists of their own, which their commands share.
+        // Switches, blending, hints and the factors of pixel transfer have lists of their own, which their commands share.
         _ => (switch_state(cx, name).map(Value::from))
+            .or_else(|| state.blend().value(name, 0))
             .or_else(|| Some(state.hints()[HintTarget::from_gl(name).ok()? as usize].into()))
             .or_else(|| Some((*{ state.pixel_modes().transfer }.factor_mut(name)?).into()))
             .ok_or(unknown)?,

@@ -19,7 +19,7 @@ pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
         strict: settings.strict,
         default_version: match settings.glsl_version {
             GlslVersion::V110 => Version::V110,
-            GlslVersion::V120 => Version::V120,
+            _ => Version::V120,
         },
         aliased_attributes: settings.alias_attributes,
         ..Options::default()

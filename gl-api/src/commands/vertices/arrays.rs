@@ -1,46 +1,45 @@
-//! Specifying vertex arrays, and vertex array objects.
+//! Specifying the conventional vertex arrays.
 
-use std::ffi::c_void;
 use std::sync::Arc;
 
 use translator::Slot;
-use translator::limits::{TEXTURE_COORDS, VERTEX_ATTRIBUTES};
+use translator::limits::TEXTURE_COORDS;
 
 use crate::commands::prelude::*;
-use crate::state::ArrayType::{self, Byte, Double, Float, Half, Int, Short, UnsignedByte, UnsignedInt, UnsignedShort};
-use crate::state::{ArrayFormat, GENERIC_ZERO_SLOT, INDEX_SLOT};
+use crate::state::ArrayType::{self, *};
+use crate::state::{ArrayFormat, INDEX_SLOT};
 
 /// What one kind of array accepts.
-struct Rules {
-    counts: std::ops::RangeInclusive<i32>,
-    types: &'static [ArrayType],
-    normalized: bool,
+pub(super) struct Rules {
+    pub counts: std::ops::RangeInclusive<i32>,
+    pub types: &'static [ArrayType],
+    pub normalized: bool,
 }
 
-const COORDINATE_TYPES: &[ArrayType] = &[Float, Short, Int, Double, Half];
-const COLOR_TYPES: &[ArrayType] = &[Float, UnsignedByte, Byte, Short, UnsignedShort, Int, UnsignedInt, Double, Half];
+const COORDINATE_TYPES: &[ArrayType] = &[Float, Short, Int, Double, Half, Packed, UnsignedPacked];
+pub(super) const COLOR_TYPES: &[ArrayType] =
+    &[Float, UnsignedByte, Byte, Short, UnsignedShort, Int, UnsignedInt, Double, Half, Packed, UnsignedPacked];
 
 impl Rules {
     const COLOR: Self = Self { counts: 3..=4, types: COLOR_TYPES, normalized: true };
 
     #[inline]
-    fn format(&self, count: i32, ty: ArrayType) -> Result<ArrayFormat> {
+    pub fn format(&self, count: i32, ty: ArrayType) -> Result<ArrayFormat> {
         if !self.types.contains(&ty) {
             return Err(Error::invalid_enum("type for this array", ty.to_gl()));
         }
-        let bgra = count == gl::BGRA as i32 && self.types.contains(&UnsignedByte) && self.counts.contains(&4);
+        let bgra = count == gl::BGRA as i32 && self.types == COLOR_TYPES;
         ensure!(bgra || self.counts.contains(&count), InvalidValue, "this array cannot have that size");
-        ensure!(
-            !bgra || (ty == UnsignedByte && self.normalized),
-            InvalidOperation,
-            "GL_BGRA needs normalised unsigned bytes"
-        );
-        Ok(ArrayFormat { ty, count: if bgra { 4 } else { count as u8 }, normalized: self.normalized, bgra })
+        let may_be_bgra = (ty == UnsignedByte || ty.is_packed()) && self.normalized;
+        ensure!(!bgra || may_be_bgra, InvalidOperation, "GL_BGRA needs normalised bytes or a packed type");
+        ensure!(!ty.is_packed() || count >= *self.counts.end(), InvalidOperation, "a packed type has four components");
+        let count = if bgra { 4 } else { count as u8 };
+        Ok(ArrayFormat { ty, count, normalized: self.normalized, bgra, is_integer: false })
     }
 }
 
 #[inline]
-fn set_array(cx: &mut Context, slot: Slot, format: ArrayFormat, stride: Count, pointer: usize) {
+pub(super) fn set_array(cx: &mut Context, slot: Slot, format: ArrayFormat, stride: Count, pointer: usize) {
     if format.count > 2 {
         cx.state.note_deep_coords(cx.home_of(slot).bit());
     }
@@ -68,8 +67,12 @@ fn vertex_pointer(cx: &mut Context, count: i32, ty: ArrayType, stride: Count, po
 
 #[command("glNormalPointer")]
 fn normal_pointer(cx: &mut Context, ty: ArrayType, stride: Count, pointer: usize) -> Result {
-    let format =
-        Rules { counts: 3..=3, types: &[Float, Byte, Short, Int, Double, Half], normalized: true }.format(3, ty)?;
+    let format = Rules {
+        counts: 3..=3,
+        types: &[Float, Byte, Short, Int, Double, Half, Packed, UnsignedPacked],
+        normalized: true,
+    }
+    .format(3, ty)?;
     set_array(cx, Slot::NORMAL, format, stride, pointer);
     Ok(())
 }
@@ -154,7 +157,8 @@ fn edge_flag_pointer_ext(cx: &mut Context, stride: Count, _: Count, pointer: usi
 
 #[command("glInterleavedArrays")]
 fn interleaved_arrays(cx: &mut Context, layout: u32, stride: Count, pointer: usize) -> Result {
-    const RGBA8: Option<ArrayFormat> = Some(ArrayFormat { ty: UnsignedByte, count: 4, normalized: true, bgra: false });
+    const RGBA8: Option<ArrayFormat> =
+        Some(ArrayFormat { ty: UnsignedByte, normalized: true, ..ArrayFormat::floats(4) });
     let floats = |count| Some(ArrayFormat::floats(count));
     let formats = match layout {
         gl::V2F => [None, None, None, floats(2)],
@@ -211,7 +215,7 @@ pub fn client_switch_slot(cx: &Context, name: u32) -> Option<Slot> {
     })
 }
 
-fn turn_array(cx: &mut Context, slot: Slot, on: bool) {
+pub(super) fn turn_array(cx: &mut Context, slot: Slot, on: bool) {
     if (cx.state.arrays().bound.enabled & slot.bit() != 0) != on {
         cx.state.arrays_mut().bound.enabled ^= slot.bit();
     }
@@ -220,7 +224,8 @@ fn turn_array(cx: &mut Context, slot: Slot, on: bool) {
 pub fn turn_client_state(cx: &mut Context, name: u32, on: bool) -> Result {
     match client_switch_slot(cx, name) {
         Some(slot) => turn_array(cx, slot, on),
-        None if name == gl::PRIMITIVE_RESTART_NV => cx.state.arrays_mut().restart = on,
+        None if matches!(name, gl::PRIMITIVE_RESTART | gl::PRIMITIVE_RESTART_NV) => cx.state.arrays_mut().restart = on,
+        None if name == gl::PRIMITIVE_RESTART_FIXED_INDEX => cx.state.arrays_mut().restarts_at_greatest = on,
         None => return Err(Error::invalid_enum("capability", name)),
     }
     Ok(())
@@ -236,7 +241,7 @@ fn disable_client_state(cx: &mut Context, name: u32) -> Result {
     turn_client_state(cx, name, false)
 }
 
-#[command("glPrimitiveRestartIndexNV")]
+#[command("glPrimitiveRestartIndex", "glPrimitiveRestartIndexNV")]
 fn primitive_restart_index(cx: &mut Context, index: u32) {
     cx.state.arrays_mut().restart_index = index;
 }
@@ -255,104 +260,4 @@ fn unlock_arrays(cx: &mut Context) -> Result {
     ensure!(cx.state.arrays().locked[1] != 0, InvalidOperation, "the arrays are not locked");
     cx.state.arrays_mut().locked = [0; 2];
     Ok(())
-}
-
-/// A generic attribute's index, as the slot of its array.
-#[derive(Clone, Copy)]
-struct GenericArray(Slot);
-
-impl Arg for GenericArray {
-    type Raw = u32;
-
-    unsafe fn from_raw(index: u32) -> Result<Self> {
-        ensure!((index as usize) < VERTEX_ATTRIBUTES, InvalidValue, "the attribute index is too large");
-        Ok(Self(Slot::from_index(GENERIC_ZERO_SLOT.index() + index as usize)))
-    }
-}
-
-#[command("glVertexAttribPointer")]
-fn vertex_attrib_pointer(
-    cx: &mut Context,
-    array: GenericArray,
-    count: i32,
-    ty: ArrayType,
-    normalized: bool,
-    stride: Count,
-    pointer: usize,
-) -> Result {
-    let types = if ty == ArrayType::Fixed { &[ArrayType::Fixed] } else { COLOR_TYPES };
-    set_array(cx, array.0, Rules { counts: 1..=4, types, normalized }.format(count, ty)?, stride, pointer);
-    Ok(())
-}
-
-#[command("glEnableVertexAttribArray")]
-fn enable_vertex_attrib_array(cx: &mut Context, array: GenericArray) {
-    turn_array(cx, array.0, true);
-}
-
-#[command("glDisableVertexAttribArray")]
-fn disable_vertex_attrib_array(cx: &mut Context, array: GenericArray) {
-    turn_array(cx, array.0, false);
-}
-
-#[command("glVertexAttribDivisor")]
-fn vertex_attrib_divisor(cx: &mut Context, array: GenericArray, divisor: u32) {
-    cx.state.arrays_mut().bound.arrays[array.0.index()].divisor = divisor;
-}
-
-#[command("glGetVertexAttrib{i,f,d}v")]
-fn get_vertex_attrib<T: Queried>(cx: &mut Context, index: GenericArray, name: u32, out: Out<T>) -> Result {
-    let (GenericArray(slot), arrays) = (index, &cx.state.arrays().bound);
-    let array = &arrays.arrays[slot.index()];
-    out.reply(match name {
-        gl::VERTEX_ATTRIB_ARRAY_ENABLED => Value::from(arrays.enabled & slot.bit() != 0),
-        gl::VERTEX_ATTRIB_ARRAY_SIZE => array.format.reported_count().into(),
-        gl::VERTEX_ATTRIB_ARRAY_STRIDE => array.stride.into(),
-        gl::VERTEX_ATTRIB_ARRAY_TYPE => array.format.ty.into(),
-        gl::VERTEX_ATTRIB_ARRAY_NORMALIZED => array.format.normalized.into(),
-        gl::VERTEX_ATTRIB_ARRAY_DIVISOR => array.divisor.into(),
-        gl::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING => crate::objects::Buffer::name_of(&array.buffer).into(),
-        gl::CURRENT_VERTEX_ATTRIB => {
-            ensure!(slot != GENERIC_ZERO_SLOT, InvalidOperation, "attribute 0 has no current value");
-            cx.state.current().attributes[cx.home_of(slot).index()].into()
-        }
-        _ => return Err(Error::invalid_enum("attribute property", name)),
-    });
-    Ok(())
-}
-
-#[command("glGetVertexAttribPointerv")]
-fn get_vertex_attrib_pointer(cx: &mut Context, array: GenericArray, name: u32, out: Out<*mut c_void>) -> Result {
-    if name != gl::VERTEX_ATTRIB_ARRAY_POINTER {
-        return Err(Error::invalid_enum("attribute pointer", name));
-    }
-    out.set(cx.state.arrays().bound.arrays[array.0.index()].pointer as *mut c_void);
-    Ok(())
-}
-
-#[command("glGenVertexArrays")]
-fn gen_vertex_arrays(cx: &mut Context, count: Count, names: Out<u32>) -> Result {
-    names.fill(cx.vertex_arrays.0.reserve(count.0)?);
-    Ok(())
-}
-
-#[command("glBindVertexArray")]
-fn bind_vertex_array(cx: &mut Context, name: u32) -> Result {
-    cx.vertex_arrays.bind(cx.state.arrays_mut(), name)
-}
-
-#[command("glDeleteVertexArrays")]
-fn delete_vertex_arrays(cx: &mut Context, count: Count, names: In<u32>) -> Result {
-    for &name in names.read(count.0)?.iter().filter(|&&name| name != 0) {
-        if cx.state.arrays().bound.name == name {
-            bind_vertex_array(cx, 0)?;
-        }
-        cx.vertex_arrays.0.remove(name);
-    }
-    Ok(())
-}
-
-#[command("glIsVertexArray")]
-fn is_vertex_array(cx: &mut Context, name: u32) -> bool {
-    name != 0 && (cx.state.arrays().bound.name == name || cx.vertex_arrays.0.get(name).is_some())
 }

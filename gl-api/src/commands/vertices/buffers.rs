@@ -20,6 +20,7 @@ gl_enum!(enum Target, "buffer target" {
 gl_enum!(enum Access, "buffer access" { Read = READ_ONLY, Write = WRITE_ONLY, Both = READ_WRITE });
 
 const READ_AND_WRITE: u32 = gl::MAP_READ_BIT | gl::MAP_WRITE_BIT;
+const LASTING: u32 = gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT;
 
 fn binding(state: &State, target: Target) -> &Option<Arc<Buffer>> {
     match target {
@@ -68,6 +69,7 @@ fn is_buffer(cx: &mut Context, name: u32) -> bool {
 
 #[command("glBindBuffer")]
 fn bind_buffer(cx: &mut Context, target: Target, name: u32) -> Result {
+    cx.check_generated(|| name == 0 || cx.shared.buffers.lock().is_used(name))?;
     let create = || Arc::new(Buffer::new(name));
     let buffer = (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create)).transpose()?;
     bind(&mut cx.state, target, buffer);
@@ -97,14 +99,45 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
 #[command("glBufferData")]
 fn buffer_data(cx: &mut Context, target: Target, size: ByteCount, data: In<u8>, usage: Usage) -> Result {
     let data = (!data.is_null()).then(|| data.bytes(size.0)).transpose()?;
-    bound(&cx.state, target)?.specify(&mut cx.renderer, size.0, data, usage)
+    bound(&cx.state, target)?.specify(&mut cx.renderer, size.0, data, (usage, None))
+}
+
+#[command("glBufferStorage")]
+fn buffer_storage(cx: &mut Context, target: Target, size: ByteCount, data: In<u8>, flags: u32) -> Result {
+    const KNOWN: u32 = READ_AND_WRITE | LASTING | gl::DYNAMIC_STORAGE_BIT | gl::CLIENT_STORAGE_BIT;
+    let (buffer, has) = (bound(&cx.state, target)?, |bits: u32| flags & bits != 0);
+    ensure!(size.0 > 0, InvalidValue, "the size is zero");
+    ensure!(!has(!KNOWN), InvalidValue, "a flag is unknown");
+    ensure!(!has(gl::MAP_PERSISTENT_BIT) || has(READ_AND_WRITE), InvalidValue, "only a mapping can be persistent");
+    ensure!(
+        !has(gl::MAP_COHERENT_BIT) || has(gl::MAP_PERSISTENT_BIT),
+        InvalidValue,
+        "only a persistent one is coherent"
+    );
+    let data = (!data.is_null()).then(|| data.bytes(size.0)).transpose()?;
+    buffer.specify(&mut cx.renderer, size.0, data, (Usage::DynamicDraw, Some(flags)))
+}
+
+fn named(cx: &Context, name: u32) -> Result<Arc<Buffer>> {
+    cx.shared.buffers.lock().get(name).cloned().ok_or(Error::invalid_value("there is no such buffer"))
+}
+
+#[command("glInvalidateBufferData")]
+fn invalidate_buffer_data(cx: &mut Context, name: u32) -> Result {
+    let buffer = named(cx, name)?;
+    buffer.invalidate(&mut cx.renderer, 0..buffer.size())
+}
+
+#[command("glInvalidateBufferSubData")]
+fn invalidate_buffer_sub_data(cx: &mut Context, name: u32, offset: ByteCount, length: ByteCount) -> Result {
+    let buffer = named(cx, name)?;
+    buffer.invalidate(&mut cx.renderer, range_within(buffer.size(), offset, length)?)
 }
 
 #[command("glBufferSubData")]
 fn buffer_sub_data(cx: &mut Context, target: Target, offset: ByteCount, length: ByteCount, data: In<u8>) -> Result {
-    let store = bound(&cx.state, target)?.store()?;
-    range_within(store.size(), offset, length)?;
-    if data.is_null() { Ok(()) } else { store.overwrite(&mut cx.renderer, offset.0, data.bytes(length.0)?) }
+    let data = (!data.is_null()).then(|| data.bytes(length.0)).transpose()?;
+    bound(&cx.state, target)?.update(&mut cx.renderer, offset.0..offset.0 + length.0, data)
 }
 
 #[command("glGetBufferSubData")]
@@ -154,8 +187,9 @@ fn map_buffer_range(
     const DISCARDING: u32 = gl::MAP_INVALIDATE_RANGE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT | gl::MAP_UNSYNCHRONIZED_BIT;
     let (buffer, has) = (bound(&cx.state, target)?, |bits: u32| access & bits != 0);
     ensure!(length.0 > 0, InvalidOperation, "the length is zero");
+    let lasting = if cx.api.row.version >= [3, 0] { LASTING } else { 0 };
     ensure!(
-        !has(!(READ_AND_WRITE | DISCARDING | gl::MAP_FLUSH_EXPLICIT_BIT)),
+        !has(!(READ_AND_WRITE | DISCARDING | lasting | gl::MAP_FLUSH_EXPLICIT_BIT)),
         InvalidValue,
         "an access bit is unknown"
     );
@@ -182,12 +216,19 @@ fn unmap_buffer(cx: &mut Context, target: Target) -> Result<bool> {
     bound(&cx.state, target)?.unmap(&mut cx.renderer).map(|()| true)
 }
 
+#[command("glGetBufferParameteri64v")]
+fn get_long_buffer_parameter(cx: &mut Context, target: Target, name: u32, out: Out<i64>) -> Result {
+    get_buffer_parameter(cx, target, name, out)
+}
+
 #[command("glGetBufferParameter{i}v")]
 fn get_buffer_parameter<T: Queried>(cx: &mut Context, target: Target, name: u32, out: Out<T>) -> Result {
     let buffer = bound(&cx.state, target)?;
     let Mapping { range, access } = buffer.mapping().unwrap_or(Mapping { range: 0..0, access: 0 });
     out.reply(match name {
         gl::BUFFER_SIZE => Value::from(buffer.size()),
+        gl::BUFFER_IMMUTABLE_STORAGE => buffer.is_immutable().into(),
+        gl::BUFFER_STORAGE_FLAGS => buffer.flags().into(),
         gl::BUFFER_USAGE => buffer.usage().into(),
         gl::BUFFER_ACCESS if access & READ_AND_WRITE == gl::MAP_READ_BIT => Access::Read.into(),
         gl::BUFFER_ACCESS if access & READ_AND_WRITE == gl::MAP_WRITE_BIT => Access::Write.into(),

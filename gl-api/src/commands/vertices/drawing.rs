@@ -4,12 +4,14 @@ use std::iter::Zip;
 
 use translator::Slot;
 
+use super::generic_arrays::check_vertex_array;
 use super::immediate::primitive_restart;
 use crate::commands::prelude::*;
 use crate::draw::{Elements, IndexSlice, IndexType, Mode};
 
 #[inline]
 fn draw(cx: &mut Context, mode: Mode, elements: Elements, instances: u32) -> Result {
+    check_vertex_array(cx)?;
     if cx.is_compiling() {
         return compile(cx, mode, elements, instances);
     }
@@ -72,8 +74,8 @@ fn draw_indexed(
     };
     let indices = IndexSlice { ty, bytes };
     let (elements, mut start) = (Elements::Indexed { indices, base_vertex, home }, 0);
-    while cx.state.arrays().restart
-        && let Some(length) = indices.range(start..indices.len()).position(cx.state.arrays().restart_index)
+    while let Some(restart) = cx.state.arrays().restart_among(ty.greatest())
+        && let Some(length) = indices.range(start..indices.len()).position(restart)
     {
         draw(cx, mode, elements.range(start..start + length), instances.0 as u32)?;
         start += length + 1;
@@ -103,6 +105,52 @@ fn draw_elements_instanced(
     instances: Count,
 ) -> Result {
     draw_indexed(cx, mode, count, ty, indices, instances, 0)
+}
+
+fn from_instance(cx: &mut Context, base_instance: u32, draw: impl FnOnce(&mut Context) -> Result) -> Result {
+    cx.renderer.set_base_instance(base_instance);
+    let drawn = draw(cx);
+    cx.renderer.set_base_instance(0);
+    drawn
+}
+
+#[command("glDrawArraysInstancedBaseInstance")]
+fn draw_arrays_from_instance(
+    cx: &mut Context,
+    mode: Mode,
+    first: Count,
+    count: Count,
+    instances: Count,
+    base: u32,
+) -> Result {
+    from_instance(cx, base, |cx| draw_arrays_instanced(cx, mode, first, count, instances))
+}
+
+#[command("glDrawElementsInstancedBaseInstance")]
+fn draw_elements_from_instance(
+    cx: &mut Context,
+    mode: Mode,
+    count: Count,
+    ty: IndexType,
+    indices: In<u8>,
+    instances: Count,
+    base: u32,
+) -> Result {
+    draw_indexed_from_instance(cx, mode, count, ty, indices, instances, 0, base)
+}
+
+#[command("glDrawElementsInstancedBaseVertexBaseInstance")]
+fn draw_indexed_from_instance(
+    cx: &mut Context,
+    mode: Mode,
+    count: Count,
+    ty: IndexType,
+    indices: In<u8>,
+    instances: Count,
+    base_vertex: i32,
+    base_instance: u32,
+) -> Result {
+    from_instance(cx, base_instance, |cx| draw_indexed(cx, mode, count, ty, indices, instances, base_vertex))
 }
 
 #[command("glDrawRangeElements", captures)]

@@ -56,7 +56,7 @@ fn tex_coord<T: Scalar, const N: usize>(cx: &mut Context, coordinates: [T; N]) {
 
 #[command("glMultiTexCoord{1,2,3,4}{s,i,f,d}{,v}", anywhere)]
 #[inline(always)]
-fn multi_tex_coord<T: Scalar, const N: usize>(cx: &mut Context, unit: u32, coordinates: [T; N]) -> Result {
+pub(super) fn multi_tex_coord<T: Scalar, const N: usize>(cx: &mut Context, unit: u32, coordinates: [T; N]) -> Result {
     match unit.wrapping_sub(gl::TEXTURE0) as usize {
         index @ ..TEXTURE_COORDS => cx.attribute(Slot::tex_coord(index), vec4(coordinates)),
         _ => return cx.fail_or_record(Error::invalid_enum("set of texture coordinates", unit)),
@@ -81,7 +81,7 @@ fn edge_flag(cx: &mut Context, flag: [u8; 1]) {
 
 #[command("glVertexAttrib{1,2,3,4}{s,f,d}{,v}", "glVertexAttrib{4}{b,i,ub,us,ui}v", anywhere)]
 #[inline(always)]
-fn vertex_attrib<T: Scalar, const N: usize>(cx: &mut Context, index: u32, value: [T; N]) -> Result {
+pub(super) fn vertex_attrib<T: Scalar, const N: usize>(cx: &mut Context, index: u32, value: [T; N]) -> Result {
     match index as usize {
         index @ ..VERTEX_ATTRIBUTES => cx.attribute(cx.home_of(Slot::generic(index)), vec4(value)),
         _ => return cx.fail_or_record(Error::invalid_value("the attribute index is too large")),
@@ -92,6 +92,11 @@ fn vertex_attrib<T: Scalar, const N: usize>(cx: &mut Context, index: u32, value:
 #[command("glVertexAttrib4N{ub}{,v}", "glVertexAttrib4N{b,s,i,us,ui}v", anywhere)]
 fn vertex_attrib_normalized<T: Scalar>(cx: &mut Context, index: u32, value: [T; 4]) -> Result {
     vertex_attrib(cx, index, vec4_normalized(value))
+}
+
+#[command("glVertexAttribI{1,2,3,4}{i,ui}{,v}", "glVertexAttribI{4}{b,s,ub,us}v", anywhere)]
+fn vertex_attrib_integer<T: Scalar, const N: usize>(cx: &mut Context, index: u32, value: [T; N]) -> Result {
+    vertex_attrib(cx, index, vec4_integer(value))
 }
 
 #[command("glRect{s,i,f,d}{,v}", captures)]

@@ -4,7 +4,9 @@ mod arrays;
 mod buffers;
 mod drawing;
 mod evaluators;
+mod generic_arrays;
 mod immediate;
+mod packed;
 mod raster_position;
 
 pub use arrays::{client_switch_slot, turn_client_state};

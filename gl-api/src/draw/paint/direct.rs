@@ -7,7 +7,7 @@ use vk_backend::{Buffer, Features, Recorder, Source, Topology};
 use super::Painter;
 use super::layout::Layout;
 use super::streamed::{append_indices, stream_topology};
-use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode, Order};
+use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, InputTypes, Mode, Order};
 use crate::error::Result;
 use crate::fallible;
 use crate::objects::DataStore;
@@ -45,13 +45,13 @@ fn native_topology(mode: Mode, order: Order, features: Features) -> Option<Topol
 }
 
 impl Painter {
-    /// Arranges the arrays of `slots` for a draw of `count` elements, and tells whether the device has them all.
+    /// Arranges the arrays of some slots for a draw of `count` elements, and tells whether the device has them all.
     #[inline]
-    pub(super) fn lay_out(&mut self, views: &ArrayViews, slots: u32, count: usize) -> Result<bool> {
+    pub(super) fn lay_out(&mut self, views: &ArrayViews, wanted: (u32, InputTypes), count: usize) -> Result<bool> {
         let cache = &mut self.direct;
-        if !cache.reusable || cache.layout.slots != slots {
+        if !cache.reusable || (cache.layout.slots, cache.layout.types) != wanted {
             cache.reusable = false;
-            cache.layout.build(self.batch.flushed()?, views, slots, count)?;
+            cache.layout.build(self.batch.flushed()?, views, wanted, count)?;
             cache.reusable = cache.layout.is_resident();
         }
         Ok(cache.reusable)

@@ -4,8 +4,7 @@ use arrayvec::ArrayVec;
 use translator::Slot;
 use vk_backend::{MAX_VERTEX_INPUTS, Recorder, Source, VertexAttribute, VertexBinding};
 
-use crate::draw::stream::VEC4;
-use crate::draw::vertices::Vec4;
+use crate::draw::vertices::{InputTypes, Vec4};
 use crate::error::Result;
 
 pub type PerInput<T> = ArrayVec<T, MAX_VERTEX_INPUTS>;
@@ -14,6 +13,7 @@ pub type PerInput<T> = ArrayVec<T, MAX_VERTEX_INPUTS>;
 #[must_use]
 pub struct Inputs<'a> {
     pub all: u32,
+    pub types: InputTypes,
     /// Those that no array supplies. There are some only while the variant that reads them from records is compiled.
     pub repeated: u32,
     pub current: &'a [Vec4; Slot::COUNT],
@@ -50,9 +50,8 @@ impl Inputs<'_> {
         let attribute = |(location, slot): (u8, Slot)| {
             let offset = (slot.index() * size_of::<Vec4>()) as u32;
             let of_array = if self.repeated & slot.bit() == 0 { supplied.next() } else { None };
-            of_array.map_or(VertexAttribute { location, binding, format: VEC4, offset }, |&it| VertexAttribute {
-                location,
-                ..it
+            of_array.map_or(VertexAttribute { location, binding, format: self.types.words(slot, 4), offset }, |&it| {
+                VertexAttribute { location, ..it }
             })
         };
         let attributes: PerInput<_> = (0..).zip(Slot::each(self.all)).map(attribute).collect();

@@ -7,15 +7,15 @@ use translator::Slot;
 use vk_backend::{Buffer, Capabilities, Recorder, Source, VertexAttribute, VertexBinding, VertexFormat};
 
 use super::inputs::{Inputs, PerInput};
-use crate::draw::stream::VEC4;
-use crate::draw::vertices::{ArrayView, ArrayViews, Vec4};
+use crate::draw::vertices::{ArrayView, ArrayViews, InputTypes, Vec4};
 use crate::error::Result;
 use crate::slow::SlowPath;
 
 #[derive(Default)]
 pub struct Layout {
-    /// The slots that it was made for.
+    /// What it was made for.
     pub slots: u32,
+    pub types: InputTypes,
     attributes: PerInput<VertexAttribute>,
     bindings: PerInput<VertexBinding>,
     groups: PerInput<Group>,
@@ -39,15 +39,15 @@ enum Feed {
     Copied,
     /// Element by element, leaving out the wide gaps between.
     Compacted,
-    /// As `vec4`s of floats, one for each vertex or instance.
+    /// As four words, one for each vertex or instance.
     Converted,
 }
 
-fn native_format(view: &ArrayView, capabilities: &Capabilities) -> Option<VertexFormat> {
+fn native_format(view: &ArrayView, fetched: VertexFormat, capabilities: &Capabilities) -> Option<VertexFormat> {
     let aligned = (view.address | view.stride).is_multiple_of(view.format.ty.size());
     let reachable = view.stride <= capabilities.limits.vertex_stride.min(capabilities.limits.vertex_offset) as usize;
     let divisible = view.divisor <= capabilities.limits.vertex_divisor;
-    view.device_format().filter(|&format| aligned && reachable && divisible && capabilities.fetches(format))
+    Some(fetched).filter(|&format| aligned && reachable && divisible && capabilities.fetches(format))
 }
 
 fn store_start(view: &ArrayView) -> Option<usize> {
@@ -56,20 +56,27 @@ fn store_start(view: &ArrayView) -> Option<usize> {
 
 impl Layout {
     /// Lays out the arrays of `slots` for a draw of about `count` elements.
-    pub fn build(&mut self, recorder: &mut Recorder, views: &ArrayViews, slots: u32, count: usize) -> Result {
-        self.slots = slots;
+    pub fn build(
+        &mut self,
+        recorder: &mut Recorder,
+        views: &ArrayViews,
+        (slots, types): (u32, InputTypes),
+        count: usize,
+    ) -> Result {
+        (self.slots, self.types) = (slots, types);
         self.attributes.clear();
         self.bindings.clear();
         self.groups.clear();
         for (location, (slot, view)) in views.among(slots).enumerate() {
-            let format = native_format(view, recorder.device().capabilities());
+            let fetched = view.device_format().and_then(|stored| types.fetching(slot, stored));
+            let format = fetched.and_then(|fetched| native_format(view, fetched, recorder.device().capabilities()));
             let joined = format.and_then(|_| self.groups.iter_mut().position(|group| group.join(views, slot, view)));
             let binding = joined.unwrap_or_else(|| {
                 let feed = if format.is_some() { Feed::Copied } else { Feed::Converted };
                 self.groups.push(Group { leader: slot, width: view.format.size(), len: view.len, feed });
                 self.groups.len() - 1
             });
-            let format = format.unwrap_or(VEC4);
+            let format = format.unwrap_or(types.words(slot, 4));
             self.attributes.push(VertexAttribute {
                 location: location as u8,
                 binding: binding as u8,
@@ -97,7 +104,7 @@ impl Layout {
 
     /// Whether the arrays have all the vertices of `span`, and all the instances.
     pub fn covers(&self, views: &ArrayViews, span: &Range<usize>, instances: u32) -> bool {
-        self.groups.iter().all(|group| needed(views[group.leader].divisor, span, instances).end <= group.len)
+        self.groups.iter().all(|group| needed(views, group.leader, span, instances).end <= group.len)
     }
 
     /// Stages what is not resident, and binds it all so that vertex 0 is the first of `span`.
@@ -113,15 +120,18 @@ impl Layout {
         let mut sources = PerInput::new();
         for (group, binding) in self.groups.iter().zip(&self.bindings) {
             let leader = &views[group.leader];
-            let elements = needed(binding.divisor, span, instances);
-            sources.push(group.source(recorder, leader, elements, binding.stride as usize)?);
+            let elements = needed(views, group.leader, span, instances);
+            sources.push(group.source(recorder, leader, (elements, instances), binding.stride as usize)?);
         }
         inputs.bind(recorder, &self.attributes, &self.bindings, &sources)
     }
 }
 
-fn needed(divisor: u32, span: &Range<usize>, instances: u32) -> Range<usize> {
-    if divisor == 0 { span.clone() } else { 0..instances.div_ceil(divisor) as usize }
+fn needed(views: &ArrayViews, slot: Slot, span: &Range<usize>, instances: u32) -> Range<usize> {
+    match views[slot].divisor {
+        0 => span.clone(),
+        divisor => views.base_instance..views.base_instance + instances.div_ceil(divisor) as usize,
+    }
 }
 
 impl Group {
@@ -165,7 +175,7 @@ impl Group {
         &self,
         recorder: &mut Recorder,
         leader: &ArrayView,
-        elements: Range<usize>,
+        (elements, instances): (Range<usize>, u32),
         stride: usize,
     ) -> Result<Source<'_>> {
         // SAFETY: the draw uses both ends of the span, which the arrays cover, and `width` is that of the arrays.
@@ -187,9 +197,12 @@ impl Group {
                 staged
             }
             Feed::Converted => {
-                let (staged, out) = recorder.stage(elements.len() * stride)?;
-                let repeats = leader.divisor.max(1) as usize;
-                leader.fetch(elements.map(|element| element / repeats), bytemuck::cast_slice_mut(out).iter_mut());
+                let count = if leader.divisor == 0 { elements.len() } else { instances as usize };
+                let ((staged, out), repeats) = (recorder.stage(count * stride)?, leader.divisor.max(1) as usize);
+                leader.fetch(
+                    (0..count).map(|place| elements.start + place / repeats),
+                    bytemuck::cast_slice_mut(out).iter_mut(),
+                );
                 staged
             }
         }))

@@ -1,7 +1,7 @@
 //! Draws the meshes of display lists.
 
 use translator::Slot;
-use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding, VertexFormat, VertexScalar};
+use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding};
 
 use super::inputs::PerInput;
 use super::{Painter, list_topology};
@@ -39,15 +39,15 @@ impl Painter {
             Home::Device { vertices, indices } => (vertices, indices),
         };
         let layout = mesh.trimmed();
-        let places = (0..).zip(Slot::each(inputs).filter_map(|slot| layout.components(slot)));
-        let attributes: PerInput<_> = (places.map(|(location, components)| VertexAttribute {
+        let places = (0..).zip(Slot::each(inputs).filter_map(|slot| Some((slot, layout.components(slot)?))));
+        let inputs = self.open_direct(state, mesh.slots)?;
+        let attributes: PerInput<_> = (places.map(|(location, (slot, components))| VertexAttribute {
             location,
             binding: 0,
-            format: VertexFormat::new(VertexScalar::Float32, components.len() as u8),
+            format: inputs.types.words(slot, components.len() as u8),
             offset: (components.start * size_of::<f32>()) as u32,
         }))
         .collect();
-        let inputs = self.open_direct(state, mesh.slots)?;
         let recorder = self.batch.flushed()?;
         let stride = (layout.stride() * size_of::<f32>()) as u32;
         inputs.bind(recorder, &attributes, &[VertexBinding { stride, divisor: 0 }], &[Source::Buffer(vertices, 0)])?;

@@ -140,7 +140,7 @@ impl Painter {
         recorder.set_program(variant.program(recorder.device())?);
         recorder.set_records(records);
         recorder.set_primitive_restart(false);
-        Ok(Inputs { all: variant.inputs, repeated, current: &state.current().attributes })
+        Ok(Inputs { all: variant.inputs, types: variant.input_types, repeated, current: &state.current().attributes })
     }
 }
 

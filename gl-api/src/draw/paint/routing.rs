@@ -74,7 +74,7 @@ impl Painter {
         if may_copy && self.batch.merges && elements.len().saturating_mul(instances as usize) <= small {
             return Ok(copied);
         }
-        if self.lay_out(views, fetched, elements.len())? {
+        if self.lay_out(views, (fetched, variant.input_types), elements.len())? {
             // The device keeps wild indices within a buffer, so they need not be looked at.
             return Ok(Way::Resident);
         }

@@ -176,7 +176,7 @@ impl Setup {
             )?;
         }
         if dirty.intersects(output::BLEND_SOURCES) {
-            apply(batch, &mut applied.blend, output::blend(state, target, self.features), Recorder::set_blend)?;
+            apply(batch, &mut applied.blend, output::blend(state, target, self.features)?, Recorder::set_blend)?;
         }
         if dirty.intersects(output::VIEWPORT_SOURCES) {
             apply(

@@ -9,6 +9,7 @@ use vk_backend::{
 use super::keys::{emulates_alpha_to_one, is_multisampling};
 use super::{Technique, Treatment, logic_op};
 use crate::draw::vertices::Class;
+use crate::error::{Result, ensure};
 use crate::objects::DrawTarget;
 use crate::state::{self, Dirty, Provoking, State, Switch, Winding};
 
@@ -52,6 +53,7 @@ pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: 
         raster.depth_bias = (treatment.is_offset(state) && target.depth_bits > 0).then(|| DepthBias {
             constant: polygon.offset_units * offset_unit(treatment, target, device),
             slope: polygon.offset_factor,
+            clamp: polygon.offset_clamp,
         });
     }
     if treatment.shape == Class::Lines && treatment.technique != Technique::AssembledQuads {
@@ -99,26 +101,31 @@ pub fn depth_stencil(state: &State, target: &DrawTarget) -> DepthStencil {
 
 pub const BLEND_SOURCES: Dirty = Dirty::BLEND.union(Dirty::FRAMEBUFFER);
 
-pub fn blend(state: &State, target: &DrawTarget, features: Features) -> Blend {
+/// Fails where GL forbids drawing.
+pub fn blend(state: &State, target: &DrawTarget, features: Features) -> Result<Blend> {
     let blend = state.blend();
-    let unblended = Blend { write_masks: target.write_masks(blend.write_masks), ..Blend::default() };
+    let mut output = Blend { write_masks: target.write_masks(blend.write_masks), ..Blend::default() };
     if let Some(equation) = logic_op::blending(state, target, features) {
-        return Blend { enabled: u8::MAX, color: equation, alpha: equation, ..unblended };
+        return Ok(Blend { enabled: u8::MAX, equations: [[equation; 2]; _], ..output });
     }
     if state.is_on(Switch::ColorLogicOp) {
-        return Blend { logic_op: Some(blend.logic_op), ..unblended };
+        return Ok(Blend { logic_op: Some(blend.logic_op), ..output });
     }
-    if !state.is_on(Switch::Blend) || [blend.color, blend.alpha] == [BlendEquation::default(); 2] {
-        return unblended;
+    let attached = target.target.colors.iter().enumerate().filter(|(_, color)| color.is_some());
+    for (slot, _) in attached.clone().take_while(|_| state.is_on(Switch::Blend)) {
+        let buffer = if target.broadcast { 0 } else { slot };
+        let equations = blend.equations[buffer];
+        if state.enables().mask(Switch::Blend) >> buffer & 1 == 0 || equations == [BlendEquation::default(); 2] {
+            continue;
+        }
+        let is_single = || !equations.iter().any(|equation| equation.is_dual_source());
+        let is_alone = || features.contains(Features::DUAL_SOURCE_BLEND) && attached.clone().all(|(slot, _)| slot == 0);
+        ensure!(is_single() || is_alone(), InvalidOperation, "blending with two sources needs a single draw buffer");
+        let factor = |factor| target.blend_factor(slot, factor);
+        output.equations[slot] = equations.map(|it| BlendEquation { src: factor(it.src), dst: factor(it.dst), ..it });
+        output.enabled |= 1 << slot;
     }
-    let enabled = state.enables().mask(Switch::Blend) as u8;
-    let enabled = if target.broadcast { (enabled & 1) * 0b11 } else { enabled };
-    let [color, alpha] = [blend.color, blend.alpha].map(|it| BlendEquation {
-        src: target.blend_factor(it.src),
-        dst: target.blend_factor(it.dst),
-        ..it
-    });
-    Blend { enabled, color, alpha, opaque: target.opaque(), constant: blend.constant, ..unblended }
+    Ok(if output.enabled == 0 { output } else { Blend { opaque: target.opaque(), constant: blend.constant, ..output } })
 }
 
 pub const VIEWPORT_SOURCES: Dirty = Dirty::VIEWPORT.union(Dirty::FRAMEBUFFER);

@@ -18,6 +18,7 @@ use translator::{Key, Observed, PerStage, RecordLimits, SamplerBinding, Stage, S
 use vk_backend::{Capabilities, Device, Features, Program, Quirks, Recorder, ResourceLayout, Route, Shaders};
 
 use super::values::Plan;
+use super::vertices::InputTypes;
 use crate::error::{Result, ensure};
 use crate::objects::Stages;
 
@@ -26,6 +27,7 @@ pub struct Variant {
     pub key: Key,
     /// The set of slots that are vertex inputs, at locations in the order of slots.
     pub inputs: u32,
+    pub input_types: InputTypes,
     pub samplers: Vec<SamplerBinding>,
     pub plan: Plan,
     /// See [`translator::Signature::hoists_uniforms`].
@@ -81,6 +83,7 @@ impl Variant {
         Self {
             key: *key,
             inputs: signature.inputs.iter().fold(0, |set, slot| set | slot.bit()),
+            input_types: InputTypes::new(&signature.inputs, &signature.input_scalars),
             samplers: signature.samplers,
             plan: Plan::new(signature.blocks, stages.each_ref().map(Option::is_some), padding),
             hoists_uniforms: signature.hoists_uniforms,

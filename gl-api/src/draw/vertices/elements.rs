@@ -10,6 +10,10 @@ impl IndexType {
     pub fn size(self) -> usize {
         1 << self as usize
     }
+
+    pub fn greatest(self) -> u32 {
+        u32::MAX >> (32 - 8 * self.size())
+    }
 }
 
 /// Indices as the application stores them, at any alignment.

@@ -8,7 +8,7 @@ use translator::Slot;
 use vk_backend::{VertexFormat, VertexScalar};
 
 use super::{Elements, Vec4};
-use crate::boundary::{Scalar, vec4, vec4_normalized};
+use crate::boundary::{Scalar, vec4, vec4_integer, vec4_normalized};
 use crate::error::Result;
 use crate::fallible;
 use crate::objects::DataStore;
@@ -60,6 +60,19 @@ impl ArrayView {
         use VertexScalar::*;
         let pick = |normalized, scaled| if self.format.normalized { normalized } else { scaled };
         let scalar = match self.format.ty {
+            ty if self.format.is_integer => match ty {
+                ArrayType::UnsignedByte => Uint8,
+                ArrayType::Byte => Sint8,
+                ArrayType::UnsignedShort => Uint16,
+                ArrayType::Short => Sint16,
+                ArrayType::UnsignedInt => Uint32,
+                _ => Sint32,
+            },
+            ty if ty.is_packed() => {
+                let is_plain = self.format.normalized && !self.format.bgra;
+                return is_plain
+                    .then_some(VertexFormat::new(if ty == ArrayType::Packed { Snorm10 } else { Unorm10 }, 4));
+            }
             ArrayType::Float => Float32,
             ArrayType::UnsignedByte if self.format.bgra => Bgra8,
             ArrayType::UnsignedByte => pick(Unorm8, Uscaled8),
@@ -67,7 +80,7 @@ impl ArrayView {
             ArrayType::UnsignedShort => pick(Unorm16, Uscaled16),
             ArrayType::Short => pick(Snorm16, Sscaled16),
             ArrayType::Half => Float16,
-            ArrayType::Int | ArrayType::UnsignedInt | ArrayType::Double | ArrayType::Fixed => return None,
+            _ => return None,
         };
         Some(VertexFormat::new(scalar, self.format.count))
     }
@@ -96,12 +109,22 @@ impl ArrayView {
             ArrayType::Half => self.fetch_as::<f16>(pairs),
             ArrayType::Double => self.fetch_as::<f64>(pairs),
             ArrayType::Fixed => self.fetch_as::<Fixed>(pairs),
+            ty @ (ArrayType::Packed | ArrayType::UnsignedPacked) => self.convert(pairs, |word| {
+                let [x, y, z, w] = unpack_word(word, ty == ArrayType::Packed, self.format.normalized);
+                if self.format.bgra { [z, y, x, w] } else { [x, y, z, w] }
+            }),
         }
     }
 
     #[inline]
     fn fetch_as<'a, T: Scalar>(&self, pairs: impl Iterator<Item = (usize, &'a mut Vec4)>) {
         match (self.format.count, T::IS_INTEGER && self.format.normalized) {
+            (count, _) if T::IS_INTEGER && self.format.is_integer => match count {
+                1 => self.convert(pairs, vec4_integer::<T, 1>),
+                2 => self.convert(pairs, vec4_integer::<T, 2>),
+                3 => self.convert(pairs, vec4_integer::<T, 3>),
+                _ => self.convert(pairs, vec4_integer::<T, 4>),
+            },
             (1, false) => self.convert(pairs, vec4::<T, 1>),
             (2, false) => self.convert(pairs, vec4::<T, 2>),
             (3, false) => self.convert(pairs, vec4::<T, 3>),
@@ -127,6 +150,17 @@ impl ArrayView {
             *out = if element < len { to_vec4(unsafe { pointer.read_unaligned() }) } else { [0.0, 0.0, 0.0, 1.0] };
         });
     }
+}
+
+/// The components of a word that has three of ten bits and one of two, lowest first.
+pub fn unpack_word(word: u32, is_signed: bool, is_normalized: bool) -> Vec4 {
+    [(0, 10), (10, 10), (20, 10), (30, 2)].map(|(shift, bits)| {
+        let topmost = word << (32 - shift - bits);
+        let value =
+            if is_signed { (topmost.cast_signed() >> (32 - bits)) as f32 } else { (topmost >> (32 - bits)) as f32 };
+        let greatest = ((1 << (bits - u32::from(is_signed))) - 1) as f32;
+        if is_normalized { (value / greatest).max(-1.0) } else { value }
+    })
 }
 
 /// A 16.16 number.
@@ -161,6 +195,8 @@ pub struct ArrayViews {
     pub client: u32,
     /// Those of them whose buffer the device has written, so that the host's bytes are out of date.
     pub on_device: u32,
+    /// The element that those which step by instance start with, in the draw at hand.
+    pub base_instance: usize,
     /// The least length of those that step by vertex.
     shortest: usize,
     views: [Option<ArrayView>; Slot::COUNT],
@@ -219,7 +255,9 @@ impl ArrayViews {
 
     /// The same for instances.
     pub fn available_instances(&self, instances: u32, slots: u32) -> u32 {
-        let least = self.least(slots & self.instanced, |view| view.len.max(1).saturating_mul(view.divisor as usize));
+        let least = self.least(slots & self.instanced, |view| {
+            view.len.saturating_sub(self.base_instance).max(1).saturating_mul(view.divisor as usize)
+        });
         least.min(instances as usize) as u32
     }
 
@@ -263,7 +301,7 @@ impl ArrayViews {
                     view.fetch(elements.clone(), targets);
                     continue;
                 }
-                Some(view) => constant = view.element((instance / view.divisor) as usize),
+                Some(view) => constant = view.element(self.base_instance + (instance / view.divisor) as usize),
                 None => {}
             }
             targets.for_each(|target| *target = constant);

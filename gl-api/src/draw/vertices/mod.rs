@@ -5,9 +5,11 @@ mod fetch;
 mod packed;
 mod primitives;
 mod trimmed;
+mod types;
 
 pub use elements::{Elements, IndexSlice, IndexType};
-pub use fetch::{ArrayView, ArrayViews};
+pub use fetch::{ArrayView, ArrayViews, unpack_word};
 pub use packed::{Packed, Vec4};
 pub use primitives::{Class, Mode, Order, PIECE_VERTICES, turns_clockwise};
 pub use trimmed::{PADDING, Trimmed};
+pub use types::InputTypes;

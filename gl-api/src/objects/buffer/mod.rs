@@ -41,6 +41,8 @@ pub struct Buffer {
 struct Inner {
     store: Arc<DataStore>,
     usage: Usage,
+    /// The flags of `glBufferStorage`, once that has fixed its size.
+    fixed_flags: Option<u32>,
     mapping: Option<Mapping>,
     /// Whether the program has named the parts of the mapping that it wrote.
     is_flushed: bool,
@@ -54,6 +56,16 @@ pub struct Mapping {
 }
 
 impl Inner {
+    fn flags(&self) -> u32 {
+        self.fixed_flags.unwrap_or(gl::MAP_READ_BIT | gl::MAP_WRITE_BIT | gl::DYNAMIC_STORAGE_BIT)
+    }
+
+    fn check_unmapped(&self) -> Result {
+        let is_usable = self.mapping.as_ref().is_none_or(|mapping| mapping.access & gl::MAP_PERSISTENT_BIT != 0);
+        ensure!(is_usable, InvalidOperation, "the buffer is mapped");
+        Ok(())
+    }
+
     fn end_mapping(&mut self, user: &mut impl BufferUser) -> Option<Mapping> {
         let mapping = self.mapping.take()?;
         let is_written = mapping.access & gl::MAP_WRITE_BIT != 0 && !std::mem::take(&mut self.is_flushed);
@@ -65,7 +77,16 @@ impl Inner {
 impl Buffer {
     pub fn new(name: u32) -> Self {
         let store = Arc::new(DataStore::empty());
-        Self { name, inner: Mutex::new(Inner { store, usage: Usage::StaticDraw, mapping: None, is_flushed: false }) }
+        Self {
+            name,
+            inner: Mutex::new(Inner {
+                store,
+                usage: Usage::StaticDraw,
+                fixed_flags: None,
+                mapping: None,
+                is_flushed: false,
+            }),
+        }
     }
 
     /// The name at a binding point, or 0.
@@ -79,6 +100,15 @@ impl Buffer {
 
     pub fn usage(&self) -> Usage {
         self.inner.lock().usage
+    }
+
+    pub fn is_immutable(&self) -> bool {
+        self.inner.lock().fixed_flags.is_some()
+    }
+
+    /// `GL_BUFFER_STORAGE_FLAGS`.
+    pub fn flags(&self) -> u32 {
+        self.inner.lock().flags()
     }
 
     pub fn mapping(&self) -> Option<Mapping> {
@@ -106,22 +136,39 @@ impl Buffer {
 
     fn contents(&self, refuses_mapped: bool) -> Result<Arc<DataStore>> {
         let inner = self.inner.lock();
-        ensure!(inner.mapping.is_none() || !refuses_mapped, InvalidOperation, "the buffer is mapped");
+        refuses_mapped.then(|| inner.check_unmapped()).transpose()?;
         Ok(inner.store.clone())
     }
 
-    /// Gives the buffer a new size and, if `data` is given, new contents.
-    pub fn specify(&self, user: &mut impl BufferUser, size: usize, data: Option<&[u8]>, usage: Usage) -> Result {
+    /// `glBufferSubData`, once its arguments are known not to be negative.
+    #[inline]
+    pub fn update(&self, user: &mut impl BufferUser, range: Range<usize>, data: Option<&[u8]>) -> Result {
+        let inner = self.inner.lock();
+        ensure!(range.end <= inner.store.size(), InvalidValue, "the range goes past the end");
+        inner.check_unmapped()?;
+        ensure!(inner.flags() & gl::DYNAMIC_STORAGE_BIT != 0, InvalidOperation, "the buffer's storage is not dynamic");
+        data.map_or(Ok(()), |data| inner.store.overwrite(user, range.start, data))
+    }
+
+    /// Gives the buffer a new size and, if `data` is given, new contents. With `fixed_flags` that is the last time.
+    pub fn specify(
+        &self,
+        user: &mut impl BufferUser,
+        size: usize,
+        data: Option<&[u8]>,
+        (usage, fixed_flags): (Usage, Option<u32>),
+    ) -> Result {
         let mut inner = self.inner.lock();
+        ensure!(inner.fixed_flags.is_none(), InvalidOperation, "the buffer is immutable");
         // Programs that stream respecify the same size at every draw. Draws have copied what they needed of it.
-        let is_settled = inner.store.size() == 0 && usage == Usage::StaticDraw;
+        let is_settled = inner.store.size() == 0 && (usage == Usage::StaticDraw || fixed_flags == Some(0));
         let resized = (inner.store.size() != size).then(|| DataStore::new(size, is_settled)).transpose()?;
         inner.end_mapping(user);
         inner.store.discard(user);
         if let Some(resized) = resized {
             inner.store = Arc::new(resized);
         }
-        inner.usage = usage;
+        (inner.usage, inner.fixed_flags) = (usage, fixed_flags);
         data.map_or(Ok(()), |data| inner.store.overwrite(user, 0, data))
     }
 
@@ -129,6 +176,9 @@ impl Buffer {
     pub fn map(&self, user: &mut impl BufferUser, mapping: Mapping) -> Result<*mut u8> {
         let mut inner = self.inner.lock();
         ensure!(inner.mapping.is_none(), InvalidOperation, "the buffer is already mapped");
+        let needed =
+            mapping.access & (gl::MAP_READ_BIT | gl::MAP_WRITE_BIT | gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT);
+        ensure!(needed & !inner.flags() == 0, InvalidOperation, "the buffer's storage does not allow that access");
         if mapping.access & gl::MAP_INVALIDATE_BUFFER_BIT != 0 {
             inner.store.discard(user);
         }
@@ -142,6 +192,18 @@ impl Buffer {
         let Some(start) = inner.mapping.as_ref().map(|mapping| mapping.range.start) else { return };
         inner.store.note_written(user, start + range.start..start + range.end);
         inner.is_flushed = true;
+    }
+
+    /// Makes `range` undefined, which lies in the buffer.
+    pub fn invalidate(&self, user: &mut impl BufferUser, range: Range<usize>) -> Result {
+        let inner = self.inner.lock();
+        let is_apart =
+            inner.mapping.as_ref().is_none_or(|it| it.range.end <= range.start || range.end <= it.range.start);
+        (!is_apart).then(|| inner.check_unmapped()).transpose()?;
+        if range.len() == inner.store.size() {
+            inner.store.discard(user);
+        }
+        Ok(())
     }
 
     pub fn unmap(&self, user: &mut impl BufferUser) -> Result {

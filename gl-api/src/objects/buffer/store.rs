@@ -58,6 +58,8 @@ struct State {
     arrivals: Vec<(Range<usize>, Arrival)>,
     /// Whether some context may have derived something for its draws from the contents as they are.
     is_watched: bool,
+    /// The application may then look at any time, so nothing is left for later.
+    is_mapped: bool,
 }
 
 /// The bytes on the host, which nothing else reads or writes meanwhile.
@@ -205,7 +207,7 @@ impl DataStore {
         }
         locked.state.arrivals.push((range, arrival));
         locked.alert(user);
-        Ok(())
+        if locked.state.is_mapped { locked.receive() } else { Ok(()) }
     }
 
     /// Copies `range` of `source` to `offset`. Both lie within their stores, and do not overlap.
@@ -213,7 +215,10 @@ impl DataStore {
         let written = offset..offset + range.len();
         if (range.len() >= MIN_DEVICE_COPY || source.is_ahead_on_device()) && !range.is_empty() {
             let recorder = user.recorder()?;
-            let is_worth_it = |store: &Self| store.lock().state.residency.is_exclusive(recorder);
+            let is_worth_it = |store: &Self| {
+                let state = store.state.lock();
+                !state.is_mapped && state.residency.is_exclusive(recorder)
+            };
             if is_worth_it(source) && is_worth_it(self) {
                 let from = source.with_residency(|residency, host| residency.valid_copy(recorder, host).cloned())?;
                 return self
@@ -279,6 +284,7 @@ impl DataStore {
     pub(super) fn map(&self, user: &mut impl BufferUser, for_writing: bool) -> Result {
         let mut locked = self.on_host(user)?;
         self.is_volatile.store(for_writing, Relaxed);
+        locked.state.is_mapped = true;
         locked.alert(user);
         Ok(())
     }
@@ -289,7 +295,9 @@ impl DataStore {
 
     pub(super) fn unmap(&self, user: &mut impl BufferUser, written: Range<usize>) {
         self.is_volatile.store(false, Relaxed);
-        self.note_written(user, written);
+        let mut locked = self.lock();
+        locked.state.is_mapped = false;
+        locked.note_written(user, written);
     }
 }
 

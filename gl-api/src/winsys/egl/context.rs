@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::display::{Handle, Session, answer};
 use super::error::{Error, Result, require};
 use super::{Attributes, glvnd, objects};
-use crate::api::Profile;
 use crate::boundary::Out;
 use crate::winsys::calls;
 use crate::winsys::contexts::{self, Drawables, Origin, SharedContext};
@@ -17,7 +16,6 @@ fn find(display: Handle, handle: Handle) -> Result<Arc<SharedContext>> {
 }
 
 fn read_request(attributes: Attributes) -> Result<Request> {
-    const ROBUST: i32 = EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
     let mut wanted = Request { is_es: glvnd::current_api() != EGL_OPENGL_API, ..Request::default() };
     for (name, value) in attributes.pairs() {
         let flag = |bit| if value != 0 { bit } else { 0 };
@@ -25,33 +23,33 @@ fn read_request(attributes: Attributes) -> Result<Request> {
             EGL_CONTEXT_MAJOR_VERSION => wanted.version[0] = value,
             EGL_CONTEXT_MINOR_VERSION => wanted.version[1] = value,
             EGL_CONTEXT_OPENGL_PROFILE_MASK => wanted.profile = value,
-            EGL_CONTEXT_FLAGS_KHR if value & !(request::DEBUG | request::FORWARD_COMPATIBLE | ROBUST) == 0 => {
-                wanted.flags |= value;
-            }
+            EGL_CONTEXT_FLAGS_KHR if value & !request::ALL_FLAGS == 0 => wanted.flags |= value,
             EGL_CONTEXT_OPENGL_DEBUG => wanted.flags |= flag(request::DEBUG),
             EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE => wanted.flags |= flag(request::FORWARD_COMPATIBLE),
-            EGL_CONTEXT_OPENGL_ROBUST_ACCESS => wanted.flags |= flag(ROBUST),
+            EGL_CONTEXT_OPENGL_ROBUST_ACCESS => wanted.flags |= flag(request::ROBUST_ACCESS),
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY if value == EGL_NO_RESET_NOTIFICATION => {}
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY if value == EGL_LOSE_CONTEXT_ON_RESET => {
-                wanted.flags |= ROBUST
+                wanted.is_lost_on_reset = true
             }
             _ => return Err(Error(EGL_BAD_ATTRIBUTE)),
         }
     }
-    require(wanted.flags & ROBUST == 0, EGL_BAD_MATCH).and(Ok(wanted))
+    let is_profile = matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE);
+    require(is_profile || wanted.version < [3, 2], EGL_BAD_MATCH).and(Ok(wanted))
 }
 
 pub fn create_context(display: Handle, config: Handle, share: Handle, attributes: Attributes) -> Result<Handle> {
     let session = Session::of(display)?;
     (config != 0).then(|| session.config(config)).transpose()?;
-    if glvnd::current_api() != EGL_OPENGL_API && Profile::Es.newest().is_none() {
+    if glvnd::current_api() != EGL_OPENGL_API {
         crate::logging::warn_once("eglCreateContext", "the program asks for OpenGL ES, which arbvk does not offer");
         return Err(Error(EGL_BAD_MATCH));
     }
     let wanted = read_request(attributes)?;
     let row = wanted.row().map_err(|_| Error(EGL_BAD_MATCH))?;
     let share = (share != 0).then(|| find(display, share)).transpose()?;
-    contexts::create(Origin { display, config }, share.as_deref(), row, wanted.is_debug()).ok_or(Error(EGL_BAD_ALLOC))
+    require(share.as_ref().is_none_or(|other| other.flags.is_lost_on_reset == wanted.is_lost_on_reset), EGL_BAD_MATCH)?;
+    contexts::create(Origin { display, config }, share.as_deref(), row, wanted.flags()).ok_or(Error(EGL_BAD_ALLOC))
 }
 
 pub fn destroy_context(display: Handle, context: Handle) -> Result {
@@ -110,7 +108,7 @@ pub fn wait_native(engine: i32) -> Result {
     Ok(true)
 }
 
-/// An image is of use only through GL_OES_EGL_image, which OpenGL 2.1 contexts lack, so no target is accepted.
+/// An image is of use only through GL_OES_EGL_image, which arbvk lacks, so no target is accepted.
 pub fn create_image(
     display: Handle,
     _context: Handle,

@@ -29,8 +29,11 @@ fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request:
         Refusal::Unsupported => Error::GlxConfig,
     })?;
     let share = (share != 0).then(|| find(share)).transpose()?;
+    if share.as_ref().is_some_and(|(other, _)| other.flags.is_lost_on_reset != wanted.is_lost_on_reset) {
+        return Err(Error::Match);
+    }
     let origin = Origin { display: display.xlib.address(), config: config.handle() };
-    contexts::create(origin, share.as_ref().map(|(context, _)| &**context), row, wanted.is_debug()).ok_or(Error::Alloc)
+    contexts::create(origin, share.as_ref().map(|(context, _)| &**context), row, wanted.flags()).ok_or(Error::Alloc)
 }
 
 fn check_render_type(render_type: i32) -> Result {
@@ -78,8 +81,11 @@ pub fn create_context_attribs(
                 GLX_CONTEXT_MAJOR_VERSION_ARB => wanted.version[0] = value,
                 GLX_CONTEXT_MINOR_VERSION_ARB => wanted.version[1] = value,
                 GLX_CONTEXT_PROFILE_MASK_ARB => wanted.profile = value,
-                GLX_CONTEXT_FLAGS_ARB if value & !(request::DEBUG | request::FORWARD_COMPATIBLE) == 0 => {
-                    wanted.flags = value;
+                GLX_CONTEXT_FLAGS_ARB if value & !request::ALL_FLAGS == 0 => wanted.flags = value,
+                GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB
+                    if matches!(value, GLX_NO_RESET_NOTIFICATION_ARB | GLX_LOSE_CONTEXT_ON_RESET_ARB) =>
+                {
+                    wanted.is_lost_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
                 }
                 GLX_RENDER_TYPE => check_render_type(value)?,
                 GLX_SCREEN if value as usize == config.screen => {}
@@ -131,13 +137,15 @@ pub fn make_context_current(xlib: Option<Display>, draw: Xid, read: Xid, context
 fn bind(xlib: Display, draw: Xid, read: Xid, context: Handle) -> bool {
     serve(xlib, Request::MakeCurrent, |display| {
         let (context, config) = find(context)?;
-        // Only OpenGL 3.0 can be current without a drawable.
-        if draw == 0 || read == 0 {
-            return Err(Error::Match);
-        }
-        let [draw, read] = [draw, read].map(|id| drawable::to_bind(display, id, config));
-        let drawables = Drawables { draw: draw?, read: read? };
-        if contexts::make_current(context, Some(drawables)) { Ok(true) } else { Err(Error::Access) }
+        let drawables = match [draw, read] {
+            [0, 0] if context.row.version >= [3, 0] => None,
+            [0, _] | [_, 0] => return Err(Error::Match),
+            ids => {
+                let [draw, read] = ids.map(|id| drawable::to_bind(display, id, config));
+                Some(Drawables { draw: draw?, read: read? })
+            }
+        };
+        if contexts::make_current(context, drawables) { Ok(true) } else { Err(Error::Access) }
     })
 }
 

@@ -2,17 +2,17 @@
 
 use std::ffi::{CStr, c_uint};
 
-use vk_backend::DeviceKind;
+use vk_backend::{Capabilities, DeviceKind};
 
-use crate::api::{Api, Profile, Row};
+use crate::api::{Api, Profile};
 use crate::boundary::Out;
 use crate::winsys::enums::*;
 use crate::winsys::x11::xlib::Display;
 use crate::winsys::{device, request};
 
-const EXTENSIONS: &CStr = c"GLX_ARB_create_context GLX_ARB_create_context_profile GLX_ARB_get_proc_address \
-    GLX_ARB_multisample GLX_EXT_swap_control GLX_EXT_swap_control_tear GLX_EXT_visual_info GLX_EXT_visual_rating \
-    GLX_MESA_query_renderer GLX_MESA_swap_control GLX_SGI_swap_control ";
+const EXTENSIONS: &CStr = c"GLX_ARB_create_context GLX_ARB_create_context_profile GLX_ARB_create_context_robustness \
+    GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_swap_control GLX_EXT_swap_control_tear GLX_EXT_visual_info \
+    GLX_EXT_visual_rating GLX_MESA_query_renderer GLX_MESA_swap_control GLX_SGI_swap_control ";
 
 pub fn get_client_string(_: Display, name: i32) -> Option<&'static CStr> {
     match name {
@@ -41,8 +41,11 @@ pub fn renderer_string(_: Display, _screen: i32, renderer: i32, name: i32) -> Op
 }
 
 pub fn current_renderer_integer(name: i32, values: Out<c_uint>) -> bool {
-    let Some(info) = device::capabilities().map(|device| &device.info) else { return false };
-    let newest = |profile: Profile| profile.newest().map_or([0; 2], |row| row.version.map(c_uint::from));
+    let Some(device @ Capabilities { info, .. }) = device::capabilities() else { return false };
+    let newest = |profile: Profile| {
+        let row = profile.newest(device).filter(|row| profile != Profile::Core || row.version >= [3, 2]);
+        row.map_or([0; 2], |row| row.version.map(c_uint::from))
+    };
     match name {
         GLX_RENDERER_VENDOR_ID_MESA => values.set(info.vendor_id),
         GLX_RENDERER_DEVICE_ID_MESA => values.set(info.device_id),
@@ -63,7 +66,8 @@ pub fn current_renderer_integer(name: i32, values: Out<c_uint>) -> bool {
 }
 
 pub fn current_renderer_string(name: i32) -> Option<&'static CStr> {
-    let identity = &Api::of(Row::WIDEST, device::capabilities()?).identity;
+    let device = device::capabilities()?;
+    let identity = &Api::of(Profile::Compatibility.newest(device)?, device).identity;
     match name {
         GLX_RENDERER_VENDOR_ID_MESA => Some(&identity.vendor),
         GLX_RENDERER_DEVICE_ID_MESA => Some(&identity.renderer),

@@ -21,6 +21,7 @@ pub fn without(feature: Features) -> &'static str {
             "emulated with wider formats"
         }
         Features::LOGIC_OP => "emulated in shaders, with a copy of the draw buffer",
+        Features::TRANSFORM_FEEDBACK => "vertices are captured on the CPU, and there are no geometry shaders",
         Features::ATTRIBUTE_DIVISOR => "emulated by repeating elements",
         Features::DYNAMIC_STATE
         | Features::DYNAMIC_VERTEX_LAYOUT

@@ -1,10 +1,12 @@
 //! Tries arbvk as a program would, in a process of its own.
 
 use std::env;
+use std::ffi::{CStr, c_char};
+use std::mem::transmute;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, ensure};
-use client::api::{GL_EXTENSIONS, GL_RENDERER, GL_VENDOR, GL_VERSION};
+use client::api::{GL_EXTENSIONS, GL_RENDERER, GL_VENDOR, GL_VERSION, Handle, proc_address};
 use client::objects::get_string;
 use client::{Format, Pbuffer};
 
@@ -28,5 +30,12 @@ pub fn run() -> Result<ExitCode> {
     let [vendor, renderer, version, extensions] = [GL_VENDOR, GL_RENDERER, GL_VERSION, GL_EXTENSIONS].map(get_string);
     println!("GL_VENDOR\t{vendor}\nGL_RENDERER\t{renderer}\nGL_VERSION\t{version}");
     println!("GL_EXTENSIONS\t{} names in {} bytes", extensions.split_whitespace().count(), extensions.len());
+    // SAFETY: this is the function's signature, libglvnd never returns null for it, and it gives a C string.
+    let limit = unsafe {
+        CStr::from_ptr(transmute::<Handle, extern "C" fn() -> *const c_char>(proc_address("glGetVersionLimitARBVK"))())
+    };
+    if !limit.is_empty() {
+        println!("Held back because\t{}", limit.to_string_lossy());
+    }
     Ok(ExitCode::SUCCESS)
 }

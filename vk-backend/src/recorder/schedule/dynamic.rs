@@ -46,7 +46,10 @@ impl Dynamic {
                 Self::LineStipple(LineStipple { factor, pattern }) => {
                     (gpu.extensions.lines.fp().cmd_set_line_stipple_ext)(raw, factor.clamp(1, 256).into(), pattern);
                 }
-                Self::DepthBias(bias) => device.cmd_set_depth_bias(raw, bias.constant, 0.0, bias.slope),
+                Self::DepthBias(DepthBias { constant, slope, clamp }) => {
+                    let clamp = if gpu.has(Features::DEPTH_BIAS_CLAMP) { clamp } else { 0.0 };
+                    device.cmd_set_depth_bias(raw, constant, clamp, slope);
+                }
                 Self::BlendConstant(ref color) => device.cmd_set_blend_constants(raw, color),
                 Self::StencilValues(faces) => {
                     for (side, face) in FACES.into_iter().zip(faces) {

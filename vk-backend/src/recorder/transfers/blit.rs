@@ -194,7 +194,7 @@ impl Recorder {
             };
             let mut fill = fill(shader, self.texture(&src, Aspects::COLOR, blit.swizzle, blit.filter)?);
             let keep = BlendEquation { src: BlendFactor::One, dst: BlendFactor::ConstantColor, op: BlendOp::Add };
-            (fill.blend.enabled, fill.blend.color, fill.blend.alpha) = ((mix.keep != 0.0).into(), keep, keep);
+            (fill.blend.enabled, fill.blend.equations[0]) = ((mix.keep != 0.0).into(), [keep; 2]);
             (fill.blend.constant, fill.blend.write_masks[0]) = ([mix.keep; 4], mix.write_mask);
             // Dividing here spares each fragment a query of the size, which on lavapipe costs as much as the lookup.
             let mapping = std::array::from_fn(|at| fill.parameters.mapping[at] / src.size()[at % 2] as f32);

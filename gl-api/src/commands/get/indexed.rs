@@ -1,0 +1,30 @@
+//! `glGet` for state of which each draw buffer or binding point has its own.
+
+use crate::commands::control::{draw_buffer, is_enabled_indexed};
+use crate::commands::prelude::*;
+
+fn value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
+    match name {
+        gl::BLEND => is_enabled_indexed(cx, name, index).map(Value::from),
+        _ => {
+            let of_buffer =
+                |buffer| cx.state.blend().value(name, buffer).ok_or(Error::invalid_enum("indexed state", name));
+            of_buffer(0).and_then(|_| of_buffer(draw_buffer(index)?))
+        }
+    }
+}
+
+#[command("glGetBooleani_v")]
+fn get_booleans(cx: &mut Context, name: u32, index: u32, out: Out<u8>) -> Result {
+    value(cx, name, index).map(|value| out.reply(value))
+}
+
+#[command("glGetIntegeri_v")]
+fn get_integers(cx: &mut Context, name: u32, index: u32, out: Out<i32>) -> Result {
+    value(cx, name, index).map(|value| out.reply(value))
+}
+
+#[command("glGetInteger64i_v")]
+fn get_long_integers(cx: &mut Context, name: u32, index: u32, out: Out<i64>) -> Result {
+    value(cx, name, index).map(|value| out.reply(value))
+}
