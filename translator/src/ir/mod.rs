@@ -13,12 +13,14 @@ mod code;
 pub mod expand;
 pub mod scalar;
 mod types;
+mod version;
 
 pub use arena::{Arena, Handle, List, Pool};
 pub use builtin::{Builtin, MatrixSource};
 pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Sample, Statement, Swizzle, UnaryOp};
 pub use shaders::Stage;
 pub use types::{Sampler, Shape, Type, Types};
+pub use version::{Extensions, Version};
 
 use crate::diagnostics::Location;
 pub use crate::interface::{Face, MatrixForm, Scalar, TextureTarget};
@@ -36,37 +38,6 @@ pub fn with_stack<R>(depth: u32, walk: impl FnOnce() -> R) -> R {
     const HEADROOM: usize = 1 << 20;
     let needed = BASE + PER_LEVEL * depth as usize;
     stacker::maybe_grow(needed, needed + HEADROOM, walk)
-}
-
-/// A version of the shading language.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Version {
-    /// GLSL ES 1.00, from ARB_ES2_compatibility.
-    Es100,
-    /// GLSL 1.10.
-    #[default]
-    V110,
-    /// GLSL 1.20.
-    V120,
-}
-
-bitflags::bitflags! {
-    /// Extensions of the shading language.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Extensions: u8 {
-        /// `GL_ARB_texture_rectangle`.
-        const TEXTURE_RECTANGLE = 1;
-        /// `GL_ARB_draw_buffers`.
-        const DRAW_BUFFERS = 1 << 1;
-        /// `GL_ARB_shader_texture_lod`.
-        const SHADER_TEXTURE_LOD = 1 << 2;
-        /// `GL_EXT_texture_array`.
-        const TEXTURE_ARRAY = 1 << 3;
-        /// `GL_ARB_draw_instanced`.
-        const DRAW_INSTANCED = 1 << 4;
-        /// `GL_ARB_fragment_coord_conventions`.
-        const FRAGMENT_COORD_CONVENTIONS = 1 << 5;
-    }
 }
 
 /// The layout of `gl_FragCoord` (ARB_fragment_coord_conventions).

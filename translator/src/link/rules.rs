@@ -5,19 +5,22 @@ use crate::ir::{Builtin, Shader, Stage, Version};
 use crate::symbols::Symbols;
 
 pub fn check_versions(shaders: &[&Shader], strict: bool, log: &mut Diagnostics) {
-    let embedded = shaders.iter().filter(|shader| shader.version == Version::Es100).count();
+    let embedded = shaders.iter().filter(|shader| shader.version.is_es()).count();
     let has = |stage| shaders.iter().any(|shader| shader.stage == stage);
     if embedded > 0 && embedded < shaders.len() {
-        log.tolerate(strict, None, "`#version 100` shaders cannot be linked with shaders of other versions");
+        log.tolerate(strict, None, "GLSL ES shaders cannot be linked with shaders of other versions");
     } else if embedded > 0 && !(has(Stage::Vertex) && has(Stage::Fragment)) {
-        log.tolerate(strict, None, "a `#version 100` program needs both a vertex and a fragment shader");
+        log.tolerate(strict, None, "a GLSL ES program needs both a vertex and a fragment shader");
     }
 }
 
 pub fn check_stage(symbols: &Symbols, strict: bool, log: &mut Diagnostics) {
     let writes = |builtin| symbols.builtin(builtin).is_some_and(|symbol| symbol.written);
     let first = symbols.units[0];
-    if first.stage == Stage::Vertex && first.version != Version::Es100 && !writes(Builtin::Position) {
+    if first.stage == Stage::Vertex
+        && (Version::V110..Version::V140).contains(&first.version)
+        && !writes(Builtin::Position)
+    {
         log.tolerate(strict, None, "the vertex shader does not write `gl_Position`");
     }
     if writes(Builtin::FragColor) && writes(Builtin::FragData) {

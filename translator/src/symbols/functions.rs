@@ -38,7 +38,7 @@ pub fn resolve(units: &[&Shader], strict: bool, diagnostics: &mut Diagnostics) -
         };
         let candidates = overloads.get(&**name).map_or(&[][..], Vec::as_slice);
         let Some(&(there, other)) = candidates.iter().find(is_same_overload) else {
-            let converts = !strict || units[here.unit].version == Version::V120;
+            let converts = !strict || units[here.unit].version >= Version::V120;
             return own.or_else(|| only_convertible(units, here, candidates).filter(|_| converts));
         };
         let [directions, other_directions] = [function, other].map(|f| f.parameters.iter().map(|p| p.direction));

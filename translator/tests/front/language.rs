@@ -101,8 +101,8 @@ fn mistakes_are_refused_even_when_lenient() {
         ("int f(); float f() { return 1.0; }", "", "another result type"),
         ("void f() {} void f() {}", "", "already defined"),
         ("struct s { float a, a; };", "", "already has a member"),
-        ("#version 130", "", "not supported"),
-        ("#extension GL_EXT_gpu_shader4 : require", "", "not supported"),
+        ("#version 400", "", "not supported"),
+        ("#extension GL_ARB_gpu_shader5 : require", "", "not supported"),
     ] {
         assert_refused(&compile_as(Stage::Vertex, computing(globals, body), false), cause);
     }
@@ -111,8 +111,15 @@ fn mistakes_are_refused_even_when_lenient() {
 #[test]
 fn extensions_that_are_not_on_offer_are_refused() {
     let source = b"#ifdef GL_ARB_draw_instanced\n#error\n#endif\nvoid main() { gl_Position = vec4(gl_InstanceIDARB); }";
-    let compiled =
-        compile(Stage::Vertex, &[source], &Options { extensions: Extensions::empty(), ..Options::default() });
-    assert_refused(&compiled, "needs GL_ARB_draw_instanced, which is not available");
+    let compiled = compile(
+        Stage::Vertex,
+        &[source],
+        &Options {
+            extensions: Extensions::empty(),
+            newest_version: arbvk_translator::Version::V120,
+            ..Options::default()
+        },
+    );
+    assert_refused(&compiled, "needs `#version 140`, which is not available");
     assert_eq!(compiled.diagnostics.iter().count(), 1);
 }

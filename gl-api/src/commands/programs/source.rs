@@ -9,6 +9,7 @@ use profiles::GlslVersion;
 use translator::{GLSL_EXTENSIONS, Options, Stage, Version};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::api::Profile;
 use crate::context::Context;
 use crate::objects::shader_limits;
 use crate::{logging, settings};
@@ -19,7 +20,11 @@ pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
         strict: settings.strict,
         default_version: match settings.glsl_version {
             GlslVersion::V110 => Version::V110,
-            _ => Version::V120,
+            GlslVersion::V120 => Version::V120,
+            GlslVersion::V130 => Version::V130,
+            GlslVersion::V140 => Version::V140,
+            GlslVersion::V150 => Version::V150,
+            GlslVersion::V330 => Version::V330,
         },
         aliased_attributes: settings.alias_attributes,
         ..Options::default()
@@ -29,7 +34,20 @@ pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
 /// The options for GLSL, whose extensions depend on the context, and its limits on the device.
 pub fn glsl_options(cx: &Context) -> Options {
     let extensions = GLSL_EXTENSIONS.iter().filter(|(name, _)| cx.api.has_glsl_extension(name)).map(|row| row.1);
-    Options { extensions: extensions.collect(), limits: shader_limits(cx.device.capabilities()), ..OPTIONS.clone() }
+    let newest_version = match cx.api.row.version {
+        [..3, _] => Version::V120,
+        [3, 0] => Version::V130,
+        [3, 1] => Version::V140,
+        [3, 2] => Version::V150,
+        _ => Version::V330,
+    };
+    Options {
+        extensions: extensions.collect(),
+        newest_version,
+        compatibility: cx.api.row.profile == Profile::Compatibility,
+        limits: shader_limits(cx.device.capabilities()),
+        ..OPTIONS.clone()
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! GLSL 1.10, 1.20 and ES 1.00.
+//! GLSL 1.10 to 3.30, and GLSL ES 1.00 and 3.00.
 //!
 //! `lex` cuts the source into tokens and `preprocess` obeys the directives. `parse` then reads the grammar in one
 //! pass, handing each construct to `check`, which applies the language's rules and builds the IR: there is no syntax

@@ -12,6 +12,10 @@ pub struct Options {
     pub extensions: Extensions,
     /// The version of source that has no `#version`.
     pub default_version: Version,
+    /// The newest desktop version that a shader may ask for. GLSL ES 3.00 comes with 3.30.
+    pub newest_version: Version,
+    /// Whether a shader may ask for the compatibility profile.
+    pub compatibility: bool,
     /// Link generic attributes to the conventional ones that they overlap: see [`Slot::aliased`](crate::Slot::aliased).
     pub aliased_attributes: bool,
     /// What the device leaves of the limits.
@@ -26,6 +30,8 @@ impl Default for Options {
             strict: false,
             extensions: Extensions::all(),
             default_version: Version::V110,
+            newest_version: Version::V330,
+            compatibility: true,
             aliased_attributes: false,
             limits: DeviceLimits::default(),
             unit: 0,

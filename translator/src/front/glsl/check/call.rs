@@ -72,7 +72,7 @@ impl Checker<'_> {
             }
             _ if hides_builtins || !builtins.is_empty() => self.no_overload(callee, arguments, &builtins),
             _ if let ("mul", &[a, b]) = (text, arguments) => {
-                self.require(Needs::Cg, "`mul`", at);
+                self.require(Needs::CG, "`mul`", at);
                 self.binary("*", a, b, at)
             }
             _ => self.undeclared(callee, "function"),

@@ -78,7 +78,7 @@ impl Checker<'_> {
         if arguments.len() > 1 {
             return self.report.fail(at, "a matrix constructed from a matrix takes no other argument");
         }
-        self.require(Needs::V120OrEs, "constructing a matrix from a matrix", at);
+        self.require(Needs::V120_OR_ES, "constructing a matrix from a matrix", at);
         self.node_of(ExprKind::Construct, Type::Basic(shape), arguments, at)
     }
 

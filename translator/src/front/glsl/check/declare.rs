@@ -1,43 +1,13 @@
 //! Declarations of variables.
 
 use super::scope::{Entity, Home, Variable};
-use super::{Checker, Identifier, Operand};
+use super::{Checker, Identifier, LayoutWord, Operand, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::variables;
 use crate::front::glsl::report::Checked;
 use crate::interface::limits::TEXTURE_COORDS;
-use crate::ir::{Builtin, Extensions, FragCoordLayout, Global, Initializer, Scalar, Stage, Storage, Type};
-
-bitflags::bitflags! {
-    /// The words that may come before a type.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Qualifier: u16 {
-        const INVARIANT = 1;
-        const CENTROID = 1 << 1;
-        const CONST = 1 << 2;
-        const ATTRIBUTE = 1 << 3;
-        const VARYING = 1 << 4;
-        const UNIFORM = 1 << 5;
-        const IN = 1 << 6;
-        const OUT = 1 << 7;
-        const PRECISION = 1 << 8;
-    }
-}
-
-/// Everything before the type of a declaration.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Qualifiers {
-    pub words: Qualifier,
-    pub layout: Option<FragCoordLayout>,
-}
-
-impl Qualifiers {
-    /// Whether there is nothing but a precision and what is `allowed`.
-    pub fn only(&self, allowed: Qualifier) -> bool {
-        self.layout.is_none() && (allowed | Qualifier::PRECISION).contains(self.words)
-    }
-}
+use crate::ir::{Builtin, Extensions, FragCoordLayout, Global, Initializer, Scalar, Stage, Storage, Type, Version};
 
 /// A name and its whole type.
 #[derive(Clone, Copy, Debug)]
@@ -118,54 +88,7 @@ impl Checker<'_> {
         self.bind(identifier, Entity::Variable(variable)).map(|()| variable)
     }
 
-    fn storage(&mut self, qualifiers: Qualifiers, at: Location) -> Checked<Storage> {
-        let auxiliary = Qualifier::INVARIANT | Qualifier::CENTROID;
-        if qualifiers.layout.is_some() {
-            return self.report.fail(at, "`layout` is only for `gl_FragCoord`");
-        }
-        if !self.scopes.is_global() && !qualifiers.only(Qualifier::CONST) {
-            return self.report.fail(at, "the only qualifier of a local variable is `const`");
-        }
-        let words = qualifiers.words - auxiliary - Qualifier::PRECISION;
-        let storage = match (words, self.shader.stage) {
-            _ if words.is_empty() => Storage::Private,
-            (Qualifier::CONST, _) => Storage::Const,
-            (Qualifier::UNIFORM, _) => Storage::Uniform,
-            (Qualifier::VARYING, _) => Storage::Varying,
-            (Qualifier::ATTRIBUTE, _) => {
-                self.require_stage(Stage::Vertex, "`attribute`", at).map(|()| Storage::Attribute)?
-            }
-            (Qualifier::IN, Stage::Vertex) => {
-                self.report.tolerate(at, "this version of GLSL declares a vertex input with `attribute`");
-                Storage::Attribute
-            }
-            (Qualifier::IN, Stage::Fragment) | (Qualifier::OUT, Stage::Vertex) => {
-                self.report.tolerate(at, "this version of GLSL passes values between stages with `varying`");
-                Storage::Varying
-            }
-            _ => return self.report.fail(at, "a variable cannot have these qualifiers"),
-        };
-        if qualifiers.words.intersects(auxiliary) && storage != Storage::Varying {
-            return self.report.fail(at, "`invariant` and `centroid` are only for varyings");
-        }
-        Ok(storage)
-    }
-
-    fn check_storage_type(&mut self, storage: Storage, ty: Type, at: Location) -> Checked {
-        let element = self.array_element(ty);
-        let is_float = element.shape().is_some_and(|shape| shape.scalar == Scalar::Float);
-        let rule = match storage {
-            Storage::Attribute if !is_float || element != ty => "an attribute must be a float, a vector or a matrix",
-            Storage::Varying if !is_float => "a varying must be a float, a vector, a matrix or an array of those",
-            Storage::Const | Storage::Private if self.shader.types.has_sampler(ty) => {
-                "a sampler must be a uniform or a parameter"
-            }
-            _ => return Ok(()),
-        };
-        self.report.fail(at, format_args!("{rule}, but this is {}", self.type_name(ty)))
-    }
-
-    fn array_element(&self, ty: Type) -> Type {
+    pub(super) fn array_element(&self, ty: Type) -> Type {
         if let Type::Array(array) = ty { self.shader.types[array].element } else { ty }
     }
 
@@ -223,8 +146,16 @@ impl Checker<'_> {
 
     fn redeclare_frag_coord(&mut self, qualifiers: Qualifiers, at: Location) -> Checked {
         self.require_stage(Stage::Fragment, "`gl_FragCoord`", at)?;
-        self.require(Needs::Extension(Extensions::FRAGMENT_COORD_CONVENTIONS), "redeclaring `gl_FragCoord`", at);
-        let layout = qualifiers.layout.unwrap_or_default();
+        self.require(
+            Needs::since(Version::V150).or(Extensions::FRAGMENT_COORD_CONVENTIONS),
+            "redeclaring `gl_FragCoord`",
+            at,
+        );
+        self.allow_layout(qualifiers.layout, LayoutWord::FRAG_COORD, at)?;
+        let layout = FragCoordLayout {
+            origin_upper_left: qualifiers.layout.words.contains(LayoutWord::ORIGIN_UPPER_LEFT),
+            pixel_center_integer: qualifiers.layout.words.contains(LayoutWord::PIXEL_CENTER_INTEGER),
+        };
         match self.shader.frag_coord_layout.replace(layout) {
             Some(earlier) if earlier != layout => self.report.fail(at, "`gl_FragCoord` already has another layout"),
             None if self.shader.builtin(Builtin::FragCoord).is_some_and(|global| global.used) => {

@@ -4,29 +4,36 @@
 //! |---|---|
 //! | `scope`, `names` | What a name means |
 //! | `declare`, `aggregate`, `function` | Variables; array and structure types; functions and their jumps |
-//! | `operator`, `access`, `construct`, `call`, `intrinsic` | Expressions |
+//! | `qualifiers`, `storage`, `block` | What comes before a type; where a variable lives; interface blocks |
+//! | `operator`, `access`, `construct`, `call`, `intrinsic`, `lookup` | Expressions |
 //! | `convert` | Implicit conversions |
 //! | `node` | Adds expressions to the unit, folding the constant ones |
 
 mod access;
 mod aggregate;
+mod block;
 mod call;
 mod construct;
 mod convert;
 mod declare;
 mod function;
 mod intrinsic;
+mod lookup;
 mod names;
 mod node;
 mod operator;
+mod qualifiers;
 mod scope;
+mod storage;
 
 use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use declare::{Declarator, Qualifier, Qualifiers};
+pub use block::BlockDeclaration;
+pub use declare::Declarator;
 pub use function::{Jump, ParameterDeclaration};
+pub use qualifiers::{Layout, LayoutWord, Qualifier, Qualifiers};
 
 use super::dialect::{Dialect, Needs};
 use super::report::{Checked, Report};
@@ -121,7 +128,7 @@ impl<'a> Checker<'a> {
         if let (Some(_), Some(data)) = (written(Builtin::FragColor), written(Builtin::FragData)) {
             self.report.error(data.location, "a shader may write `gl_FragColor` or `gl_FragData`, but not both");
         }
-        if self.dialect.all_invariant && self.dialect.has(Needs::V120OrEs) && self.shader.stage == Stage::Vertex {
+        if self.dialect.all_invariant && self.dialect.has(Needs::V120_OR_ES) && self.shader.stage == Stage::Vertex {
             for global in self.shader.globals.values_mut() {
                 global.invariant |= matches!(global.storage, Storage::Varying | Storage::Output);
             }

@@ -36,9 +36,9 @@ impl Checker<'_> {
     pub fn type_named(&mut self, name: Name) -> Option<(Type, Needs)> {
         let text = &self.names[name];
         match self.scopes.find(name) {
-            Some(Entity::Struct(ty)) => Some((ty, Needs::Nothing)),
+            Some(Entity::Struct(ty)) => Some((ty, Needs::NOTHING)),
             _ if self.is_declared(name) => None,
-            _ if let Some(ty) = variables::structure(text, &mut self.shader.types) => Some((ty, Needs::Nothing)),
+            _ if let Some(ty) = variables::structure(text, &mut self.shader.types) => Some((ty, Needs::NOTHING)),
             _ => words::type_named(text),
         }
     }
@@ -131,7 +131,7 @@ impl Checker<'_> {
 
     /// Whether `entity` and a function cannot share a name. GLSL 1.10 keeps functions apart from variables.
     pub(super) fn competes_with_functions(&self, entity: Entity) -> bool {
-        matches!(entity, Entity::Struct(_)) || self.dialect.has(Needs::V120OrEs)
+        matches!(entity, Entity::Struct(_)) || self.dialect.has(Needs::V120_OR_ES)
     }
 
     /// Gives a name its meaning in the innermost scope.

@@ -67,7 +67,7 @@ impl Checker<'_> {
         if operand.contains.contains(Contains::NOISE) {
             self.report.tolerate(operand.at, "noise cannot be part of a constant expression");
         } else if operand.contains.contains(Contains::BUILTIN_CALL) {
-            self.require(Needs::V120OrEs, "a function call in a constant expression", operand.at);
+            self.require(Needs::V120_OR_ES, "a function call in a constant expression", operand.at);
         }
         Some(constant)
     }

@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::words;
+use super::textures::{self, LevelArguments};
 use crate::front::glsl::dialect::Needs;
-use crate::ir::{BinaryOp, Extensions, Math, Sampler, Scalar, Shape, TextureTarget, Type};
+use crate::ir::{BinaryOp, Math, Scalar, Shape, Type};
 
 /// What a built-in function does.
 #[derive(Clone, Copy, Debug)]
@@ -18,15 +18,6 @@ pub enum Operation {
     Lookup { projective: bool, level: LevelArguments },
 }
 
-/// What follows the coordinate in a texture lookup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LevelArguments {
-    None,
-    Bias,
-    Exact,
-    Gradient,
-}
-
 /// One signature of a built-in function.
 #[derive(Clone, Debug)]
 pub struct Overload {
@@ -37,23 +28,23 @@ pub struct Overload {
 }
 
 impl Overload {
-    fn new(operation: Operation, parameters: impl IntoIterator<Item = Type>, result: Type) -> Self {
-        Self { parameters: parameters.into_iter().collect(), result, operation, needs: Needs::Nothing }
+    pub(super) fn new(operation: Operation, parameters: impl IntoIterator<Item = Type>, result: Type) -> Self {
+        Self { parameters: parameters.into_iter().collect(), result, operation, needs: Needs::NOTHING }
     }
 }
 
 /// Every signature of the function `name`, in any dialect and stage.
 pub fn overloads(name: &str) -> Vec<Overload> {
     let (name, needs) = match name {
-        _ if let Some(glsl) = glsl_name(name) => (glsl, Needs::Cg),
-        "saturate" => (name, Needs::Cg),
+        _ if let Some(glsl) = glsl_name(name) => (glsl, Needs::CG),
+        "saturate" => (name, Needs::CG),
         "outerProduct" | "transpose" => (name, Needs::V120),
-        "dFdx" | "dFdy" | "fwidth" | "ftransform" | "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::Desktop),
-        _ => (name, Needs::Nothing),
+        "dFdx" | "dFdy" | "fwidth" | "ftransform" | "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::DESKTOP),
+        _ => (name, Needs::NOTHING),
     };
     let mut overloads = Vec::with_capacity(10);
     add_overloads(name, &mut overloads);
-    if needs != Needs::Nothing {
+    if needs != Needs::NOTHING {
         overloads.iter_mut().for_each(|overload| overload.needs = needs);
     }
     overloads
@@ -169,8 +160,7 @@ fn add_overloads(name: &str, all: &mut Vec<Overload>) {
         "any" => all.extend((2..=4).map(|rows| Overload::new(math(Math::Any), [bools(rows)], Type::BOOL))),
         "all" => all.extend((2..=4).map(|rows| Overload::new(math(Math::All), [bools(rows)], Type::BOOL))),
         "not" => all.extend((2..=4).map(|rows| Overload::new(Operation::Not, [bools(rows)], bools(rows)))),
-        _ if let Some(lookup) = Lookup::named(name) => lookup.add_overloads(all),
-        _ => {}
+        _ => textures::add_overloads(name, all),
     }
 }
 
@@ -201,67 +191,4 @@ fn matrix(columns: u8, rows: u8) -> Type {
 
 fn matrices() -> impl Iterator<Item = (u8, u8)> {
     (2..=4).flat_map(|columns| (2..=4).map(move |rows| (columns, rows)))
-}
-
-/// A texture function, as its name spells it out.
-struct Lookup {
-    sampler: Sampler,
-    projective: bool,
-    level: LevelArguments,
-    needs: Needs,
-}
-
-impl Lookup {
-    fn named(name: &str) -> Option<Self> {
-        let shadow = name.strip_prefix("shadow");
-        let rest = shadow.or_else(|| name.strip_prefix("texture"))?;
-        let (rest, level) = match (rest.strip_suffix("Lod"), rest.strip_suffix("GradARB")) {
-            (Some(rest), _) => (rest, LevelArguments::Exact),
-            (_, Some(rest)) => (rest, LevelArguments::Gradient),
-            _ => (rest, LevelArguments::None),
-        };
-        let projective = rest.strip_suffix("Proj");
-        let (sampler, needs) = words::sampler(projective.unwrap_or(rest), shadow.is_some())?;
-        let needs = match level {
-            LevelArguments::Gradient => Needs::Extension(Extensions::SHADER_TEXTURE_LOD),
-            _ => needs,
-        };
-        let lookup = Self { sampler, projective: projective.is_some(), level, needs };
-        lookup.exists(level).then_some(lookup)
-    }
-
-    fn exists(&self, level: LevelArguments) -> bool {
-        let Sampler { dimension, shadow } = self.sampler;
-        if self.projective && (dimension == TextureTarget::Cube || dimension.is_array()) {
-            return false;
-        }
-        match level {
-            LevelArguments::None => true,
-            LevelArguments::Bias | LevelArguments::Exact => {
-                dimension != TextureTarget::Rectangle && !(shadow && dimension == TextureTarget::D2Array)
-            }
-            LevelArguments::Gradient => !dimension.is_array(),
-        }
-    }
-
-    fn add_overloads(&self, all: &mut Vec<Overload>) {
-        let Sampler { dimension, shadow } = self.sampler;
-        let addressed = dimension.coordinates();
-        let least = if shadow { self.sampler.reference_component() + 1 } else { addressed } + u8::from(self.projective);
-        let sizes = [Some(least), (self.projective && least < 4).then_some(4)];
-        let may_bias = self.level == LevelArguments::None && self.exists(LevelArguments::Bias);
-        for level in [Some(self.level), may_bias.then_some(LevelArguments::Bias)].into_iter().flatten() {
-            let extra: &[Type] = match level {
-                LevelArguments::None => &[],
-                LevelArguments::Bias | LevelArguments::Exact => &[Type::FLOAT],
-                LevelArguments::Gradient => &[Type::vec(dimension.axes()); 2],
-            };
-            all.extend(sizes.into_iter().flatten().map(|size| {
-                let parameters =
-                    [Type::Sampler(self.sampler), Type::vec(size)].into_iter().chain(extra.iter().copied());
-                let operation = Operation::Lookup { projective: self.projective, level };
-                Overload { needs: self.needs, ..Overload::new(operation, parameters, Type::vec(4)) }
-            }));
-        }
-    }
 }

@@ -2,26 +2,26 @@
 
 use crate::front::glsl::dialect::Needs;
 use crate::interface::limits::{self, DeviceLimits};
-use crate::ir::{Builtin, Extensions, Face, MatrixForm, MatrixSource, Shape, Stage, Storage, Type, Types};
+use crate::ir::{Builtin, Extensions, Face, MatrixForm, MatrixSource, Shape, Stage, Storage, Type, Types, Version};
 
 /// The value of the constant `name`.
 pub fn constant(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
     Some(match name.strip_prefix("gl_Max")? {
-        "Lights" => (limits::LIGHTS, Needs::Desktop),
-        "ClipPlanes" => (limits::CLIP_PLANES, Needs::Desktop),
-        "TextureUnits" => (limits::TEXTURE_COORDS, Needs::Desktop),
-        "TextureCoords" => (limits::TEXTURE_COORDS, Needs::Desktop),
-        "VertexUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::Desktop),
-        "FragmentUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::Desktop),
-        "VaryingFloats" => (device.varying_floats(), Needs::Desktop),
-        "VertexAttribs" => (limits::VERTEX_ATTRIBUTES, Needs::Nothing),
-        "VertexTextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::Nothing),
-        "TextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::Nothing),
-        "CombinedTextureImageUnits" => (device.samplers, Needs::Nothing),
-        "DrawBuffers" => (device.draw_buffers, Needs::Nothing),
-        "VertexUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::Es),
-        "FragmentUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::Es),
-        "VaryingVectors" => (device.varying_floats() / 4, Needs::Es),
+        "Lights" => (limits::LIGHTS, Needs::DESKTOP),
+        "ClipPlanes" => (limits::CLIP_PLANES, Needs::DESKTOP),
+        "TextureUnits" => (limits::TEXTURE_COORDS, Needs::DESKTOP),
+        "TextureCoords" => (limits::TEXTURE_COORDS, Needs::DESKTOP),
+        "VertexUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::DESKTOP),
+        "FragmentUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::DESKTOP),
+        "VaryingFloats" => (device.varying_floats(), Needs::DESKTOP),
+        "VertexAttribs" => (limits::VERTEX_ATTRIBUTES, Needs::NOTHING),
+        "VertexTextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::NOTHING),
+        "TextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::NOTHING),
+        "CombinedTextureImageUnits" => (device.samplers, Needs::NOTHING),
+        "DrawBuffers" => (device.draw_buffers, Needs::NOTHING),
+        "VertexUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::ES),
+        "FragmentUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::ES),
+        "VaryingVectors" => (device.varying_floats() / 4, Needs::ES),
         _ => return None,
     })
 }
@@ -123,11 +123,11 @@ pub fn needs(builtin: Builtin) -> Needs {
     use Builtin::*;
     match builtin {
         // `gl_PointCoord` came with OpenGL 2.0, though only GLSL 1.20 lists it.
-        Position | PointSize | FragCoord | FrontFacing | PointCoord | FragColor | FragData | DepthRange => {
-            Needs::Nothing
-        }
-        InstanceId => Needs::Extension(Extensions::DRAW_INSTANCED),
-        _ => Needs::Desktop,
+        Position | PointSize | FragCoord | FrontFacing | PointCoord | DepthRange => Needs::NOTHING,
+        FragColor | FragData => Needs::NOT_ES300,
+        FragDepth => Needs::DESKTOP.and_es(Version::Es300),
+        InstanceId => Needs::V140.or(Extensions::DRAW_INSTANCED).or(Extensions::GPU_SHADER4),
+        _ => Needs::LEGACY,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Declarations of variables, structures and functions.
 
 use super::Parser;
-use crate::front::glsl::check::{Declarator, Operand, ParameterDeclaration, Qualifier, Qualifiers};
+use crate::front::glsl::check::{BlockDeclaration, Declarator, Operand, ParameterDeclaration, Qualifier, Qualifiers};
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::words::Class;
 use crate::front::glsl::report::Checked;
@@ -26,7 +26,11 @@ impl Parser<'_> {
     /// Whether a declaration starts here, rather than an expression.
     pub(super) fn at_declaration(&mut self) -> bool {
         let token = self.peek();
-        if self.next_qualifier().is_some() || self.symbol() == "struct" || self.possible_keyword() == "precision" {
+        if self.next_qualifier().is_some()
+            || self.at_layout()
+            || self.symbol() == "struct"
+            || self.possible_keyword() == "precision"
+        {
             return true;
         }
         match self.ahead(1).punctuation() {
@@ -60,6 +64,13 @@ impl Parser<'_> {
         if qualifiers.words == Qualifier::INVARIANT && self.symbol() != "struct" && !self.is_type(self.peek()) {
             return self.invariant_list();
         }
+        if self.symbol() == ";" {
+            let at = self.advance();
+            return self.check.default_qualifiers(qualifiers, at);
+        }
+        if self.as_identifier(self.peek()).is_some() && self.ahead(1).punctuation() == "{" {
+            return self.interface_block(qualifiers);
+        }
         let base = self.qualified_type(qualifiers)?;
         if self.eat(";") {
             return Ok(());
@@ -82,7 +93,7 @@ impl Parser<'_> {
 
     fn precision_statement(&mut self) -> Checked {
         let at = self.advance();
-        self.check.require(Needs::Es, "`precision`", at);
+        self.check.require(Needs::V130_OR_ES, "`precision`", at);
         if !matches!(self.possible_keyword(), "lowp" | "mediump" | "highp") {
             return self.expected("`lowp`, `mediump` or `highp`");
         }
@@ -107,7 +118,7 @@ impl Parser<'_> {
             return self.assignment();
         }
         let at = self.advance();
-        self.check.require(Needs::Cg, "an initialiser in braces", at);
+        self.check.require(Needs::CG, "an initialiser in braces", at);
         let mut items = Vec::new();
         while !self.eat("}") {
             let part = self.check.part_type(ty, items.len()).unwrap_or(ty);
@@ -147,12 +158,17 @@ impl Parser<'_> {
     /// Applies any `[size]` that follows to `ty`.
     pub(super) fn array_suffix(&mut self, mut ty: Type) -> Checked<Type> {
         while self.symbol() == "[" {
-            let at = self.advance();
-            let size = if self.symbol() == "]" { None } else { Some(self.assignment()?) };
-            self.expect("]")?;
+            let (at, size) = (self.peek().at, self.brackets()?);
             ty = self.check.array_of(ty, size, at)?;
         }
         Ok(ty)
+    }
+
+    /// `[size]` or `[]`.
+    fn brackets(&mut self) -> Checked<Option<Operand>> {
+        self.expect("[")?;
+        let size = if self.symbol() == "]" { None } else { Some(self.assignment()?) };
+        self.expect("]").map(|()| size)
     }
 
     fn structure(&mut self) -> Checked<Type> {
@@ -161,23 +177,37 @@ impl Parser<'_> {
         self.expect("{")?;
         let mut members = Vec::new();
         while !self.eat("}") {
-            self.members(&mut members)?;
+            let (at, qualifiers) = (self.peek().at, self.qualifiers()?);
+            if !qualifiers.only(Qualifier::empty()) {
+                return self.check.report.fail(at, "a member of a structure cannot have a qualifier");
+            }
+            self.members(qualifiers, |member| members.push(member))?;
         }
         self.check.structure(name, &members, at)
     }
 
-    /// One declaration within a structure.
-    fn members(&mut self, members: &mut Vec<Declarator>) -> Checked {
-        let (at, qualifiers) = (self.peek().at, self.qualifiers()?);
-        if !qualifiers.only(Qualifier::empty()) {
-            return self.check.report.fail(at, "a member of a structure cannot have a qualifier");
+    fn interface_block(&mut self, qualifiers: Qualifiers) -> Checked {
+        let (name, mut members) = (self.new_name()?, Vec::new());
+        self.expect("{")?;
+        while !self.eat("}") {
+            let qualifiers = self.qualifiers()?;
+            self.members(qualifiers, |member| members.push((qualifiers, member)))?;
         }
+        let instance = if self.symbol() == ";" { None } else { Some(self.new_name()?) };
+        let array = if self.symbol() == "[" { Some(self.brackets()?) } else { None };
+        self.check.interface_block(&BlockDeclaration { qualifiers, name, members, instance, array })?;
+        self.expect(";")
+    }
+
+    /// One declaration within a structure or a block, from after its qualifiers.
+    fn members(&mut self, qualifiers: Qualifiers, mut add: impl FnMut(Declarator)) -> Checked {
+        let at = self.peek().at;
         if self.symbol() == "struct" && self.check.dialect.version != Version::V110 {
             self.check.report.tolerate(at, "a structure cannot be defined inside another");
         }
         let base = self.qualified_type(qualifiers)?;
         loop {
-            members.push(Declarator { identifier: self.new_name()?, ty: self.array_suffix(base)? });
+            add(Declarator { identifier: self.new_name()?, ty: self.array_suffix(base)? });
             if !self.eat(",") {
                 return self.expect(";");
             }

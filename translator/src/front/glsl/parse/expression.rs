@@ -69,7 +69,7 @@ impl Parser<'_> {
 
     fn cast(&mut self) -> Checked<Operand> {
         let at = self.advance();
-        self.check.require(Needs::Cg, "a cast in parentheses", at);
+        self.check.require(Needs::CG, "a cast in parentheses", at);
         let ty = self.type_name()?;
         self.expect(")")?;
         let value = self.nested(Self::unary)?;

@@ -6,7 +6,7 @@ use crate::front::glsl::check::Operand;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
 use crate::front::glsl::token;
-use crate::ir::{Shape, Version};
+use crate::ir::{Scalar, Shape, Version};
 
 impl Parser<'_> {
     pub(super) fn number(&mut self, text: &str, at: Location) -> Checked<Operand> {
@@ -15,6 +15,10 @@ impl Parser<'_> {
                 self.check.report.warn(at, format_args!("`{text}` does not fit in 32 bits"));
             }
             return self.check.literal(Shape::INT, &[value as u32], at);
+        }
+        if let Some(value) = text.strip_suffix(['u', 'U']).and_then(token::integer) {
+            self.check.require(Needs::SHADER4, format_args!("the suffix of `{text}`"), at);
+            return self.check.literal(Shape::vector(Scalar::Uint, 1), &[value as u32], at);
         }
         let digits = text.strip_suffix(['f', 'F', 'h', 'H']).unwrap_or(text);
         let (suffix, is_float) = (&text[digits.len()..], digits.contains(['.', 'e', 'E']));
@@ -28,7 +32,7 @@ impl Parser<'_> {
                 self.check.report.overlook(at, format_args!("the suffix of `{text}` needs `#version 120`"));
             }
             "f" | "F" => self.check.require(Needs::V120, format_args!("the suffix of `{text}`"), at),
-            _ => self.check.require(Needs::Cg, format_args!("the suffix of `{text}`"), at),
+            _ => self.check.require(Needs::CG, format_args!("the suffix of `{text}`"), at),
         }
         self.check.literal(Shape::FLOAT, &[value.to_bits()], at)
     }

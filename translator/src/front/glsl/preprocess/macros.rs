@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::Location;
-use crate::front::glsl::dialect::{Dialect, EXTENSIONS};
+use crate::front::glsl::dialect::{Dialect, EXTENSIONS, Needs};
 use crate::front::glsl::report::{Checked, Report};
 use crate::front::glsl::token::{Kind, Name, Names, Token};
 use crate::front::glsl::{lex, limit};
@@ -56,15 +56,17 @@ impl Macros {
 
     /// Sets the macros that depend on the dialect.
     pub fn predefine(&mut self, dialect: &Dialect, names: &mut Names) {
-        let version = match dialect.version {
-            Version::Es100 => "100",
-            Version::V110 => "110",
-            Version::V120 => "120",
-        };
+        let version = &dialect.version.number().to_string();
         self.insert(names.intern("__VERSION__"), Definition::Predefined(names.intern(version)));
         let extensions = EXTENSIONS.map(|(name, flag)| (name, dialect.available.contains(flag)));
-        let es = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"].map(|name| (name, dialect.is_es()));
-        for (name, defined) in extensions.into_iter().chain(es) {
+        let has_profiles = dialect.version >= Version::V150;
+        let others = [
+            ("GL_ES", dialect.is_es()),
+            ("GL_FRAGMENT_PRECISION_HIGH", dialect.has(Needs::V130_OR_ES)),
+            ("GL_core_profile", has_profiles),
+            ("GL_compatibility_profile", has_profiles && dialect.is_compatibility),
+        ];
+        for (name, defined) in extensions.into_iter().chain(others) {
             let name = names.intern(name);
             if defined {
                 self.insert(name, Definition::Predefined(names.intern("1")));

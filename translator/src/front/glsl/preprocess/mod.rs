@@ -27,7 +27,7 @@ pub fn run(
     let ends: Vec<usize> = sources.iter().map(advance).collect();
     report.within(limit::SOURCE, length, Location { line: 1, column: 1, ..Location::default() })?;
     let text = sources.concat();
-    let dialect = Dialect::new(options.default_version, options.extensions);
+    let dialect = Dialect::new(options.default_version.min(options.newest_version), options);
     let mut preprocessor = Preprocessor {
         lexer: Lexer::new(&text, &ends, options.unit),
         macros: Macros::new(&dialect, names),
@@ -238,16 +238,24 @@ impl Preprocessor<'_> {
         let Some((number, rest)) = operands.split_first() else {
             return self.report.abandon(at, "`#version` needs a number");
         };
-        let version = match self.names.spelling(number.kind) {
-            "100" => Version::Es100,
-            "110" => Version::V110,
-            "120" => Version::V120,
-            other => {
-                let message = format!("GLSL version `{other}` is not supported; the versions are 110, 120 and 100");
-                return self.report.abandon(number.at, message);
-            }
+        let profile = rest.first().map(|token| self.names.spelling(token.kind));
+        let profile = profile.filter(|word| matches!(*word, "core" | "compatibility" | "es"));
+        let newest = self.options.newest_version;
+        let offered =
+            Version::ALL.into_iter().filter(|&it| it <= newest && (it != Version::Es300 || newest >= Version::V330));
+        let spell = |it: Version| format!("{}{}", it.number(), if it == Version::Es300 { " es" } else { "" });
+        let asked = format!("{}{}", self.names.spelling(number.kind), if profile == Some("es") { " es" } else { "" });
+        let Some(version) = offered.clone().find(|&it| spell(it) == asked) else {
+            let offered = offered.map(spell).collect::<Vec<_>>().join(", ");
+            let message = format!("GLSL version `{asked}` is not supported; the versions are {offered}");
+            return self.report.abandon(number.at, message);
         };
-        self.end_line(rest);
+        let asks_compatibility = profile == Some("compatibility");
+        if asks_compatibility && !self.options.compatibility {
+            self.report.tolerate(at, "this context does not have the compatibility profile");
+        }
+        let names_profile = profile.is_some() && (version >= Version::V150 || version == Version::Es300);
+        self.end_line(&rest[usize::from(names_profile)..]);
         if self.seen.version && version != self.dialect.version {
             return self.report.fail(at, "this `#version` contradicts an earlier one");
         }
@@ -255,12 +263,12 @@ impl Preprocessor<'_> {
             self.report.tolerate(at, "`#version` must come before everything else");
         }
         self.seen.version = true;
-        if version != self.dialect.version {
-            let fresh = Dialect::new(version, self.options.extensions);
-            let enabled = fresh.enabled | (self.dialect.enabled & fresh.available);
-            self.dialect = Dialect { version, available: fresh.available, enabled, ..self.dialect };
-            self.macros.predefine(&self.dialect, self.names);
-        }
+        let mut fresh = Dialect::new(version, self.options);
+        fresh.is_compatibility |= asks_compatibility;
+        fresh.enabled |= self.dialect.enabled & fresh.available;
+        (fresh.warned, fresh.all_invariant) = (self.dialect.warned, self.dialect.all_invariant);
+        self.dialect = fresh;
+        self.macros.predefine(&self.dialect, self.names);
         Ok(())
     }
 
@@ -324,8 +332,11 @@ impl Preprocessor<'_> {
             (string, rest) = (Some(number as u32), after);
         }
         self.end_line(rest);
-        // Desktop GLSL before 3.30 numbers the directive's own line, and ES the next.
-        self.lexer.renumber((line as u32).wrapping_add((!self.dialect.is_es()).into()), string);
+        // Desktop GLSL before 3.30 numbers the directive's own line, and the others the next.
+        self.lexer.renumber(
+            (line as u32).wrapping_add((Version::V110..Version::V330).contains(&self.dialect.version).into()),
+            string,
+        );
         Ok(())
     }
 }

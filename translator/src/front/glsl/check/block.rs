@@ -1,0 +1,35 @@
+//! Interface blocks, and declarations that have only qualifiers. Each kind goes on to its own rules.
+
+use super::{Checker, Declarator, Identifier, Operand, Qualifiers};
+use crate::diagnostics::Location;
+use crate::front::glsl::report::Checked;
+
+/// `qualifiers name { members } instance[size];`
+#[derive(Debug)]
+#[expect(dead_code, reason = "no kind of block has its rules yet")]
+pub struct BlockDeclaration {
+    pub qualifiers: Qualifiers,
+    pub name: Identifier,
+    pub members: Vec<(Qualifiers, Declarator)>,
+    pub instance: Option<Identifier>,
+    /// Present if brackets follow the instance's name, with what is between them: see [`Checker::array_of`].
+    pub array: Option<Option<Operand>>,
+}
+
+impl Checker<'_> {
+    pub fn interface_block(&mut self, block: &BlockDeclaration) -> Checked {
+        let at = block.name.at;
+        if !self.scopes.is_global() {
+            return self.report.fail(at, "a block cannot be declared inside a function");
+        }
+        self.report.fail(at, "a block cannot have these qualifiers")
+    }
+
+    /// `layout(...) in;` and its like.
+    pub fn default_qualifiers(&mut self, qualifiers: Qualifiers, at: Location) -> Checked {
+        if !self.scopes.is_global() || qualifiers.layout.words.is_empty() {
+            return self.report.fail(at, "these qualifiers apply to nothing");
+        }
+        self.report.fail(at, "this layout cannot be a default")
+    }
+}

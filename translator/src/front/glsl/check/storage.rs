@@ -1,0 +1,61 @@
+//! Where a variable lives by its qualifiers, and which types may live there.
+
+use super::{Checker, LayoutWord, Qualifier, Qualifiers};
+use crate::diagnostics::Location;
+use crate::front::glsl::dialect::Needs;
+use crate::front::glsl::report::Checked;
+use crate::ir::{Scalar, Stage, Storage, Type};
+
+impl Checker<'_> {
+    pub(super) fn storage(&mut self, qualifiers: Qualifiers, at: Location) -> Checked<Storage> {
+        let auxiliary = Qualifier::INVARIANT | Qualifier::CENTROID | Qualifier::INTERPOLATION;
+        self.allow_layout(qualifiers.layout, LayoutWord::empty(), at)?;
+        if !self.scopes.is_global() && !qualifiers.only(Qualifier::CONST) {
+            return self.report.fail(at, "the only qualifier of a local variable is `const`");
+        }
+        let words = qualifiers.words - auxiliary - Qualifier::PRECISION;
+        let storage = match (words, self.shader.stage) {
+            _ if words.is_empty() => Storage::Private,
+            (Qualifier::CONST, _) => Storage::Const,
+            (Qualifier::UNIFORM, _) => Storage::Uniform,
+            (Qualifier::VARYING, _) => Storage::Varying,
+            (Qualifier::ATTRIBUTE, _) => {
+                self.require_stage(Stage::Vertex, "`attribute`", at).map(|()| Storage::Attribute)?
+            }
+            (Qualifier::IN, Stage::Vertex) => {
+                self.require_direction("declares a vertex input with `attribute`", at);
+                Storage::Attribute
+            }
+            (Qualifier::IN, Stage::Fragment) | (Qualifier::OUT, Stage::Vertex) => {
+                self.require_direction("passes values between stages with `varying`", at);
+                Storage::Varying
+            }
+            _ => return self.report.fail(at, "a variable cannot have these qualifiers"),
+        };
+        if qualifiers.words.intersects(auxiliary) && storage != Storage::Varying {
+            return self.report.fail(at, "`invariant`, `centroid` and interpolation qualifiers are only for varyings");
+        }
+        Ok(storage)
+    }
+
+    /// Reports a global `in` or `out` in a version that does `instead`.
+    fn require_direction(&mut self, instead: &str, at: Location) {
+        if !self.dialect.has(Needs::V130) {
+            self.report.tolerate(at, format_args!("this version of GLSL {instead}"));
+        }
+    }
+
+    pub(super) fn check_storage_type(&mut self, storage: Storage, ty: Type, at: Location) -> Checked {
+        let element = self.array_element(ty);
+        let is_float = element.shape().is_some_and(|shape| shape.scalar == Scalar::Float);
+        let rule = match storage {
+            Storage::Attribute if !is_float || element != ty => "an attribute must be a float, a vector or a matrix",
+            Storage::Varying if !is_float => "a varying must be a float, a vector, a matrix or an array of those",
+            Storage::Const | Storage::Private if self.shader.types.has_sampler(ty) => {
+                "a sampler must be a uniform or a parameter"
+            }
+            _ => return Ok(()),
+        };
+        self.report.fail(at, format_args!("{rule}, but this is {}", self.type_name(ty)))
+    }
+}
