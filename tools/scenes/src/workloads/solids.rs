@@ -18,7 +18,8 @@ pub struct Solid {
     pub vertices: Vec<[Vec3; 2]>,
     /// Triangles.
     pub indices: Vec<u16>,
-    sides: usize,
+    /// The same surface. A triangle has its last corner twice.
+    quads: Vec<[u16; 4]>,
 }
 
 pub fn solids() -> [Solid; SIDES.len()] {
@@ -42,25 +43,25 @@ impl Solid {
         let bottom = (0..sides).rev().map(|step| [corner(step, -0.5), Vec3::NEG_Z]);
         let faces = (0..sides).map(|side| (4 * side, 4)).chain([(4 * sides, sides), (5 * sides, sides)]);
         let fan = |(first, count): (u16, u16)| (2..count).flat_map(move |last| [first, first + last - 1, first + last]);
+        let quads = |(first, count): (u16, u16)| {
+            (2..count).step_by(2).map(move |at| [0, at - 1, at, (at + 1).min(count - 1)].map(|step| first + step))
+        };
         Self {
             vertices: (0..sides).flat_map(wall).chain(top).chain(bottom).collect(),
-            indices: faces.flat_map(fan).collect(),
-            sides: sides.into(),
+            indices: faces.clone().flat_map(fan).collect(),
+            quads: faces.flat_map(quads).collect(),
         }
     }
 
+    /// As quads alone: Mesa 22 crashes when it selects from a list of several modes.
     pub fn draw_immediate(&self, size: f32) {
-        let (walls, ends) = self.vertices.split_at(4 * self.sides);
-        for (mode, vertices) in
-            [(GL_QUADS, walls)].into_iter().chain(ends.chunks(self.sides).map(|end| (GL_POLYGON, end)))
-        {
-            glBegin(mode);
-            for &[position, normal] in vertices {
-                glNormal3f(normal.x, normal.y, normal.z);
-                glVertex3f(size * position.x, size * position.y, size * position.z);
-            }
-            glEnd();
+        glBegin(GL_QUADS);
+        for &index in self.quads.as_flattened() {
+            let [position, normal] = self.vertices[usize::from(index)];
+            glNormal3f(normal.x, normal.y, normal.z);
+            glVertex3f(size * position.x, size * position.y, size * position.z);
         }
+        glEnd();
     }
 
     /// From client memory, through the conventional arrays, which the caller enables.
