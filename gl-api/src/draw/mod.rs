@@ -49,7 +49,7 @@ pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4, 
 use vk_backend::{Device, Fence, Recorder};
 
 use crate::error::Result;
-use crate::objects::{Ahead, BufferUser, DrawTarget};
+use crate::objects::{Ahead, BufferUser, DrawTarget, Readers};
 use crate::state::{Dirty, RasterPosition, RenderMode, State};
 
 pub struct Renderer {
@@ -232,9 +232,15 @@ impl BufferUser for Renderer {
         self.recorder()
     }
 
-    fn forget_arrays(&mut self) {
-        self.invalidate(Dirty::ARRAYS);
-        self.sibling.announce(Dirty::ARRAYS);
+    fn forget(&mut self, readers: Readers) {
+        let kinds = [
+            (Readers::ARRAYS, Dirty::ARRAYS),
+            (Readers::UNIFORM_BLOCKS, Dirty::UNIFORM_BUFFERS),
+            (Readers::TEXTURES, Dirty::TEXTURES),
+        ];
+        let dirty = kinds.into_iter().filter_map(|(kind, dirty)| readers.contains(kind).then_some(dirty)).collect();
+        self.invalidate(dirty);
+        self.sibling.announce(dirty);
     }
 }
 

@@ -164,6 +164,9 @@ pub struct TransferBuffers {
     pub pixel_unpack: Option<Arc<Buffer>>,
     pub copy_read: Option<Arc<Buffer>>,
     pub copy_write: Option<Arc<Buffer>>,
+    pub uniform: Option<Arc<Buffer>>,
+    pub capture: Option<Arc<Buffer>>,
+    pub texture: Option<Arc<Buffer>>,
 }
 
 /// A context's vertex array objects. The bound one is moved out into [`Arrays`].

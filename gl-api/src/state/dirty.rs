@@ -41,6 +41,8 @@ bitflags::bitflags! {
         const ARRAYS = 1 << 26;
         /// Those of `UNIFORMS` that the fragment stage reads.
         const FRAGMENT_UNIFORMS = 1 << 27;
+        /// What uniform blocks read: their binding points, the ranges there, and the contents of those.
+        const UNIFORM_BUFFERS = 1 << 28;
     }
 }
 
@@ -53,7 +55,8 @@ impl super::State {
 
     #[inline]
     pub fn take_dirty(&mut self) -> Dirty {
-        std::mem::take(&mut self.dirty)
+        let unseen = if self.has_read_volatile.take() { Dirty::UNIFORM_BUFFERS } else { Dirty::empty() };
+        std::mem::take(&mut self.dirty) | unseen
     }
 
     /// For the context, when something outside the state has changed. Commands use an editor, which does this for them.

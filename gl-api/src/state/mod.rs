@@ -7,6 +7,7 @@
 
 mod arrays;
 mod assembly;
+mod buffer_ranges;
 mod dirty;
 mod enables;
 mod evaluators;
@@ -24,6 +25,7 @@ mod vertex;
 
 pub use arrays::*;
 pub use assembly::*;
+pub use buffer_ranges::*;
 pub use dirty::Dirty;
 pub use enables::{Enables, Switch};
 pub use evaluators::*;
@@ -54,6 +56,8 @@ macro_rules! groups {
         #[derive(Default)]
         pub struct State {
             dirty: Dirty,
+            /// Whether a draw has read a uniform buffer that the application can change without a call.
+            has_read_volatile: std::cell::Cell<bool>,
             enables: Enables,
             matrices: Matrices,
             $($field: $ty,)*
@@ -140,6 +144,7 @@ groups! {
         maps, maps_mut: Maps, ;
         arrays, arrays_mut: Arrays, ARRAYS;
         transfer_buffers, transfer_buffers_mut: TransferBuffers, ;
+        uniform_buffers, uniform_buffers_mut: UniformBuffers, UNIFORM_BUFFERS;
 
         framebuffers, framebuffers_mut: Framebuffers, FRAMEBUFFER;
         pixel_stores, pixel_stores_mut: PixelStores, ;

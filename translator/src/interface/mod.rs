@@ -28,6 +28,8 @@ pub mod limits {
     pub const STAGE_SAMPLERS: usize = 16;
     /// `GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS`.
     pub const COMBINED_SAMPLERS: usize = 32;
+    /// The points that uniform blocks can be bound to.
+    pub const UNIFORM_BUFFER_BINDINGS: usize = 72;
     /// `GL_MAX_VERTEX_ATTRIBS`.
     pub const VERTEX_ATTRIBUTES: usize = 16;
     /// `GL_MAX_DRAW_BUFFERS`.

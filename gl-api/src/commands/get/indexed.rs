@@ -2,9 +2,18 @@
 
 use crate::commands::control::{draw_buffer, is_enabled_indexed};
 use crate::commands::prelude::*;
+use crate::objects::Buffer;
+use crate::state::BufferRange;
 
 fn value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
+    let part = |ranges: &[BufferRange], read: fn(&BufferRange) -> Value| {
+        ranges.get(index as usize).map(read).ok_or(Error::invalid_value("the index is too large"))
+    };
+    let uniform = &cx.state.uniform_buffers().0;
     match name {
+        gl::UNIFORM_BUFFER_BINDING => part(uniform, |range| Buffer::name_of(&range.buffer).into()),
+        gl::UNIFORM_BUFFER_START => part(uniform, |range| range.offset.into()),
+        gl::UNIFORM_BUFFER_SIZE => part(uniform, |range| range.size.into()),
         gl::BLEND => is_enabled_indexed(cx, name, index).map(Value::from),
         _ => {
             let of_buffer =

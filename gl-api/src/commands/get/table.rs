@@ -20,7 +20,7 @@ use crate::objects::{Buffer, Geometry, MAP_ALIGNMENT, max_color_attachments, max
 use crate::state::FramebufferTarget::{Draw, Read};
 use crate::state::{
     HintTarget, INDEX_SLOT, MATRIX_STACK_DEPTH, MAX_EVAL_ORDER, MAX_EXPONENT, MAX_LINE_WIDTH, MAX_POINT_SIZE,
-    PROGRAM_MATRICES,
+    PROGRAM_MATRICES, UNIFORM_BUFFER_ALIGNMENT,
 };
 
 pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
@@ -97,6 +97,11 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::PIXEL_UNPACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().pixel_unpack).into(),
         gl::COPY_READ_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_read).into(),
         gl::COPY_WRITE_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_write).into(),
+        gl::TEXTURE_BUFFER => Buffer::name_of(&state.transfer_buffers().texture).into(),
+        gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().capture).into(),
+        gl::UNIFORM_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().uniform).into(),
+        gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT => UNIFORM_BUFFER_ALIGNMENT.into(),
+        gl::MAX_UNIFORM_BUFFER_BINDINGS => limits::UNIFORM_BUFFER_BINDINGS.into(),
         gl::PRIMITIVE_RESTART_INDEX | gl::PRIMITIVE_RESTART_INDEX_NV => state.arrays().restart_index.into(),
         gl::ARRAY_ELEMENT_LOCK_FIRST_EXT => state.arrays().locked[0].into(),
         gl::ARRAY_ELEMENT_LOCK_COUNT_EXT => state.arrays().locked[1].into(),

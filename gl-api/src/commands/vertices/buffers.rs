@@ -8,13 +8,16 @@ use crate::commands::prelude::*;
 use crate::objects::{Buffer, Mapping, Usage};
 use crate::state::State;
 
-gl_enum!(enum Target, "buffer target" {
+gl_enum!(pub enum Target, "buffer target" {
     Array = ARRAY_BUFFER,
     Elements = ELEMENT_ARRAY_BUFFER,
     PixelPack = PIXEL_PACK_BUFFER,
     PixelUnpack = PIXEL_UNPACK_BUFFER,
     CopyRead = COPY_READ_BUFFER,
     CopyWrite = COPY_WRITE_BUFFER,
+    Uniform = UNIFORM_BUFFER,
+    Capture = TRANSFORM_FEEDBACK_BUFFER,
+    Texture = TEXTURE_BUFFER,
 });
 
 gl_enum!(enum Access, "buffer access" { Read = READ_ONLY, Write = WRITE_ONLY, Both = READ_WRITE });
@@ -30,10 +33,13 @@ fn binding(state: &State, target: Target) -> &Option<Arc<Buffer>> {
         Target::PixelUnpack => &state.transfer_buffers().pixel_unpack,
         Target::CopyRead => &state.transfer_buffers().copy_read,
         Target::CopyWrite => &state.transfer_buffers().copy_write,
+        Target::Uniform => &state.transfer_buffers().uniform,
+        Target::Capture => &state.transfer_buffers().capture,
+        Target::Texture => &state.transfer_buffers().texture,
     }
 }
 
-fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
+pub fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
     if binding(state, target).as_ref().map(Arc::as_ptr) == buffer.as_ref().map(Arc::as_ptr) {
         return;
     }
@@ -44,6 +50,9 @@ fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
         Target::PixelUnpack => &mut state.transfer_buffers_mut().pixel_unpack,
         Target::CopyRead => &mut state.transfer_buffers_mut().copy_read,
         Target::CopyWrite => &mut state.transfer_buffers_mut().copy_write,
+        Target::Uniform => &mut state.transfer_buffers_mut().uniform,
+        Target::Capture => &mut state.transfer_buffers_mut().capture,
+        Target::Texture => &mut state.transfer_buffers_mut().texture,
     } = buffer;
 }
 
@@ -67,24 +76,27 @@ fn is_buffer(cx: &mut Context, name: u32) -> bool {
     cx.shared.buffers.lock().get(name).is_some()
 }
 
-#[command("glBindBuffer")]
-fn bind_buffer(cx: &mut Context, target: Target, name: u32) -> Result {
+/// The buffer that binding `name` gives, which that may create.
+#[inline]
+pub fn to_bind(cx: &Context, name: u32) -> Result<Option<Arc<Buffer>>> {
     cx.check_generated(|| name == 0 || cx.shared.buffers.lock().is_used(name))?;
     let create = || Arc::new(Buffer::new(name));
-    let buffer = (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create)).transpose()?;
-    bind(&mut cx.state, target, buffer);
-    Ok(())
+    (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create)).transpose()
+}
+
+#[command("glBindBuffer")]
+fn bind_buffer(cx: &mut Context, target: Target, name: u32) -> Result {
+    to_bind(cx, name).map(|buffer| bind(&mut cx.state, target, buffer))
 }
 
 #[command("glDeleteBuffers")]
 fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
     for &name in names.read(count.0)?.iter() {
         let Some(buffer) = cx.shared.buffers.lock().remove(name) else { continue };
-        // That it was not mapped is no error.
-        let _ = buffer.unmap(&mut cx.renderer);
+        buffer.delete(&mut cx.renderer);
         let is_deleted = |binding: &Option<Arc<Buffer>>| binding.as_ref().is_some_and(|it| Arc::ptr_eq(it, &buffer));
         use Target::*;
-        for target in [Array, Elements, PixelPack, PixelUnpack, CopyRead, CopyWrite] {
+        for target in [Array, Elements, PixelPack, PixelUnpack, CopyRead, CopyWrite, Uniform, Capture, Texture] {
             if is_deleted(binding(&cx.state, target)) {
                 bind(&mut cx.state, target, None);
             }
@@ -92,6 +104,7 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
         for array in cx.state.arrays_mut().bound.arrays.iter_mut().filter(|array| is_deleted(&array.buffer)) {
             array.buffer = None;
         }
+        super::buffer_ranges::unbind(&mut cx.state, &buffer);
     }
     Ok(())
 }
@@ -162,7 +175,8 @@ fn copy_buffer_sub_data(
     range_within(destination.size(), to, length)?;
     let are_apart = !Arc::ptr_eq(&source, &destination) || from.0.abs_diff(to.0) >= length.0;
     ensure!(are_apart, InvalidValue, "the ranges overlap");
-    destination.copy_from(&mut cx.renderer, &source, read, to.0)
+    destination.copy_from(&mut cx.renderer, &source, read, to.0)?;
+    if destination.is_ahead_on_device() { super::buffer_ranges::fetch_uniform_buffers(cx) } else { Ok(()) }
 }
 
 #[command("glMapBuffer")]

@@ -1,6 +1,7 @@
 //! The ways to supply vertices: one by one, from arrays and buffers, and from evaluators.
 
 mod arrays;
+mod buffer_ranges;
 mod buffers;
 mod drawing;
 mod evaluators;

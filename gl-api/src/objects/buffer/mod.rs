@@ -13,9 +13,11 @@ mod store;
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
-pub use store::{BufferUser, DataStore, MAP_ALIGNMENT};
+pub use store::{BlockRead, BufferUser, DataStore, MAP_ALIGNMENT, Readers};
 
 use crate::boundary::gl_enum;
 use crate::error::{Error, Result, ensure};
@@ -35,6 +37,7 @@ gl_enum!(pub enum Usage, "buffer usage" {
 
 pub struct Buffer {
     pub name: u32,
+    is_deleted: AtomicBool,
     inner: Mutex<Inner>,
 }
 
@@ -79,6 +82,7 @@ impl Buffer {
         let store = Arc::new(DataStore::empty());
         Self {
             name,
+            is_deleted: AtomicBool::new(false),
             inner: Mutex::new(Inner {
                 store,
                 usage: Usage::StaticDraw,
@@ -87,6 +91,17 @@ impl Buffer {
                 is_flushed: false,
             }),
         }
+    }
+
+    /// Whether its name may now be another buffer's. Other contexts' bindings keep it alive.
+    #[inline]
+    pub fn is_deleted(&self) -> bool {
+        self.is_deleted.load(Relaxed)
+    }
+
+    pub fn delete(&self, user: &mut impl BufferUser) {
+        self.is_deleted.store(true, Relaxed);
+        self.inner.lock().end_mapping(user);
     }
 
     /// The name at a binding point, or 0.
@@ -130,8 +145,21 @@ impl Buffer {
     /// The contents, for draws. Programs forget to unmap a buffer, since Mesa draws all the same.
     pub fn store_to_draw(&self) -> Result<Arc<DataStore>> {
         let store = self.contents(settings::get().strict)?;
-        store.watch()?;
+        store.watch(Readers::ARRAYS)?;
         Ok(store)
+    }
+
+    /// Copies bytes for a uniform block. They must have been [brought to the host](Self::bring_to_host).
+    #[inline]
+    pub fn read_for_block(&self, start: usize, out: &mut [u8]) -> BlockRead {
+        self.inner.lock().store.read_for_block(start, out)
+    }
+
+    /// Waits for whatever the device is writing to it.
+    #[inline]
+    pub fn bring_to_host(&self, user: &mut impl BufferUser) -> Result {
+        let inner = self.inner.lock();
+        if inner.store.is_ahead_on_device() { inner.store.on_host(user).map(drop) } else { Ok(()) }
     }
 
     fn contents(&self, refuses_mapped: bool) -> Result<Arc<DataStore>> {

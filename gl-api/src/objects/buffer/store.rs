@@ -27,8 +27,23 @@ const MIN_DEVICE_COPY: usize = 64 << 10;
 pub trait BufferUser {
     /// The recorder, with every draw so far in it.
     fn recorder(&mut self) -> Result<&mut Recorder>;
-    /// Has every context of the share group look at its arrays again.
-    fn forget_arrays(&mut self);
+    /// Has every context of the share group look again at what `readers` took from buffers.
+    fn forget(&mut self, readers: Readers);
+}
+
+bitflags::bitflags! {
+    /// The ways in which draws read buffers.
+    #[derive(Clone, Copy, Default)]
+    pub struct Readers: u8 {
+        const ARRAYS = 1 << 0;
+        const UNIFORM_BLOCKS = 1 << 1;
+        const TEXTURES = 1 << 2;
+    }
+}
+
+pub struct BlockRead {
+    /// Whether the bytes may change without notice.
+    pub is_volatile: bool,
 }
 
 /// Waits for pixels from the device, and puts them into a range of a buffer.
@@ -56,8 +71,8 @@ struct State {
     residency: Residency,
     /// Writes that wait for the device, oldest first.
     arrivals: Vec<(Range<usize>, Arrival)>,
-    /// Whether some context may have derived something for its draws from the contents as they are.
-    is_watched: bool,
+    /// Those who, in some context, may have derived something from the contents as they are.
+    readers: Readers,
     /// The application may then look at any time, so nothing is left for later.
     is_mapped: bool,
 }
@@ -94,8 +109,8 @@ impl HostBytes<'_> {
     /// Another context that hears of it looks again only once it has the lock, and so sees the whole change.
     #[inline]
     fn alert(&mut self, user: &mut impl BufferUser) {
-        if std::mem::take(&mut self.state.is_watched) {
-            user.forget_arrays();
+        if !self.state.readers.is_empty() {
+            user.forget(std::mem::take(&mut self.state.readers));
         }
     }
 
@@ -266,10 +281,24 @@ impl DataStore {
     }
 
     /// Notes that draws are going to read it.
-    pub(super) fn watch(&self) -> Result {
+    pub fn watch(&self, readers: Readers) -> Result {
         let mut locked = self.lock();
-        locked.state.is_watched = true;
+        locked.state.readers |= readers;
         locked.receive()
+    }
+
+    /// Fills `out` with the host's bytes from `start`, and with zeros where they end.
+    #[inline]
+    pub(super) fn read_for_block(&self, start: usize, out: &mut [u8]) -> BlockRead {
+        let mut locked = self.lock();
+        locked.state.readers |= Readers::UNIFORM_BLOCKS;
+        // This fails only with a lost device, which the draw will report.
+        let _ = locked.receive();
+        let bytes = locked.get(start..).unwrap_or_default();
+        let (present, absent) = out.split_at_mut(bytes.len().min(out.len()));
+        present.copy_from_slice(&bytes[..present.len()]);
+        absent.fill(0);
+        BlockRead { is_volatile: self.is_volatile() }
     }
 
     /// Makes the contents undefined.
