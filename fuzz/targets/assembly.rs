@@ -2,10 +2,11 @@
 
 #![no_main]
 
-use translator::{Key, Options, PerStage, assemble, link_assembly, specialize};
+use translator::{Key, Options, PerStage, Stage, assemble, link_assembly, specialize};
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let stages = PerStage::from_fn(|stage| {
+        let stage = Some(stage).filter(|&stage| stage != Stage::Geometry)?;
         let assembled = assemble(stage, source, false);
         assert_eq!(assembled.shader.is_none(), assembled.diagnostics.has_errors());
         assert!(assembled.diagnostics.iter().flat_map(|it| it.location).all(|at| at.offset as usize <= source.len()));

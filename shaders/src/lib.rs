@@ -3,9 +3,11 @@
 
 pub mod layout;
 pub mod passes;
+mod primitive;
 mod stage;
 
-pub use stage::{PerStage, Stage};
+pub use primitive::Primitive;
+pub use stage::{Half, PerHalf, PerStage, Stage};
 
 /// The GLSL 1.20 functions that fixed function is put together from. Each file may call those before it.
 pub const FIXED_FUNCTION: [&str; 7] = [

@@ -27,7 +27,7 @@ fn shader(stage: Stage, lamps: usize) -> String {
         )
     };
     let (first, last) = match stage {
-        Stage::Vertex => (
+        Stage::Vertex | Stage::Geometry => (
             "place = vec3(gl_ModelViewMatrix * gl_Vertex);\nnormal = gl_NormalMatrix * gl_Normal;\nvec3 sum = vec3(0.0);",
             "gl_FrontColor = vec4(sum, 1.0);\ngl_Position = ftransform();",
         ),

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::flat::{Code, Pin, Port};
-use crate::interface::{FogMode, SamplerBinding};
+use crate::interface::{FogMode, GeometryLayout, SamplerBinding};
 
 /// One stage of a GLSL program, or an assembly program, ready for [`specialize`](crate::specialize).
 #[derive(Debug)]
@@ -40,6 +40,16 @@ impl StageCode {
     pub fn last_draw_buffer(&self) -> u8 {
         let buffer = |pin: Pin| if let Port::FragData(buffer) = pin.port { buffer } else { 0 };
         self.code.outputs().map(buffer).max().unwrap_or(0)
+    }
+
+    /// The layout of a geometry stage.
+    pub fn geometry(&self) -> Option<GeometryLayout> {
+        self.code.traits.geometry
+    }
+
+    /// Whether it reads a primitive's number.
+    pub fn reads_primitive_id(&self) -> bool {
+        self.code.inputs().any(|pin| pin.port == Port::PrimitiveId)
     }
 
     /// Whether this is an ATI fragment shader, which takes its targets and fog from

@@ -87,7 +87,11 @@ impl Features {
     pub(crate) const LINE_MODES: Self = Self::BRESENHAM_LINES.union(Self::STIPPLED_LINES).union(Self::SMOOTH_LINES);
 
     /// Without those that need others which are missing.
-    pub(crate) fn coherent(self) -> Self {
+    pub(crate) fn coherent(mut self) -> Self {
+        // Nothing can reorder the vertices that a geometry stage emits.
+        if !self.contains(Self::PROVOKING_LAST) {
+            self -= Self::GEOMETRY_SHADERS;
+        }
         // A stage must not be compiled for any one state.
         let needed = Self::DYNAMIC_RENDERING | Self::DYNAMIC_STATE | Self::DYNAMIC_RASTER;
         if self.contains(needed) { self } else { self - Self::PIPELINE_LIBRARIES }

@@ -68,5 +68,5 @@ pub use resource::target::{Attachment, Target};
 pub use resource::view::{ImageView, Sampler, ViewDesc};
 pub use sampling::SamplerDesc;
 pub use shaders::layout::{ResourceLayout, Route};
-pub use shaders::{PerStage, Stage};
+pub use shaders::{Half, PerHalf, PerStage, Primitive, Stage};
 pub use state::*;

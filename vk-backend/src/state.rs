@@ -11,7 +11,10 @@ use crate::format::VertexFormat;
 /// The most colour attachments in a target.
 pub const MAX_COLOR_ATTACHMENTS: usize = 8;
 /// The most samplers in a program.
-pub const MAX_SAMPLERS: usize = 32;
+pub const MAX_SAMPLERS: usize = MAX_COMMON_SAMPLERS + MAX_GEOMETRY_SAMPLERS;
+/// Of those, the vertex and the fragment stage may have this many together.
+pub(crate) const MAX_COMMON_SAMPLERS: usize = 32;
+pub(crate) const MAX_GEOMETRY_SAMPLERS: usize = 16;
 /// The most vertex attributes, and the most vertex bindings.
 pub const MAX_VERTEX_INPUTS: usize = 32;
 
@@ -31,7 +34,10 @@ macro_rules! plain_enums {
 
 plain_enums! {
     /// How vertices make primitives.
-    Topology { Points, Lines, LineStrip, Triangles, TriangleStrip, TriangleFan }
+    Topology {
+        Points, Lines, LineStrip, Triangles, TriangleStrip, TriangleFan,
+        LinesAdjacency, LineStripAdjacency, TrianglesAdjacency, TriangleStripAdjacency,
+    }
     /// The type of indices.
     IndexType { U16, U32, U8 }
     /// Which faces are discarded.

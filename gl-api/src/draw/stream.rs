@@ -11,7 +11,7 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use translator::{BlockKind, PieceShape, Slot};
 use vk_backend::{
-    Device, IndexType, MAX_VERTEX_INPUTS, PerStage, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
+    Device, IndexType, MAX_VERTEX_INPUTS, PerHalf, Quirks, Recorder, Source, Stage, Staged, Topology, VertexAttribute,
     VertexBinding, VertexFormat, VertexScalar,
 };
 
@@ -19,8 +19,8 @@ use super::variants::Variant;
 use super::vertices::Vec4;
 use crate::error::{Result, ensure};
 
-/// Where each stage finds its four blocks.
-pub type RecordIndices = PerStage<[u32; 4]>;
+/// Where each half of the pipeline finds its four blocks.
+pub type RecordIndices = PerHalf<[u32; 4]>;
 
 const UVEC4: VertexFormat = VertexFormat::new(VertexScalar::Uint32, 4);
 const U16VEC4: VertexFormat = VertexFormat::new(VertexScalar::Uint16, 4);
@@ -129,7 +129,7 @@ impl Stream {
     /// The variant in which each vertex finds its own records, if the segments are to be merged.
     fn merging_variant(&self, variant: &Variant, device: &Device) -> Option<Arc<Variant>> {
         let has_room = variant.inputs.count_ones() < device.capabilities().limits.vertex_attributes;
-        if !(self.corners.is_empty() && has_room && self.is_worth_merging(variant)) {
+        if !(self.corners.is_empty() && has_room && variant.may_merge() && self.is_worth_merging(variant)) {
             return None;
         }
         // Only these two change with most objects. Telling every block apart would make too many variants.

@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use translator::{
-    Block, BlockKind, Blocks, LightField, LightTerm, MaterialField, MatrixForm, MatrixName, PerStage, SamplerField,
+    Block, BlockKind, Blocks, LightField, LightTerm, MaterialField, MatrixForm, MatrixName, PerHalf, SamplerField,
     Stage, Value, Vec4Bits,
 };
 
@@ -19,19 +19,21 @@ pub struct Plan {
 }
 
 pub struct PlannedBlock {
+    /// The first stage of its half.
     pub stage: Stage,
-    /// Its place among the stage's four indices.
+    /// Its place among the half's four indices.
     pub place: usize,
     pub sources: Dirty,
     pub block: Block,
 }
 
 impl Plan {
-    /// `programmable` says which stages are not fixed function. Each block may need `padding` to align it.
-    pub fn new(stages: PerStage<Blocks>, programmable: PerStage<bool>, padding: usize) -> Self {
+    /// `programmable` says which halves are not fixed function. Each block may need `padding` to align it.
+    pub fn new(halves: PerHalf<Blocks>, programmable: PerHalf<bool>, padding: usize) -> Self {
         let mut blocks = Vec::new();
-        for (stage, stage_blocks) in stages {
-            for (place, block) in stage_blocks.into_iter().enumerate().filter(|(_, block)| block.size > 0) {
+        for (half, half_blocks) in halves {
+            let stage = half.first_stage();
+            for (place, block) in half_blocks.into_iter().enumerate().filter(|(_, block)| block.size > 0) {
                 let uniforms = match stage {
                     _ if place == BlockKind::Arrays as usize => Dirty::UNIFORM_ARRAYS,
                     Stage::Fragment => Dirty::FRAGMENT_UNIFORMS,
@@ -80,7 +82,7 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::DepthRange | Value::Viewport => Dirty::VIEWPORT,
         Value::EnvColor(_) => Dirty::ENV_COLOR | clamping,
         Value::AlphaReference => clamping,
-        Value::PolygonStipple => Dirty::POLYGON,
+        Value::PolygonStipple | Value::PrimitiveNumbering => Dirty::POLYGON,
         Value::PolygonOffset => Dirty::POLYGON | Dirty::FRAMEBUFFER,
         Value::FramebufferHeight => Dirty::FRAMEBUFFER,
         Value::Line => Dirty::LINE,
@@ -91,10 +93,18 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
     }
 }
 
+/// See [`Value::PrimitiveNumbering`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Numbering {
+    pub first: u32,
+    pub shift: u32,
+}
+
 /// Everything that values are computed from.
 pub struct Values<'a> {
     pub state: &'a State,
     pub target: &'a DrawTarget,
+    pub numbering: Numbering,
     /// A property of the texture at a binding.
     pub sampler: &'a dyn Fn(usize, SamplerField) -> [f32; 4],
 }
@@ -116,6 +126,7 @@ impl Values<'_> {
                 }
                 Value::NormalMatrix => here.copy_from_slice(&self.normal_matrix().map(bytemuck::cast)),
                 Value::PolygonStipple => here.copy_from_slice(self.state.polygon_stipple().0.as_chunks().0),
+                Value::PrimitiveNumbering => here[0] = [self.numbering.first, self.numbering.shift, 0, 0],
                 Value::Uniforms { start, .. } => programs.read_uniforms(start as usize, here),
                 Value::Env { start, .. } => programs.read_environment(stage, start as usize, here),
                 Value::Local { start, .. } => programs.read_locals(stage, start as usize, here),
@@ -213,6 +224,7 @@ impl Values<'_> {
             | Value::MatrixColumn(..)
             | Value::NormalMatrix
             | Value::PolygonStipple
+            | Value::PrimitiveNumbering
             | Value::Uniforms { .. }
             | Value::Env { .. }
             | Value::Local { .. } => unreachable!("`write` handles matrices, and the values that are not one vector"),

@@ -70,6 +70,7 @@ impl AssemblyState {
     pub fn code(&self, stage: Stage, enables: &Enables) -> Result<Option<Arc<StageCode>>> {
         let switch = match stage {
             Stage::Vertex => Switch::VertexProgram,
+            Stage::Geometry => return Ok(None),
             Stage::Fragment => Switch::FragmentProgram,
         };
         if enables.mask(switch) != 0 {

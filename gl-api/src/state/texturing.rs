@@ -1,6 +1,9 @@
 //! Texture environments and coordinate generation.
 
+use std::ops::{Deref, DerefMut};
+
 use glam::Vec4;
+use translator::limits::COMBINED_SAMPLERS;
 use translator::{CombineOperand, CombineSource, TexGen};
 
 use crate::boundary::{gl_enum, gl_names};
@@ -117,5 +120,29 @@ impl Default for Generation {
     fn default() -> Self {
         let planes = [Vec4::X, Vec4::Y, Vec4::ZERO, Vec4::ZERO];
         Self { modes: [TexGen::EyeLinear; 4], object_planes: planes, eye_planes: planes }
+    }
+}
+
+/// A `T` for each texture unit. An array so long has no default of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PerUnit<T>([T; COMBINED_SAMPLERS]);
+
+impl<T: Default> Default for PerUnit<T> {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| T::default()))
+    }
+}
+
+impl<T> Deref for PerUnit<T> {
+    type Target = [T; COMBINED_SAMPLERS];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for PerUnit<T> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }

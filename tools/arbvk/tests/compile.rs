@@ -72,5 +72,5 @@ fn options_choose_what_fails() {
     assert!(!compile(&directory, &["a.frag", "--no-link", "--strict"]).0);
     assert!(compile(&directory, &["a.frag"]).2.contains("no fragment shader defines it"));
     assert!(compile(&directory, &["a.vp"]).1.contains("vertex.attrib[3]"));
-    assert!(compile(&directory, &["a.glsl"]).2.contains("--vertex or --fragment"));
+    assert!(compile(&directory, &["a.glsl"]).2.contains("--vertex, --geometry or --fragment"));
 }

@@ -129,6 +129,14 @@ impl Builder {
         }
     }
 
+    pub fn emit_vertex(&mut self) {
+        self.push(Node::EmitVertex);
+    }
+
+    pub fn end_primitive(&mut self) {
+        self.push(Node::EndPrimitive);
+    }
+
     pub fn vector(&mut self, terms: &[Term]) -> Term {
         self.pure(Node::Vector(terms.len() as u8, padded(terms)))
     }

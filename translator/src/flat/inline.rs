@@ -14,10 +14,22 @@ impl Builder {
         &mut self,
         code: &Code,
         mut input: impl FnMut(&mut Self, Pin) -> Term,
+        lookup: impl FnMut(&mut Self, Node) -> [Term; 4],
+    ) -> Outputs {
+        self.inline_emitting(code, |builder, pin, _| input(builder, pin), lookup, |_, _| ())
+    }
+
+    /// As [`Self::inline`], for any stage. `input` is also told which of a primitive's vertices is meant, and `emit` is
+    /// given the outputs of each vertex before that is emitted.
+    pub fn inline_emitting(
+        &mut self,
+        code: &Code,
+        mut input: impl FnMut(&mut Self, Pin, Option<u8>) -> Term,
         mut lookup: impl FnMut(&mut Self, Node) -> [Term; 4],
+        mut emit: impl FnMut(&mut Self, Outputs),
     ) -> Outputs {
         let cells = self.code.cells.len() as u32;
-        self.code.has_invariant_varyings |= code.has_invariant_varyings;
+        self.code.traits = code.traits;
         for variable in code.cells.chunk_by(|a, b| a.first == b.first) {
             self.global(variable.iter().map(|cell| (cell.scalar, cell.initial)));
         }
@@ -29,7 +41,13 @@ impl Builder {
             let mut node = original;
             node.for_each_operand(|term| *term = copy_of(&copies, *term));
             let copy = match node {
-                Node::Input(pin) => input(self, pin),
+                Node::Input(pin) => input(self, pin, None),
+                Node::VertexInput(pin, vertex) => input(self, pin, Some(vertex)),
+                Node::EmitVertex => {
+                    emit(self, std::mem::take(&mut outputs));
+                    self.emit_vertex();
+                    Term::ZERO
+                }
                 Node::Op(op, operands) => self.apply(op, &operands),
                 Node::Sample { .. } => {
                     texels.insert(Term::Node(copies.len() as u32), lookup(self, node));
@@ -65,6 +83,7 @@ impl Builder {
     fn control(&mut self, node: Node) {
         match node {
             Node::If(condition) => self.begin_if(condition),
+            Node::EndPrimitive => self.end_primitive(),
             Node::Else => self.begin_else(),
             Node::EndIf => self.end_if(),
             Node::Loop => self.begin_loop(),

@@ -16,7 +16,7 @@ pub use builder::Builder;
 pub use port::{Interpolation, Outputs, Pin, Port};
 pub use table::{Table, block_kind};
 
-use crate::interface::{SamplerBinding, Scalar, Slot, Value};
+use crate::interface::{GeometryLayout, SamplerBinding, Scalar, Slot, Value};
 use crate::ir::Word;
 use crate::ir::expand::Components;
 use crate::ir::scalar::Op;
@@ -31,14 +31,25 @@ pub struct Code {
     pub samplers: Vec<SamplerBinding>,
     /// The deepest nesting of control flow.
     pub depth: u32,
+    pub traits: Traits,
+}
+
+/// What a stage declares about its inputs and outputs as a whole.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Traits {
     /// Whether the shader wants some varying to be the same in every program that computes it alike.
     pub has_invariant_varyings: bool,
+    /// How the primary and the secondary colour are interpolated, unless the shade model decides.
+    pub colors: [Option<Interpolation>; 2],
+    pub geometry: Option<GeometryLayout>,
 }
 
 impl Code {
     /// Every use of an input.
     pub fn inputs(&self) -> impl Iterator<Item = Pin> {
-        self.nodes.iter().filter_map(|node| if let Node::Input(pin) = node { Some(*pin) } else { None })
+        self.nodes
+            .iter()
+            .filter_map(|node| if let Node::Input(pin) | Node::VertexInput(pin, _) = node { Some(*pin) } else { None })
     }
 
     /// Every write of an output.
@@ -48,7 +59,7 @@ impl Code {
 
     pub fn rename_inputs(&mut self, mut rename: impl FnMut(Pin) -> Pin) {
         for node in &mut self.nodes {
-            if let Node::Input(pin) = node {
+            if let Node::Input(pin) | Node::VertexInput(pin, _) = node {
                 *pin = rename(*pin);
             }
         }
@@ -88,6 +99,7 @@ impl Code {
         };
         match node {
             Node::Input(Pin { scalar, .. }) | Node::Read { scalar, .. } | Node::Fetch { scalar, .. } => scalar,
+            Node::VertexInput(pin, _) => pin.scalar,
             Node::Op(op, _) => op.result(),
             Node::Component(vector, _) => self.scalar(vector),
             Node::Sample { sampler, .. } => self.samplers[usize::from(sampler)].scalar,
@@ -184,6 +196,8 @@ pub enum Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     Input(Pin),
+    /// An input of a geometry stage, from the primitive's vertex with this number.
+    VertexInput(Pin, u8),
     /// Operands that the operation does not have are zero.
     Op(Op, [Term; 3]),
     /// The first so many of these floats, as the operand of a lookup.
@@ -225,12 +239,15 @@ pub enum Node {
     DiscardIf(Term),
     /// Writes one scalar of a port. A port is written whole, with no control flow between its scalars.
     Output(Pin, Term),
+    /// Makes a vertex of the outputs that were written just before it.
+    EmitVertex,
+    EndPrimitive,
 }
 
 impl Node {
     /// Whether it does something that is seen outside the function, so that it stays although nothing uses it.
     pub fn is_effect(&self) -> bool {
-        matches!(self, Self::Output(..) | Self::DiscardIf(_))
+        matches!(self, Self::Output(..) | Self::DiscardIf(_) | Self::EmitVertex | Self::EndPrimitive)
     }
 
     pub fn for_each_operand(&mut self, mut visit: impl FnMut(&mut Term)) {
@@ -249,6 +266,7 @@ impl Node {
                 }
             }
             Self::Input(_) | Self::Size { .. } | Self::Else | Self::EndIf | Self::Loop | Self::EndLoop => {}
+            Self::VertexInput(..) | Self::EmitVertex | Self::EndPrimitive => {}
         }
     }
 }

@@ -9,6 +9,13 @@ pub enum Interpolation {
     Smooth,
     Centroid,
     Flat,
+    /// `noperspective`.
+    Linear,
+    LinearCentroid,
+}
+
+impl Interpolation {
+    pub const ALL: [Self; 5] = [Self::Smooth, Self::Centroid, Self::Flat, Self::Linear, Self::LinearCentroid];
 }
 
 /// An input or an output.
@@ -26,7 +33,13 @@ pub enum Port {
     Position,
     PointSize,
     ClipVertex,
+    /// `gl_ClipDistance`, which passes between the stages as any varying does.
+    WrittenDistances,
+    /// One for each plane that clips.
     ClipDistances,
+    Layer,
+    /// The primitive's number in its draw, or what a geometry stage gives the fragment stage in its place.
+    PrimitiveId,
 
     /// The fragment stage reads its colours as the front's.
     Color(Face),
@@ -64,7 +77,7 @@ impl Port {
     /// One component of this port, which is a float unless the port is built in as something else.
     pub fn pin(self, component: usize) -> Pin {
         let scalar = match self {
-            Self::InstanceId | Self::SampleMask => Scalar::Int,
+            Self::InstanceId | Self::Layer | Self::PrimitiveId | Self::SampleMask => Scalar::Int,
             Self::BlockIndices | Self::Corner => Scalar::Uint,
             Self::FrontFacing => Scalar::Bool,
             _ => Scalar::Float,

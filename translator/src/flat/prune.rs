@@ -15,8 +15,7 @@ impl Code {
     pub fn redirect_outputs(self, destinations: impl Fn(Pin) -> SmallVec<[Pin; 2]>) -> Self {
         let is_dropped = |node: &Node| matches!(*node, Node::Output(pin, _) if destinations(pin).is_empty());
         let live = Liveness::of(&self, |node| node.is_effect() && !is_dropped(node));
-        let Code { depth, has_invariant_varyings, .. } = self;
-        let mut pruned = Code { depth, has_invariant_varyings, ..Code::default() };
+        let mut pruned = Code { depth: self.depth, traits: self.traits, ..Code::default() };
         pruned.nodes.reserve_exact(live.iter().filter(|&&is_live| is_live).count());
         let mut nodes = vec![NONE; self.nodes.len()];
         let mut variables = vec![NONE; self.cells.len()];

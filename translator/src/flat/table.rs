@@ -13,6 +13,10 @@ impl Table {
         &self.0
     }
 
+    pub fn values_mut(&mut self) -> &mut [Value] {
+        &mut self.0
+    }
+
     /// The size in `vec4`s.
     pub fn size(&self) -> u32 {
         self.0.iter().map(|value| value.size()).sum()

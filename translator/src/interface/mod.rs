@@ -12,7 +12,7 @@ pub use key::*;
 pub use program::*;
 pub use record::*;
 pub use shaders::layout::{Binding, ResourceLayout, Route};
-pub use shaders::{PerStage, Stage};
+pub use shaders::{Half, PerHalf, PerStage, Primitive, Stage};
 pub use slot::*;
 pub use variant::*;
 
@@ -20,14 +20,14 @@ pub use variant::*;
 pub mod limits {
     /// `GL_MAX_LIGHTS`.
     pub const LIGHTS: usize = 8;
-    /// `GL_MAX_CLIP_PLANES`.
-    pub const CLIP_PLANES: usize = 6;
+    /// `GL_MAX_CLIP_PLANES`, which is also `GL_MAX_CLIP_DISTANCES`.
+    pub const CLIP_PLANES: usize = 8;
     /// `GL_MAX_TEXTURE_UNITS` and `GL_MAX_TEXTURE_COORDS`.
     pub const TEXTURE_COORDS: usize = 8;
     /// `GL_MAX_TEXTURE_IMAGE_UNITS` and `GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS`.
     pub const STAGE_SAMPLERS: usize = 16;
     /// `GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS`.
-    pub const COMBINED_SAMPLERS: usize = 32;
+    pub const COMBINED_SAMPLERS: usize = 48;
     /// The points that uniform blocks can be bound to.
     pub const UNIFORM_BUFFER_BINDINGS: usize = 72;
     /// `GL_MAX_VERTEX_ATTRIBS`.

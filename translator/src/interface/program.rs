@@ -1,6 +1,6 @@
 //! What linking tells an application about a program: its uniforms and attributes.
 
-use super::{BlockKind, PerStage, TextureTarget};
+use super::{BlockKind, PerStage, Primitive, TextureTarget};
 
 /// The kind of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -85,4 +85,15 @@ pub struct Attribute {
     pub ty: ElementType,
     /// The generic index of the first column. Built-in attributes have none.
     pub location: Option<u32>,
+}
+
+/// What a geometry shader declares with `layout`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GeometryLayout {
+    /// What it runs for.
+    pub input: Primitive,
+    /// What its strips are made of.
+    pub output: Primitive,
+    /// The most vertices that one run emits.
+    pub max_vertices: u32,
 }

@@ -96,6 +96,9 @@ pub enum Value {
     AlphaReference,
     /// Eight `vec4`s of integers: word y is row y of the polygon stipple, and its bit `1 << x` is column x.
     PolygonStipple,
+    /// Two integers that turn the device's count of primitives into OpenGL's: what to add, after a shift to the right
+    /// by the second. The device counts from each of its own draws, and counts a quad twice.
+    PrimitiveNumbering,
     /// (half width, half height, centre x, centre y) of the viewport, in pixels.
     Viewport,
     /// x: the height of the draw framebuffer, in pixels.

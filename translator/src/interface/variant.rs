@@ -1,6 +1,6 @@
 //! What a variant needs from whoever draws with it.
 
-use super::{Blocks, PerStage, ResourceLayout, Scalar, Slot, TextureTarget};
+use super::{Blocks, PerHalf, ResourceLayout, Scalar, Slot, TextureTarget};
 
 /// What must be fed to a variant's shaders. It is known before any SPIR-V is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,8 +13,8 @@ pub struct Signature {
     pub samplers: Vec<SamplerBinding>,
     /// The scalars that reach the rasterizer, as a device counts them against its limit.
     pub varyings: usize,
-    /// What each stage reads from the record buffer.
-    pub blocks: PerStage<Blocks>,
+    /// What each half of the pipeline reads from the record buffer.
+    pub blocks: PerHalf<Blocks>,
     /// Where the shaders find the blocks and the textures.
     pub layout: ResourceLayout,
     /// The vertex blocks repeat the fragment stage's [`BlockKind::Uniforms`](super::BlockKind). With
@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const INSTANCE_ID = 1 << 0;
         /// A flat varying may differ between a primitive's vertices, so it matters which of them provokes.
         const FLAT_VARYINGS = 1 << 1;
+        /// A primitive's number within its draw reaches a result.
+        const PRIMITIVE_ID = 1 << 4;
     }
 }
 

@@ -132,14 +132,15 @@ impl VertexInterpreter {
         let mut outputs = process_vertex(&mut builder, stage, &key, Source::Inputs);
         outputs.retain(|port, _| match port {
             Port::Position | Port::ClipDistances => true,
-            Port::Named(..) | Port::ClipVertex | Port::PointSize | Port::PointFade => false,
+            Port::Named(..) | Port::WrittenDistances | Port::ClipVertex | Port::PointSize | Port::PointFade => false,
             Port::Color(_) | Port::TexCoord(0) => wanted != Wanted::Position,
             _ => wanted == Wanted::All,
         });
         builder.write_outputs(&outputs);
         let code = builder.finish();
-        let Placement { blocks, places } = Placement::new(&code);
-        let mut steps = Steps::new(&code, &places);
+        let placement = Placement::new(code.tables.iter());
+        let mut steps = Steps::new(&code, &placement.places(&code.tables));
+        let blocks = placement.blocks;
         Self {
             inputs: code.slots(),
             textures: Vec::new(),

@@ -223,6 +223,7 @@ impl Steps {
             Node::EndLoop => self.act(Step::EndLoop { first: 0 }),
             // A lookup takes its vectors apart itself, and the rest belong to other stages.
             Node::Vector(..) | Node::Input(_) | Node::Fetch { .. } | Node::DiscardIf(_) => self.register(Term::ZERO),
+            Node::VertexInput(..) | Node::EmitVertex | Node::EndPrimitive => self.register(Term::ZERO),
         }
     }
 

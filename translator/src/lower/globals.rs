@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::place::{Place, Root, UniformScalar};
 use super::{Lowered, Lowerer};
 use crate::diagnostics::Diagnostics;
-use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term, Terms};
+use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term, Terms, Traits};
 use crate::interface::{Face, MatrixForm, MatrixName, Slot, Value};
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
@@ -33,7 +33,8 @@ pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: 
     match lowerer.stage(main, homes) {
         Ok(()) => {
             let has_invariant_varyings = symbols.units.iter().any(|unit| has_invariant_varyings(unit));
-            Some(Lowering { reached: lowerer.reached, code: Code { has_invariant_varyings, ..builder.finish() } })
+            let traits = Traits { has_invariant_varyings, ..Traits::default() };
+            Some(Lowering { reached: lowerer.reached, code: Code { traits, ..builder.finish() } })
         }
         Err(failure) => {
             failure.report(symbols.units[0].stage, diagnostics);

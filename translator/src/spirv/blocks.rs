@@ -66,7 +66,7 @@ impl<'a> BlockReader<'a> {
         let (block, offset) = (kind as usize, offset + row);
         let array = if layout.routes[block] == Route::Bound {
             let len = if self.starts[block].is_some() { layout.window } else { layout.block_sizes[block] };
-            self.buffer(writer, Binding::block(layout.stage, block), NonZeroU32::new(len), scalar)
+            self.buffer(writer, Binding::block(layout.stage.half(), block), NonZeroU32::new(len), scalar)
         } else {
             self.buffer(writer, Binding::ALL_RECORDS, None, scalar)
         };

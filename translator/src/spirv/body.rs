@@ -102,6 +102,7 @@ impl Body<'_> {
     fn node(&mut self, node: Node) -> Option<Expr> {
         Some(match node {
             Node::Input(pin) => self.ports.read(&mut self.writer, pin),
+            Node::VertexInput(pin, vertex) => self.ports.read_vertex(&mut self.writer, pin, vertex),
             Node::Output(pin, value) => {
                 let value = self.term(value);
                 self.ports.write(pin, value);
@@ -225,6 +226,9 @@ impl Body<'_> {
                 let body = self.writer.close_block();
                 self.writer.statement(Statement::Loop { body, continuing: Block::new(), break_if: None });
             }
+            // The finishing pass replaces these two.
+            Node::EmitVertex => self.writer.statement(Statement::ControlBarrier(naga::Barrier::WORK_GROUP)),
+            Node::EndPrimitive => self.writer.statement(Statement::MemoryBarrier(naga::Barrier::WORK_GROUP)),
             Node::BreakIf(condition) => self.guard(condition, Statement::Break),
             Node::DiscardIf(condition) => {
                 let value = self.term(Term::TRUE);

@@ -12,7 +12,7 @@ use ::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Gl
 use smallvec::SmallVec;
 
 use crate::flat::Interpolation;
-use crate::ir::Stage;
+use crate::interface::{GeometryLayout, Primitive, Stage};
 
 const HEADER_LEN: usize = 5;
 /// Where the header has the first id that is not in use.
@@ -22,6 +22,7 @@ const MAIN: [Word; 2] = [Word::from_le_bytes(*b"main"), 0];
 /// How a module meets the rest of the pipeline.
 pub struct Interface {
     pub stage: Stage,
+    pub geometry: Option<GeometryLayout>,
     /// One for each of the module's private variables, in order.
     pub variables: Vec<Variable>,
     /// In bytes.
@@ -49,13 +50,20 @@ impl Interface {
     }
 
     fn capabilities(&self) -> impl Iterator<Item = Capability> {
-        self.has(BuiltIn::ClipDistance).then_some(Capability::ClipDistance).into_iter()
+        let is_geometry = self.stage == Stage::Geometry;
+        let needs = [
+            (Capability::ClipDistance, self.has(BuiltIn::ClipDistance)),
+            (Capability::Geometry, is_geometry || self.has(BuiltIn::PrimitiveId)),
+            (Capability::GeometryPointSize, is_geometry && self.has(BuiltIn::PointSize)),
+        ];
+        needs.into_iter().filter(|&(_, is_needed)| is_needed).map(|(capability, _)| capability)
     }
 
     fn execution(&self) -> (ExecutionModel, &'static [ExecutionMode]) {
         use ExecutionMode::{DepthReplacing, OriginUpperLeft};
         match self.stage {
             Stage::Vertex => (ExecutionModel::Vertex, &[]),
+            Stage::Geometry => (ExecutionModel::Geometry, &[]),
             Stage::Fragment if self.has(BuiltIn::FragDepth) => {
                 (ExecutionModel::Fragment, &[OriginUpperLeft, DepthReplacing])
             }
@@ -126,7 +134,9 @@ pub fn finish(module: &[Word], interface: &Interface) -> Vec<Word> {
             (Op::EntryPoint, &[_, function, ..]) => {
                 let ids = SmallVec::<[Word; 16]>::from_iter(private.iter().map(|&[id, _]| id));
                 out.entry_point(function, interface, &ids);
-                ids.iter().zip(&interface.variables).for_each(|(&id, variable)| out.decorate(id, variable));
+                ids.iter()
+                    .zip(&interface.variables)
+                    .for_each(|(&id, variable)| out.decorate(id, variable, interface.stage));
             }
             (Op::ExecutionMode, _) => {}
             (Op::MemberDecorate, &[ty, member, decoration, offset])
@@ -151,8 +161,12 @@ pub fn finish(module: &[Word], interface: &Interface) -> Vec<Word> {
 /// Copies the functions, and replaces the instructions that stand in for others.
 fn copy_code(code: &[Word], out: &mut Output) {
     const EXT_INST: Word = Op::ExtInst as Word;
+    const CONTROL_BARRIER: Word = Op::ControlBarrier as Word;
+    const MEMORY_BARRIER: Word = Op::MemoryBarrier as Word;
     for instruction in instructions(code) {
         match instruction {
+            (CONTROL_BARRIER, _) => out.write(Op::EmitVertex, &[]),
+            (MEMORY_BARRIER, _) => out.write(Op::EndPrimitive, &[]),
             (EXT_INST, &[ty, id, set, function, a, b]) => out.write(Op::ExtInst, &[ty, id, set, meant(function), a, b]),
             (opcode, operands) => out.copy(opcode, operands),
         }
@@ -210,19 +224,46 @@ impl Output {
         let (model, modes) = interface.execution();
         self.write(Op::EntryPoint, &[&[model as Word, function], &MAIN, variables].concat());
         modes.iter().for_each(|&mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
+        interface.geometry.into_iter().for_each(|layout| self.geometry_modes(function, layout));
     }
 
-    fn decorate(&mut self, id: Word, variable: &Variable) {
-        let (decoration, number, qualifier) = match variable.place {
-            Place::BuiltIn(built_in) => (Decoration::BuiltIn, built_in as Word, None),
-            Place::Location(location, Interpolation::Smooth) => (Decoration::Location, location, None),
-            Place::Location(location, Interpolation::Centroid) => {
-                (Decoration::Location, location, Some(Decoration::Centroid))
+    fn geometry_modes(&mut self, function: Word, layout: GeometryLayout) {
+        let input = match layout.input {
+            Primitive::Point => ExecutionMode::InputPoints,
+            Primitive::Line => ExecutionMode::InputLines,
+            Primitive::LineWithAdjacency => ExecutionMode::InputLinesAdjacency,
+            Primitive::Triangle => ExecutionMode::Triangles,
+            Primitive::TriangleWithAdjacency => ExecutionMode::InputTrianglesAdjacency,
+        };
+        let output = match layout.output {
+            Primitive::Point => ExecutionMode::OutputPoints,
+            Primitive::Line | Primitive::LineWithAdjacency => ExecutionMode::OutputLineStrip,
+            Primitive::Triangle | Primitive::TriangleWithAdjacency => ExecutionMode::OutputTriangleStrip,
+        };
+        [input, output].into_iter().for_each(|mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
+        // GLSL allows a limit of no vertices, and Vulkan does not.
+        for (mode, count) in [(ExecutionMode::Invocations, 1), (ExecutionMode::OutputVertices, layout.max_vertices)] {
+            self.write(Op::ExecutionMode, &[function, mode as Word, count.max(1)]);
+        }
+    }
+
+    fn decorate(&mut self, id: Word, variable: &Variable, stage: Stage) {
+        let (decoration, number, interpolation) = match variable.place {
+            Place::BuiltIn(BuiltIn::PrimitiveId) if stage == Stage::Fragment => {
+                (Decoration::BuiltIn, BuiltIn::PrimitiveId as Word, Interpolation::Flat)
             }
-            Place::Location(location, Interpolation::Flat) => (Decoration::Location, location, Some(Decoration::Flat)),
+            Place::BuiltIn(built_in) => (Decoration::BuiltIn, built_in as Word, Interpolation::Smooth),
+            Place::Location(location, interpolation) => (Decoration::Location, location, interpolation),
         };
         self.write(Op::Decorate, &[id, decoration as Word, number]);
-        for flag in qualifier.into_iter().chain(variable.is_invariant.then_some(Decoration::Invariant)) {
+        let qualifiers: &[_] = match interpolation {
+            Interpolation::Smooth => &[],
+            Interpolation::Centroid => &[Decoration::Centroid],
+            Interpolation::Flat => &[Decoration::Flat],
+            Interpolation::Linear => &[Decoration::NoPerspective],
+            Interpolation::LinearCentroid => &[Decoration::NoPerspective, Decoration::Centroid],
+        };
+        for &flag in qualifiers.iter().chain(variable.is_invariant.then_some(&Decoration::Invariant)) {
             self.write(Op::Decorate, &[id, flag as Word]);
         }
     }

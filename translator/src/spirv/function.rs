@@ -50,9 +50,13 @@ impl FunctionWriter {
     }
 
     pub fn array_type(&mut self, scalar: Scalar, len: usize) -> Handle<Type> {
-        let base = self.vector_type(scalar, 1);
+        self.array_of_vectors(scalar, 1, len)
+    }
+
+    pub fn array_of_vectors(&mut self, scalar: Scalar, width: usize, len: usize) -> Handle<Type> {
+        let base = self.vector_type(scalar, width);
         let size = ArraySize::Constant(NonZeroU32::new(len as u32).expect("arrays are not empty"));
-        self.ty(TypeInner::Array { base, size, stride: 4 })
+        self.ty(TypeInner::Array { base, size, stride: 4 * width.next_power_of_two() as u32 })
     }
 
     pub fn expr(&mut self, expression: Expression) -> Expr {

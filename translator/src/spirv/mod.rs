@@ -64,7 +64,10 @@ pub fn write(code: &Code, layout: &StageLayout) -> Vec<u32> {
         (compile(&module), variables)
     });
     let push_offset = RECORD_BYTES * layout.pushed_range().start;
-    finish::finish(&words, &finish::Interface { stage: layout.stage, variables, push_offset })
+    finish::finish(
+        &words,
+        &finish::Interface { stage: layout.stage, geometry: code.traits.geometry, variables, push_offset },
+    )
 }
 
 fn compile(module: &naga::Module) -> Vec<u32> {

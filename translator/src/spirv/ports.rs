@@ -8,13 +8,15 @@ use super::finish::{Place, Variable};
 use super::function::Expr;
 use super::resources::global;
 use super::{FunctionWriter, StageLayout};
-use crate::flat::{Code, Interpolation, Pin, Port};
+use crate::flat::{Code, Interpolation, Pin, Port, Traits};
 use crate::ir::Scalar;
 
 pub struct Ports<'a> {
     layout: &'a StageLayout,
     /// Varyings share locations, so that if one is invariant all are.
     has_invariant_outputs: bool,
+    /// How many vertices a geometry stage is given.
+    vertices: Option<u32>,
     /// In the order of their declaration.
     pub variables: Vec<Variable>,
     /// The value of each input, and its type.
@@ -29,8 +31,9 @@ impl<'a> Ports<'a> {
     /// Loads every input of `code`, at the start of the function, where all its uses can see it.
     pub fn new(writer: &mut FunctionWriter, layout: &'a StageLayout, code: &Code) -> Self {
         let (variables, inputs, outputs, pending) = Default::default();
-        let mut ports =
-            Self { layout, has_invariant_outputs: code.has_invariant_varyings, variables, inputs, outputs, pending };
+        let Traits { has_invariant_varyings: has_invariant_outputs, geometry, .. } = code.traits;
+        let vertices = geometry.map(|geometry| geometry.input.vertices());
+        let mut ports = Self { layout, has_invariant_outputs, vertices, variables, inputs, outputs, pending };
         code.inputs().for_each(|pin| _ = ports.load(writer, pin));
         ports
     }
@@ -39,7 +42,10 @@ impl<'a> Ports<'a> {
         if let Some(&known) = self.inputs.get(&port) {
             return known;
         }
-        let ty = writer.vector_type(scalar, input_len(port));
+        let ty = match self.vertices.filter(|_| matches!(port, Port::Location(..))) {
+            Some(vertices) => writer.array_of_vectors(scalar, input_len(port), vertices as usize),
+            None => writer.vector_type(scalar, input_len(port)),
+        };
         let pointer = self.declare(writer, port, StorageClass::Input, ty);
         *self.inputs.entry(port).or_insert((writer.load(pointer), scalar))
     }
@@ -49,6 +55,12 @@ impl<'a> Ports<'a> {
         let value = if input_len(pin.port) > 1 { writer.component(whole, pin.component) } else { whole };
         // Attributes of two types can be bound to one index.
         if scalar == pin.scalar { value } else { writer.bitcast(value, pin.scalar) }
+    }
+
+    pub fn read_vertex(&mut self, writer: &mut FunctionWriter, pin: Pin, vertex: u8) -> Expr {
+        let (all, _) = self.load(writer, pin);
+        let whole = writer.component(all, vertex.into());
+        if input_len(pin.port) > 1 { writer.component(whole, pin.component) } else { whole }
     }
 
     pub fn write(&mut self, pin: Pin, value: Expr) {
@@ -85,6 +97,7 @@ impl<'a> Ports<'a> {
 fn input_len(port: Port) -> usize {
     match port {
         Port::InstanceId | Port::FrontFacing | Port::StippleStart => 1,
+        Port::PrimitiveId => 1,
         Port::PointCoord => 2,
         Port::Location(_, len, _) => len.into(),
         _ => 4,
@@ -105,6 +118,8 @@ fn place(layout: &StageLayout, port: Port) -> Place {
         Port::FragCoord => Place::BuiltIn(BuiltIn::FragCoord),
         Port::PointSize => Place::BuiltIn(BuiltIn::PointSize),
         Port::ClipDistances => Place::BuiltIn(BuiltIn::ClipDistance),
+        Port::PrimitiveId => Place::BuiltIn(BuiltIn::PrimitiveId),
+        Port::Layer => Place::BuiltIn(BuiltIn::Layer),
         Port::FrontFacing => Place::BuiltIn(BuiltIn::FrontFacing),
         Port::PointCoord => Place::BuiltIn(BuiltIn::PointCoord),
         Port::Depth => Place::BuiltIn(BuiltIn::FragDepth),

@@ -3,9 +3,10 @@
 use smallvec::smallvec;
 
 use super::rasterizer::place_point;
+use super::varyings::color_interpolation;
 use super::vertex::{Source, process_vertex};
 use crate::fixed::call;
-use crate::flat::{Builder, Node, Outputs, Port, Term, Terms};
+use crate::flat::{Builder, Interpolation, Node, Outputs, Port, Term, Terms};
 use crate::interface::{Key, PieceKey, PieceShape, Slot, Value};
 use crate::ir::scalar::{Alu, Op};
 use crate::ir::{Scalar, expand};
@@ -86,7 +87,10 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
 /// Those among `outputs` that a whole primitive takes from its provoking vertex.
 fn flat_ports(builder: &Builder, key: &Key, outputs: &Outputs) -> Vec<Port> {
     let is_flat = |(port, terms): &(&Port, &Terms)| match port {
-        Port::Color(_) | Port::SecondaryColor(_) => key.raster.flat_shading,
+        Port::Color(_) | Port::SecondaryColor(_) => {
+            color_interpolation(key, builder.code(), **port) == Interpolation::Flat
+        }
+        Port::Named(_, Interpolation::Flat) => true,
         _ => !builder.code().are_floats(terms),
     };
     outputs.iter().filter(is_flat).map(|(&port, _)| port).collect()

@@ -57,7 +57,7 @@ pub fn write_vertex(builder: &mut Builder, key: &Key, mut outputs: Outputs) {
 /// Whether the device itself reads a port that [`write_vertex`] wrote.
 pub fn is_read_by_device(key: &Key, port: Port) -> bool {
     match port {
-        Port::Position => true,
+        Port::Position | Port::Layer => true,
         Port::PointSize => key.piece.shape != PieceShape::PointQuad,
         Port::ClipDistances => !key.raster.clip_by_discard,
         _ => false,
@@ -89,8 +89,13 @@ fn size_point(builder: &mut Builder, points: PointKey, is_program: bool, written
     [(Port::PointSize, square), (Port::PointFade, faded[1..].into())]
 }
 
-/// A stage that writes no clip vertex is clipped where it appears, as programs written for ATI's drivers expect.
+/// A stage that writes neither distances nor a clip vertex is clipped where it appears, as programs written for ATI's
+/// drivers expect.
 fn clip_distances(builder: &mut Builder, planes: u8, outputs: &Outputs) -> Terms {
+    let enabled = (0..CLIP_PLANES).filter(|&index| has_bit(planes, index));
+    if let Some(written) = outputs.get(&Port::WrittenDistances) {
+        return enabled.map(|index| written.get(index).copied().unwrap_or(Term::ZERO)).collect();
+    }
     let (vertex, plane): (_, fn(u8) -> Value) = match outputs.get(&Port::ClipVertex) {
         Some(eye) => (eye, Value::ClipPlane),
         None => (&outputs[&Port::Position], Value::ClipSpacePlane),
@@ -99,5 +104,5 @@ fn clip_distances(builder: &mut Builder, planes: u8, outputs: &Outputs) -> Terms
         let plane = builder.read(plane(index as u8));
         call(builder, "planeDistance", &[&plane, vertex])[0]
     };
-    (0..CLIP_PLANES).filter(|&index| has_bit(planes, index)).map(distance).collect()
+    enabled.map(distance).collect()
 }

@@ -6,14 +6,14 @@
 
 use shaders::layout::BLOCKS;
 
-use crate::flat::{Code, Node};
-use crate::interface::{BlockKind, Key, PerStage, Route, Stage};
+use crate::flat::{Code, Node, block_kind};
+use crate::interface::{Block, BlockKind, Half, Key, PerHalf, PerStage, Route};
 use crate::placement::Placement;
 
 /// Those that may be pushed, in the order of how often they change.
 const PUSHABLE: [BlockKind; 3] = [BlockKind::Transform, BlockKind::Uniforms, BlockKind::State];
 
-/// How a stage's code reads one of its blocks.
+/// How a half's code reads one of its blocks.
 #[derive(Clone, Copy, Default)]
 struct Reading {
     size: u32,
@@ -23,32 +23,33 @@ struct Reading {
 }
 
 /// Either all the blocks that are read are [`Route::Indexed`], or none is.
-pub fn choose(codes: &PerStage<Code>, placements: &PerStage<Placement>, key: &Key) -> PerStage<[Route; BLOCKS]> {
-    let mut stages = PerStage::from_fn(|stage| readings(&codes[stage], &placements[stage]));
+pub fn choose(codes: &PerStage<Code>, placements: &PerHalf<Placement>, key: &Key) -> PerHalf<[Route; BLOCKS]> {
+    let unread = |block: &Block| Reading { size: block.size, ..Reading::default() };
+    let mut halves = placements.each_ref().map(|placement| placement.blocks.each_ref().map(unread));
+    codes.iter().for_each(|(stage, code)| note_readings(code, &mut halves[stage.half()]));
     let (room, window) = (u32::from(key.record_limits.pushed), u32::from(key.record_limits.bound));
-    if stages.as_flattened().iter().any(|block| block.is_read && block.size > window) {
-        return stages.map(|blocks| blocks.map(|it| if it.is_read { Route::Indexed } else { Route::Unread }));
+    if halves.as_flattened().iter().any(|block| block.is_read && block.size > window) {
+        return halves.map(|blocks| blocks.map(|it| if it.is_read { Route::Indexed } else { Route::Unread }));
     }
-    for (block, reading) in stages[Stage::Vertex].iter_mut().enumerate() {
+    for (block, reading) in halves[Half::BeforeRasterization].iter_mut().enumerate() {
         reading.is_indexed |= key.per_vertex_blocks() >> block & 1 == 1;
     }
     // The fragment stage goes first, so that its code is the same after any other stages.
-    let (mut routes, mut next) = (PerStage::default(), 0);
-    for (stage, &blocks) in stages.iter().rev() {
-        routes[stage] = place(blocks, &mut next, if stage.precedes_rasterization() { room } else { room / 4 });
+    let (mut routes, mut next) = (PerHalf::default(), 0);
+    for (half, &blocks) in halves.iter().rev() {
+        routes[half] = place(blocks, &mut next, if half == Half::BeforeRasterization { room } else { room / 4 });
     }
     routes
 }
 
-fn readings(code: &Code, placement: &Placement) -> [Reading; BLOCKS] {
-    let mut blocks = placement.blocks.each_ref().map(|block| Reading { size: block.size, ..Reading::default() });
+fn note_readings(code: &Code, blocks: &mut [Reading; BLOCKS]) {
+    let kinds = Vec::from_iter(code.tables.iter().map(|table| block_kind(table.values())));
     for node in &code.nodes {
         if let Node::Read { table, index, .. } = *node {
-            let block = &mut blocks[placement.places[table as usize].0 as usize];
+            let block = &mut blocks[kinds[table as usize] as usize];
             (block.is_read, block.is_indexed) = (true, block.is_indexed || index.is_some());
         }
     }
-    blocks
 }
 
 /// Pushes those of `blocks` that fit between `next` and `end`, and binds the rest.

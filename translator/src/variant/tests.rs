@@ -66,7 +66,7 @@ fn valid_text(key: &Key) -> (Signature, PerStage<String>) {
     let (signature, code) =
         specialize([(Stage::Vertex, Some(&vertex)), (Stage::Fragment, Some(&fragment))].into(), key);
     let modules = code.spirv();
-    modules.values().for_each(|words| tools::validate(words));
+    modules.values().filter(|words| !words.is_empty()).for_each(|words| tools::validate(words));
     (signature, modules.map(|words| tools::disassemble(&words)))
 }
 

@@ -9,7 +9,7 @@ use crate::flat::{Builder, Code, Interpolation, Node, Pin, Port, Term};
 use crate::interface::{Face, Key, Scalar, Value};
 use crate::ir::scalar::{Alu, Op};
 
-/// The producer's outputs, as inputs of the fragment stage.
+/// The producer's outputs, as inputs of the next stage.
 pub struct Varyings<'a> {
     producer: &'a Code,
     key: &'a Key,
@@ -87,17 +87,44 @@ impl<'a> Varyings<'a> {
             Port::Color(_) => self.color(builder, Port::Color, pin.component),
             Port::SecondaryColor(_) => self.color(builder, Port::SecondaryColor, pin.component),
             Port::Outline => self.interpolate(builder, pin, Interpolation::Flat).unwrap_or(Term::ZERO),
-            // The producer's declaration decides how a varying is interpolated.
-            Port::Named(number, _) => [Interpolation::Smooth, Interpolation::Centroid]
-                .into_iter()
-                .find_map(|how| self.interpolate(builder, Pin { port: Port::Named(number, how), ..pin }, how))
+            Port::PrimitiveId if self.producer.traits.geometry.is_none() => primitive_id(builder),
+            Port::PrimitiveId => self.interpolate(builder, pin, Interpolation::Flat).unwrap_or(Term::int(0)),
+            Port::Named(..) => self
+                .as_declared(pin)
+                .and_then(|(pin, how)| self.interpolate(builder, pin, how))
                 .unwrap_or(Term::Constant(pin.scalar, 0)),
             _ => self.interpolate(builder, pin, Interpolation::Smooth).unwrap_or(unwritten(pin.component)),
         }
     }
 
-    /// `None` if the producer does not write the pin.
+    /// An input of a geometry stage. Even the position arrives as a varying, so that only what is read is passed.
+    pub fn of_vertex(&self, builder: &mut Builder, pin: Pin, vertex: u8) -> Term {
+        let (pin, missing) = match pin.port {
+            Port::Named(..) => (self.as_declared(pin).map_or(pin, |(pin, _)| pin), Term::Constant(pin.scalar, 0)),
+            _ => (pin, unwritten(pin.component)),
+        };
+        self.receive(builder, pin, Interpolation::Smooth, |pin| Node::VertexInput(pin, vertex)).unwrap_or(missing)
+    }
+
+    /// The producer's pin for a shader's own varying, whose declaration there decides how it is interpolated.
+    fn as_declared(&self, pin: Pin) -> Option<(Pin, Interpolation)> {
+        let Port::Named(number, _) = pin.port else { return None };
+        let candidates = Interpolation::ALL.map(|how| (Pin { port: Port::Named(number, how), ..pin }, how));
+        candidates.into_iter().find(|&(pin, _)| !self.writes_to(pin).is_empty())
+    }
+
     fn interpolate(&self, builder: &mut Builder, pin: Pin, interpolation: Interpolation) -> Option<Term> {
+        self.receive(builder, pin, interpolation, Node::Input)
+    }
+
+    /// `None` if the producer does not write the pin.
+    fn receive(
+        &self,
+        builder: &mut Builder,
+        pin: Pin,
+        interpolation: Interpolation,
+        input: impl Fn(Pin) -> Node,
+    ) -> Option<Term> {
         let writes = self.writes_to(pin);
         let first = writes.first()?.value;
         let is_always_first = writes.iter().all(|write| write.value == first);
@@ -117,7 +144,7 @@ impl<'a> Varyings<'a> {
         let scalar = self.producer.scalar(first);
         let is_flat = scalar != Scalar::Float || self.uniform_value(writes).is_some();
         let port = Port::Unplaced(if is_flat { Interpolation::Flat } else { interpolation });
-        Some(builder.input(Pin { port, scalar, component }))
+        Some(builder.pure(input(Pin { port, scalar, component })))
     }
 
     fn front_facing(&self, builder: &mut Builder) -> Term {
@@ -143,7 +170,9 @@ impl<'a> Varyings<'a> {
     }
 
     fn color(&self, builder: &mut Builder, port: fn(Face) -> Port, component: u32) -> Term {
-        let interpolation = if self.key.raster.flat_shading { Interpolation::Flat } else { Interpolation::Smooth };
+        let declares = |code: &&Code| declared_interpolation(code, port(Face::Front)).is_some();
+        let decides = Some(builder.code()).filter(declares).unwrap_or(self.producer);
+        let interpolation = color_interpolation(self.key, decides, port(Face::Front));
         let [front, back] = [Face::Front, Face::Back]
             .map(|face| self.interpolate(builder, port(face).pin(component as usize), interpolation));
         let front = front.unwrap_or(unwritten(component));
@@ -151,6 +180,24 @@ impl<'a> Varyings<'a> {
         let facing = self.front_facing(builder);
         builder.select(facing, front, back)
     }
+}
+
+fn declared_interpolation(code: &Code, color: Port) -> Option<Interpolation> {
+    code.traits.colors[usize::from(matches!(color, Port::SecondaryColor(_)))]
+}
+
+/// How a colour is interpolated: as `code` declares, or else by the shade model.
+pub fn color_interpolation(key: &Key, code: &Code, color: Port) -> Interpolation {
+    let by_model = if key.raster.flat_shading { Interpolation::Flat } else { Interpolation::Smooth };
+    declared_interpolation(code, color).unwrap_or(by_model)
+}
+
+/// The primitive's number in the application's draw.
+pub fn primitive_id(builder: &mut Builder) -> Term {
+    let counted = builder.input(Port::PrimitiveId.pin(0));
+    let [first, shift, ..] = builder.stored_row(Value::PrimitiveNumbering, 0, Scalar::Int);
+    let whole = builder.apply(Op::IntShiftRight, &[counted, shift]);
+    builder.apply(Op::IntAdd, &[first, whole])
 }
 
 /// A component of (0, 0, 0, 1).

@@ -19,8 +19,14 @@ pub enum Source {
 
 /// The vertex stage, where it is the last before rasterization: see [`finish_vertex`].
 pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, source: Source) -> Outputs {
+    let outputs = run_vertex(builder, stage, key, source);
+    finish_vertex(builder, key, stage.is_some(), outputs)
+}
+
+/// The vertex stage's own results.
+pub fn run_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, source: Source) -> Outputs {
     let attribute = |builder: &mut Builder, slot| typed_attribute(builder, key, source, slot, Scalar::Float);
-    let outputs = match stage {
+    match stage {
         _ if key.pixels != PixelSource::Off => pass_through(builder, attribute),
         None => shade_vertex(builder, key, attribute),
         Some(stage) => builder.inline(
@@ -37,8 +43,7 @@ pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
             },
             |builder, lookup| look_up_for(builder, stage, key, &key.samplers[Stage::Vertex], lookup),
         ),
-    };
-    finish_vertex(builder, key, stage.is_some(), outputs)
+    }
 }
 
 fn typed_attribute(builder: &mut Builder, key: &Key, source: Source, slot: Slot, scalar: Scalar) -> [Term; 4] {

@@ -97,6 +97,6 @@ fn assembly_past_a_limit_is_refused() {
 
 fn specialize_and_write(program: &Program) -> Signature {
     let (signature, code) = specialize(program.stages.as_deref(), &Key::default());
-    assert!(code.spirv().values().all(|words| !words.is_empty()));
+    assert!(code.spirv().iter().all(|(stage, words)| words.is_empty() == (stage == Stage::Geometry)));
     signature
 }

@@ -11,7 +11,7 @@ use arbvk_translator::*;
 fn valid_modules(program: Option<&Program>, key: &Key) -> (Signature, PerStage<Vec<u32>>) {
     let (signature, code) = specialize(program.map(|program| program.stages.as_deref()).unwrap_or_default(), key);
     let modules = code.spirv();
-    modules.values().for_each(|words| tools::validate(words));
+    modules.values().filter(|words| !words.is_empty()).for_each(|words| tools::validate(words));
     (signature, modules)
 }
 

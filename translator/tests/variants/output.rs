@@ -13,7 +13,7 @@ fn fragment_disassembly(source: &str) -> String {
 fn snapshot(name: &str, program: Option<&Program>, key: &Key) {
     let Signature { inputs, samplers, blocks, .. } = valid_variant(program, key);
     let mut text = format!("{inputs:?}\n{samplers:?}\n");
-    for (stage, module) in disassembly(program, key) {
+    for (stage, module) in disassembly(program, key).into_iter().filter(|(_, module)| !module.is_empty()) {
         text += &format!("\n{:?}\n{module}", blocks[stage].each_ref().map(|block| &block.values));
     }
     insta::assert_snapshot!(name, text);

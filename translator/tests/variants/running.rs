@@ -136,7 +136,7 @@ fn a_spot_light_is_attenuated_and_lights_one_side() {
     // Two units away the light is a quarter as strong, and 60 degrees off its axis half that.
     assert_eq!(outputs.color, [[0.625, 0.125, 0.0, 0.75], [0.625, 0.0, 0.0, 0.75]]);
     assert_eq!(outputs.secondary_color, [[0.0, 0.0, 0.125, 0.0], [0.0; 4]]);
-    assert_eq!((outputs.clip_distances, outputs.fog_coord), ([0.0, 0.0, -2.0, 0.0, 0.0, 0.0], 1.0));
+    assert_eq!((outputs.clip_distances, outputs.fog_coord), ([0.0, 0.0, -2.0, 0.0, 0.0, 0.0, 0.0, 0.0], 1.0));
 }
 
 #[test]

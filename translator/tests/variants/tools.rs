@@ -18,6 +18,7 @@ pub fn validate(words: &[u32]) {
     run("spirv-val", &["--target-env", "vulkan1.1"], words);
 }
 
+/// A stage that is missing has no text.
 pub fn disassemble(words: &[u32]) -> String {
-    run("spirv-dis", &["--no-header", "--no-indent"], words)
+    if words.is_empty() { String::new() } else { run("spirv-dis", &["--no-header", "--no-indent"], words) }
 }

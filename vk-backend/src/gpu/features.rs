@@ -11,8 +11,8 @@ use crate::quirks::Driver;
 
 type CoreFlag = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
-/// Features that are one flag of core Vulkan.
-const CORE: [(Features, CoreFlag); 14] = [
+/// Features that are flags of core Vulkan. One that is listed twice needs both.
+const CORE: [(Features, CoreFlag); 15] = [
     (Features::LOGIC_OP, |core| &mut core.logic_op),
     (Features::POLYGON_MODE, |core| &mut core.fill_mode_non_solid),
     (Features::CLIP_DISTANCE, |core| &mut core.shader_clip_distance),
@@ -27,6 +27,7 @@ const CORE: [(Features, CoreFlag); 14] = [
     (Features::DUAL_SOURCE_BLEND, |core| &mut core.dual_src_blend),
     (Features::DEPTH_BIAS_CLAMP, |core| &mut core.depth_bias_clamp),
     (Features::GEOMETRY_SHADERS, |core| &mut core.geometry_shader),
+    (Features::GEOMETRY_SHADERS, |core| &mut core.shader_tessellation_and_geometry_point_size),
 ];
 
 /// Features that Vulkan has no flag for. Those about formats only allow what the device then reports.
@@ -162,7 +163,8 @@ impl Offer {
         let mut flags = ExtensionFlags::default();
         let mut core = flags.read(instance, adapter, &extensions).features;
         let mut features = UNFLAGGED | flags.features();
-        features.extend(CORE.iter().filter(|(_, flag)| *flag(&mut core) == vk::TRUE).map(|&(feature, _)| feature));
+        features.extend(CORE.iter().map(|&(feature, _)| feature));
+        features -= CORE.iter().filter(|(_, flag)| *flag(&mut core) != vk::TRUE).map(|&(feature, _)| feature).collect();
         features.set(Features::FORMAT_LISTS, offers(khr::image_format_list::NAME));
         if features.contains(Features::PIPELINE_LIBRARIES) && !links_quickly(instance, adapter) {
             features -= Features::PIPELINE_LIBRARIES;

@@ -7,7 +7,7 @@ use super::instance::{Adapter, Instance};
 use crate::capabilities::{Capabilities, Features, FormatSupport, FormatUses, Limits};
 use crate::format::{Format, ScalarType, VERTEX_TABLE, VertexScalar};
 use crate::quirks::Quirks;
-use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_SAMPLERS, MAX_VERTEX_INPUTS};
+use crate::state::{MAX_COLOR_ATTACHMENTS, MAX_COMMON_SAMPLERS, MAX_SAMPLERS, MAX_VERTEX_INPUTS};
 
 /// No more of these is used than nearly every GPU has, so that shaders are the same on all of them.
 const MAX_UNIFORM_BYTES: u32 = 64 << 10;
@@ -50,6 +50,13 @@ impl Probe<'_> {
         let [viewport_width, viewport_height] = limits.max_viewport_dimensions;
         let records = |bytes: u32| if quirks.contains(Quirks::SLOW_BUFFER_BINDING) { 0 } else { bytes / 16 };
         let bound_records = records(limits.max_uniform_buffer_range.min(MAX_UNIFORM_BYTES));
+        let common_samplers = least(&[
+            limits.max_per_stage_descriptor_samplers,
+            limits.max_per_stage_descriptor_sampled_images,
+            MAX_COMMON_SAMPLERS as u32,
+        ]);
+        let has_all_samplers =
+            common_samplers == MAX_COMMON_SAMPLERS as u32 && self.features.contains(Features::GEOMETRY_SHADERS);
         Limits {
             image_size_2d: limits.max_image_dimension2_d,
             image_size_3d: limits.max_image_dimension3_d,
@@ -68,11 +75,7 @@ impl Probe<'_> {
                 limits.max_fragment_combined_output_resources.saturating_sub(1),
                 MAX_COLOR_ATTACHMENTS as u32,
             ]),
-            samplers: least(&[
-                limits.max_per_stage_descriptor_samplers,
-                limits.max_per_stage_descriptor_sampled_images,
-                MAX_SAMPLERS as u32,
-            ]),
+            samplers: if has_all_samplers { MAX_SAMPLERS as u32 } else { common_samplers },
             vertex_attributes: limits.max_vertex_input_attributes.min(MAX_VERTEX_INPUTS as u32),
             vertex_bindings: limits.max_vertex_input_bindings.min(MAX_VERTEX_INPUTS as u32),
             vertex_offset: limits.max_vertex_input_attribute_offset,

@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::Gpu;
+use crate::capabilities::Features;
 use crate::format::Aspects;
 use crate::quirks::Quirks;
 
@@ -45,7 +46,6 @@ impl Scope {
         vk::PipelineStageFlags::VERTEX_INPUT,
         &[vk::AccessFlags::VERTEX_ATTRIBUTE_READ, vk::AccessFlags::INDEX_READ],
     );
-    pub const VERTEX_SAMPLING: Self = Self::new(vk::PipelineStageFlags::VERTEX_SHADER, &[vk::AccessFlags::SHADER_READ]);
     pub const FRAGMENT_SAMPLING: Self =
         Self::new(vk::PipelineStageFlags::FRAGMENT_SHADER, &[vk::AccessFlags::SHADER_READ]);
 
@@ -55,6 +55,15 @@ impl Scope {
             (bits, accesses) = (bits | first.as_raw(), rest);
         }
         Self { stages, access: vk::AccessFlags::from_raw(bits) }
+    }
+
+    /// Reads by the shaders that run before rasterization.
+    pub fn vertex_sampling(gpu: &Gpu) -> Self {
+        let mut stages = vk::PipelineStageFlags::VERTEX_SHADER;
+        if gpu.has(Features::GEOMETRY_SHADERS) {
+            stages |= vk::PipelineStageFlags::GEOMETRY_SHADER;
+        }
+        Self::new(stages, &[vk::AccessFlags::SHADER_READ])
     }
 
     pub fn and(self, other: Self) -> Self {

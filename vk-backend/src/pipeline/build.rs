@@ -5,7 +5,7 @@ use ash::vk;
 use super::Workshop;
 use super::key::{LineMode, PipelineKey, RasterRules, Tests, full_mask_if};
 use super::render_pass::Operations;
-use super::shaders::{Half, Shaders, stage_flag};
+use super::shaders::{Shaders, library_part, stage_flag};
 use crate::capabilities::Features;
 use crate::error::Result;
 use crate::format::{Aspects, Format};
@@ -28,7 +28,7 @@ impl Workshop {
         part: Option<Parts>,
     ) -> Result<Owned<vk::Pipeline>> {
         let has = |wanted| part.is_none_or(|part| part == wanted);
-        let modules = shaders.stages().filter(|&stage| has(Half::of(stage).part()));
+        let modules = shaders.stages().filter(|&stage| has(library_part(stage.half())));
         let modules = modules.map(|stage| Ok((stage_flag(stage), shaders.module(&self.gpu, stage)?)));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let stage = |(flag, module): &(_, Owned<_>)| {
@@ -39,7 +39,7 @@ impl Workshop {
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
         let mut info = vk::GraphicsPipelineCreateInfo::default().dynamic_state(&dynamic);
         if !stages.is_empty() {
-            info = info.stages(&stages).layout(self.layouts.pipeline(shaders.layout.textures)?);
+            info = info.stages(&stages).layout(self.layouts.pipeline(shaders.layout.texture_counts())?);
         }
 
         let mut vertex_input = VertexInput::new(key);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use serde::{Deserialize, Serialize};
+use shaders::Primitive;
 
 use super::render_pass::TargetFormats;
 use super::vertex_layout::VertexLayout;
@@ -75,19 +76,27 @@ impl RasterKey {
         raster: &Raster,
         topology: Topology,
         restart: bool,
+        emits: Option<Primitive>,
         samples: u8,
     ) -> (Self, RasterRules) {
         let has = |feature| features.contains(feature);
-        let class = match topology {
-            Topology::Points => Topology::Points,
-            Topology::Lines | Topology::LineStrip => Topology::Lines,
-            _ => Topology::Triangles,
+        let (class, drawn) = match topology {
+            Topology::Points => (Topology::Points, Primitive::Point),
+            Topology::Lines | Topology::LineStrip => (Topology::Lines, Primitive::Line),
+            Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => {
+                (Topology::Triangles, Primitive::Triangle)
+            }
+            Topology::LinesAdjacency | Topology::LineStripAdjacency => (Topology::LinesAdjacency, Primitive::Line),
+            Topology::TrianglesAdjacency | Topology::TriangleStripAdjacency => {
+                (Topology::TrianglesAdjacency, Primitive::Triangle)
+            }
         };
+        let rasterized = emits.unwrap_or(drawn);
         let restart = restart && topology != class;
-        let triangles = class == Topology::Triangles;
+        let triangles = rasterized == Primitive::Triangle;
         let polygon_mode =
             if triangles && has(Features::POLYGON_MODE) { raster.polygon_mode } else { PolygonMode::Fill };
-        let lines = class == Topology::Lines || polygon_mode == PolygonMode::Line;
+        let lines = rasterized == Primitive::Line || polygon_mode == PolygonMode::Line;
         let line_stipple = lines && raster.line_stipple.is_some() && has(Features::STIPPLED_LINES);
         let line_mode = match () {
             () if lines && samples == 1 && raster.line_smooth && has(Features::SMOOTH_LINES) => LineMode::Smooth,

@@ -1,25 +1,31 @@
-//! Vulkan's layouts for what [`shaders::layout`] defines. Programs with the same number of textures share one.
+//! Vulkan's layouts for what [`shaders::layout`] defines. Programs with the same numbers of textures share one.
 
 use std::sync::{Arc, OnceLock};
 
 use ash::vk;
-use shaders::layout::{BLOCKS, Binding, RECORD_BYTES, pushed_indices};
-use shaders::{PerStage, Stage};
+use shaders::layout::{BLOCKS, Binding, RECORD_BYTES, TextureCounts, pushed_indices};
+use shaders::{Half, PerStage, Stage};
 
 use super::shaders::stage_flag;
+use crate::capabilities::Features;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::owned::Owned;
-use crate::state::MAX_SAMPLERS;
+use crate::state::{MAX_COMMON_SAMPLERS, MAX_GEOMETRY_SAMPLERS};
 
 /// Every device has this many dynamic uniform buffers.
-pub(crate) const BOUND_BLOCKS: usize = Stage::COUNT * BLOCKS;
+pub(crate) const BOUND_BLOCKS: usize = Half::COUNT * BLOCKS;
 const _: () = assert!(BOUND_BLOCKS <= 8);
 
 pub(crate) const TEXTURE_DESCRIPTOR: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
 
-fn all_stages() -> vk::ShaderStageFlags {
-    Stage::ALL.into_iter().map(stage_flag).fold(vk::ShaderStageFlags::empty(), |all, flag| all | flag)
+/// Those that the device has.
+fn stages(gpu: &Gpu) -> impl Iterator<Item = Stage> {
+    Stage::ALL.into_iter().filter(|&stage| stage != Stage::Geometry || gpu.has(Features::GEOMETRY_SHADERS))
+}
+
+fn flags(stages: impl IntoIterator<Item = Stage>) -> vk::ShaderStageFlags {
+    stages.into_iter().map(stage_flag).fold(vk::ShaderStageFlags::empty(), |all, flag| all | flag)
 }
 
 /// Layouts differ only in their last set, so records and push constants stay bound across all of them.
@@ -30,7 +36,8 @@ pub(crate) struct Layouts {
     pub push_stages: PerStage<vk::ShaderStageFlags>,
     /// For programs without samplers.
     pub untextured: Owned<vk::PipelineLayout>,
-    textured: [OnceLock<Textured>; MAX_SAMPLERS],
+    /// By the two [`TextureCounts`].
+    textured: Vec<[OnceLock<Box<Textured>>; MAX_GEOMETRY_SAMPLERS + 1]>,
 }
 
 /// The layouts for one number of samplers.
@@ -42,10 +49,12 @@ pub(crate) struct Textured {
 
 impl Layouts {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let mut bindings = vec![(Binding::ALL_RECORDS, vk::DescriptorType::STORAGE_BUFFER, all_stages())];
-        for stage in Stage::ALL.into_iter().filter(|_| gpu.capabilities.limits.bound_records > 0) {
+        let all_stages = flags(stages(gpu));
+        let mut bindings = vec![(Binding::ALL_RECORDS, vk::DescriptorType::STORAGE_BUFFER, all_stages)];
+        for half in Half::ALL.into_iter().filter(|_| gpu.capabilities.limits.bound_records > 0) {
             let kind = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
-            bindings.extend((0..BLOCKS).map(|block| (Binding::block(stage, block), kind, stage_flag(stage))));
+            let readers = flags(stages(gpu).filter(|stage| stage.half() == half));
+            bindings.extend((0..BLOCKS).map(|block| (Binding::block(half, block), kind, readers)));
         }
         let record_set = set_layout(gpu, &bindings)?;
         let shares_constants = gpu.capabilities.limits.pushed_records > 0;
@@ -53,26 +62,30 @@ impl Layouts {
             untextured: pipeline_layout(gpu, &[record_set.raw()])?,
             record_set,
             record_bindings: bindings.into_iter().map(|(binding, kind, _)| (binding, kind)).collect(),
-            push_stages: PerStage::from_fn(|stage| if shares_constants { all_stages() } else { stage_flag(stage) }),
-            textured: Default::default(),
+            push_stages: PerStage::from_fn(|stage| if shares_constants { all_stages } else { stage_flag(stage) }),
+            textured: (0..=MAX_COMMON_SAMPLERS).map(|_| Default::default()).collect(),
         })
     }
 
-    /// `samplers` is from 1 to [`MAX_SAMPLERS`].
-    pub fn textured(&self, samplers: usize) -> Result<&Textured> {
-        let slot = &self.textured[samplers - 1];
+    /// For at least one texture.
+    pub fn textured(&self, counts: TextureCounts) -> Result<&Textured> {
+        let (slot, samplers) = (&self.textured[counts.common][counts.geometry], counts.total());
         if let Some(layouts) = slot.get() {
             return Ok(layouts);
         }
         let gpu = self.record_set.gpu();
-        let bindings = (0..samplers).map(|index| (Binding::texture(index), TEXTURE_DESCRIPTOR, all_stages()));
+        let readers = |index| match index < counts.common {
+            true => flags([Stage::Vertex, Stage::Fragment]),
+            false => flags([Stage::Geometry]),
+        };
+        let bindings = (0..samplers).map(|index| (Binding::texture(index), TEXTURE_DESCRIPTOR, readers(index)));
         let set = set_layout(gpu, &Vec::from_iter(bindings))?;
         let pipeline = pipeline_layout(gpu, &[self.record_set.raw(), set.raw()])?;
-        Ok(slot.get_or_init(|| Textured { samplers, set, pipeline }))
+        Ok(slot.get_or_init(|| Box::new(Textured { samplers, set, pipeline })))
     }
 
-    pub fn pipeline(&self, samplers: usize) -> Result<vk::PipelineLayout> {
-        Ok(if samplers == 0 { self.untextured.raw() } else { self.textured(samplers)?.pipeline.raw() })
+    pub fn pipeline(&self, counts: TextureCounts) -> Result<vk::PipelineLayout> {
+        Ok(if counts.total() == 0 { self.untextured.raw() } else { self.textured(counts)?.pipeline.raw() })
     }
 }
 
@@ -84,8 +97,8 @@ fn push_ranges(gpu: &Gpu) -> Vec<vk::PushConstantRange> {
         size: RECORD_BYTES * len,
     };
     match gpu.capabilities.limits.pushed_records {
-        0 => Stage::ALL.map(|stage| range(stage_flag(stage), pushed_indices(stage), 1)).into(),
-        records => vec![range(all_stages(), 0, records)],
+        0 => stages(gpu).map(|stage| range(stage_flag(stage), pushed_indices(stage), 1)).collect(),
+        records => vec![range(flags(stages(gpu)), 0, records)],
     }
 }
 

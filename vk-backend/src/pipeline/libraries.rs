@@ -10,11 +10,12 @@ use std::sync::{Arc, Weak};
 use ash::vk;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+use shaders::Half;
 
 use super::Workshop;
 use super::build::Parts;
 use super::key::{PipelineKey, RasterKey};
-use super::shaders::{Half, Shaders};
+use super::shaders::{Shaders, library_part};
 use crate::error::Result;
 use crate::gpu::owned::Owned;
 
@@ -61,7 +62,7 @@ impl HalfLibrary {
         }
         // All the state that these two parts have is dynamic.
         let compiled =
-            Arc::new(workshop.build_parts(&self.shaders, &PipelineKey::default(), Some(self.half.part()))?);
+            Arc::new(workshop.build_parts(&self.shaders, &PipelineKey::default(), Some(library_part(self.half)))?);
         self.is_ready.store(true, Ordering::Release);
         Ok(library.insert(compiled).clone())
     }
@@ -90,7 +91,7 @@ impl Libraries {
             let live = known.len();
             known.reserve(live);
         }
-        Half::BOTH.map(|half| {
+        Half::ALL.map(|half| {
             let slot = known.entry(shaders.digests[half as usize]).or_default();
             slot.upgrade().unwrap_or_else(|| {
                 let (library, is_ready, is_ordered) = Default::default();
@@ -122,7 +123,7 @@ impl Workshop {
         ];
         let raw = parts.each_ref().map(|part| part.raw());
         let mut libraries = vk::PipelineLibraryCreateInfoKHR::default().libraries(&raw);
-        let layout = self.layouts.pipeline(shaders.layout.textures)?;
+        let layout = self.layouts.pipeline(shaders.layout.texture_counts())?;
         let info = vk::GraphicsPipelineCreateInfo::default().layout(layout).push_next(&mut libraries);
         // SAFETY: the parts are one of each kind, and both halves were compiled for this layout.
         let pipeline = unsafe { self.create(&info, vk::PipelineCache::null()) }?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use serde::{Deserialize, Serialize};
 use shaders::layout::ResourceLayout;
-use shaders::{PerStage, Stage};
+use shaders::{Half, PerStage, Stage};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::error::Result;
@@ -15,29 +15,16 @@ use crate::gpu::owned::Owned;
 pub(crate) fn stage_flag(stage: Stage) -> vk::ShaderStageFlags {
     match stage {
         Stage::Vertex => vk::ShaderStageFlags::VERTEX,
+        Stage::Geometry => vk::ShaderStageFlags::GEOMETRY,
         Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
     }
 }
 
-/// The stages that Vulkan compiles together as one pipeline library.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Half {
-    BeforeRasterization,
-    Fragment,
-}
-
-impl Half {
-    pub const BOTH: [Self; 2] = [Self::BeforeRasterization, Self::Fragment];
-
-    pub fn of(stage: Stage) -> Self {
-        if stage.precedes_rasterization() { Self::BeforeRasterization } else { Self::Fragment }
-    }
-
-    pub fn part(self) -> vk::GraphicsPipelineLibraryFlagsEXT {
-        match self {
-            Self::BeforeRasterization => vk::GraphicsPipelineLibraryFlagsEXT::PRE_RASTERIZATION_SHADERS,
-            Self::Fragment => vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER,
-        }
+/// The pipeline library that holds a half.
+pub(super) fn library_part(half: Half) -> vk::GraphicsPipelineLibraryFlagsEXT {
+    match half {
+        Half::BeforeRasterization => vk::GraphicsPipelineLibraryFlagsEXT::PRE_RASTERIZATION_SHADERS,
+        Half::Fragment => vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER,
     }
 }
 
@@ -55,9 +42,10 @@ pub struct Shaders {
 impl Shaders {
     /// A stage that the program lacks has no words.
     pub fn new(modules: PerStage<Vec<u32>>, layout: ResourceLayout) -> Arc<Self> {
-        let mut digests = [layout.textures as u128; 2];
+        let counts = layout.texture_counts();
+        let mut digests = [(counts.geometry << 16 | counts.common) as u128; 2];
         for (stage, words) in modules.iter() {
-            let digest = &mut digests[Half::of(stage) as usize];
+            let digest = &mut digests[stage.half() as usize];
             *digest = digest.rotate_left(1) ^ xxh3_128_with_seed(bytemuck::cast_slice(words), *digest as u64);
         }
         Arc::new(Self { layout, digests, modules: modules.map(Vec::into_boxed_slice) })

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use ash::vk;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use shaders::layout::{ResourceLayout, Route};
+use shaders::layout::{ResourceLayout, Route, TextureCounts};
 
 use crate::capabilities::Features;
 use crate::counters::Counters;
@@ -17,6 +17,7 @@ use crate::pipeline::key::PipelineKey;
 use crate::pipeline::libraries::{HalfLibrary, Linked};
 use crate::pipeline::shaders::Shaders;
 use crate::pipeline::workers::Urgency;
+use crate::state::{MAX_COMMON_SAMPLERS, MAX_GEOMETRY_SAMPLERS};
 
 /// A linked pipeline is worth compiling again as a whole once this many submissions have used it.
 const SUBMISSIONS_BEFORE_OPTIMISING: u32 = 3;
@@ -55,8 +56,15 @@ impl Program {
     pub unsafe fn new(device: &Device, shaders: &Arc<Shaders>) -> Result<Self> {
         let (gpu, layout) = (device.gpu(), &shaders.layout);
         let limits = &gpu.capabilities.limits;
-        if layout.textures > limits.samplers as usize {
+        let TextureCounts { common, geometry } = layout.texture_counts();
+        if layout.textures > limits.samplers as usize
+            || common > MAX_COMMON_SAMPLERS
+            || geometry > MAX_GEOMETRY_SAMPLERS
+        {
             return Err(Error::Unsupported("so many samplers"));
+        }
+        if (layout.emits.is_some() || layout.counts_primitives) && !gpu.has(Features::GEOMETRY_SHADERS) {
+            return Err(Error::Unsupported("geometry shaders and primitives' numbers"));
         }
         let is_offered = |route: &Route| match *route {
             Route::Unread | Route::Indexed => true,

@@ -12,7 +12,7 @@ use crate::objects::{Executable, GlslObject, GlslObjects, ProgramObject, ShaderO
 use crate::refusal::Refusals;
 use crate::state::ProgramInUse;
 
-gl_names!(Stage, "shader type" { Vertex = VERTEX_SHADER, Fragment = FRAGMENT_SHADER });
+gl_names!(Stage, "shader type" { Vertex = VERTEX_SHADER, Geometry = GEOMETRY_SHADER, Fragment = FRAGMENT_SHADER });
 
 #[command("glCreateShader")]
 fn create_shader(cx: &mut Context, stage: Stage) -> Result<u32> {

@@ -61,6 +61,7 @@ pub fn file_name(language: Language, stage: Stage, source: &[&[u8]]) -> String {
     let ending = match (language, stage) {
         (Language::Glsl, Stage::Vertex) => "vert",
         (Language::Glsl, Stage::Fragment) => "frag",
+        (_, Stage::Geometry) => "geom",
         (Language::Assembly, Stage::Vertex) => "vp",
         (Language::Assembly, Stage::Fragment) => "fp",
     };

@@ -61,8 +61,10 @@ impl Processor {
             if outdated || self.stale.intersects(keys::FIXED_VERTEX_SOURCES | Dirty::FRAMEBUFFER | textures) {
                 self.choose(state, (target, batch), wanted)?;
             }
-            let (values, interpreter) =
-                (Values { state, target, sampler: &|_, _| [0.0; 4] }, &mut self.stages[0].interpreter);
+            let (values, interpreter) = (
+                Values { state, numbering: Default::default(), target, sampler: &|_, _| [0.0; 4] },
+                &mut self.stages[0].interpreter,
+            );
             interpreter.set_values(|block, out| values.write(Stage::Vertex, block, out));
             (interpreter.instance, self.stale) = (self.instance, Dirty::empty());
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::draw::setup::Setup;
 use crate::draw::stream::RecordIndices;
-use crate::draw::values::Values;
+use crate::draw::values::{Numbering, Values};
 use crate::draw::variants::Variant;
 use crate::objects::Ahead;
 use crate::state::{Dirty, State};
@@ -13,6 +13,7 @@ use crate::state::{Dirty, State};
 pub struct BlockWriter {
     /// What has changed since the blocks were written.
     pub stale: Dirty,
+    numbering: Numbering,
     indices: RecordIndices,
     /// Whose blocks `indices` finds, and in which epoch.
     written_for: Option<Arc<Variant>>,
@@ -39,11 +40,11 @@ impl BlockWriter {
             let sampler = |binding: usize, field| {
                 setup.textures.sampled(state, &variant.samplers[binding]).map_or([0.0; 4], |it| it.value(field))
             };
-            let values = Values { state, target: &setup.target, sampler: &sampler };
+            let values = Values { state, target: &setup.target, numbering: self.numbering, sampler: &sampler };
             for planned in variant.plan.blocks.iter().filter(|it| !kept || it.sources.intersects(self.stale)) {
                 let (index, out) = recorder.alloc_block(planned.block.size as usize);
                 values.write(planned.stage, &planned.block, out);
-                self.indices[planned.stage][planned.place] = index;
+                self.indices[planned.stage.half()][planned.place] = index;
             }
         }
         self.stale = Dirty::empty();

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use cache::counters;
 use parking_lot::Mutex;
 pub use shortcuts::Shortcuts;
-use translator::{Key, Observed, PerStage, RecordLimits, SamplerBinding, Stage, StageCode, VariantCode};
+use translator::{Key, Observed, PerHalf, PerStage, RecordLimits, SamplerBinding, Stage, StageCode, VariantCode};
 use vk_backend::{Capabilities, Device, Features, Program, Quirks, Recorder, ResourceLayout, Route, Shaders};
 
 use super::values::Plan;
@@ -85,7 +85,7 @@ impl Variant {
             inputs: signature.inputs.iter().fold(0, |set, slot| set | slot.bit()),
             input_types: InputTypes::new(&signature.inputs, &signature.input_scalars),
             samplers: signature.samplers,
-            plan: Plan::new(signature.blocks, stages.each_ref().map(Option::is_some), padding),
+            plan: Plan::new(signature.blocks, PerHalf::from_fn(|half| stages[half.first_stage()].is_some()), padding),
             hoists_uniforms: signature.hoists_uniforms,
             observes: signature.observes,
             reach: layout.routes[Stage::Vertex].contains(&Route::Bound).then(|| bound.saturating_sub(largest)),
@@ -98,6 +98,11 @@ impl Variant {
             relatives: Mutex::default(),
             last_used: AtomicU64::new(0),
         }
+    }
+
+    /// Whether vertices can bring their own records. A geometry stage would not find them.
+    pub fn may_merge(&self) -> bool {
+        self.layout.emits.is_none()
     }
 
     /// The variant of the same stages under a changed key.

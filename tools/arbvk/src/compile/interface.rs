@@ -88,7 +88,9 @@ fn uniform(uniform: &Uniform, program: &Program, signature: &Signature) -> Optio
             vulkan.push(Place::Sampler { set, binding: number });
         }
     }
-    vulkan.extend(signature.blocks.iter().filter_map(|(stage, blocks)| record_place(stage.name(), blocks, first)));
+    vulkan.extend(
+        signature.blocks.iter().filter_map(|(half, blocks)| record_place(half.first_stage().name(), blocks, first)),
+    );
     let length = uniform.array_len.map(|length| format!("[{length}]")).unwrap_or_default();
     let ty = format!("{}{length}", uniform.ty);
     Some(Variable { name: uniform.name.clone(), ty, gl_location: uniform.location, vulkan })

@@ -17,12 +17,15 @@ use source::Source;
 /// Compiles and links shaders as a program would, and prints their attributes and uniforms. Fails if they have errors.
 #[derive(clap::Args)]
 pub struct Args {
-    /// GLSL or ARB assembly, named *.vert, *.vs, *.vsh, *.vp or *.frag, *.fs, *.fsh, *.fp
-    #[arg(required_unless_present_any = ["vertex", "fragment"])]
+    /// GLSL or ARB assembly, named *.vert, *.vs, *.vsh, *.vp or *.geom, *.gs, *.gsh or *.frag, *.fs, *.fsh, *.fp
+    #[arg(required_unless_present_any = ["vertex", "geometry", "fragment"])]
     files: Vec<PathBuf>,
     /// A vertex shader with any name
     #[arg(long, value_name = "FILE")]
     vertex: Vec<PathBuf>,
+    /// A geometry shader with any name
+    #[arg(long, value_name = "FILE")]
+    geometry: Vec<PathBuf>,
     /// A fragment shader with any name
     #[arg(long, value_name = "FILE")]
     fragment: Vec<PathBuf>,
@@ -35,13 +38,18 @@ pub struct Args {
     /// Print JSON rather than tables
     #[arg(long)]
     json: bool,
-    /// Write vertex.spv and fragment.spv, for GL's initial state, into this directory
+    /// Write vertex.spv, fragment.spv and any geometry.spv, for GL's initial state, into this directory
     #[arg(long, value_name = "DIRECTORY")]
     spirv: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let files = [(&args.files, None), (&args.vertex, Some(Stage::Vertex)), (&args.fragment, Some(Stage::Fragment))];
+    let files = [
+        (&args.files, None),
+        (&args.vertex, Some(Stage::Vertex)),
+        (&args.geometry, Some(Stage::Geometry)),
+        (&args.fragment, Some(Stage::Fragment)),
+    ];
     let sources = files.into_iter().flat_map(|(paths, stage)| paths.iter().map(move |path| Source::read(path, stage)));
     let sources = sources.collect::<Result<Vec<_>>>()?;
     let options = Options { strict: args.strict, ..Options::default() };
@@ -134,5 +142,5 @@ fn write_spirv(directory: &Path, code: &VariantCode) -> io::Result<()> {
     fs::create_dir_all(directory)?;
     let write =
         |(stage, words): (_, Vec<u32>)| fs::write(directory.join(format!("{stage}.spv")), bytemuck::cast_slice(&words));
-    code.spirv().into_iter().try_for_each(write)
+    code.spirv().into_iter().filter(|(_, words)| !words.is_empty()).try_for_each(write)
 }

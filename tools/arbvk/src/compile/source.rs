@@ -19,8 +19,9 @@ impl Source {
         let name = path.display().to_string();
         let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
         let stage = stage.or_else(|| stage_named(path));
-        let stage = stage
-            .with_context(|| format!("the name {name} does not give a stage: put --vertex or --fragment before it"))?;
+        let stage = stage.with_context(|| {
+            format!("the name {name} does not give a stage: put --vertex, --geometry or --fragment before it")
+        })?;
         Ok(Self { name, stage, bytes })
     }
 
@@ -28,7 +29,8 @@ impl Source {
     pub fn is_assembly(&self) -> bool {
         let text = self.printable();
         let mut lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim_start);
-        lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| line.starts_with("!!"))
+        self.stage != Stage::Geometry
+            && lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| line.starts_with("!!"))
     }
 
     /// Prints a diagnostic with the line that it concerns.
@@ -56,6 +58,7 @@ impl Source {
 fn stage_named(path: &Path) -> Option<Stage> {
     path.file_name()?.to_string_lossy().to_lowercase().split('.').skip(1).find_map(|extension| match extension {
         "vert" | "vs" | "vsh" | "vp" => Some(Stage::Vertex),
+        "geom" | "gs" | "gsh" => Some(Stage::Geometry),
         "frag" | "fs" | "fsh" | "fp" => Some(Stage::Fragment),
         _ => None,
     })

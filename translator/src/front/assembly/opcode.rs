@@ -27,7 +27,7 @@ pub fn named(word: &str, stage: Stage) -> Option<(Opcode, bool)> {
     let unsaturated = word.strip_suffix("_SAT").filter(|&name| stage == Stage::Fragment && name != "KIL");
     let name = unsaturated.unwrap_or(word);
     let opcode = common(name).or_else(|| match stage {
-        Stage::Vertex => vertex_only(name),
+        Stage::Vertex | Stage::Geometry => vertex_only(name),
         Stage::Fragment => fragment_only(name),
     });
     Some((opcode?, unsaturated.is_some()))

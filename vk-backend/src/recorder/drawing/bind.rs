@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use shaders::layout::TextureCounts;
 
 use super::state::{Dirty, update};
 use super::texture_sets::{Texture, sampling};
@@ -31,7 +32,7 @@ pub(crate) struct Bound {
     pub records: BoundRecords,
     texture_set: vk::DescriptorSet,
     /// How many textures of the current state are in `texture_set`.
-    textures: Option<usize>,
+    textures: Option<TextureCounts>,
     index_buffer: Option<(vk::Buffer, IndexType)>,
     viewport: Option<([f32; 4], [f32; 2])>,
     scissor: Option<Rect>,
@@ -136,15 +137,15 @@ impl Recorder {
     }
 
     fn bind_textures(&mut self) -> Result<()> {
-        let count = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?.layout().textures;
+        let count = self.state.program.as_ref().ok_or(Error::Misuse("no program is set"))?.layout().texture_counts();
         if self.dirty.contains(Dirty::TEXTURES) {
             self.bound.textures = None;
         }
-        if count == 0 || self.bound.textures == Some(count) {
+        if count.total() == 0 || self.bound.textures == Some(count) {
             return Ok(());
         }
-        let textures = self.state.textures.get(..count).ok_or(Error::Misuse("too few textures are set"))?;
-        let set = match self.texture_sets.get(&mut self.schedule, textures)? {
+        let textures = self.state.textures.get(..count.total()).ok_or(Error::Misuse("too few textures are set"))?;
+        let set = match self.texture_sets.get(&mut self.schedule, textures, count)? {
             Some(set) => set,
             None => self.copy_attached_textures(count)?,
         };
@@ -160,8 +161,8 @@ impl Recorder {
 
     /// Vulkan forbids sampling what a pass writes, so this makes a set in which copies stand for such textures.
     #[cold]
-    fn copy_attached_textures(&mut self, count: usize) -> Result<vk::DescriptorSet> {
-        let mut textures: Vec<Texture> = self.state.textures[..count].to_vec();
+    fn copy_attached_textures(&mut self, count: TextureCounts) -> Result<vk::DescriptorSet> {
+        let mut textures: Vec<Texture> = self.state.textures[..count.total()].to_vec();
         let attached =
             textures.iter_mut().map(|(view, _)| view).filter(|view| self.schedule.pass.uses.conflicts(&sampling(view)));
         let attached: Vec<_> = attached.collect();
@@ -176,7 +177,7 @@ impl Recorder {
         }
         self.enter_pass()?;
         self.settle_provoking_vertex()?;
-        Ok(self.texture_sets.get(&mut self.schedule, &textures)?.expect("no copy is attached"))
+        Ok(self.texture_sets.get(&mut self.schedule, &textures, count)?.expect("no copy is attached"))
     }
 
     /// False if the viewport or the scissor is empty.
@@ -271,6 +272,7 @@ impl Recorder {
             &raster,
             topology,
             self.state.restart,
+            self.state.emits,
             self.bound.key.formats.samples,
         );
         let [thinnest, widest] = capabilities.limits.line_width;

@@ -58,6 +58,7 @@ impl Recorder {
         if count / 2 > self.vertices_per_prompt
             && instances == 1
             && matches!(self.state.topology, Topology::Points | Topology::Lines | Topology::Triangles)
+            && !self.state.program.as_ref().is_some_and(|program| program.layout().counts_primitives)
         {
             let part = self.vertices_per_prompt * (count / MAX_PARTS).div_ceil(self.vertices_per_prompt);
             while elements.end - first > part {

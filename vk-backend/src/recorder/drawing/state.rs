@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use ash::vk;
-use shaders::PerStage;
 use shaders::layout::BLOCKS;
+use shaders::{PerHalf, Primitive};
 
 use super::texture_sets::Texture;
 use crate::pipeline::vertex_layout::VertexLayout;
@@ -90,7 +90,9 @@ pub(crate) struct DrawState {
     pub vertex_buffers: ArrayVec<Input, MAX_VERTEX_INPUTS>,
     pub index_buffer: Input,
     pub index_type: IndexType,
-    pub records: PerStage<[u32; BLOCKS]>,
+    /// What the program's geometry stage emits.
+    pub emits: Option<Primitive>,
+    pub records: PerHalf<[u32; BLOCKS]>,
     /// The backend's own draws are hidden from occlusion queries.
     pub is_helper: bool,
 }
@@ -134,6 +136,7 @@ impl Recorder {
             if last.is_none_or(|last| last.layout().written_colors != program.layout().written_colors) {
                 self.dirty |= Dirty::BLEND;
             }
+            self.set(|state| &mut state.emits, &program.layout().emits, Dirty::RASTER);
             self.dirty |= Dirty::PROGRAM | Dirty::RECORDS;
         }
     }
@@ -231,9 +234,9 @@ impl Recorder {
         self.state.index_type = index_type;
     }
 
-    /// Where each of each stage's blocks of records starts. The program's [routes](crate::Route) say how it finds them.
+    /// Where each of each half's blocks of records starts. The program's [routes](crate::Route) say how it finds them.
     #[inline]
-    pub fn set_records(&mut self, indices: &PerStage<[u32; BLOCKS]>) {
+    pub fn set_records(&mut self, indices: &PerHalf<[u32; BLOCKS]>) {
         self.set(|state| &mut state.records, indices, Dirty::RECORDS);
     }
 

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering;
 use arrayvec::ArrayVec;
 use ash::vk;
 use rustc_hash::FxHashMap;
+use shaders::layout::TextureCounts;
 
 use crate::device::Device;
 use crate::error::Result;
@@ -38,8 +39,8 @@ pub(crate) struct TextureSets {
     entries: FxHashMap<Box<[[u64; 2]]>, Entry>,
     /// Each with the last submission that it was renewed for.
     leases: FxHashMap<Lease, u64>,
-    /// Where new sets come from, by their number of textures less one.
-    filling: [Lease; MAX_SAMPLERS],
+    /// Where new sets come from, for each layout.
+    filling: FxHashMap<TextureCounts, Lease>,
     /// The device's count of dropped textures when the cache was last empty.
     dropped_before: u64,
     device: Device,
@@ -52,8 +53,18 @@ impl TextureSets {
     }
 
     /// The set for one or more `textures`, which the open pass may then sample. `None` if one of them is attached.
-    pub fn get(&mut self, schedule: &mut Schedule, textures: &[Texture]) -> Result<Option<vk::DescriptorSet>> {
-        let key: ArrayVec<_, MAX_SAMPLERS> = textures.iter().map(|(view, sampler)| [view.id(), sampler.id()]).collect();
+    pub fn get(
+        &mut self,
+        schedule: &mut Schedule,
+        textures: &[Texture],
+        counts: TextureCounts,
+    ) -> Result<Option<vk::DescriptorSet>> {
+        let mut key: ArrayVec<_, { MAX_SAMPLERS + 1 }> =
+            textures.iter().map(|(view, sampler)| [view.id(), sampler.id()]).collect();
+        if counts.geometry > 0 {
+            // No view has this id.
+            key.push([u64::MAX, counts.geometry as u64]);
+        }
         let (pass, entry) = (schedule.pass.serial, self.entries.get_mut(key.as_slice()));
         if let Some(entry) = entry.as_ref().filter(|entry| entry.pass == pass) {
             return Ok(Some(entry.set));
@@ -66,7 +77,7 @@ impl TextureSets {
             return Ok(Some(entry.set));
         }
         self.empty_if_stale();
-        let (set, lease) = self.write(schedule, textures)?;
+        let (set, lease) = self.write(schedule, textures, counts)?;
         self.entries.insert(key.as_slice().into(), Entry { set, lease, pass });
         Ok(Some(set))
     }
@@ -87,9 +98,14 @@ impl TextureSets {
         self.device.workshop().texture_sets.lock().end(self.leases.drain().map(|(lease, _)| lease));
     }
 
-    fn write(&mut self, schedule: &mut Schedule, textures: &[Texture]) -> Result<(vk::DescriptorSet, Lease)> {
-        let (workshop, lease) = (self.device.workshop(), &mut self.filling[textures.len() - 1]);
-        let layouts = workshop.layouts.textured(textures.len())?;
+    fn write(
+        &mut self,
+        schedule: &mut Schedule,
+        textures: &[Texture],
+        counts: TextureCounts,
+    ) -> Result<(vk::DescriptorSet, Lease)> {
+        let (workshop, lease) = (self.device.workshop(), self.filling.entry(counts).or_default());
+        let layouts = workshop.layouts.textured(counts)?;
         let set = workshop.texture_sets.lock().take(lease, layouts, &schedule.submission.fence)?;
         self.leases.insert(*lease, schedule.submission.id);
         let info = |(view, sampler): &Texture| {

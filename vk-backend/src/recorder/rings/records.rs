@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
-use shaders::PerStage;
 use shaders::layout::{BLOCKS, Route};
+use shaders::{PerHalf, PerStage, Stage};
 
 use super::chunks::{Chunk, ChunkPool};
 use crate::capabilities::Limits;
@@ -155,11 +155,12 @@ impl Recorder {
     pub(crate) fn bind_records(&mut self) {
         let (bound, commands) = (&mut self.bound.records, &mut self.schedule.pass.commands);
         let is_new_set = update(&mut bound.set, &self.records.chunk.set());
+        let has_geometry = self.state.emits.is_some();
         let (Some(draft), Some(program)) = (&self.records.draft, &self.state.program) else {
             if is_new_set {
                 commands.bind_records(bound.set, &[]);
             }
-            return bound.push_indices(commands, &self.state.records);
+            return bound.push_indices(commands, &self.state.records, has_geometry);
         };
         if is_new_set {
             bound.pushed = Default::default();
@@ -193,18 +194,23 @@ impl Recorder {
             self.schedule.counters.record_binds += 1;
         }
         if is_indexed {
-            bound.push_indices(commands, &self.state.records);
+            bound.push_indices(commands, &self.state.records, has_geometry);
         }
     }
 }
 
 impl BoundRecords {
     #[inline]
-    fn push_indices(&mut self, commands: &mut CommandList, indices: &PerStage<[u32; BLOCKS]>) {
-        for (stage, &indices) in indices.iter() {
-            if update(&mut self.indices[stage], &Some(indices)) {
-                commands.push(Command::Indices(stage, indices));
+    fn push_indices(&mut self, commands: &mut CommandList, indices: &PerHalf<[u32; BLOCKS]>, has_geometry: bool) {
+        let mut push = |stage: Stage| {
+            if update(&mut self.indices[stage], &Some(indices[stage])) {
+                commands.push(Command::Indices(stage, indices[stage]));
             }
+        };
+        push(Stage::Vertex);
+        push(Stage::Fragment);
+        if has_geometry {
+            push(Stage::Geometry);
         }
     }
 }

@@ -72,7 +72,7 @@ impl Order {
                 let moved = commands.transition(&mut roles.pending);
                 let lags = samples_in_vertices && !std::mem::replace(&mut roles.vertices_can_sample, true);
                 if lags {
-                    commands.barrier(Scope::FRAGMENT_SAMPLING, Scope::VERTEX_SAMPLING);
+                    commands.barrier(Scope::FRAGMENT_SAMPLING, Scope::vertex_sampling(commands.gpu()));
                 }
                 moved || lags
             }

@@ -1,6 +1,7 @@
 //! The backend's own draws, for what Vulkan's commands cannot do. Each fills a rectangle with one fragment shader.
 
 use rustc_hash::FxHashMap;
+use shaders::Half;
 use shaders::Stage;
 use shaders::layout::{BLOCKS, ResourceLayout, Route};
 use shaders::passes::{self, Shader};
@@ -84,7 +85,7 @@ impl Recorder {
         });
         self.set_vertex_layout(&attributes, &[VertexBinding::default()]);
         self.set_vertex_buffers(&[Source::Staged(parameters)]);
-        self.set_records(&[(Stage::Fragment, [fill.bit, 0, 0, 0])].into());
+        self.set_records(&[(Half::Fragment, [fill.bit, 0, 0, 0])].into());
         self.dirty = Dirty::all();
         let drawn = self.draw(0..3, 1);
         self.state = callers;
@@ -108,10 +109,11 @@ impl Recorder {
             return Ok(program.clone());
         }
         let layout = ResourceLayout {
-            routes: [(Stage::Fragment, [Route::Indexed; BLOCKS])].into(),
+            routes: [(Half::Fragment, [Route::Indexed; BLOCKS])].into(),
             textures: fill.source.is_some().into(),
             sampled: [(Stage::Fragment, fill.source.is_some().into())].into(),
             written_colors: fill.shader.writes_color().into(),
+            ..ResourceLayout::default()
         };
         let modules = [(Stage::Vertex, passes::FILL.spirv()), (Stage::Fragment, fill.shader.spirv())];
         let shaders = Shaders::new(modules.into(), layout);

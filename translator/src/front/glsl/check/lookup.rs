@@ -20,11 +20,11 @@ impl Checker<'_> {
             (LevelArguments::None, _) => Level::Implicit,
             (LevelArguments::Bias, Stage::Fragment) => Level::Bias(expr(2)),
             // A vertex has no derivatives, so a bias counts from the base level.
-            (LevelArguments::Bias, Stage::Vertex) => {
+            (LevelArguments::Bias, _) => {
                 self.report.tolerate(at, format_args!("`{text}` takes a bias only in fragment shaders"));
                 Level::Exact(expr(2))
             }
-            (LevelArguments::Exact, Stage::Vertex) => Level::Exact(expr(2)),
+            (LevelArguments::Exact, Stage::Vertex | Stage::Geometry) => Level::Exact(expr(2)),
             (LevelArguments::Exact, Stage::Fragment) => {
                 let needs = Needs::SHADER4.or(Extensions::SHADER_TEXTURE_LOD);
                 self.require(needs, format_args!("`{text}` in a fragment shader"), at);

@@ -164,6 +164,7 @@ impl<'a> Checker<'a> {
         match stage {
             _ if stage == self.shader.stage => Ok(()),
             Stage::Vertex => self.report.fail(at, format_args!("{what} is only for vertex shaders")),
+            Stage::Geometry => self.report.fail(at, format_args!("{what} is only for geometry shaders")),
             Stage::Fragment => self.report.fail(at, format_args!("{what} is only for fragment shaders")),
         }
     }

@@ -30,7 +30,7 @@ pub fn constant(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
 pub fn variable(name: &str, stage: Stage) -> Option<(Builtin, Storage)> {
     let name = name.strip_prefix("gl_")?;
     let own = match stage {
-        Stage::Vertex => vertex_variable(name),
+        Stage::Vertex | Stage::Geometry => vertex_variable(name),
         Stage::Fragment => fragment_variable(name),
     };
     own.or_else(|| match name {
