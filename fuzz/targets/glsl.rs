@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let shaders: Vec<_> = units.filter_map(compile_both_ways).collect();
     if !shaders.is_empty()
         && let Some(program) =
-            link(&shaders.iter().map(|shader| &**shader).collect::<Vec<_>>(), &[], &Options::default()).program
+            link(&shaders.iter().map(|shader| &**shader).collect::<Vec<_>>(), &Default::default(), &Options::default()).program
     {
         specialize(program.stages.as_deref(), &Key::default()).1.spirv();
     }

@@ -59,7 +59,7 @@ fn main() {
             let [vertex, fragment] = sources
                 .each_ref()
                 .map(|(stage, source)| compile(*stage, &[source.as_bytes()], &Options::default()).shader.unwrap());
-            link(&[&vertex, &fragment], &[], &Options::default()).program.unwrap()
+            link(&[&vertex, &fragment], &Default::default(), &Options::default()).program.unwrap()
         };
         let (program, lines) = (build(), sources.iter().map(|(_, source)| source.lines().count()).sum::<usize>());
         let variant = || specialize(program.stages.as_deref(), &Key::default()).1.spirv();

@@ -9,7 +9,7 @@
 //!
 //! let source = b"uniform vec4 tint; void main() { gl_FragColor = tint * gl_Color; }";
 //! let shader = compile(Stage::Fragment, &[source], &Options::default()).shader.unwrap();
-//! let program = link(&[&shader], &[], &Options::default()).program.unwrap();
+//! let program = link(&[&shader], &Default::default(), &Options::default()).program.unwrap();
 //! assert_eq!(program.uniform_location("tint"), Some(0));
 //!
 //! // The program has no vertex stage, so fixed function supplies what the fragment stage reads.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::flat::{Code, Pin, Port};
-use crate::interface::{FogMode, GeometryLayout, SamplerBinding};
+use crate::interface::{FogMode, GeometryLayout, SamplerBinding, Scalar};
 
 /// One stage of a GLSL program, or an assembly program, ready for [`specialize`](crate::specialize).
 #[derive(Debug)]
@@ -40,6 +40,13 @@ impl StageCode {
     pub fn last_draw_buffer(&self) -> u8 {
         let buffer = |pin: Pin| if let Port::FragData(buffer) = pin.port { buffer } else { 0 };
         self.code.outputs().map(buffer).max().unwrap_or(0)
+    }
+
+    /// The [`RasterKey::integer_draw_buffers`](crate::RasterKey::integer_draw_buffers) that its colours suit.
+    pub fn integer_draw_buffers(&self) -> [u8; 2] {
+        let bit = |pin: Pin| if let Port::FragData(buffer) = pin.port { 1 << buffer } else { 0 };
+        let set = |scalar| self.code.outputs().filter(|pin| pin.scalar == scalar).fold(0, |set, pin| set | bit(pin));
+        [Scalar::Int, Scalar::Uint].map(set)
     }
 
     /// The layout of a geometry stage.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use translator::limits::{COMBINED_SAMPLERS, DeviceLimits};
-use translator::{PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
-use vk_backend::Capabilities;
+use translator::{Bindings, PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
+use vk_backend::{Capabilities, Features};
 
 use super::framebuffer::max_color_attachments;
 use super::{Names, SharedVectors};
@@ -21,6 +21,7 @@ pub fn shader_limits(device: &Capabilities) -> DeviceLimits {
         varyings: device.limits.varyings as usize,
         samplers: COMBINED_SAMPLERS.min(device.limits.samplers as usize),
         draw_buffers: max_color_attachments(device),
+        has_second_source: device.has(Features::DUAL_SOURCE_BLEND),
     }
 }
 
@@ -39,8 +40,8 @@ pub struct ShaderObject {
 
 #[derive(Default)]
 pub struct ProgramObject {
-    /// What `glBindAttribLocation` has set, for the next link.
-    pub bindings: Vec<(String, u32)>,
+    /// What has been set for the next link.
+    pub bindings: Bindings,
     /// What the last link made, if it succeeded.
     pub executable: Option<Arc<Executable>>,
     pub validated: bool,

@@ -22,6 +22,7 @@ impl Interpolation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Port {
     Attribute(Slot),
+    VertexId,
     InstanceId,
     /// Where each of the blocks of a merged draw starts for this vertex.
     BlockIndices,
@@ -68,6 +69,8 @@ pub enum Port {
     PointCoord,
     FragColor,
     FragData(u8),
+    /// The second colour that draw buffer 0 is blended with.
+    SecondSource,
     Depth,
     /// An integer, with a bit for each sample that is written.
     SampleMask,
@@ -77,7 +80,7 @@ impl Port {
     /// One component of this port, which is a float unless the port is built in as something else.
     pub fn pin(self, component: usize) -> Pin {
         let scalar = match self {
-            Self::InstanceId | Self::Layer | Self::PrimitiveId | Self::SampleMask => Scalar::Int,
+            Self::VertexId | Self::InstanceId | Self::Layer | Self::PrimitiveId | Self::SampleMask => Scalar::Int,
             Self::BlockIndices | Self::Corner => Scalar::Uint,
             Self::FrontFacing => Scalar::Bool,
             _ => Scalar::Float,

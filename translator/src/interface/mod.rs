@@ -30,6 +30,8 @@ pub mod limits {
     pub const COMBINED_SAMPLERS: usize = 48;
     /// The points that uniform blocks can be bound to.
     pub const UNIFORM_BUFFER_BINDINGS: usize = 72;
+    /// `GL_MIN_PROGRAM_TEXEL_OFFSET` to `GL_MAX_PROGRAM_TEXEL_OFFSET`.
+    pub const TEXEL_OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
     /// `GL_MAX_VERTEX_ATTRIBS`.
     pub const VERTEX_ATTRIBUTES: usize = 16;
     /// `GL_MAX_DRAW_BUFFERS`.
@@ -48,6 +50,8 @@ pub mod limits {
         pub samplers: usize,
         /// Up to [`DRAW_BUFFERS`].
         pub draw_buffers: usize,
+        /// Whether blending can take a second colour.
+        pub has_second_source: bool,
     }
 
     impl DeviceLimits {
@@ -64,7 +68,12 @@ pub mod limits {
 
     impl Default for DeviceLimits {
         fn default() -> Self {
-            Self { varyings: usize::MAX, samplers: COMBINED_SAMPLERS, draw_buffers: DRAW_BUFFERS }
+            Self {
+                varyings: usize::MAX,
+                samplers: COMBINED_SAMPLERS,
+                draw_buffers: DRAW_BUFFERS,
+                has_second_source: true,
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What linking tells an application about a program: its uniforms and attributes.
 
+use std::collections::BTreeMap;
+
 use super::{BlockKind, PerStage, Primitive, TextureTarget};
 
 /// The kind of a scalar.
@@ -13,6 +15,13 @@ pub enum Scalar {
     Uint,
     /// 0 or 1.
     Bool,
+}
+
+impl Scalar {
+    /// Whether it is a signed or an unsigned integer.
+    pub const fn is_integer(self) -> bool {
+        matches!(self, Self::Int | Self::Uint)
+    }
 }
 
 /// The type of one element of a uniform or an attribute.
@@ -81,10 +90,48 @@ pub struct UniformLocation {
 pub struct Attribute {
     /// The name in the shader.
     pub name: String,
-    /// The type.
+    /// The type of each element.
     pub ty: ElementType,
+    /// The number of elements, if it is an array.
+    pub array_len: Option<u32>,
     /// The generic index of the first column. Built-in attributes have none.
     pub location: Option<u32>,
+}
+
+impl Attribute {
+    /// The number of generic indices that it takes.
+    pub fn indices(&self) -> u32 {
+        self.ty.columns() * self.array_len.unwrap_or(1)
+    }
+}
+
+/// Where a fragment shader's colour goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ColorPlace {
+    /// The draw buffer.
+    pub location: u32,
+    /// 1 for the second source of blending, and otherwise 0.
+    pub index: u32,
+}
+
+/// An output that a fragment shader declares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ColorOutput {
+    /// The name in the shader.
+    pub name: String,
+    /// The number of elements, if it is an array.
+    pub array_len: Option<u32>,
+    /// The place of the first element, which the others follow.
+    pub place: ColorPlace,
+}
+
+/// What an application chooses before it links. A `layout` in a shader overrides it.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    /// The generic index of each attribute, from `glBindAttribLocation`.
+    pub attributes: BTreeMap<String, u32>,
+    /// From `glBindFragDataLocationIndexed`.
+    pub colors: BTreeMap<String, ColorPlace>,
 }
 
 /// What a geometry shader declares with `layout`.

@@ -26,6 +26,7 @@ pub enum Builtin {
     SecondaryColor,
     FogCoord,
     MultiTexCoord(u8),
+    VertexId,
     InstanceId,
 
     // Outputs of the vertex stage.

@@ -3,7 +3,7 @@
 //! Expressions are trees, evaluated left to right, each operand's value being taken before the next is evaluated.
 //! A *place* is a `Global` or `Local`, or an `Index`, `Member` or `Swizzle` of a place.
 
-use super::{Constant, Function, Global, Handle, List, Local, Type};
+use super::{Constant, Function, Global, Handle, List, Local, Scalar, Type};
 
 /// Statements in order. Scopes are gone: every variable belongs to its function.
 pub type Block = List<Statement>;
@@ -25,6 +25,8 @@ pub enum Statement {
         step: Option<Handle<Expr>>,
         repeat_if: Option<Handle<Expr>>,
     },
+    /// Runs once, and `Break` leaves it. Its cases have become `If`s.
+    Switch(Block),
     Break,
     Continue,
     /// Has a value exactly if the function has a result.
@@ -132,6 +134,8 @@ pub enum UnaryOp {
     Negate,
     /// Of a `bool`, or by component of a vector of them (`not`).
     Not,
+    /// `~`, of an integer scalar or vector.
+    Complement,
 }
 
 /// An operator of two operands with the same scalar type.
@@ -143,6 +147,14 @@ pub enum BinaryOp {
     /// The linear-algebra product if one operand is a matrix and neither is a scalar.
     Multiply,
     Divide,
+    /// This and the five that follow are for integers.
+    Remainder,
+    And,
+    Or,
+    Xor,
+    /// The amount of a shift is always signed.
+    ShiftLeft,
+    ShiftRight,
     /// Orderings are by component, of equal shapes: `<` and `lessThan` alike.
     Less,
     LessEqual,
@@ -152,6 +164,14 @@ pub enum BinaryOp {
     Equal,
     /// Also stands for `^^`.
     NotEqual,
+}
+
+/// How each float of a vector is kept in its share of a `uint`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Packing {
+    Unorm,
+    Snorm,
+    Half,
 }
 
 /// A built-in function other than a texture lookup, as GLSL defines it.
@@ -170,6 +190,12 @@ pub enum Math {
     Atan,
     /// `atan(y, x)`.
     Atan2,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
     Pow,
     Exp,
     Log,
@@ -177,10 +203,14 @@ pub enum Math {
     Log2,
     Sqrt,
     InverseSqrt,
+    /// This, `Sign`, `Min`, `Max` and `Clamp` take integers too.
     Abs,
     Sign,
     Floor,
     Ceil,
+    Trunc,
+    /// `round` and `roundEven`.
+    Round,
     Fract,
     Mod,
     Min,
@@ -189,6 +219,14 @@ pub enum Math {
     Mix,
     Step,
     SmoothStep,
+    IsNan,
+    IsInf,
+    /// The same bits as another type: `floatBitsToInt` and its like.
+    Reinterpret(Scalar),
+    /// A vector of two or four floats in one `uint`.
+    Pack(Packing),
+    /// That many floats from one `uint`.
+    Unpack(Packing, u8),
     /// This and the other geometric functions take scalars as well as vectors.
     Length,
     Distance,
@@ -201,13 +239,15 @@ pub enum Math {
     MatrixCompMult,
     OuterProduct,
     Transpose,
+    Determinant,
+    Inverse,
     /// `equal`: by component.
     Equal,
     /// `notEqual`: by component.
     NotEqual,
     Any,
     All,
-    /// `Select(reject, accept, condition)` by component, with a `bool` condition of the same size. Assembly needs it.
+    /// `Select(reject, accept, condition)` by component, with a `bool` condition of the same size.
     Select,
     DerivativeX,
     DerivativeY,

@@ -6,7 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::scalar::{Alu, Op};
-use super::{BinaryOp, Math, Scalar, Shape, UnaryOp};
+use super::{BinaryOp, Math, Scalar, Shape, UnaryOp, integers};
 
 /// The scalars of a value, matrices by column.
 pub type Components<T> = SmallVec<[T; 4]>;
@@ -29,33 +29,38 @@ type Terms<A> = Components<<A as Alu>::Term>;
 type Input<'a, A> = Operand<'a, <A as Alu>::Term>;
 
 pub fn unary<A: Alu>(alu: &mut A, op: UnaryOp, value: Input<A>) -> Terms<A> {
-    let zero = alu.constant(Scalar::Int, 0);
+    let [zero, ones] = [0, u32::MAX].map(|word| alu.constant(value.shape.scalar, word));
     let apply = |&term| match (op, value.shape.scalar) {
         (UnaryOp::Not, _) => alu.apply(Op::BoolNot, &[term]),
         (UnaryOp::Negate, Scalar::Float) => alu.apply(Op::Negate, &[term]),
-        (UnaryOp::Negate, _) => alu.apply(Op::IntSubtract, &[zero, term]),
+        (UnaryOp::Negate, scalar) => integers::binary(alu, BinaryOp::Subtract, scalar, zero, term),
+        (UnaryOp::Complement, scalar) => integers::binary(alu, BinaryOp::Xor, scalar, term, ones),
     };
     value.terms.iter().map(apply).collect()
 }
 
 /// For arrays and structures, see [`equality`].
 pub fn binary<A: Alu>(alu: &mut A, op: BinaryOp, a: Input<A>, b: Input<A>) -> Terms<A> {
-    let (float, int, a, b) = match op {
+    let components = 0..a.terms.len().max(b.terms.len());
+    let (op, a, b) = match op {
         BinaryOp::Multiply if is_linear_product(a.shape, b.shape) => return product(alu, a, b),
         BinaryOp::Equal | BinaryOp::NotEqual => {
             return equality(alu, op, std::iter::repeat(a.shape.scalar), a.terms, b.terms);
         }
-        BinaryOp::Add => (Op::Add, Op::IntAdd, a, b),
-        BinaryOp::Subtract => (Op::Subtract, Op::IntSubtract, a, b),
-        BinaryOp::Multiply => (Op::Multiply, Op::IntMultiply, a, b),
-        BinaryOp::Divide => (Op::Divide, Op::IntDivide, a, b),
-        BinaryOp::Less => (Op::Less, Op::IntLess, a, b),
-        BinaryOp::LessEqual => (Op::LessEqual, Op::IntLessEqual, a, b),
-        BinaryOp::Greater => (Op::Less, Op::IntLess, b, a),
-        BinaryOp::GreaterEqual => (Op::LessEqual, Op::IntLessEqual, b, a),
+        _ if a.shape.scalar != Scalar::Float => {
+            return components.map(|i| integers::binary(alu, op, a.shape.scalar, a.at(i), b.at(i))).collect();
+        }
+        BinaryOp::Add => (Op::Add, a, b),
+        BinaryOp::Subtract => (Op::Subtract, a, b),
+        BinaryOp::Multiply => (Op::Multiply, a, b),
+        BinaryOp::Divide => (Op::Divide, a, b),
+        BinaryOp::Less => (Op::Less, a, b),
+        BinaryOp::LessEqual => (Op::LessEqual, a, b),
+        BinaryOp::Greater => (Op::Less, b, a),
+        BinaryOp::GreaterEqual => (Op::LessEqual, b, a),
+        _ => unreachable!("{op:?} is for integers"),
     };
-    let op = if a.shape.scalar == Scalar::Float { float } else { int };
-    (0..a.terms.len().max(b.terms.len())).map(|i| alu.apply(op, &[a.at(i), b.at(i)])).collect()
+    components.map(|i| alu.apply(op, &[a.at(i), b.at(i)])).collect()
 }
 
 /// Whether `*` on these shapes is the linear-algebra product.
@@ -176,6 +181,10 @@ pub fn math<A: Alu>(alu: &mut A, function: Math, arguments: &[Input<A>]) -> Term
             let rows = usize::from(shape.rows);
             (0..rows).flat_map(|row| a[row..].iter().step_by(rows)).copied().collect()
         }
+        Math::Determinant => smallvec![determinant(alu, a)],
+        Math::Inverse => inverse(alu, a),
+        Math::Pack(packing) => smallvec![integers::pack(alu, packing, a)],
+        Math::Unpack(packing, count) => integers::unpack(alu, packing, count, a[0]),
         Math::Any | Math::All => {
             let op = if function == Math::Any { Op::BoolOr } else { Op::BoolAnd };
             smallvec![a[1..].iter().fold(a[0], |so_far, &next| alu.apply(op, &[so_far, next]))]
@@ -194,6 +203,11 @@ pub fn math<A: Alu>(alu: &mut A, function: Math, arguments: &[Input<A>]) -> Term
 fn scalar_math<A: Alu>(alu: &mut A, function: Math, scalar: Scalar, operands: &[A::Term]) -> A::Term {
     let x = operands[0];
     match function {
+        Math::Abs | Math::Sign | Math::Min | Math::Max | Math::Clamp if scalar != Scalar::Float => {
+            integers::math(alu, function, scalar, operands)
+        }
+        Math::IsNan | Math::IsInf => integers::classify(alu, function, x),
+        Math::Reinterpret(to) => integers::reinterpret(alu, scalar, to, x),
         Math::Radians | Math::Degrees => {
             let factor = alu.float(if function == Math::Radians { 1f32.to_radians() } else { 1f32.to_degrees() });
             alu.apply(Op::Multiply, &[x, factor])
@@ -235,6 +249,14 @@ fn primitive(function: Math) -> Op {
         Math::Acos => Op::Acos,
         Math::Atan => Op::Atan,
         Math::Atan2 => Op::Atan2,
+        Math::Sinh => Op::Sinh,
+        Math::Cosh => Op::Cosh,
+        Math::Tanh => Op::Tanh,
+        Math::Asinh => Op::Asinh,
+        Math::Acosh => Op::Acosh,
+        Math::Atanh => Op::Atanh,
+        Math::Trunc => Op::Trunc,
+        Math::Round => Op::Round,
         Math::Pow => Op::Pow,
         Math::Exp => Op::Exp,
         Math::Log => Op::Log,
@@ -256,6 +278,30 @@ fn primitive(function: Math) -> Op {
         Math::DerivativeY => Op::DerivativeY,
         _ => unreachable!("{function:?} is made of several operations"),
     }
+}
+
+/// Of a square matrix, by the cofactors of its first column. Shared minors become shared nodes.
+fn determinant<A: Alu>(alu: &mut A, matrix: &[A::Term]) -> A::Term {
+    if let &[only] = matrix {
+        return only;
+    }
+    let cofactors: Terms<A> = (0..matrix.len().isqrt()).map(|row| cofactor(alu, matrix, 0, row)).collect();
+    dot(alu, &cofactors, matrix)
+}
+
+fn cofactor<A: Alu>(alu: &mut A, matrix: &[A::Term], column: usize, row: usize) -> A::Term {
+    let side = matrix.len().isqrt();
+    let rest: Terms<A> =
+        (0..matrix.len()).filter(|i| i / side != column && i % side != row).map(|i| matrix[i]).collect();
+    let minor = determinant(alu, &rest);
+    if (column + row).is_multiple_of(2) { minor } else { alu.apply(Op::Negate, &[minor]) }
+}
+
+fn inverse<A: Alu>(alu: &mut A, matrix: &[A::Term]) -> Terms<A> {
+    let (side, operands) = (matrix.len().isqrt(), [alu.float(1.0), determinant(alu, matrix)]);
+    let adjugate: Terms<A> = (0..matrix.len()).map(|i| cofactor(alu, matrix, i % side, i / side)).collect();
+    let factor = alu.apply(Op::Divide, &operands);
+    scale(alu, &adjugate, factor)
 }
 
 fn smooth_step<A: Alu>(alu: &mut A, low: A::Term, high: A::Term, x: A::Term) -> A::Term {

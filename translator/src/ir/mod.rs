@@ -11,13 +11,14 @@ mod arena;
 mod builtin;
 mod code;
 pub mod expand;
+mod integers;
 pub mod scalar;
 mod types;
 mod version;
 
 pub use arena::{Arena, Handle, List, Pool};
 pub use builtin::{Builtin, MatrixSource};
-pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Sample, Statement, Swizzle, UnaryOp};
+pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Packing, Sample, Statement, Swizzle, UnaryOp};
 pub use shaders::Stage;
 pub use types::{Sampler, Shape, Type, Types};
 pub use version::{Extensions, Version};
@@ -47,7 +48,7 @@ pub struct FragCoordLayout {
     pub pixel_center_integer: bool,
 }
 
-/// One scalar: the bits of an `f32`, an `i32`, or 0 or 1 for a `bool`.
+/// One scalar: the bits of an `f32`, an `i32` or a `u32`, or 0 or 1 for a `bool`.
 pub type Word = u32;
 
 /// A constant of any type, flattened: members and elements in order, matrices by column, no padding.
@@ -117,10 +118,18 @@ pub enum Storage {
     Varying,
     /// A built-in that the rasterizer supplies: `gl_FragCoord`, `gl_FrontFacing`, `gl_PointCoord`.
     Input,
-    /// A built-in that fixed hardware consumes: `gl_Position`, `gl_FragColor` and their like.
+    /// What fixed hardware consumes: `gl_Position` and its like, and the fragment stage's colours, built in or not.
     Output,
     /// An ordinary global, which starts as zero unless it has an initialiser.
     Private,
+}
+
+/// The numbers that a `layout(...)` gives a variable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Explicit {
+    pub location: Option<u32>,
+    pub index: Option<u32>,
+    pub binding: Option<u32>,
 }
 
 /// A variable at file scope. Units of one program share globals by name.
@@ -142,6 +151,7 @@ pub struct Global {
     pub written: bool,
     /// The attribute index or texture unit, where the language fixes it, as assembly does.
     pub slot: Option<u8>,
+    pub explicit: Explicit,
     pub location: Location,
 }
 
@@ -160,6 +170,7 @@ impl Global {
             used: false,
             written: false,
             slot: None,
+            explicit: Explicit::default(),
             location,
         }
     }

@@ -1,5 +1,7 @@
 //! The scalar operations that all arithmetic comes down to, and their values.
 
+use half::f16;
+
 use super::{Scalar, Word};
 
 /// An operation on one to three scalars, which are floats unless its name says otherwise.
@@ -14,6 +16,9 @@ pub enum Op {
     Sign,
     Floor,
     Ceil,
+    Trunc,
+    /// To the nearest, and to the even one of two.
+    Round,
     Fract,
     Min,
     Max,
@@ -33,6 +38,12 @@ pub enum Op {
     Acos,
     Atan,
     Atan2,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
     DerivativeX,
     DerivativeY,
     Less,
@@ -44,10 +55,19 @@ pub enum Op {
     IntDivide,
     IntClamp,
     IntAnd,
+    IntOr,
+    IntXor,
+    IntShiftLeft,
     IntShiftRight,
     IntLess,
     IntLessEqual,
+    /// Of two signed or two unsigned integers.
     IntEqual,
+    UintDivide,
+    /// By a signed amount.
+    UintShiftRight,
+    UintLess,
+    UintLessEqual,
     BoolNot,
     BoolAnd,
     BoolOr,
@@ -59,6 +79,13 @@ pub enum Op {
     /// This and its inverse keep the bits.
     IntToUint,
     UintToInt,
+    /// This and its inverse keep the bits of a float in an unsigned integer.
+    FloatToBits,
+    BitsToFloat,
+    /// Two floats as halves, the first in the low bits of an unsigned integer.
+    PackHalves,
+    /// The half in the low bits of an unsigned integer.
+    UnpackHalf,
     /// `condition ? accept : reject` for values of this type, with the operands in that order.
     Select(Scalar),
 }
@@ -69,11 +96,11 @@ impl Op {
         use Op::*;
         match self {
             Select(scalar) => scalar,
-            Less | LessEqual | Equal | IntLess | IntLessEqual | IntEqual => Scalar::Bool,
+            Less | LessEqual | Equal | IntLess | IntLessEqual | IntEqual | UintLess | UintLessEqual => Scalar::Bool,
             BoolNot | BoolAnd | BoolOr | BoolEqual => Scalar::Bool,
             IntAdd | IntSubtract | IntMultiply | IntDivide | IntClamp | IntAnd | IntShiftRight => Scalar::Int,
-            FloatToInt | UintToInt => Scalar::Int,
-            FloatToUint | IntToUint => Scalar::Uint,
+            IntOr | IntXor | IntShiftLeft | FloatToInt | UintToInt => Scalar::Int,
+            UintDivide | UintShiftRight | FloatToUint | IntToUint | FloatToBits | PackHalves => Scalar::Uint,
             _ => Scalar::Float,
         }
     }
@@ -98,12 +125,20 @@ impl Op {
             Self::IntLessEqual => (i <= j).into(),
             Self::IntEqual | Self::BoolEqual => (i == j).into(),
             Self::BoolNot => (i == 0).into(),
-            Self::BoolOr => i | j,
+            Self::IntOr | Self::BoolOr => i | j,
+            Self::IntXor => i ^ j,
+            Self::IntShiftLeft => i.wrapping_shl(operands[1]),
+            Self::UintDivide => return operands[0].checked_div(operands[1]).unwrap_or(0),
+            Self::UintShiftRight => return operands[0].wrapping_shr(operands[1]),
+            Self::UintLess => (operands[0] < operands[1]).into(),
+            Self::UintLessEqual => (operands[0] <= operands[1]).into(),
+            Self::PackHalves => i32::from(f16::from_f32(x).to_bits()) | i32::from(f16::from_f32(y).to_bits()) << 16,
+            Self::UnpackHalf => return f16::from_bits(i as u16).to_f32().to_bits(),
             Self::FloatToInt => x as i32,
             Self::IntToFloat => return (i as f32).to_bits(),
             Self::FloatToUint => return x as u32,
             Self::UintToFloat => return (operands[0] as f32).to_bits(),
-            Self::IntToUint | Self::UintToInt => i,
+            Self::IntToUint | Self::UintToInt | Self::FloatToBits | Self::BitsToFloat => i,
             Self::Select(_) => return operands[if i != 0 { 1 } else { 2 }],
             _ => return self.fold_floats(operands.map(f32::from_bits)).to_bits(),
         };
@@ -122,6 +157,8 @@ impl Op {
             Self::Sign => f32::from(i8::from(x > 0.0) - i8::from(x < 0.0)),
             Self::Floor => x.floor(),
             Self::Ceil => x.ceil(),
+            Self::Trunc => x.trunc(),
+            Self::Round => x.round_ties_even(),
             Self::Fract => x - x.floor(),
             Self::Min => x.min(y),
             Self::Max => x.max(y),
@@ -141,6 +178,12 @@ impl Op {
             Self::Acos => x.acos(),
             Self::Atan => x.atan(),
             Self::Atan2 => x.atan2(y),
+            Self::Sinh => x.sinh(),
+            Self::Cosh => x.cosh(),
+            Self::Tanh => x.tanh(),
+            Self::Asinh => x.asinh(),
+            Self::Acosh => x.acosh(),
+            Self::Atanh => x.atanh(),
             // What is known has no slope.
             Self::DerivativeX | Self::DerivativeY => 0.0,
             _ => unreachable!("{self:?} does not map floats to a float"),

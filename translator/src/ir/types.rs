@@ -25,6 +25,7 @@ impl From<Shape> for ElementType {
 impl Shape {
     pub const BOOL: Self = Self::vector(Scalar::Bool, 1);
     pub const INT: Self = Self::vector(Scalar::Int, 1);
+    pub const UINT: Self = Self::vector(Scalar::Uint, 1);
     pub const FLOAT: Self = Self::vec(1);
 
     /// A vector, or a scalar if `rows` is 1.
@@ -130,6 +131,7 @@ pub enum Type {
 impl Type {
     pub const BOOL: Self = Self::Basic(Shape::BOOL);
     pub const INT: Self = Self::Basic(Shape::INT);
+    pub const UINT: Self = Self::Basic(Shape::UINT);
     pub const FLOAT: Self = Self::Basic(Shape::FLOAT);
 
     /// A vector of floats, or a float if `rows` is 1.

@@ -7,25 +7,26 @@ use crate::diagnostics::Diagnostics;
 use crate::flat::{Code, Pin, Port};
 use crate::front::glsl::Options;
 use crate::interface::limits::VERTEX_ATTRIBUTES;
-use crate::interface::{Attribute, Slot};
-use crate::ir::Shape;
+use crate::interface::{Attribute, Bindings, Slot};
+use crate::ir::{Shape, Version};
 use crate::symbols::Symbols;
 
 /// Lists the attributes that `code` reads, and makes it read them from slots.
 pub fn assign(
     symbols: &Symbols,
     code: &mut Code,
-    bindings: &[(&str, u32)],
+    bindings: &Bindings,
     options: &Options,
     log: &mut Diagnostics,
 ) -> Vec<Attribute> {
     let conventional = code.slots();
     let named = |port| if let Port::Named(symbol, _) = port { Some(symbol) } else { None };
     let describe = |symbol: u32| {
-        let global = symbols.globals[symbol as usize].global;
-        let ty = global.ty.shape().expect("attributes are scalars, vectors or matrices").into();
-        let location = bindings.iter().find(|&&(name, _)| name == &*global.name).map(|&(_, index)| index);
-        (symbol, Attribute { name: global.name.to_string(), ty, location })
+        let declared = &symbols.globals[symbol as usize];
+        let (global, (element, array_len)) = (declared.global, declared.elements());
+        let ty = element.shape().expect("attributes are scalars, vectors or matrices").into();
+        let location = declared.explicit.location.or(bindings.attributes.get(&*global.name).copied());
+        (symbol, Attribute { name: global.name.to_string(), ty, array_len, location })
     };
     let active: BTreeSet<u32> = code.inputs().filter_map(|pin| named(pin.port)).collect();
     let mut generic: BTreeMap<u32, Attribute> = active.into_iter().map(describe).collect();
@@ -47,7 +48,16 @@ pub fn assign(
     if count as usize > VERTEX_ATTRIBUTES {
         log.error(None, format!("the vertex shader reads {count} attributes, and the limit is {VERTEX_ATTRIBUTES}"));
     }
-    generic.into_values().chain(Slot::each(conventional).filter_map(built_in)).collect()
+    let numbers = [(Port::VertexId, "gl_VertexID"), (Port::InstanceId, "gl_InstanceID")].into_iter();
+    let numbers = numbers
+        .filter(|&(port, _)| symbols.units[0].version >= Version::V130 && code.inputs().any(|pin| pin.port == port));
+    let numbers = numbers.map(|(_, name)| Attribute {
+        name: name.into(),
+        ty: Shape::INT.into(),
+        array_len: None,
+        location: None,
+    });
+    generic.into_values().chain(Slot::each(conventional).filter_map(built_in)).chain(numbers).collect()
 }
 
 /// Makes `code` read generic attributes from the slots that they overlap, if the options ask for that.
@@ -63,12 +73,14 @@ pub fn alias(code: &mut Code, options: &Options) {
 /// Finds indices outside the set `taken` for the attributes that are not bound, or returns the name of one that has no room.
 fn place(mut attributes: Vec<&mut Attribute>, mut taken: u32) -> Result<(), String> {
     // Matrices go before vectors, which can fill any gap.
-    attributes.sort_by_key(|attribute| (attribute.location.is_none(), Reverse(attribute.ty.columns())));
+    attributes.sort_by_key(|attribute| (attribute.location.is_none(), Reverse(attribute.indices())));
     for attribute in attributes {
-        let columns = attribute.ty.columns();
+        let columns = attribute.indices();
         let run = |first: u32| ((1 << columns) - 1) << first;
         let is_suitable = |&first: &u32| attribute.location.map_or(taken & run(first) == 0, |bound| bound == first);
-        let first = (0..=VERTEX_ATTRIBUTES as u32 - columns).find(is_suitable).ok_or_else(|| attribute.name.clone())?;
+        let first = (0..(VERTEX_ATTRIBUTES as u32 + 1).saturating_sub(columns))
+            .find(is_suitable)
+            .ok_or_else(|| attribute.name.clone())?;
         attribute.location = Some(first);
         taken |= run(first);
     }
@@ -81,5 +93,5 @@ fn built_in(slot: Slot) -> Option<Attribute> {
         Slot::FOG_COORD => 1,
         _ => 4,
     };
-    Some(Attribute { name: slot.glsl_name()?, ty: Shape::vec(rows).into(), location: None })
+    Some(Attribute { name: slot.glsl_name()?, ty: Shape::vec(rows).into(), array_len: None, location: None })
 }

@@ -3,6 +3,7 @@
 //! This folder calls `symbols`, `lower`, `flat` and `stage`, and takes its `Options` from `front`.
 
 mod attributes;
+mod colors;
 mod rules;
 mod uniforms;
 mod varyings;
@@ -13,7 +14,9 @@ use uniforms::Uniforms;
 
 use crate::diagnostics::Diagnostics;
 use crate::front::glsl::Options;
-use crate::interface::{Attribute, PerStage, Uniform, UniformLocation, Vec4Bits, limits};
+use crate::interface::{
+    Attribute, Bindings, ColorOutput, ColorPlace, PerStage, Uniform, UniformLocation, Vec4Bits, limits,
+};
 use crate::ir::{Shader, Stage};
 use crate::lower::{Lowering, lower_stage};
 use crate::stage::StageCode;
@@ -26,6 +29,8 @@ pub struct Program {
     pub stages: PerStage<Option<Arc<StageCode>>>,
     /// The active attributes.
     pub attributes: Vec<Attribute>,
+    /// The outputs that the fragment stage declares.
+    pub colors: Vec<ColorOutput>,
     /// The active uniforms.
     pub uniforms: Vec<Uniform>,
     /// What each uniform location refers to.
@@ -39,22 +44,43 @@ pub struct Program {
 impl Program {
     /// The location of an active uniform, or of one element of it such as `weights[2]`.
     pub fn uniform_location(&self, name: &str) -> Option<u32> {
-        let find = |name| {
-            let place = self.by_name.binary_search_by_key(&name, |&i| self.uniforms[i as usize].name.as_str());
-            Some(&self.uniforms[self.by_name[place.ok()?] as usize])
-        };
-        let Some((array, digits)) = name.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) else {
-            return find(name)?.location;
-        };
-        let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit()) && (digits == "0" || !digits.starts_with('0'));
-        let (uniform, element) = (find(array)?, digits.parse::<u32>().ok().filter(|_| is_plain)?);
-        uniform.array_len.filter(|&len| element < len).and(uniform.location).map(|first| first + element)
+        let (name, element) = subscripted(name)?;
+        let uniform = &self.uniforms[self.uniform_named(name)? as usize];
+        Some(uniform.location? + place_in(uniform.array_len, element)?)
     }
 
-    /// The generic index of an active attribute.
-    pub fn attribute_location(&self, name: &str) -> Option<u32> {
-        self.attributes.iter().find(|attribute| attribute.name == name)?.location
+    fn uniform_named(&self, name: &str) -> Option<u32> {
+        let place = self.by_name.binary_search_by_key(&name, |&i| self.uniforms[i as usize].name.as_str());
+        Some(self.by_name[place.ok()?])
     }
+
+    /// The generic index of an active attribute, or of one element of it.
+    pub fn attribute_location(&self, name: &str) -> Option<u32> {
+        let (name, element) = subscripted(name)?;
+        let attribute = self.attributes.iter().find(|attribute| attribute.name == name)?;
+        Some(attribute.location? + place_in(attribute.array_len, element)? * attribute.ty.columns())
+    }
+
+    /// Where an output of the fragment stage goes, or one element of it.
+    pub fn color_place(&self, name: &str) -> Option<ColorPlace> {
+        let (name, element) = subscripted(name)?;
+        let ColorOutput { array_len, place, .. } = *self.colors.iter().find(|color| color.name == name)?;
+        Some(ColorPlace { location: place.location + place_in(array_len, element)?, ..place })
+    }
+}
+
+/// Splits off a final subscript, if there is one. Fails unless that is a plain decimal number.
+fn subscripted(name: &str) -> Option<(&str, Option<u32>)> {
+    let Some((array, digits)) = name.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) else {
+        return Some((name, None));
+    };
+    let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit()) && (digits == "0" || !digits.starts_with('0'));
+    Some((array, Some(digits.parse().ok().filter(|_| is_plain)?)))
+}
+
+/// Which element a subscript, or the lack of one, names in a variable.
+fn place_in(array_len: Option<u32>, subscript: Option<u32>) -> Option<u32> {
+    subscript.map_or(Some(0), |element| (element < array_len?).then_some(element))
 }
 
 /// The outcome of [`link`].
@@ -66,10 +92,10 @@ pub struct Linked {
     pub diagnostics: Diagnostics,
 }
 
-/// Links shaders of any stages. `bindings` gives attributes their generic indices, as `glBindAttribLocation` does.
+/// Links shaders of any stages.
 ///
 /// Unless the options are strict, the mistakes that old drivers let through are warnings.
-pub fn link(shaders: &[&Shader], bindings: &[(&str, u32)], options: &Options) -> Linked {
+pub fn link(shaders: &[&Shader], bindings: &Bindings, options: &Options) -> Linked {
     let mut diagnostics = Diagnostics::default();
     let program = link_stages(shaders, bindings, options, &mut diagnostics).filter(|_| !diagnostics.has_errors());
     Linked { program, diagnostics }
@@ -85,12 +111,7 @@ pub fn link_assembly(shader: &Shader, options: &Options) -> Result<StageCode, Di
     Ok(StageCode::new(code, shader.fog, shader.follows_fixed_units))
 }
 
-fn link_stages(
-    shaders: &[&Shader],
-    bindings: &[(&str, u32)],
-    options: &Options,
-    log: &mut Diagnostics,
-) -> Option<Program> {
+fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log: &mut Diagnostics) -> Option<Program> {
     let strict = options.strict;
     rules::check_versions(shaders, strict, log);
     let units = |stage| shaders.iter().copied().filter(|shader| shader.stage == stage).collect();
@@ -100,6 +121,7 @@ fn link_stages(
         varyings::connect(producer, consumer, strict, log);
         consumer
     });
+    let colors = stages[Stage::Fragment].as_mut().map_or(Vec::new(), |it| colors::assign(it, bindings, options, log));
     let uniforms = Uniforms::lay_out(&mut stages, strict, log).filter(|_| !log.has_errors())?;
 
     let mut lowered = stages.each_ref().map(|stage| stage.as_ref()?.lower(log));
@@ -120,7 +142,7 @@ fn link_stages(
     by_name.sort_unstable_by_key(|&i| &uniforms[i as usize].name);
     let stages =
         lowered.map(|stage| stage.map(|stage| Arc::new(StageCode::new(stage.code, crate::FogMode::Off, false))));
-    Some(Program { stages, attributes, uniforms, locations, initial_storage, by_name })
+    Some(Program { stages, attributes, colors, uniforms, locations, initial_storage, by_name })
 }
 
 /// The units of one stage on their way to code.

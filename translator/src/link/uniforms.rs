@@ -3,7 +3,7 @@
 use super::StageUnits;
 use crate::diagnostics::Diagnostics;
 use crate::flat::{Code, block_kind};
-use crate::interface::limits::UNIFORM_COMPONENTS;
+use crate::interface::limits::{COMBINED_SAMPLERS, UNIFORM_COMPONENTS};
 use crate::interface::{
     BlockKind, ElementType, MatrixForm, MatrixName, PerStage, Uniform, UniformLocation, Value, Vec4Bits,
 };
@@ -134,6 +134,11 @@ fn element_type(leaf: Type) -> ElementType {
 }
 
 fn initialize(symbol: &Symbol, storage: &mut [Vec4Bits]) {
+    if let Some(first) = symbol.explicit.binding {
+        (first..first + symbol.components())
+            .zip(&mut *storage)
+            .for_each(|(unit, entry)| entry[0] = unit.min(COMBINED_SAMPLERS as u32 - 1));
+    }
     let Some(mut words) = symbol.constant else { return };
     let mut entries = storage.iter_mut();
     symbol.for_each_leaf(|leaf| {

@@ -51,6 +51,7 @@ impl Assigned {
                         exprs.extend(step.into_iter().chain(repeat_if));
                         blocks.push(body);
                     }
+                    Statement::Switch(body) => blocks.push(body),
                     Statement::Break | Statement::Continue | Statement::Return(None) | Statement::Discard => {}
                 }
             }

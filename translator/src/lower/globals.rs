@@ -9,11 +9,14 @@ use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term, 
 use crate::interface::{Face, MatrixForm, MatrixName, Slot, Value};
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
-use crate::ir::{self, BinaryOp, Builtin, Shape, Stage, Storage, Type};
+use crate::ir::{self, BinaryOp, Builtin, Scalar, Shape, Stage, Storage, Type};
 use crate::symbols::{Callee, Symbol, Symbols};
 
 /// Added to a texture unit to name the sampler of an assembly program. GLSL's are named by their uniform entry.
 pub const FIXED_UNIT: u32 = 1 << 30;
+
+/// The home of the output that is blended as the second source. The others have their draw buffers.
+pub const SECOND_SOURCE: u32 = 1 << 8;
 
 /// What became of a stage.
 pub struct Lowering {
@@ -25,7 +28,7 @@ pub struct Lowering {
 
 /// The flat code of a stage, or `None` and the reason in `diagnostics`.
 ///
-/// `homes` has a number for each symbol: a uniform's first entry in storage, or the number in the [`Port::Named`]
+/// `homes` has a number for each symbol: a uniform's first entry in storage, a colour's draw buffer, or the number in the [`Port::Named`]
 /// of an attribute or varying.
 pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: &mut Diagnostics) -> Option<Lowering> {
     let mut builder = Builder::default();
@@ -168,11 +171,26 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn add_outputs(&mut self, symbol: &Symbol, home: u32, cells: Range<u32>, outputs: &mut Outputs) {
+        if let (None, Storage::Output, Some(shape)) =
+            (symbol.global.builtin, symbol.global.storage, symbol.elements().0.shape())
+        {
+            return self.add_colors(shape, home, cells, outputs);
+        }
         for (i, cell) in cells.clone().enumerate() {
             let Some(Pin { port, .. }) = pin(symbol, home, i) else { return };
             if !matches!(port, Port::FragData(_)) || self.is_vector_stored(&cells, i as u32 / 4) {
                 outputs.entry(port).or_default().push(self.builder.load(cell));
             }
+        }
+    }
+
+    /// A fragment shader's own output, with each element filled up to four components.
+    fn add_colors(&mut self, shape: Shape, home: u32, cells: Range<u32>, outputs: &mut Outputs) {
+        let one = if shape.scalar == Scalar::Float { 1f32.to_bits() } else { 1 };
+        for (buffer, given) in (home..).zip(self.builder.load_all(cells).chunks(shape.rows.into())) {
+            let rest = [0, 0, 0, one].into_iter().skip(given.len()).map(|word| Term::Constant(shape.scalar, word));
+            let port = if buffer == SECOND_SOURCE { Port::SecondSource } else { Port::FragData(buffer as u8) };
+            outputs.insert(port, given.iter().copied().chain(rest).collect());
         }
     }
 
@@ -203,7 +221,7 @@ fn pin(symbol: &Symbol, home: u32, component: usize) -> Option<Pin> {
         (Some(builtin), ..) => port(builtin)?.pin(component),
         (None, Storage::Attribute, Some(index)) => Port::Attribute(Slot::generic(index.into())).pin(component),
         (None, Storage::Attribute, None) => {
-            let rows = usize::from(global.ty.shape()?.rows);
+            let rows = usize::from(symbol.elements().0.shape()?.rows);
             Port::Named(home, interpolation).pin(component / rows * 4 + component % rows)
         }
         (None, Storage::Varying, _) => Port::Named(home, interpolation).pin(component),
@@ -219,6 +237,7 @@ fn port(builtin: Builtin) -> Option<Port> {
         Builtin::SecondaryColor => Port::Attribute(Slot::SECONDARY_COLOR),
         Builtin::FogCoord => Port::Attribute(Slot::FOG_COORD),
         Builtin::MultiTexCoord(unit) => Port::Attribute(Slot::tex_coord(unit.into())),
+        Builtin::VertexId => Port::VertexId,
         Builtin::InstanceId => Port::InstanceId,
         Builtin::Position => Port::Position,
         Builtin::PointSize => Port::PointSize,

@@ -11,7 +11,7 @@ mod statement;
 
 use std::ops::Range;
 
-pub use globals::{Lowering, lower_stage, transform_position};
+pub use globals::{Lowering, SECOND_SOURCE, lower_stage, transform_position};
 use place::Root;
 use rustc_hash::{FxHashMap, FxHashSet};
 use statement::Construct;

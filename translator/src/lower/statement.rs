@@ -16,15 +16,23 @@ const MAX_UNROLLED_WORK: usize = 24_000;
 /// faster than the code does.
 const UNROLLING_BUDGET: usize = 48_000;
 
-/// A function body or one iteration of a loop.
+/// A function body, a `switch` or one iteration of a loop.
 #[derive(Clone, Copy, Debug)]
 pub struct Construct {
     /// The flag that skips the rest of it.
     skip: u32,
     /// The flag that ends the loop after it.
     stop: u32,
-    /// Whether it is the body of a loop in the flat code.
-    can_break: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    /// A function body, or an iteration of an unrolled loop.
+    Straight,
+    /// The body of a loop in the flat code.
+    Looping,
+    Switch,
 }
 
 #[derive(Clone, Copy)]
@@ -36,13 +44,13 @@ struct Loop {
 
 impl Lowerer<'_, '_> {
     pub(super) fn function_body(&mut self, body: Block) -> Lowered<()> {
-        self.construct(body, false).map(drop)
+        self.construct(body, Kind::Straight).map(drop)
     }
 
     /// Returns whether a loop around it must stop.
-    fn construct(&mut self, body: Block, can_break: bool) -> Lowered<Term> {
+    fn construct(&mut self, body: Block, kind: Kind) -> Lowered<Term> {
         let flags = self.builder.local([Scalar::Bool; 2]).start;
-        self.frame.constructs.push(Construct { skip: flags, stop: flags + 1, can_break });
+        self.frame.constructs.push(Construct { skip: flags, stop: flags + 1, kind });
         self.block(body)?;
         self.frame.constructs.pop();
         Ok(self.builder.load(flags + 1))
@@ -85,7 +93,13 @@ impl Lowerer<'_, '_> {
             }
             Statement::Loop { body, step, repeat_if } => self.repeat(Loop { body, step, repeat_if })?,
             Statement::Break => self.leave(innermost),
-            Statement::Continue => self.builder.store(self.frame.constructs[innermost].skip, Term::TRUE),
+            Statement::Switch(body) => drop(self.construct(body, Kind::Switch)?),
+            Statement::Continue => {
+                let iteration = self.frame.constructs.iter().rposition(|construct| construct.kind != Kind::Switch);
+                for construct in &self.frame.constructs[iteration.unwrap_or(0)..] {
+                    self.builder.store(construct.skip, Term::TRUE);
+                }
+            }
             Statement::Return(result) => {
                 if let Some(result) = result {
                     let terms = self.value(result)?;
@@ -118,7 +132,7 @@ impl Lowerer<'_, '_> {
     /// Leaves the construct at `outermost` and all those inside it.
     fn leave(&mut self, outermost: usize) {
         let left = &self.frame.constructs[outermost..];
-        let jumps = left.last().is_some_and(|innermost| innermost.can_break);
+        let jumps = left.last().is_some_and(|innermost| innermost.kind == Kind::Looping);
         for construct in &left[..left.len() - usize::from(jumps)] {
             self.builder.store_all(construct.skip..construct.stop + 1, &[Term::TRUE; 2]);
         }
@@ -141,7 +155,7 @@ impl Lowerer<'_, '_> {
         self.forget_assigned(source.body, source.step.into_iter().chain(source.repeat_if));
         self.kept_loops += 1;
         self.builder.begin_loop();
-        let stop = self.construct(source.body, true)?;
+        let stop = self.construct(source.body, Kind::Looping)?;
         self.builder.break_if(stop);
         let finished = self.step(source)?;
         self.builder.break_if(finished);
@@ -154,7 +168,7 @@ impl Lowerer<'_, '_> {
         let limit = self.builder.work() + MAX_UNROLLED_WORK.min(UNROLLING_BUDGET.saturating_sub(self.unrolled_work));
         let kept_before = self.kept_loops;
         for _ in 0..=MAX_UNROLLED_ITERATIONS {
-            let mut stop = self.construct(source.body, false)?;
+            let mut stop = self.construct(source.body, Kind::Straight)?;
             if stop == Term::FALSE {
                 stop = self.step(source)?;
             }

@@ -1,9 +1,6 @@
 //! One naga expression or statement for each node.
 
-use naga::{
-    BinaryOperator, Block, DerivativeAxis, DerivativeControl, EntryPoint, Expression, ImageQuery, MathFunction, Module,
-    SampleLevel, ShaderStage, Statement, UnaryOperator,
-};
+use naga::{Block, EntryPoint, Expression, ImageQuery, MathFunction, Module, SampleLevel, ShaderStage, Statement};
 
 use super::blocks::BlockReader;
 use super::finish::Variable;
@@ -115,7 +112,7 @@ impl Body<'_> {
             }
             Node::Op(op, operands) => {
                 let operands = operands.map(|term| self.term(term));
-                self.operation(op, operands)
+                self.writer.operation(op, operands)
             }
             Node::Vector(len, terms) => {
                 let components = self.terms(&terms[..len.into()]);
@@ -251,73 +248,5 @@ impl Body<'_> {
             let condition = self.writer.load(flag);
             self.writer.guard(condition, statement);
         }
-    }
-
-    fn operation(&mut self, op: Op, [a, b, c]: [Expr; 3]) -> Expr {
-        let derivative = |axis| Expression::Derivative { axis, ctrl: DerivativeControl::None, expr: a };
-        let expression = match op {
-            Op::Negate => Expression::Unary { op: UnaryOperator::Negate, expr: a },
-            Op::BoolNot => Expression::Unary { op: UnaryOperator::LogicalNot, expr: a },
-            Op::DerivativeX => derivative(DerivativeAxis::X),
-            Op::DerivativeY => derivative(DerivativeAxis::Y),
-            Op::FloatToInt | Op::IntToFloat | Op::FloatToUint | Op::UintToFloat => {
-                return self.writer.convert(a, op.result());
-            }
-            Op::IntToUint | Op::UintToInt => return self.writer.bitcast(a, op.result()),
-            Op::Select(_) => Expression::Select { condition: a, accept: b, reject: c },
-            _ if let Some(op) = operator(op) => Expression::Binary { op, left: a, right: b },
-            _ => {
-                let fun = function(op);
-                let (arg1, arg2) = ((fun.argument_count() > 1).then_some(b), (fun.argument_count() > 2).then_some(c));
-                Expression::Math { fun, arg: a, arg1, arg2, arg3: None }
-            }
-        };
-        self.writer.expr(expression)
-    }
-}
-
-fn operator(op: Op) -> Option<BinaryOperator> {
-    Some(match op {
-        Op::Add | Op::IntAdd => BinaryOperator::Add,
-        Op::Subtract | Op::IntSubtract => BinaryOperator::Subtract,
-        Op::Multiply | Op::IntMultiply => BinaryOperator::Multiply,
-        Op::Divide | Op::IntDivide => BinaryOperator::Divide,
-        Op::Less | Op::IntLess => BinaryOperator::Less,
-        Op::LessEqual | Op::IntLessEqual => BinaryOperator::LessEqual,
-        Op::Equal | Op::IntEqual | Op::BoolEqual => BinaryOperator::Equal,
-        Op::IntAnd => BinaryOperator::And,
-        Op::IntShiftRight => BinaryOperator::ShiftRight,
-        Op::BoolAnd => BinaryOperator::LogicalAnd,
-        Op::BoolOr => BinaryOperator::LogicalOr,
-        _ => return None,
-    })
-}
-
-fn function(op: Op) -> MathFunction {
-    match op {
-        Op::Abs => MathFunction::Abs,
-        Op::Sign => MathFunction::Sign,
-        Op::Floor => MathFunction::Floor,
-        Op::Ceil => MathFunction::Ceil,
-        Op::Fract => MathFunction::Fract,
-        Op::Min => MathFunction::Min,
-        Op::Max => MathFunction::Max,
-        Op::Clamp | Op::IntClamp => MathFunction::Clamp,
-        Op::Mix => MathFunction::Mix,
-        Op::Sqrt => MathFunction::Sqrt,
-        Op::InverseSqrt => MathFunction::InverseSqrt,
-        Op::Exp => MathFunction::Exp,
-        Op::Exp2 => MathFunction::Exp2,
-        Op::Log => MathFunction::Log,
-        Op::Log2 => MathFunction::Log2,
-        Op::Pow => MathFunction::Pow,
-        Op::Sin => MathFunction::Sin,
-        Op::Cos => MathFunction::Cos,
-        Op::Tan => MathFunction::Tan,
-        Op::Asin => MathFunction::Asin,
-        Op::Acos => MathFunction::Acos,
-        Op::Atan => MathFunction::Atan,
-        Op::Atan2 => MathFunction::Atan2,
-        _ => unreachable!("{op:?} is not a library function"),
     }
 }

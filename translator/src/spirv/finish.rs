@@ -41,6 +41,8 @@ pub struct Variable {
 pub enum Place {
     /// Attributes and colours count as smooth.
     Location(u32, Interpolation),
+    /// The colour at location 0 with index 1.
+    SecondSource,
     BuiltIn(BuiltIn),
 }
 
@@ -251,6 +253,10 @@ impl Output {
         let (decoration, number, interpolation) = match variable.place {
             Place::BuiltIn(BuiltIn::PrimitiveId) if stage == Stage::Fragment => {
                 (Decoration::BuiltIn, BuiltIn::PrimitiveId as Word, Interpolation::Flat)
+            }
+            Place::SecondSource => {
+                self.write(Op::Decorate, &[id, Decoration::Index as Word, 1]);
+                (Decoration::Location, 0, Interpolation::Smooth)
             }
             Place::BuiltIn(built_in) => (Decoration::BuiltIn, built_in as Word, Interpolation::Smooth),
             Place::Location(location, interpolation) => (Decoration::Location, location, interpolation),

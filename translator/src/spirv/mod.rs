@@ -6,6 +6,7 @@ mod blocks;
 mod body;
 mod finish;
 mod function;
+mod operations;
 mod ports;
 mod resources;
 

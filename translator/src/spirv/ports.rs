@@ -96,7 +96,7 @@ impl<'a> Ports<'a> {
 
 fn input_len(port: Port) -> usize {
     match port {
-        Port::InstanceId | Port::FrontFacing | Port::StippleStart => 1,
+        Port::VertexId | Port::InstanceId | Port::FrontFacing | Port::StippleStart => 1,
         Port::PrimitiveId => 1,
         Port::PointCoord => 2,
         Port::Location(_, len, _) => len.into(),
@@ -113,6 +113,8 @@ fn place(layout: &StageLayout, port: Port) -> Place {
         Port::StippleStart => location(1),
         Port::FragData(buffer) => location(buffer.into()),
         Port::Location(location, _, interpolation) => Place::Location(location.into(), interpolation),
+        Port::SecondSource => Place::SecondSource,
+        Port::VertexId => Place::BuiltIn(BuiltIn::VertexIndex),
         Port::InstanceId => Place::BuiltIn(BuiltIn::InstanceIndex),
         Port::Position => Place::BuiltIn(BuiltIn::Position),
         Port::FragCoord => Place::BuiltIn(BuiltIn::FragCoord),

@@ -1,7 +1,7 @@
 //! Global variables that several units declare.
 
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Expr, Global, Handle, Initializer, Scalar, Shader, Storage, Type, Types, Word};
+use crate::ir::{Explicit, Expr, Global, Handle, Initializer, Scalar, Shader, Storage, Type, Types, Word};
 
 /// A global variable, with all that its declarations say about it.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Symbol<'a> {
     pub constant: Option<&'a [Word]>,
     /// An initialiser that is not constant, and its unit.
     pub computed: Option<(usize, Handle<Expr>)>,
+    pub explicit: Explicit,
     used_length: u32,
 }
 
@@ -25,8 +26,8 @@ impl<'a> Symbol<'a> {
             Some(Initializer::Runtime(expr)) => (None, Some((index, expr))),
             None => (None, None),
         };
-        let Global { used, written, used_length, .. } = *global;
-        Self { global, types: &unit.types, used, written, constant, computed, used_length }
+        let Global { used, written, explicit, used_length, .. } = *global;
+        Self { global, types: &unit.types, used, written, constant, computed, explicit, used_length }
     }
 
     /// The type of each element, and the declared length if this is an array.
@@ -78,6 +79,7 @@ impl<'a> Symbol<'a> {
         }
         self.check_qualifiers(other, strict, diagnostics);
         self.absorb_initializer(other, diagnostics);
+        self.absorb_layout(other, diagnostics);
         self.take_type_of(other);
         self.used |= other.used;
         self.written |= other.written;
@@ -123,6 +125,22 @@ impl<'a> Symbol<'a> {
                 diagnostics.tolerate(strict, b.location, message);
             }
         }
+    }
+
+    fn absorb_layout(&mut self, other: &Self, diagnostics: &mut Diagnostics) {
+        let mut merge = |word: &str, own: Option<u32>, given: Option<u32>| {
+            if own.zip(given).is_some_and(|(own, given)| own != given) {
+                let Global { name, location, .. } = other.global;
+                diagnostics.error(*location, format!("`{name}` has a different `{word}` in two shaders"));
+            }
+            own.or(given)
+        };
+        let (own, given) = (self.explicit, other.explicit);
+        self.explicit = Explicit {
+            location: merge("location", own.location, given.location),
+            index: merge("index", own.index, given.index),
+            binding: merge("binding", own.binding, given.binding),
+        };
     }
 
     fn absorb_initializer(&mut self, other: &Self, diagnostics: &mut Diagnostics) {

@@ -10,8 +10,8 @@ use crate::flat::{Builder, Node, Outputs, Pin, Port, Table, Term, Terms};
 use crate::interface::{
     AlphaTest, Face, FogMode, Key, PieceKey, PieceShape, PixelSource, SamplerUnit, Slot, Stage, Value,
 };
-use crate::ir::Scalar;
 use crate::ir::scalar::{Alu, Op};
+use crate::ir::{Scalar, expand};
 use crate::stage::StageCode;
 
 /// Writes `FragData` for each draw buffer that gets a colour, and perhaps `Depth` and `SampleMask`.
@@ -35,7 +35,7 @@ pub fn process_fragment(builder: &mut Builder, stage: Option<&StageCode>, key: &
     let is_integer = |_: &Port, terms: &mut Terms| !fragment.builder.code().are_floats(terms);
     let integers: Outputs = outputs.extract_if(.., is_integer).collect();
     let alpha = outputs.get(&Port::FragData(0)).map_or(Term::ONE, |color| color[3]);
-    if !integers.contains_key(&Port::FragData(0)) {
+    if key.raster.draw_buffer_scalar(0) == Scalar::Float {
         fragment.test_alpha(alpha);
     }
     if key.raster.alpha_to_one {
@@ -118,9 +118,16 @@ impl Fragment<'_> {
         let raster = self.key.raster;
         let depth = self.varyings.input(self.builder, Port::FogCoord.pin(0));
         let coverage = self.coverage();
+        let second = results.get(&Port::SecondSource).filter(|color| self.builder.code().are_floats(color));
         let finish = |buffer| {
             let mut color = results.get(&Port::FragData(buffer)).or(results.get(&Port::FragColor))?.clone();
-            if !self.builder.code().are_floats(&color) {
+            let (given, wanted) = (self.builder.code().scalar(color[0]), raster.draw_buffer_scalar(buffer));
+            // A colour of another type than its buffer is undefined. Integers keep their bits, and the rest is not written.
+            if given.is_integer() != wanted.is_integer() {
+                return None;
+            }
+            if given.is_integer() {
+                color.iter_mut().for_each(|term| *term = expand::convert(self.builder, given, wanted, *term));
                 return Some((Port::FragData(buffer), color));
             }
             // Otherwise writing it clamps it.
@@ -132,7 +139,10 @@ impl Fragment<'_> {
             color[3] = self.builder.apply(Op::Multiply, &[color[3], coverage]);
             Some((Port::FragData(buffer), color))
         };
-        (0..=raster.extra_draw_buffers).filter_map(finish).collect()
+        (0..=raster.extra_draw_buffers)
+            .filter_map(finish)
+            .chain(second.map(|color| (Port::SecondSource, color.clone())))
+            .collect()
     }
 
     fn clamp_depth(&mut self, depth: Term) -> Terms {

@@ -136,6 +136,7 @@ fn join(stages: PerStage<Option<&StageCode>>, key: &Key) -> Joined {
     [last, Stage::Fragment].into_iter().for_each(|stage| hoist::reserve(&mut codes[stage], &hoisted));
     let counts = codes.values().flat_map(Code::inputs).any(|pin| pin.port == Port::PrimitiveId);
     observes.set(Observed::PRIMITIVE_ID, counts);
+    observes.set(Observed::VERTEX_ID, codes[Stage::Vertex].inputs().any(|pin| pin.port == Port::VertexId));
     observes.set(Observed::INSTANCE_ID, reads_instance(&codes[Stage::Vertex], key));
     Joined { codes, unpruned_samplers, hoists_uniforms: !hoisted.is_empty(), observes }
 }

@@ -71,7 +71,10 @@ fn valid_text(key: &Key) -> (Signature, PerStage<String>) {
 }
 
 fn three_buffers() -> Key {
-    Key { raster: RasterKey { extra_draw_buffers: 2, ..RasterKey::default() }, ..Key::default() }
+    Key {
+        raster: RasterKey { extra_draw_buffers: 2, integer_draw_buffers: [0b010, 0b100], ..RasterKey::default() },
+        ..Key::default()
+    }
 }
 
 #[test]

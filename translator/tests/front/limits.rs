@@ -65,9 +65,13 @@ fn input_below_the_limits_goes_through_every_stage() {
         for (body, expected) in cases {
             let compiled = compile_as(Stage::Vertex, computing("", &body), true);
             assert_eq!(position(&compiled)[0], expected);
-            let program = link(&[&compiled.shader.unwrap()], &[], &Options { strict: true, ..Options::default() })
-                .program
-                .unwrap();
+            let program = link(
+                &[&compiled.shader.unwrap()],
+                &Default::default(),
+                &Options { strict: true, ..Options::default() },
+            )
+            .program
+            .unwrap();
             assert_eq!(specialize_and_write(&program).inputs.is_empty(), !body.contains("v."));
         }
     });

@@ -40,7 +40,7 @@ fn run(stage: &StageCode) -> VertexOutputs {
 #[track_caller]
 fn position(compiled: &Compiled) -> [f32; 4] {
     let Some(shader) = &compiled.shader else { panic!("{}", compiled.diagnostics) };
-    let Linked { program, diagnostics } = link(&[shader], &[], &Options::default());
+    let Linked { program, diagnostics } = link(&[shader], &Default::default(), &Options::default());
     let Some(program) = program else { panic!("{diagnostics}") };
     run(program.stages[Stage::Vertex].as_ref().unwrap()).position
 }

@@ -75,7 +75,7 @@ proptest! {
         let [strict, lenient] = [true, false].map(|strict| compile_as(stage, &source, strict));
         prop_assert!(lenient.shader.is_some() || strict.shader.is_none());
         prop_assert_eq!(lenient.shader.is_none(), lenient.diagnostics.has_errors());
-        if let Some(program) = lenient.shader.and_then(|shader| link(&[&shader], &[], &Options::default()).program) {
+        if let Some(program) = lenient.shader.and_then(|shader| link(&[&shader], &Default::default(), &Options::default()).program) {
             prop_assert!(!specialize(program.stages.as_deref(), &Key::default()).1.spirv()[Stage::Vertex].is_empty());
         }
     }

@@ -132,6 +132,7 @@ impl Dice {
             alpha_test: self.pick(&[Always, Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual]),
             polygon_stipple: self.flag(),
             extra_draw_buffers: self.byte() % 8,
+            integer_draw_buffers: [(); 2].map(|()| self.byte() & self.byte() & self.byte()),
             absent_draw_buffers: self.byte() & self.byte(),
             logic_op: if self.flag() { RasterKey::combining(self.byte() % 16) } else { 0 },
             alpha_to_one: self.flag(),

@@ -45,7 +45,8 @@ fn a_lenient_link_reads_zero_from_an_unwritten_varying() {
     let sources = [(Stage::Vertex, POSITION), (Stage::Fragment, "varying vec4 v; void main() { gl_FragColor = v; }")];
     let [vertex, fragment] =
         sources.map(|(stage, text)| compile(stage, &[text.as_bytes()], &Options::default()).shader);
-    let Linked { program, diagnostics } = link(&[&vertex.unwrap(), &fragment.unwrap()], &[], &Options::default());
+    let Linked { program, diagnostics } =
+        link(&[&vertex.unwrap(), &fragment.unwrap()], &Default::default(), &Options::default());
     assert!(diagnostics.to_string().contains("warning: the varying `v`"));
     assert!(valid_variant(program.as_ref(), &Key::default()).inputs == [Slot::POSITION]);
 }

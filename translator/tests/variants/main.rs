@@ -30,7 +30,10 @@ fn try_link(vertex: &[&str], fragment: &[&str], bindings: &[(&str, u32)]) -> Res
     let shaders: Vec<_> = units.map(compile).collect();
     let linked = link(
         &shaders.iter().map(|shader| &**shader).collect::<Vec<_>>(),
-        bindings,
+        &Bindings {
+            attributes: bindings.iter().map(|&(name, index)| (name.into(), index)).collect(),
+            ..Bindings::default()
+        },
         &Options { strict: true, ..Options::default() },
     );
     linked.program.ok_or_else(|| linked.diagnostics.to_string())

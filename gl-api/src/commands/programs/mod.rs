@@ -2,6 +2,7 @@
 
 mod assembly;
 mod ati;
+mod locations;
 mod objects;
 mod queries;
 mod source;

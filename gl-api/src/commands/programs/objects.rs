@@ -3,7 +3,6 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use translator::limits::VERTEX_ATTRIBUTES;
 use translator::{Linked, Stage};
 
 use super::source::{self, Language};
@@ -111,18 +110,6 @@ fn compile_shader(cx: &mut Context, name: u32) -> Result {
     Ok(())
 }
 
-#[command("glBindAttribLocation")]
-fn bind_attrib_location(cx: &mut Context, program: u32, index: u32, name: In<c_char>) -> Result {
-    let mut objects = cx.shared.glsl.lock();
-    let bindings = &mut objects.program(program)?.bindings;
-    let name = String::from_utf8_lossy(name.text(-1)?);
-    ensure!(!name.starts_with("gl_"), InvalidOperation, "names that start with gl_ are reserved");
-    ensure!((index as usize) < VERTEX_ATTRIBUTES, InvalidValue, "the index is not below GL_MAX_VERTEX_ATTRIBS");
-    bindings.retain(|(bound, _)| *bound != name);
-    bindings.push((name.into_owned(), index));
-    Ok(())
-}
-
 #[command("glLinkProgram")]
 fn link_program(cx: &mut Context, name: u32) -> Result {
     let Linked { program: linked, diagnostics } = link(cx, name)?;
@@ -163,7 +150,6 @@ fn link(cx: &Context, name: u32) -> Result<Linked> {
     }
     drop(objects);
     let shaders: Vec<_> = shaders.iter().map(|shader| &**shader).collect();
-    let bindings: Vec<_> = bindings.iter().map(|(name, index)| (name.as_str(), *index)).collect();
     Ok(translator::link(&shaders, &bindings, &source::glsl_options(cx)))
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use translator::{ElementType, Program, Stage, TextureTarget, Uniform};
+use translator::{ElementType, Program, Stage, TextureTarget};
 
 use crate::commands::prelude::*;
 use crate::objects::{GlslObject, ProgramObject, ShaderObject};
@@ -71,15 +71,19 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
         gl::INFO_LOG_LENGTH => room(program.log.len()),
         gl::ATTACHED_SHADERS => program.attached().len().into(),
         gl::ACTIVE_UNIFORMS => uniforms.len().into(),
-        gl::ACTIVE_UNIFORM_MAX_LENGTH => room(uniforms.iter().map(|it| listed_name(it).len()).max().unwrap_or(0)),
+        gl::ACTIVE_UNIFORM_MAX_LENGTH => {
+            room(uniforms.iter().map(|it| listed_name(&it.name, it.array_len).len()).max().unwrap_or(0))
+        }
         gl::ACTIVE_ATTRIBUTES => attributes.len().into(),
-        gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => room(attributes.iter().map(|it| it.name.len()).max().unwrap_or(0)),
+        gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => {
+            room(attributes.iter().map(|it| listed_name(&it.name, it.array_len).len()).max().unwrap_or(0))
+        }
         _ => return None,
     })
 }
 
-fn listed_name(uniform: &Uniform) -> String {
-    format!("{}{}", uniform.name, if uniform.array_len.is_some() { "[0]" } else { "" })
+fn listed_name(name: &str, array_len: Option<u32>) -> String {
+    format!("{name}{}", if array_len.is_some() { "[0]" } else { "" })
 }
 
 #[command("glGetHandleARB")]
@@ -121,34 +125,6 @@ fn get_attached(cx: &mut Context, name: u32, Count(capacity): Count, count: Out<
     Ok(())
 }
 
-#[command("glGetUniformLocation")]
-fn get_uniform_location(cx: &mut Context, program: u32, name: In<c_char>) -> Result<Location> {
-    locate(cx, program, name, Program::uniform_location)
-}
-
-#[command("glGetAttribLocation")]
-fn get_attrib_location(cx: &mut Context, program: u32, name: In<c_char>) -> Result<Location> {
-    locate(cx, program, name, Program::attribute_location)
-}
-
-/// A location, which is -1 to C where there is none.
-struct Location(Option<u32>);
-
-impl Returned for Location {
-    type Raw = i32;
-    const ON_ERROR: i32 = -1;
-
-    fn into_raw(self) -> i32 {
-        self.0.map_or(-1, u32::cast_signed)
-    }
-}
-
-fn locate(cx: &Context, program: u32, name: In<c_char>, find: fn(&Program, &str) -> Option<u32>) -> Result<Location> {
-    let mut objects = cx.shared.glsl.lock();
-    let program = &objects.program(program)?.linked()?.program;
-    Ok(Location(str::from_utf8(name.text(-1)?).ok().and_then(|name| find(program, name))))
-}
-
 /// A name, a number of elements and a type.
 type Description = (String, u32, ElementType);
 
@@ -176,10 +152,10 @@ macro_rules! active_variable_query {
 }
 
 active_variable_query!("glGetActiveUniform", get_active_uniform, |program, index| {
-    program.uniforms.get(index).map(|it| (listed_name(it), it.array_len.unwrap_or(1), it.ty))
+    program.uniforms.get(index).map(|it| (listed_name(&it.name, it.array_len), it.array_len.unwrap_or(1), it.ty))
 });
 active_variable_query!("glGetActiveAttrib", get_active_attrib, |program, index| {
-    program.attributes.get(index).map(|it| (it.name.clone(), 1, it.ty))
+    program.attributes.get(index).map(|it| (listed_name(&it.name, it.array_len), it.array_len.unwrap_or(1), it.ty))
 });
 
 fn describe(

@@ -6,28 +6,45 @@ use translator::{ElementType, Scalar as Component};
 use crate::commands::prelude::*;
 use crate::state::locate_uniform;
 
-#[command("glUniform1{f,i}", listed)]
-fn uniform_1<T: Scalar>(cx: &mut Context, location: i32, x: T) -> Result {
+/// A type that uniforms are set from.
+trait Given: Scalar {
+    const COMPONENT: Component;
+}
+
+impl Given for f32 {
+    const COMPONENT: Component = Component::Float;
+}
+
+impl Given for i32 {
+    const COMPONENT: Component = Component::Int;
+}
+
+impl Given for u32 {
+    const COMPONENT: Component = Component::Uint;
+}
+
+#[command("glUniform1{f,i,ui}", listed)]
+fn uniform_1<T: Given>(cx: &mut Context, location: i32, x: T) -> Result {
     set(cx, location, 1, |_| [[x]])
 }
 
-#[command("glUniform2{f,i}", listed)]
-fn uniform_2<T: Scalar>(cx: &mut Context, location: i32, x: T, y: T) -> Result {
+#[command("glUniform2{f,i,ui}", listed)]
+fn uniform_2<T: Given>(cx: &mut Context, location: i32, x: T, y: T) -> Result {
     set(cx, location, 1, |_| [[x, y]])
 }
 
-#[command("glUniform3{f,i}", listed)]
-fn uniform_3<T: Scalar>(cx: &mut Context, location: i32, x: T, y: T, z: T) -> Result {
+#[command("glUniform3{f,i,ui}", listed)]
+fn uniform_3<T: Given>(cx: &mut Context, location: i32, x: T, y: T, z: T) -> Result {
     set(cx, location, 1, |_| [[x, y, z]])
 }
 
-#[command("glUniform4{f,i}", listed)]
-fn uniform_4<T: Scalar>(cx: &mut Context, location: i32, x: T, y: T, z: T, w: T) -> Result {
+#[command("glUniform4{f,i,ui}", listed)]
+fn uniform_4<T: Given>(cx: &mut Context, location: i32, x: T, y: T, z: T, w: T) -> Result {
     set(cx, location, 1, |_| [[x, y, z, w]])
 }
 
-#[command("glUniform{1,2,3,4}{f,i}v", captures)]
-fn uniform_vectors<const N: usize, T: Scalar>(cx: &mut Context, location: i32, count: i32, values: In<T>) -> Result {
+#[command("glUniform{1,2,3,4}{f,i,ui}v", captures)]
+fn uniform_vectors<const N: usize, T: Given>(cx: &mut Context, location: i32, count: i32, values: In<T>) -> Result {
     set_from_memory::<T, 1, N>(cx, location, count, false, values)
 }
 
@@ -48,7 +65,7 @@ matrix_commands! {
 }
 
 #[inline]
-fn set_from_memory<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
+fn set_from_memory<T: Given, const COLUMNS: usize, const ROWS: usize>(
     cx: &mut Context,
     location: i32,
     count: i32,
@@ -75,7 +92,7 @@ fn set_from_memory<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
 
 /// Sets `count` elements, or as many as the uniform has. `element` gives each one's columns.
 #[inline]
-fn set<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
+fn set<T: Given, const COLUMNS: usize, const ROWS: usize>(
     cx: &mut Context,
     location: i32,
     count: usize,
@@ -94,12 +111,16 @@ fn set<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
             if scalar == Component::Bool {
                 editor.store(values(), |value| (value.to_f32() != 0.0).into());
             } else {
-                ensure!(T::IS_INTEGER == (scalar == Component::Int), InvalidOperation, "the type is not the uniform's");
+                ensure!(T::COMPONENT == scalar, InvalidOperation, "the type is not the uniform's");
                 editor.store(values(), bits);
             }
         }
         ElementType::Sampler { .. } => {
-            ensure!(T::IS_INTEGER && ROWS == 1, InvalidOperation, "samplers are set with glUniform1i or glUniform1iv");
+            ensure!(
+                T::COMPONENT == Component::Int && ROWS == 1,
+                InvalidOperation,
+                "samplers are set with glUniform1i or glUniform1iv"
+            );
             let is_unit = |value: [[T; ROWS]; COLUMNS]| (bits(value[0][0]) as usize) < COMBINED_SAMPLERS;
             ensure!(values().all(is_unit), InvalidValue, "there is no such texture unit");
             editor.store(values(), bits);
@@ -108,7 +129,7 @@ fn set<T: Scalar, const COLUMNS: usize, const ROWS: usize>(
     Ok(())
 }
 
-#[command("glGetUniform{f,i}v")]
+#[command("glGetUniform{f,i,ui}v")]
 fn get_uniform<T: Queried>(cx: &mut Context, program: u32, location: i32, out: Out<T>) -> Result {
     let mut objects = cx.shared.glsl.lock();
     let executable = objects.program(program)?.linked()?;

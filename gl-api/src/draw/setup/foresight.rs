@@ -36,6 +36,7 @@ impl Setup {
         if let Some(fragment) = &stages[Stage::Fragment] {
             // Several outputs mean a framebuffer that is seldom bound yet.
             (key.raster.extra_draw_buffers, key.raster.absent_draw_buffers) = (fragment.last_draw_buffer(), 0);
+            key.raster.integer_draw_buffers = fragment.integer_draw_buffers();
         }
         for (stage, keys) in stages.values().zip(key.samplers.values_mut()) {
             let samplers = stage.iter().flat_map(|stage| stage.samplers()).zip(keys);

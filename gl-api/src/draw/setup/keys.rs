@@ -5,7 +5,7 @@ use translator::{
     AlphaTest, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals, PieceKey,
     PieceShape, PixelSource, PointKey, RasterKey, Slot, TexGen,
 };
-use vk_backend::{Compare, Features};
+use vk_backend::{Compare, Features, ScalarType};
 
 use super::{Technique, Treatment};
 use crate::draw::vertices::Class;
@@ -134,6 +134,10 @@ pub fn raster(
     let to_coverage = is_multisampling(state, target) && state.is_on(Switch::SampleAlphaToCoverage);
     let extra_draw_buffers = target.target.colors.iter().rposition(Option::is_some).unwrap_or(0);
     let absent = mask(target.target.colors[..=extra_draw_buffers].iter().map(Option::is_none));
+    let scalars = target.target.colors[..=extra_draw_buffers]
+        .iter()
+        .map(|it| Some(it.as_ref()?.image.desc().format.scalar_type()));
+    let holding = |scalar| mask(scalars.clone().map(|held| held == Some(scalar)));
     let common = RasterKey {
         alpha_to_one,
         coverage_samples: if alpha_to_one && to_coverage { target.samples as u8 } else { 0 },
@@ -141,6 +145,7 @@ pub fn raster(
         float_target,
         alpha_test: alpha_test(state),
         extra_draw_buffers: extra_draw_buffers as u8,
+        integer_draw_buffers: [ScalarType::Signed, ScalarType::Unsigned].map(holding),
         // The device takes coverage from the first colour, attached or not.
         absent_draw_buffers: absent & !u8::from(to_coverage && !alpha_to_one),
         ..RasterKey::default()

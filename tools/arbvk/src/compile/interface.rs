@@ -62,7 +62,7 @@ impl Interface {
 }
 
 fn slots(attribute: &Attribute) -> impl Iterator<Item = Slot> {
-    let indices = attribute.location.into_iter().flat_map(|first| first..first + attribute.ty.columns());
+    let indices = attribute.location.into_iter().flat_map(|first| first..first + attribute.indices());
     indices.map(|index| Slot::generic(index as usize))
 }
 

@@ -106,7 +106,11 @@ impl Units {
     fn link(&self, sources: &[Source], options: &Options) -> Result<Option<Linked>> {
         let mut program = None;
         if !self.glsl.is_empty() {
-            let linked = translator::link(&self.glsl.iter().map(|shader| &**shader).collect::<Vec<_>>(), &[], options);
+            let linked = translator::link(
+                &self.glsl.iter().map(|shader| &**shader).collect::<Vec<_>>(),
+                &Default::default(),
+                options,
+            );
             show_link_log(&linked.diagnostics, sources)?;
             let Some(linked) = linked.program else { return Ok(None) };
             program = Some(linked);

@@ -45,6 +45,8 @@ impl Needs {
     /// What GLSL ES 3.00 removed, and desktop GLSL only deprecates.
     pub const NOT_ES300: Self = Self { ends_with_es100: true, ..Self::NOTHING };
     pub const V120: Self = Self::since(Version::V120).and_es(Version::Es300);
+    /// Implicit conversions, which ES never has.
+    pub const CONVERSIONS: Self = Self::since(Version::V120);
     pub const V120_OR_ES: Self = Self::V120.and_es(Version::Es100);
     pub const V130: Self = Self::since(Version::V130).and_es(Version::Es300);
     pub const V130_OR_ES: Self = Self::V130.and_es(Version::Es100);

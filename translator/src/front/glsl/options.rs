@@ -10,6 +10,8 @@ pub struct Options {
     pub strict: bool,
     /// The extensions that a shader may ask for.
     pub extensions: Extensions,
+    /// Extensions that add nothing to the language. A lenient compile lets a shader ask for them.
+    pub api_extensions: Vec<&'static str>,
     /// The version of source that has no `#version`.
     pub default_version: Version,
     /// The newest desktop version that a shader may ask for. GLSL ES 3.00 comes with 3.30.
@@ -29,6 +31,7 @@ impl Default for Options {
         Self {
             strict: false,
             extensions: Extensions::all(),
+            api_extensions: Vec::new(),
             default_version: Version::V110,
             newest_version: Version::V330,
             compatibility: true,

@@ -1,5 +1,7 @@
 //! The parts of a key that apply with any stages.
 
+use crate::interface::Scalar;
+
 /// The state between and after the two stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
@@ -30,6 +32,8 @@ pub struct RasterKey {
     pub extra_draw_buffers: u8,
     /// A bit for each of those, and for the first, that has no attachment and is not written.
     pub absent_draw_buffers: u8,
+    /// A bit for each draw buffer of signed integers, and for each of unsigned ones.
+    pub integer_draw_buffers: [u8; 2],
     /// For a device without `logicOp`: zero, or [`RasterKey::combining`].
     pub logic_op: u8,
     /// `GL_SAMPLE_ALPHA_TO_ONE`, for a device without `alphaToOne`.
@@ -45,6 +49,15 @@ pub struct RasterKey {
 }
 
 impl RasterKey {
+    /// What a draw buffer holds.
+    pub(crate) fn draw_buffer_scalar(&self, buffer: u8) -> Scalar {
+        match self.integer_draw_buffers.map(|set| set >> buffer & 1) {
+            [1, _] => Scalar::Int,
+            [_, 1] => Scalar::Uint,
+            _ => Scalar::Float,
+        }
+    }
+
     /// The `logic_op` that combines eight bits of each channel with [`SamplerUnit::Destination`](crate::SamplerUnit).
     /// Bits 0 to 3 of `truth_table` are the results for source and destination bits of 11, 10, 01 and 00.
     pub const fn combining(truth_table: u8) -> u8 {

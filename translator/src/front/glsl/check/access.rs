@@ -16,7 +16,7 @@ impl Checker<'_> {
         let Some((element, length)) = self.shader.types.element(base.ty) else {
             return self.report.fail(at, format_args!("{} cannot be indexed", self.type_name(base.ty)));
         };
-        let index = self.coerce(index, Type::INT, "an index")?;
+        let index = self.count(index, "an index")?;
         let known = self.constant(index).map(|constant| self.shader.words[constant][0].cast_signed());
         match known {
             Some(position) => self.note_constant_index(base, position, length, index.at)?,
@@ -113,7 +113,9 @@ impl Checker<'_> {
         if shape.is_vector() {
             return self.select(base, Swizzle::new(&lanes), base.at);
         }
-        self.report.tolerate(at, format_args!("`{shape}` is not a vector, and cannot be swizzled"));
+        if !self.dialect.has(Needs::PACK_420) {
+            self.report.tolerate(at, format_args!("`{shape}` is not a vector, and cannot be swizzled"));
+        }
         match lanes.len() {
             1 => Ok(base),
             rows => self.reshape(base, shape, Shape::vector(shape.scalar, rows as u8)),
@@ -135,12 +137,15 @@ impl Checker<'_> {
 
     /// `base.method()`.
     pub fn method(&mut self, base: Operand, method: Identifier) -> Checked<Operand> {
-        let (Type::Array(array), "length") = (base.ty, self.text(method)) else {
+        let (Some((_, length)), "length") = (self.shader.types.element(base.ty), self.text(method)) else {
             return self.report.fail(method.at, "the only method is `length()`, of an array");
         };
-        self.require(Needs::V120, "`length()`", method.at);
+        match base.ty {
+            Type::Array(_) => self.require(Needs::V120, "`length()`", method.at),
+            _ => self.require(Needs::PACK_420, "`length()` of a vector or a matrix", method.at),
+        }
         self.require_sized(base.ty, base.at)?;
-        self.literal(Shape::INT, &[self.shader.types[array].length.unwrap_or(0)], base.at)
+        self.literal(Shape::INT, &[length.unwrap_or(0)], base.at)
     }
 
     /// Checks that `target` may be assigned to, and notes that it is.

@@ -16,7 +16,7 @@ impl Checker<'_> {
             _ => {}
         }
         let Some(size) = size else { return Ok(self.shader.types.array(element, None)) };
-        let size = self.coerce(size, Type::INT, "the size of an array")?;
+        let size = self.count(size, "the size of an array")?;
         if size.contains.contains(Contains::COMMA) {
             self.report.tolerate(size.at, "the size of an array cannot use the comma operator");
         }

@@ -4,7 +4,7 @@ use super::convert::{self, Cost};
 use super::scope::Entity;
 use super::{Checker, Identifier, Operand};
 use crate::front::glsl::dialect::Needs;
-use crate::front::glsl::library::functions::{self, Overload};
+use crate::front::glsl::library::functions::{self, Operation, Overload};
 use crate::front::glsl::report::Checked;
 use crate::ir::{self, Direction, ExprKind, Function, Handle, Parameter, Type};
 
@@ -33,8 +33,11 @@ fn call_cost(parameters: impl ExactSizeIterator<Item = Parameter>, arguments: &[
     (parameters.len() == arguments.len()).then(|| parameters.zip(arguments).map(pass).sum())?
 }
 
-fn by_value(overload: &Overload) -> impl ExactSizeIterator<Item = Parameter> {
-    overload.parameters.iter().map(|&ty| Parameter { ty, direction: Direction::In })
+fn builtin_parameters(overload: &Overload) -> impl ExactSizeIterator<Item = Parameter> {
+    let is_out = |index| index == 1 && matches!(overload.operation, Operation::Modf);
+    let parameter =
+        move |(index, &ty)| Parameter { ty, direction: if is_out(index) { Direction::Out } else { Direction::In } };
+    overload.parameters.iter().enumerate().map(parameter)
 }
 
 impl Checker<'_> {
@@ -52,12 +55,18 @@ impl Checker<'_> {
         let (hides_builtins, own) =
             (!own.is_empty(), choose(own.iter().map(|&function| (function, cost_of(function)))));
         // The specified reading comes first, and in GLSL 1.10 that has no conversions.
-        let is_specified = |cost| cost == 0 || (convert::is_specified(cost) && self.dialect.has(Needs::V120));
+        let is_specified = |cost| cost == 0 || (convert::is_specified(cost) && self.dialect.has(Needs::CONVERSIONS));
         let builtins = match &own {
             Some(choice) if is_specified(choice.cost) => Vec::new(),
             _ => functions::overloads(text),
         };
-        let builtin = choose(builtins.iter().map(|overload| (overload, call_cost(by_value(overload), arguments))));
+        let fit = |overload| (overload, call_cost(builtin_parameters(overload), arguments));
+        // The functions of other dialects come last, so that they change the meaning of no valid shader.
+        let builtin = match choose(builtins.iter().filter(|overload| self.dialect.has(overload.needs)).map(fit)) {
+            Some(choice) if convert::is_specified(choice.cost) => Some(choice),
+            None if own.is_some() => None,
+            _ => choose(builtins.iter().map(fit)),
+        };
         match (own, builtin) {
             (Some(own), builtin) if builtin.as_ref().is_none_or(|builtin| own.cost <= builtin.cost) => {
                 self.report_ambiguity(&own, callee);

@@ -82,6 +82,19 @@ impl Checker<'_> {
         self.node_of(ExprKind::Construct, Type::Basic(shape), arguments, at)
     }
 
+    /// `{ items }`. Unlike a constructor's arguments, each item is one whole part.
+    pub fn construct_from_braces(&mut self, ty: Type, items: &[Operand], at: Location) -> Checked<Operand> {
+        let Type::Basic(shape) = ty else { return self.construct(ty, items, at) };
+        let parts = self.shader.types.element(ty).filter(|&(_, count)| count == Some(items.len() as u32));
+        let Some((part, _)) = parts else {
+            self.report.tolerate(at, format_args!("`{shape}` does not have {} parts", items.len()));
+            return self.construct(ty, items, at);
+        };
+        let items: Arguments =
+            items.iter().map(|&item| self.coerce(item, part, "this item")).collect::<Checked<_>>()?;
+        self.construct(ty, &items, at)
+    }
+
     /// The type of item `index` of a C-style initialiser in braces for a `ty`.
     pub fn part_type(&self, ty: Type, index: usize) -> Option<Type> {
         match ty {

@@ -29,7 +29,9 @@ pub fn cost(from: Type, to: Type) -> Option<Cost> {
     let (from, to) = (from.shape()?, to.shape()?);
     let scalar = match (from.scalar, to.scalar) {
         (from, to) if from == to => 0,
-        (Scalar::Int, Scalar::Float) => INT_TO_FLOAT,
+        (Scalar::Int | Scalar::Uint, Scalar::Float) => INT_TO_FLOAT,
+        // Of a signed and an unsigned integer it is the signed one that gives way, as in C.
+        (Scalar::Uint, Scalar::Int) => OTHER_SCALAR + 1,
         _ => OTHER_SCALAR,
     };
     let size = if from.is_scalar() && to.is_vector() {
@@ -51,13 +53,22 @@ impl Checker<'_> {
         };
         let (Type::Basic(from), Type::Basic(to), 1..) = (value.ty, to, cost) else { return Ok(value) };
         if is_specified(cost) {
-            self.require(Needs::V120, format_args!("converting `{from}` to `{to}` implicitly"), value.at);
+            self.require(Needs::CONVERSIONS, format_args!("converting `{from}` to `{to}` implicitly"), value.at);
         } else if value.is_whole && to == Shape::INT {
             self.report.overlook(value.at, format_args!("{role} must be `int`, but `min` and `max` give `float`"));
         } else {
             self.report.tolerate(value.at, format_args!("{role} must be `{to}`, but is `{from}`"));
         }
         self.reshape(value, from, to)
+    }
+
+    /// A value that counts something, as an `int`.
+    pub(super) fn count(&mut self, value: Operand, role: &str) -> Checked<Operand> {
+        if value.ty == Type::UINT {
+            self.convert_scalars(value, Scalar::Int)
+        } else {
+            self.coerce(value, Type::INT, role)
+        }
     }
 
     /// A value that is tested.

@@ -32,6 +32,7 @@ impl Checker<'_> {
         }
         let storage = self.storage(qualifiers, at)?;
         self.check_storage_type(storage, ty, at)?;
+        let explicit = self.explicit(qualifiers.layout, storage, ty, at)?;
         let value = value.map(|value| self.initial_value(storage, ty, value)).transpose()?;
         let declarator = Declarator { ty: value.map_or(ty, |value| value.ty), identifier };
         if self.dialect.is_es() {
@@ -53,6 +54,7 @@ impl Checker<'_> {
             let global = &mut self.shader.globals[global];
             global.invariant |= qualifiers.words.contains(Qualifier::INVARIANT);
             global.centroid |= qualifiers.words.contains(Qualifier::CENTROID);
+            global.explicit = explicit;
             global.initializer = initializer.or(global.initializer);
             return Ok(None);
         }
@@ -68,6 +70,7 @@ impl Checker<'_> {
         let message = "this initialiser must be a constant expression";
         match (constant, storage) {
             (None, Storage::Uniform) => return self.report.fail(value.at, message),
+            (None, Storage::Const) if !self.scopes.is_global() && self.dialect.has(Needs::PACK_420) => {}
             (None, Storage::Const) => self.report.tolerate(value.at, message),
             (None, _) if self.scopes.is_global() && self.dialect.is_es() => self.report.tolerate(value.at, message),
             _ => {}
@@ -94,9 +97,9 @@ impl Checker<'_> {
 
     fn initial_value(&mut self, storage: Storage, ty: Type, value: Operand) -> Checked<Operand> {
         match storage {
-            Storage::Uniform => self.require(Needs::V120, "an initialiser for a uniform", value.at),
+            Storage::Uniform => self.require(Needs::since(Version::V120), "an initialiser for a uniform", value.at),
             Storage::Const | Storage::Private => {}
-            _ => return self.report.fail(value.at, "attributes and varyings cannot have initialisers"),
+            _ => return self.report.fail(value.at, "inputs and outputs cannot have initialisers"),
         }
         if matches!(ty, Type::Array(_)) {
             self.require(Needs::V120, "an initialiser for an array", value.at);
@@ -207,7 +210,10 @@ impl Checker<'_> {
             if scalar == Some(Scalar::Float) && !std::mem::replace(&mut self.has_float_precision, true) {
                 self.report.tolerate(at, "a fragment shader has no default precision: add `precision mediump float;`");
             }
-        } else if !matches!((scalar, element), (Some(Scalar::Float | Scalar::Int), _) | (_, Type::Sampler(_))) {
+        } else if !matches!(
+            (scalar, element),
+            (Some(Scalar::Float | Scalar::Int | Scalar::Uint), _) | (_, Type::Sampler(_))
+        ) {
             self.report.tolerate(at, format_args!("{} cannot have a precision", self.type_name(ty)));
         }
     }

@@ -3,6 +3,8 @@
 use super::scope::{Entity, Home, Variable};
 use super::{Checker, Declarator, Identifier, Operand, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
+use crate::front::glsl::dialect::Needs;
+use crate::front::glsl::library::functions;
 use crate::front::glsl::limit;
 use crate::front::glsl::report::Checked;
 use crate::ir::{
@@ -36,6 +38,8 @@ pub(super) struct Body {
     pub callees: Vec<Handle<Function>>,
     /// How many loops enclose the statement being read.
     loops: u32,
+    /// Likewise for `switch` statements.
+    pub switches: u32,
     has_return: bool,
 }
 
@@ -90,6 +94,11 @@ impl Checker<'_> {
         if !self.scopes.is_global() && self.dialect.version != Version::V110 {
             self.report.tolerate(at, "a function cannot be declared inside another");
         }
+        if self.dialect.version == Version::Es300
+            && functions::overloads(text).iter().any(|it| self.dialect.has(it.needs))
+        {
+            self.report.tolerate(at, format_args!("`{text}` is a built-in function, which cannot be declared again"));
+        }
         match self.scopes.find_here(identifier.name) {
             Some(entity) if self.competes_with_functions(entity) => {
                 self.report.fail(at, format_args!("`{text}` is already declared in this scope"))
@@ -143,7 +152,7 @@ impl Checker<'_> {
         }
         entry.location = at;
         let (locals, used_lengths, callees) = Default::default();
-        self.body = Some(Body { function, locals, used_lengths, callees, loops: 0, has_return: false });
+        self.body = Some(Body { function, locals, used_lengths, callees, loops: 0, switches: 0, has_return: false });
         for parameter in parameters {
             let home = self.add_local(parameter.identifier.map_or("", |name| self.text(name)), parameter.ty);
             let variable = Variable { home, read_only: parameter.qualifiers.words.contains(Qualifier::CONST) };
@@ -205,10 +214,12 @@ impl Checker<'_> {
 
     pub fn jump(&mut self, jump: Jump, at: Location) -> Checked<Statement> {
         let in_loop = self.body.as_ref().is_some_and(|body| body.loops > 0);
+        let in_switch = self.body.as_ref().is_some_and(|body| body.switches > 0);
         match jump {
-            Jump::Break if in_loop => Ok(Statement::Break),
+            Jump::Break if in_loop || in_switch => Ok(Statement::Break),
             Jump::Continue if in_loop => Ok(Statement::Continue),
-            Jump::Break | Jump::Continue => self.report.fail(at, "`break` and `continue` must be inside a loop"),
+            Jump::Break => self.report.fail(at, "`break` must be inside a loop or a `switch`"),
+            Jump::Continue => self.report.fail(at, "`continue` must be inside a loop"),
             Jump::Discard => self.require_stage(Stage::Fragment, "`discard`", at).map(|()| Statement::Discard),
             Jump::Return(value) => Ok(Statement::Return(self.returned(value, at)?.map(|value| value.expr))),
         }
@@ -223,7 +234,10 @@ impl Checker<'_> {
             (None, Type::Void) => Ok(None),
             (Some(value), Type::Void) => self.report.fail(value.at, "a `void` function cannot return a value"),
             (None, _) => self.report.fail(at, format_args!("this function must return {}", self.type_name(result))),
-            // Not even GLSL 1.20 converts here.
+            (Some(value), _) if self.dialect.has(Needs::PACK_420) => {
+                self.coerce(value, result, "the value returned").map(Some)
+            }
+            // No version converts here.
             (Some(value), Type::Basic(to)) if let Some(from) = needing_conversion(value.ty, to) => {
                 self.report.tolerate(value.at, format_args!("the value returned must be `{to}`, but is `{from}`"));
                 self.reshape(value, from, to).map(Some)

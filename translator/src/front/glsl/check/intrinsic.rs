@@ -18,9 +18,12 @@ impl Checker<'_> {
         let (text, at, ty) = (self.text(callee), callee.at, overload.result);
         self.require(overload.needs, format_args!("`{text}`"), at);
         if let (Operation::Math(function @ (Math::Min | Math::Max)), &[a, b]) = (overload.operation, given)
-            && (a.ty, b.ty) == (Type::INT, Type::INT)
+            && (a.ty, b.ty, ty) == (Type::INT, Type::INT, Type::FLOAT)
         {
             return self.integer_extreme(function, [a, b], callee);
+        }
+        if let (Operation::Modf, &[value, whole]) = (overload.operation, given) {
+            return self.modf(value, whole, ty, callee);
         }
         let pass = |(&argument, &parameter)| self.pass(argument, parameter, callee);
         let arguments: ArrayVec<Operand, 4> =
@@ -41,6 +44,7 @@ impl Checker<'_> {
                 let zero = self.literal(Shape::vec(rows as u8), &[0; 4][..rows], at)?;
                 self.sequence(arguments[0], zero)?.containing(Contains::NOISE)
             }
+            Operation::Modf => unreachable!("`modf` has two arguments"),
             Operation::FixedPosition => {
                 self.require_stage(Stage::Vertex, "`ftransform`", at)?;
                 self.node(ExprKind::FixedPosition, ty, &[], at)?
@@ -54,11 +58,22 @@ impl Checker<'_> {
     fn integer_extreme(&mut self, function: Math, [a, b]: [Operand; 2], callee: Identifier) -> Checked<Operand> {
         let floats = [self.convert_scalars(a, Scalar::Float)?, self.convert_scalars(b, Scalar::Float)?];
         let value = self.math(function, &floats, Type::FLOAT, callee)?.containing(Contains::BUILTIN_CALL);
-        if self.dialect.has(Needs::V120) {
+        if self.dialect.has(Needs::CONVERSIONS) {
             return Ok(Operand { is_whole: true, ..value });
         }
         self.report.overlook(callee.at, format_args!("`{}` takes floats, not integers", self.text(callee)));
         self.convert_scalars(value, Scalar::Int)
+    }
+
+    fn modf(&mut self, value: Operand, whole: Operand, ty: Type, callee: Identifier) -> Checked<Operand> {
+        self.write(whole)?;
+        let (value, mut before) = (self.pass(value, ty, callee)?, Vec::new());
+        let value = self.remember(value, &mut before)?;
+        let truncated = self.math(Math::Trunc, &[value], ty, callee)?;
+        let stored = self.pass(truncated, whole.ty, callee)?;
+        before.push(self.store(whole, None, stored)?);
+        let fraction = self.binary("-", value, truncated, callee.at)?;
+        self.after(&before, fraction)
     }
 
     fn math(&mut self, function: Math, arguments: &[Operand], ty: Type, callee: Identifier) -> Checked<Operand> {
@@ -71,10 +86,11 @@ impl Checker<'_> {
             (Math::Sqrt | Math::InverseSqrt, _) if !self.options.strict => {
                 arguments[0] = self.math(Math::Abs, &arguments, ty, callee)?;
             }
-            (Math::Refract, _) => {}
+            (Math::Refract | Math::Unpack(..), _) => {}
             (_, Type::Basic(shape)) if shape.is_vector() => {
-                for scalar in arguments.iter_mut().filter(|argument| argument.ty == Type::FLOAT) {
-                    *scalar = self.reshape(*scalar, Shape::FLOAT, shape)?;
+                let one = Shape::vector(shape.scalar, 1);
+                for scalar in arguments.iter_mut().filter(|argument| argument.ty == Type::Basic(one)) {
+                    *scalar = self.reshape(*scalar, one, shape)?;
                 }
             }
             _ => {}

@@ -3,8 +3,8 @@
 //! | File | Checks |
 //! |---|---|
 //! | `scope`, `names` | What a name means |
-//! | `declare`, `aggregate`, `function` | Variables; array and structure types; functions and their jumps |
-//! | `qualifiers`, `storage`, `block` | What comes before a type; where a variable lives; interface blocks |
+//! | `declare`, `aggregate`, `function`, `switch` | Variables; array and structure types; functions and their jumps; `switch` |
+//! | `qualifiers`, `storage`, `located`, `block` | What comes before a type; where a variable lives; locations; interface blocks |
 //! | `operator`, `access`, `construct`, `call`, `intrinsic`, `lookup` | Expressions |
 //! | `convert` | Implicit conversions |
 //! | `node` | Adds expressions to the unit, folding the constant ones |
@@ -18,6 +18,7 @@ mod convert;
 mod declare;
 mod function;
 mod intrinsic;
+mod located;
 mod lookup;
 mod names;
 mod node;
@@ -25,6 +26,7 @@ mod operator;
 mod qualifiers;
 mod scope;
 mod storage;
+mod switch;
 
 use std::fmt::Display;
 
@@ -34,13 +36,14 @@ pub use block::BlockDeclaration;
 pub use declare::Declarator;
 pub use function::{Jump, ParameterDeclaration};
 pub use qualifiers::{Layout, LayoutWord, Qualifier, Qualifiers};
+pub use switch::Case;
 
 use super::dialect::{Dialect, Needs};
 use super::report::{Checked, Report};
 use super::token::{Name, Names};
 use super::{Options, limit};
 use crate::diagnostics::Location;
-use crate::ir::{Builtin, Expr, Function, Handle, Shader, Stage, Storage, Type};
+use crate::ir::{Expr, Function, Handle, Shader, Stage, Storage, Type};
 use function::Body;
 use scope::{Scopes, Variable};
 
@@ -124,10 +127,7 @@ impl<'a> Checker<'a> {
 
     /// Applies the rules that concern the unit as a whole.
     pub fn finish(mut self) -> Shader {
-        let written = |builtin| self.shader.builtin(builtin).filter(|global| global.written);
-        if let (Some(_), Some(data)) = (written(Builtin::FragColor), written(Builtin::FragData)) {
-            self.report.error(data.location, "a shader may write `gl_FragColor` or `gl_FragData`, but not both");
-        }
+        self.check_colors();
         if self.dialect.all_invariant && self.dialect.has(Needs::V120_OR_ES) && self.shader.stage == Stage::Vertex {
             for global in self.shader.globals.values_mut() {
                 global.invariant |= matches!(global.storage, Storage::Varying | Storage::Output);

@@ -12,6 +12,12 @@ fn arithmetic_op(operator: &str) -> Option<BinaryOp> {
         "-" => BinaryOp::Subtract,
         "*" => BinaryOp::Multiply,
         "/" => BinaryOp::Divide,
+        "%" => BinaryOp::Remainder,
+        "&" => BinaryOp::And,
+        "|" => BinaryOp::Or,
+        "^" => BinaryOp::Xor,
+        "<<" => BinaryOp::ShiftLeft,
+        ">>" => BinaryOp::ShiftRight,
         _ => return None,
     })
 }
@@ -31,9 +37,16 @@ fn comparison_op(operator: &str) -> Option<BinaryOp> {
 /// The shapes that the operands of an arithmetic operator must take, and that of its result.
 fn arithmetic_shapes(op: BinaryOp, a: Type, b: Type) -> Option<[Shape; 3]> {
     let (a, b) = (a.shape()?, b.shape()?);
+    if is_for_integers(op) && !(a.scalar.is_integer() && b.scalar.is_integer()) {
+        return None;
+    }
+    if is_shift(op) {
+        return (b.is_scalar() || a.rows == b.rows).then_some([a, b.with_scalar(Scalar::Int), a]);
+    }
     let scalar = match (a.scalar, b.scalar) {
         (Scalar::Bool, Scalar::Bool) => return None,
         (Scalar::Float, _) | (_, Scalar::Float) => Scalar::Float,
+        (Scalar::Uint, _) | (_, Scalar::Uint) => Scalar::Uint,
         _ => Scalar::Int,
     };
     let (a, b) = (a.with_scalar(scalar), b.with_scalar(scalar));
@@ -49,8 +62,12 @@ fn arithmetic_shapes(op: BinaryOp, a: Type, b: Type) -> Option<[Shape; 3]> {
     (a == b || a.is_scalar() || b.is_scalar()).then_some([a, b, if a.is_scalar() { b } else { a }])
 }
 
-fn is_integer(ty: Type) -> bool {
-    ty.shape().is_some_and(|shape| shape.scalar == Scalar::Int)
+fn is_shift(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
+}
+
+fn is_for_integers(op: BinaryOp) -> bool {
+    is_shift(op) || matches!(op, BinaryOp::Remainder | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)
 }
 
 /// The type to which two values convert most cheaply, of their own two.
@@ -74,7 +91,11 @@ impl Checker<'_> {
                 self.number(operator, value, at)?;
                 self.node(ExprKind::Unary(UnaryOp::Negate, value.expr), value.ty, &[value], at)
             }
-            _ => self.reserved(operator, at),
+            _ if value.ty.shape().is_some_and(|shape| shape.scalar.is_integer()) => {
+                self.require(Needs::SHADER4, "the operator `~`", at);
+                self.node(ExprKind::Unary(UnaryOp::Complement, value.expr), value.ty, &[value], at)
+            }
+            _ => self.report.fail(at, format_args!("`{operator}` cannot be applied to {}", self.type_name(value.ty))),
         }
     }
 
@@ -83,7 +104,7 @@ impl Checker<'_> {
         let scalar = self.number(operator, target, at)?.scalar;
         self.write(target)?;
         let one =
-            self.literal(Shape::vector(scalar, 1), &[if scalar == Scalar::Int { 1 } else { 1_f32.to_bits() }], at)?;
+            self.literal(Shape::vector(scalar, 1), &[if scalar.is_integer() { 1 } else { 1_f32.to_bits() }], at)?;
         let op = Some(if operator == "++" { BinaryOp::Add } else { BinaryOp::Subtract });
         self.node(
             ExprKind::Assign { target: target.expr, op, value: one.expr, yields_old },
@@ -100,8 +121,15 @@ impl Checker<'_> {
         }
     }
 
-    fn reserved<T>(&mut self, operator: &str, at: Location) -> Checked<T> {
-        self.report.fail(at, format_args!("the operator `{operator}` is reserved in this version of GLSL"))
+    /// Checks that the dialect has `op`. The amount of a shift may be of either sign, and is made an `int`.
+    fn right_operand(&mut self, operator: &str, op: BinaryOp, value: Operand, at: Location) -> Checked<Operand> {
+        match op {
+            _ if !is_for_integers(op) || self.dialect.has(Needs::SHADER4) => {}
+            BinaryOp::Remainder => self.report.tolerate(at, "the operator `%` is reserved in this version of GLSL"),
+            _ => self.require(Needs::SHADER4, format_args!("the operator `{operator}`"), at),
+        }
+        let is_amount = is_shift(op) && value.ty.shape().is_some_and(|shape| shape.scalar == Scalar::Uint);
+        if is_amount { self.convert_scalars(value, Scalar::Int) } else { Ok(value) }
     }
 
     fn mismatch<T>(&mut self, operator: &str, a: Operand, b: Operand, at: Location) -> Checked<T> {
@@ -117,12 +145,11 @@ impl Checker<'_> {
         match operator {
             _ if let Some(op) = arithmetic_op(operator) => {
                 let Some(shapes) = arithmetic_shapes(op, a.ty, b.ty) else { return self.mismatch(operator, a, b, at) };
+                let b = self.right_operand(operator, op, b, at)?;
                 self.apply(operator, op, [a, b], shapes.map(Type::Basic))
             }
             _ if let Some(op) = comparison_op(operator) => self.compare(operator, op, a, b, at),
-            "&&" | "||" | "^^" => self.logical(operator, a, b, at),
-            "%" if is_integer(a.ty) && is_integer(b.ty) => self.remainder(a, b, at),
-            _ => self.reserved(operator, at),
+            _ => self.logical(operator, a, b, at),
         }
     }
 
@@ -135,7 +162,7 @@ impl Checker<'_> {
     fn compare(&mut self, operator: &str, op: BinaryOp, a: Operand, b: Operand, at: Location) -> Checked<Operand> {
         let comparable = |ty: &Type| match op {
             BinaryOp::Equal | BinaryOp::NotEqual => *ty != Type::Void && !self.shader.types.has_sampler(*ty),
-            _ => matches!(*ty, Type::INT | Type::FLOAT),
+            _ => matches!(*ty, Type::INT | Type::UINT | Type::FLOAT),
         };
         let Some(ty) = common_type(a.ty, b.ty).filter(comparable) else { return self.mismatch(operator, a, b, at) };
         if self.shader.types.has_array(ty) {
@@ -151,17 +178,6 @@ impl Checker<'_> {
         }
         let decided = self.literal(Shape::BOOL, &[(operator == "||").into()], at)?;
         if operator == "||" { self.conditional(a, decided, b, at) } else { self.conditional(a, b, decided, at) }
-    }
-
-    /// `a - a / b * b`, evaluating each once.
-    fn remainder(&mut self, a: Operand, b: Operand, at: Location) -> Checked<Operand> {
-        self.report.tolerate(at, "the operator `%` is reserved in this version of GLSL");
-        let mut before = Vec::new();
-        let (a, b) = (self.remember(a, &mut before)?, self.remember(b, &mut before)?);
-        let quotient = self.binary("/", a, b, at)?;
-        let multiple = self.binary("*", quotient, b, at)?;
-        let remainder = self.binary("-", a, multiple, at)?;
-        self.after(&before, remainder)
     }
 
     /// `condition ? accept : reject`.
@@ -194,18 +210,12 @@ impl Checker<'_> {
             let value = self.coerce(value, target.ty, "the value assigned")?;
             return self.store(target, None, value);
         }
-        if operator == "%=" {
-            let mut before = Vec::new();
-            let place = self.pin(target, &mut before)?;
-            let remainder = self.binary("%", place, value, at)?;
-            let remainder = self.coerce(remainder, target.ty, "the value assigned")?;
-            let stored = self.store(place, None, remainder)?;
-            return self.after(&before, stored);
-        }
-        let Some(op) = arithmetic_op(&operator[..operator.len() - 1]) else { return self.reserved(operator, at) };
+        let op = arithmetic_op(&operator[..operator.len() - 1]).expect("the parser knows the assignments");
+        let value = self.right_operand(operator, op, value, at)?;
         // The target cannot be converted, so the value is brought to its scalar type and to no more than its size.
         let fitted = target.ty.shape().zip(value.ty.shape()).map(|(target, value)| match value.is_matrix() {
             true => value,
+            false if is_for_integers(op) && !value.scalar.is_integer() => value,
             false => Shape::vector(target.scalar, value.rows.min(target.rows)),
         });
         match fitted.and_then(|fitted| arithmetic_shapes(op, target.ty, Type::Basic(fitted))) {

@@ -1,6 +1,6 @@
 //! Where a variable lives by its qualifiers, and which types may live there.
 
-use super::{Checker, LayoutWord, Qualifier, Qualifiers};
+use super::{Checker, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
@@ -9,7 +9,6 @@ use crate::ir::{Scalar, Stage, Storage, Type};
 impl Checker<'_> {
     pub(super) fn storage(&mut self, qualifiers: Qualifiers, at: Location) -> Checked<Storage> {
         let auxiliary = Qualifier::INVARIANT | Qualifier::CENTROID | Qualifier::INTERPOLATION;
-        self.allow_layout(qualifiers.layout, LayoutWord::empty(), at)?;
         if !self.scopes.is_global() && !qualifiers.only(Qualifier::CONST) {
             return self.report.fail(at, "the only qualifier of a local variable is `const`");
         }
@@ -30,9 +29,11 @@ impl Checker<'_> {
                 self.require_direction("passes values between stages with `varying`", at);
                 Storage::Varying
             }
+            (_, Stage::Fragment) if words - Qualifier::VARYING == Qualifier::OUT => self.own_color(words, at),
             _ => return self.report.fail(at, "a variable cannot have these qualifiers"),
         };
-        if qualifiers.words.intersects(auxiliary) && storage != Storage::Varying {
+        let is_invariant_color = storage == Storage::Output && qualifiers.words & auxiliary == Qualifier::INVARIANT;
+        if qualifiers.words.intersects(auxiliary) && storage != Storage::Varying && !is_invariant_color {
             return self.report.fail(at, "`invariant`, `centroid` and interpolation qualifiers are only for varyings");
         }
         Ok(storage)
@@ -49,7 +50,7 @@ impl Checker<'_> {
         let element = self.array_element(ty);
         let is_float = element.shape().is_some_and(|shape| shape.scalar == Scalar::Float);
         let rule = match storage {
-            Storage::Attribute if !is_float || element != ty => "an attribute must be a float, a vector or a matrix",
+            Storage::Attribute | Storage::Output => return self.check_located_type(storage, ty, at),
             Storage::Varying if !is_float => "a varying must be a float, a vector, a matrix or an array of those",
             Storage::Const | Storage::Private if self.shader.types.has_sampler(ty) => {
                 "a sampler must be a uniform or a parameter"

@@ -1,10 +1,10 @@
-//! The built-in functions: section 8 of GLSL 1.20, those of the extensions, and Cg's names for some of them.
+//! The built-in functions: section 8 of GLSL 3.30, those of the extensions, and Cg's names for some of them.
 
 use arrayvec::ArrayVec;
 
 use super::textures::{self, LevelArguments};
 use crate::front::glsl::dialect::Needs;
-use crate::ir::{BinaryOp, Math, Scalar, Shape, Type};
+use crate::ir::{BinaryOp, Extensions, Math, Packing, Scalar, Shape, Type, Version};
 
 /// What a built-in function does.
 #[derive(Clone, Copy, Debug)]
@@ -14,8 +14,13 @@ pub enum Operation {
     Not,
     Saturate,
     Noise,
+    /// Its second parameter is `out`.
+    Modf,
     FixedPosition,
-    Lookup { projective: bool, level: LevelArguments },
+    Lookup {
+        projective: bool,
+        level: LevelArguments,
+    },
 }
 
 /// One signature of a built-in function.
@@ -39,7 +44,21 @@ pub fn overloads(name: &str) -> Vec<Overload> {
         _ if let Some(glsl) = glsl_name(name) => (glsl, Needs::CG),
         "saturate" => (name, Needs::CG),
         "outerProduct" | "transpose" => (name, Needs::V120),
-        "dFdx" | "dFdy" | "fwidth" | "ftransform" | "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::DESKTOP),
+        "dFdx" | "dFdy" | "fwidth" => (name, Needs::DESKTOP.and_es(Version::Es300)),
+        "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::DESKTOP),
+        "ftransform" => (name, Needs::LEGACY),
+        "sinh" | "cosh" | "tanh" | "asinh" | "acosh" | "atanh" | "trunc" | "roundEven" | "modf" | "isnan" | "isinf" => {
+            (name, Needs::V130)
+        }
+        "round" => (name, Needs::SHADER4),
+        "truncate" => ("trunc", Needs::extension(Extensions::GPU_SHADER4)),
+        "inverse" => (name, Needs::V140),
+        "determinant" => (name, Needs::since(Version::V150).and_es(Version::Es300)),
+        "floatBitsToInt" | "floatBitsToUint" | "intBitsToFloat" | "uintBitsToFloat" => {
+            (name, Needs::V330.or(Extensions::SHADER_BIT_ENCODING))
+        }
+        _ if let Some((_, 2)) = packing(name) => (name, Needs::extension(Extensions::PACKING).and_es(Version::Es300)),
+        _ if packing(name).is_some() => (name, Needs::extension(Extensions::PACKING)),
         _ => (name, Needs::NOTHING),
     };
     let mut overloads = Vec::with_capacity(10);
@@ -74,7 +93,7 @@ fn glsl_name(cg: &str) -> Option<&'static str> {
 enum Slot {
     /// `genType`.
     G,
-    /// `float`.
+    /// Its scalar.
     F,
 }
 
@@ -90,6 +109,14 @@ fn generic(name: &str) -> Option<(Math, Slot, &'static [&'static [Slot]])> {
         "tan" => unary(Math::Tan),
         "asin" => unary(Math::Asin),
         "acos" => unary(Math::Acos),
+        "sinh" => unary(Math::Sinh),
+        "cosh" => unary(Math::Cosh),
+        "tanh" => unary(Math::Tanh),
+        "asinh" => unary(Math::Asinh),
+        "acosh" => unary(Math::Acosh),
+        "atanh" => unary(Math::Atanh),
+        "trunc" => unary(Math::Trunc),
+        "round" | "roundEven" => unary(Math::Round),
         "exp" => unary(Math::Exp),
         "log" => unary(Math::Log),
         "exp2" => unary(Math::Exp2),
@@ -124,12 +151,42 @@ fn generic(name: &str) -> Option<(Math, Slot, &'static [&'static [Slot]])> {
 }
 
 fn add_overloads(name: &str, all: &mut Vec<Overload>) {
-    const NUMBERS: &[Scalar] = &[Scalar::Float, Scalar::Int];
-    const SCALARS: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Bool];
+    const NUMBERS: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint];
+    const SCALARS: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Bool];
     let gen_types = [1, 2, 3, 4].map(Type::vec);
     let math = Operation::Math;
     match name {
-        _ if let Some((function, result, forms)) = generic(name) => add_generic(function, result, forms, all),
+        _ if let Some((function, result, forms)) = generic(name) => {
+            let scalars = match function {
+                Math::Abs | Math::Sign => &NUMBERS[..2],
+                Math::Min | Math::Max | Math::Clamp => NUMBERS,
+                _ => &NUMBERS[..1],
+            };
+            scalars.iter().for_each(|&scalar| add_generic(function, scalar, result, forms, all));
+            if function == Math::Mix {
+                let select = |rows| {
+                    Overload::new(math(Math::Select), [Type::vec(rows), Type::vec(rows), bools(rows)], Type::vec(rows))
+                };
+                all.extend((1..=4).map(|rows| Overload { needs: Needs::V130, ..select(rows) }));
+            }
+        }
+        "modf" => all.extend(gen_types.map(|ty| Overload::new(Operation::Modf, [ty, ty], ty))),
+        "isnan" => add_conversion(Math::IsNan, Scalar::Float, Scalar::Bool, all),
+        "isinf" => add_conversion(Math::IsInf, Scalar::Float, Scalar::Bool, all),
+        "floatBitsToInt" => add_conversion(Math::Reinterpret(Scalar::Int), Scalar::Float, Scalar::Int, all),
+        "floatBitsToUint" => add_conversion(Math::Reinterpret(Scalar::Uint), Scalar::Float, Scalar::Uint, all),
+        "intBitsToFloat" => add_conversion(Math::Reinterpret(Scalar::Float), Scalar::Int, Scalar::Float, all),
+        "uintBitsToFloat" => add_conversion(Math::Reinterpret(Scalar::Float), Scalar::Uint, Scalar::Float, all),
+        _ if let Some((packing, count)) = packing(name) => all.push(match name.starts_with("un") {
+            true => Overload::new(math(Math::Unpack(packing, count)), [Type::UINT], Type::vec(count)),
+            false => Overload::new(math(Math::Pack(packing)), [Type::vec(count)], Type::UINT),
+        }),
+        "determinant" => {
+            all.extend((2..=4).map(|side| Overload::new(math(Math::Determinant), [matrix(side, side)], Type::FLOAT)))
+        }
+        "inverse" => {
+            all.extend((2..=4).map(|side| Overload::new(math(Math::Inverse), [matrix(side, side)], matrix(side, side))))
+        }
         "atan" => {
             all.extend(gen_types.map(|ty| Overload::new(math(Math::Atan), [ty], ty)));
             all.extend(gen_types.map(|ty| Overload::new(math(Math::Atan2), [ty, ty], ty)));
@@ -164,25 +221,45 @@ fn add_overloads(name: &str, all: &mut Vec<Overload>) {
     }
 }
 
-fn add_generic(function: Math, result: Slot, forms: &[&[Slot]], all: &mut Vec<Overload>) {
+/// The format and the number of floats of a function such as `packSnorm2x16`, or of its inverse.
+fn packing(name: &str) -> Option<(Packing, u8)> {
+    Some(match name.strip_prefix("un").unwrap_or(name).strip_prefix("pack")? {
+        "Unorm2x16" => (Packing::Unorm, 2),
+        "Snorm2x16" => (Packing::Snorm, 2),
+        "Half2x16" => (Packing::Half, 2),
+        "Unorm4x8" => (Packing::Unorm, 4),
+        "Snorm4x8" => (Packing::Snorm, 4),
+        _ => return None,
+    })
+}
+
+fn add_generic(function: Math, scalar: Scalar, result: Slot, forms: &[&[Slot]], all: &mut Vec<Overload>) {
+    let needs = if scalar == Scalar::Float { Needs::NOTHING } else { Needs::SHADER4 };
     for rows in 1..=4 {
-        let ty = |slot: &Slot| if *slot == Slot::G { Type::vec(rows) } else { Type::FLOAT };
-        // For `float` the forms are all the same one.
+        let ty = |slot: &Slot| vector(scalar, if *slot == Slot::G { rows } else { 1 });
+        let overload = |form: &&[Slot]| Overload::new(Operation::Math(function), form.iter().map(ty), ty(&result));
+        // For a scalar the forms are all the same one.
         let forms = if rows == 1 { &forms[..1] } else { forms };
-        all.extend(forms.iter().map(|form| Overload::new(Operation::Math(function), form.iter().map(ty), ty(&result))));
+        all.extend(forms.iter().map(|form| Overload { needs, ..overload(form) }));
     }
+}
+
+fn add_conversion(function: Math, from: Scalar, to: Scalar, all: &mut Vec<Overload>) {
+    all.extend((1..=4).map(|rows| Overload::new(Operation::Math(function), [vector(from, rows)], vector(to, rows))));
 }
 
 fn add_relational(operation: Operation, scalars: &[Scalar], all: &mut Vec<Overload>) {
     for &scalar in scalars {
-        all.extend(
-            (2..=4).map(|rows| Overload::new(operation, [Type::Basic(Shape::vector(scalar, rows)); 2], bools(rows))),
-        );
+        all.extend((2..=4).map(|rows| Overload::new(operation, [vector(scalar, rows); 2], bools(rows))));
     }
 }
 
+fn vector(scalar: Scalar, rows: u8) -> Type {
+    Type::Basic(Shape::vector(scalar, rows))
+}
+
 fn bools(rows: u8) -> Type {
-    Type::Basic(Shape::vector(Scalar::Bool, rows))
+    vector(Scalar::Bool, rows)
 }
 
 fn matrix(columns: u8, rows: u8) -> Type {

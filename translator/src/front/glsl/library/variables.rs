@@ -5,12 +5,26 @@ use crate::interface::limits::{self, DeviceLimits};
 use crate::ir::{Builtin, Extensions, Face, MatrixForm, MatrixSource, Shape, Stage, Storage, Type, Types, Version};
 
 /// The value of the constant `name`.
-pub fn constant(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
-    Some(match name.strip_prefix("gl_Max")? {
-        "Lights" => (limits::LIGHTS, Needs::DESKTOP),
-        "ClipPlanes" => (limits::CLIP_PLANES, Needs::DESKTOP),
-        "TextureUnits" => (limits::TEXTURE_COORDS, Needs::DESKTOP),
-        "TextureCoords" => (limits::TEXTURE_COORDS, Needs::DESKTOP),
+pub fn constant(name: &str, device: &DeviceLimits) -> Option<(i32, Needs)> {
+    let (value, needs) = match name {
+        "gl_MinProgramTexelOffset" => {
+            return Some((*limits::TEXEL_OFFSETS.start(), Needs::V130.or(Extensions::PACK_420)));
+        }
+        "gl_MaxProgramTexelOffset" => {
+            return Some((*limits::TEXEL_OFFSETS.end(), Needs::V130.or(Extensions::PACK_420)));
+        }
+        _ => maximum(name.strip_prefix("gl_Max")?, device)?,
+    };
+    Some((value as i32, needs))
+}
+
+fn maximum(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
+    const ES300: Needs = Needs::CG.and_es(Version::Es300);
+    Some(match name {
+        "Lights" => (limits::LIGHTS, Needs::LEGACY),
+        "ClipPlanes" => (limits::CLIP_PLANES, Needs::LEGACY),
+        "TextureUnits" => (limits::TEXTURE_COORDS, Needs::LEGACY),
+        "TextureCoords" => (limits::TEXTURE_COORDS, Needs::LEGACY),
         "VertexUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::DESKTOP),
         "FragmentUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::DESKTOP),
         "VaryingFloats" => (device.varying_floats(), Needs::DESKTOP),
@@ -22,6 +36,7 @@ pub fn constant(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
         "VertexUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::ES),
         "FragmentUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::ES),
         "VaryingVectors" => (device.varying_floats() / 4, Needs::ES),
+        "VertexOutputVectors" | "FragmentInputVectors" => (device.varying_floats() / 4, ES300),
         _ => return None,
     })
 }
@@ -48,6 +63,7 @@ fn vertex_variable(name: &str) -> Option<(Builtin, Storage)> {
         "SecondaryColor" => (Builtin::SecondaryColor, Storage::Attribute),
         "FogCoord" => (Builtin::FogCoord, Storage::Attribute),
         "InstanceID" | "InstanceIDARB" => (Builtin::InstanceId, Storage::Attribute),
+        "VertexID" => (Builtin::VertexId, Storage::Attribute),
         "Position" => (Builtin::Position, Storage::Output),
         "PointSize" => (Builtin::PointSize, Storage::Output),
         "ClipVertex" => (Builtin::ClipVertex, Storage::Output),
@@ -126,6 +142,7 @@ pub fn needs(builtin: Builtin) -> Needs {
         Position | PointSize | FragCoord | FrontFacing | PointCoord | DepthRange => Needs::NOTHING,
         FragColor | FragData => Needs::NOT_ES300,
         FragDepth => Needs::DESKTOP.and_es(Version::Es300),
+        VertexId => Needs::SHADER4,
         InstanceId => Needs::V140.or(Extensions::DRAW_INSTANCED).or(Extensions::GPU_SHADER4),
         _ => Needs::LEGACY,
     }
@@ -196,7 +213,7 @@ pub fn type_of(builtin: Builtin, types: &mut Types) -> Type {
         Normal => Type::vec(3),
         PointCoord => Type::vec(2),
         FogCoord | FogFragCoord | PointSize | FragDepth | NormalScale => Type::FLOAT,
-        InstanceId => Type::INT,
+        VertexId | InstanceId => Type::INT,
         FrontFacing => Type::BOOL,
         Matrix(..) => Type::Basic(Shape::matrix(4, 4)),
         NormalMatrix => Type::Basic(Shape::matrix(3, 3)),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::textures;
 use crate::front::glsl::dialect::{Dialect, Needs};
-use crate::ir::{Scalar, Shape, Type, Version};
+use crate::ir::{Extensions, Scalar, Shape, Type, Version};
 
 /// What a word is before any declaration gives it a meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,7 @@ pub fn type_named(word: &str) -> Option<(Type, Needs)> {
         ("float", 1, None) | ("vec", 2.., None) => (vector(Scalar::Float), Needs::NOTHING),
         ("int", 1, None) | ("ivec", 2.., None) => (vector(Scalar::Int), Needs::NOTHING),
         ("uint", 1, None) => (vector(Scalar::Uint), Needs::V130),
+        ("unsigned", 1, None) => (vector(Scalar::Uint), Needs::extension(Extensions::GPU_SHADER4)),
         ("uvec", 2.., None) => (vector(Scalar::Uint), Needs::SHADER4),
         ("bool", 1, None) | ("bvec", 2.., None) => (vector(Scalar::Bool), Needs::NOTHING),
         ("mat", 2.., None) => (Shape::matrix(first, first), Needs::NOTHING),

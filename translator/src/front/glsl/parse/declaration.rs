@@ -118,7 +118,9 @@ impl Parser<'_> {
             return self.assignment();
         }
         let at = self.advance();
-        self.check.require(Needs::CG, "an initialiser in braces", at);
+        if !self.check.dialect.has(Needs::PACK_420) {
+            self.check.require(Needs::CG, "an initialiser in braces", at);
+        }
         let mut items = Vec::new();
         while !self.eat("}") {
             let part = self.check.part_type(ty, items.len()).unwrap_or(ty);
@@ -127,7 +129,7 @@ impl Parser<'_> {
                 self.expect(",")?;
             }
         }
-        self.check.construct(ty, &items, at)
+        self.check.construct_from_braces(ty, &items, at)
     }
 
     /// The type that follows `qualifiers` in a declaration.

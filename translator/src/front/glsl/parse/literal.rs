@@ -4,21 +4,22 @@ use super::Parser;
 use crate::diagnostics::Location;
 use crate::front::glsl::check::Operand;
 use crate::front::glsl::dialect::Needs;
-use crate::front::glsl::report::Checked;
+use crate::front::glsl::report::{Checked, Report};
 use crate::front::glsl::token;
-use crate::ir::{Scalar, Shape, Version};
+use crate::ir::{Shape, Version};
 
 impl Parser<'_> {
     pub(super) fn number(&mut self, text: &str, at: Location) -> Checked<Operand> {
-        if let Some(value) = token::integer(text) {
+        let unsigned = text.strip_suffix(['u', 'U']);
+        if let Some(value) = token::integer(unsigned.unwrap_or(text)) {
             if value > u32::MAX.into() {
-                self.check.report.warn(at, format_args!("`{text}` does not fit in 32 bits"));
+                let log = if self.check.dialect.has(Needs::V130) { Report::error } else { Report::warn };
+                log(self.check.report, at, format!("`{text}` does not fit in 32 bits"));
             }
-            return self.check.literal(Shape::INT, &[value as u32], at);
-        }
-        if let Some(value) = text.strip_suffix(['u', 'U']).and_then(token::integer) {
-            self.check.require(Needs::SHADER4, format_args!("the suffix of `{text}`"), at);
-            return self.check.literal(Shape::vector(Scalar::Uint, 1), &[value as u32], at);
+            if unsigned.is_some() {
+                self.check.require(Needs::SHADER4, format_args!("the suffix of `{text}`"), at);
+            }
+            return self.check.literal(if unsigned.is_some() { Shape::UINT } else { Shape::INT }, &[value as u32], at);
         }
         let digits = text.strip_suffix(['f', 'F', 'h', 'H']).unwrap_or(text);
         let (suffix, is_float) = (&text[digits.len()..], digits.contains(['.', 'e', 'E']));

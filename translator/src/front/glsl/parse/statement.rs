@@ -1,7 +1,8 @@
 //! Statements.
 
 use super::Parser;
-use crate::front::glsl::check::{Declarator, Jump, Operand};
+use crate::front::glsl::check::{Case, Declarator, Jump, Operand};
+use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
 use crate::ir::{Block, Expr, Handle, Statement};
 
@@ -28,8 +29,58 @@ impl Parser<'_> {
             "for" | "while" => this.scoped(Self::loop_with_head),
             "do" => this.do_loop(),
             "break" | "continue" | "discard" | "return" => this.jump(),
-            _ => this.simple_statement(),
+            _ => match this.switch_word() {
+                "switch" => this.switch(),
+                "" => this.simple_statement(),
+                _ => this.check.report.fail(this.peek().at, "a label must be directly inside a `switch`"),
+            },
         })
+    }
+
+    /// `switch`, `case` or `default`, if that is next and is not one of the shader's own names.
+    fn switch_word(&self) -> &str {
+        let word = self.peek().word().filter(|&name| !self.check.is_declared(name)).map(|name| &self.names[name]);
+        word.filter(|word| matches!(*word, "switch" | "case" | "default")).unwrap_or_default()
+    }
+
+    fn switch(&mut self) -> Checked {
+        let at = self.advance();
+        self.check.require(Needs::V130, "`switch`", at);
+        self.expect("(")?;
+        let selector = self.expression()?;
+        self.expect(")")?;
+        self.expect("{")?;
+        self.check.enter_switch();
+        let cases = self.scoped(|this| this.nested(Self::cases));
+        self.check.leave_switch();
+        let statement = self.check.switch(selector, &cases?)?;
+        self.statements.push(statement);
+        Ok(())
+    }
+
+    /// From after the `{` of a `switch` to after its `}`.
+    fn cases(&mut self) -> Checked<Vec<Case>> {
+        let mut cases = Vec::new();
+        while !self.eat("}") {
+            let has_value = match self.switch_word() {
+                word @ ("case" | "default") => word == "case",
+                _ => return self.expected("`case` or `default`"),
+            };
+            let at = self.advance();
+            let label = if has_value { Some(self.expression()?) } else { None };
+            self.expect(":")?;
+            if self.symbol() == "}" {
+                self.check.report.tolerate(at, "the last label of a `switch` needs a statement");
+            }
+            let body = self.block(|this| {
+                while this.symbol() != "}" && !matches!(this.switch_word(), "case" | "default") {
+                    this.recovering(Self::statement)?;
+                }
+                Ok(())
+            })?;
+            cases.push(Case { label, body, at });
+        }
+        Ok(cases)
     }
 
     fn compound(&mut self) -> Checked {

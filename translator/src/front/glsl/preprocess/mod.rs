@@ -293,7 +293,9 @@ impl Preprocessor<'_> {
             }
             _ => EXTENSIONS.iter().find(|(known, _)| *known == name).map_or(Extensions::empty(), |(_, flag)| *flag),
         } & self.dialect.available;
-        if extensions.is_empty() && name != "all" {
+        if extensions.is_empty() && !self.options.strict && self.options.api_extensions.contains(&name) {
+            self.report.tolerate(operands[0].at, format_args!("`{name}` is not an extension of the shading language"));
+        } else if extensions.is_empty() && name != "all" {
             let log = if behaviour == "require" { Report::error } else { Report::warn };
             log(self.report, operands[0].at, format!("the extension `{name}` is not supported"));
         }
