@@ -46,6 +46,10 @@ float insideClamped(float coordinate, float size, float linear) {
     return mix(1.0, clamp(min(coordinate, 1.0 - coordinate) * size + 0.5, 0.5, 1.0), linear);
 }
 
+float insideMirrored(float coordinate, float size, float linear) {
+    return mix(1.0, clamp((1.0 - abs(coordinate)) * size + 0.5, 0.5, 1.0), linear);
+}
+
 // The border is a depth, then the results for a reference that is less, equal and greater.
 float comparedBorder(float reference, vec4 border) {
     return dot(border.yzw, vec3(reference < border.x, reference == border.x, reference > border.x));
@@ -53,6 +57,11 @@ float comparedBorder(float reference, vec4 border) {
 
 float mirrored(float coordinate) {
     return 1.0 - abs(mod(coordinate, 2.0) - 1.0);
+}
+
+// The mirror has no border, so a lookup stays half a texel from it.
+float mirroredOnce(float coordinate, float size) {
+    return max(abs(coordinate), 0.5 / size);
 }
 
 // Where to interpolate, in texels from the outer edge of the border. At a texel's centre that gives the texel.

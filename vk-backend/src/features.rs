@@ -4,6 +4,8 @@ bitflags::bitflags! {
     /// Everything optional that the backend or its callers use.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Features: u64 {
+        /// [`Wrap::MirrorClampToEdge`](crate::Wrap::MirrorClampToEdge).
+        const MIRROR_CLAMP = 1 << 48;
         /// [`Blend::logic_op`](crate::Blend::logic_op).
         const LOGIC_OP = 1 << 0;
         /// Polygon modes other than fill.

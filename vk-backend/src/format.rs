@@ -134,12 +134,17 @@ formats! {
     Bgra8      = B8G8R8A8_UNORM,              4 / 1, [8, 8, 8, 8],        0 + 0, Unorm;
     Rgba8Srgb  = R8G8B8A8_SRGB,               4 / 1, [8, 8, 8, 8],        0 + 0, Srgb;
     Bgra8Srgb  = B8G8R8A8_SRGB,               4 / 1, [8, 8, 8, 8],        0 + 0, Srgb;
+    // For windows: plain bytes to presenting and resolving, and sRGB to a view that asks for conversion.
+    Bgra8Either = B8G8R8A8_UNORM,             4 / 1, [8, 8, 8, 8],        0 + 0, Unorm;
     R16        = R16_UNORM,                   2 / 1, [16, 0, 0, 0],       0 + 0, Unorm;
     Rg16       = R16G16_UNORM,                4 / 1, [16, 16, 0, 0],      0 + 0, Unorm;
     Rgba16     = R16G16B16A16_UNORM,          8 / 1, [16, 16, 16, 16],    0 + 0, Unorm;
     R8Snorm    = R8_SNORM,                    1 / 1, [8, 0, 0, 0],        0 + 0, Snorm;
     Rg8Snorm   = R8G8_SNORM,                  2 / 1, [8, 8, 0, 0],        0 + 0, Snorm;
     Rgba8Snorm = R8G8B8A8_SNORM,              4 / 1, [8, 8, 8, 8],        0 + 0, Snorm;
+    R16Snorm   = R16_SNORM,                   2 / 1, [16, 0, 0, 0],       0 + 0, Snorm;
+    Rg16Snorm  = R16G16_SNORM,                4 / 1, [16, 16, 0, 0],      0 + 0, Snorm;
+    Rgba16Snorm = R16G16B16A16_SNORM,         8 / 1, [16, 16, 16, 16],    0 + 0, Snorm;
     A2B10G10R10 = A2B10G10R10_UNORM_PACK32,   4 / 1, [10, 10, 10, 2],     0 + 0, Unorm;
     R16F       = R16_SFLOAT,                  2 / 1, [16, 0, 0, 0],       0 + 0, Float;
     Rg16F      = R16G16_SFLOAT,               4 / 1, [16, 16, 0, 0],      0 + 0, Float;
@@ -226,13 +231,20 @@ impl Format {
     pub const fn linear(self) -> Self {
         match self {
             Self::Rgba8Srgb => Self::Rgba8,
-            Self::Bgra8Srgb => Self::Bgra8,
+            Self::Bgra8Srgb | Self::Bgra8Either => Self::Bgra8,
             Self::Bc1RgbSrgb => Self::Bc1Rgb,
             Self::Bc1RgbaSrgb => Self::Bc1Rgba,
             Self::Bc2Srgb => Self::Bc2,
             Self::Bc3Srgb => Self::Bc3,
             other => other,
         }
+    }
+
+    /// Whether [`Recorder::copy`](crate::Recorder::copy) can move its bits into an image of `other`.
+    pub fn copies_to(self, other: Self) -> bool {
+        let is_plain = |format: Self| format.aspects() == Aspects::COLOR && !format.is_compressed();
+        self.linear() == other.linear()
+            || (is_plain(self) && is_plain(other) && self.info().bytes == other.info().bytes)
     }
 
     /// Bytes in an upload or readback of one aspect of `size` texels. Rows and slices are tightly packed.
@@ -251,7 +263,11 @@ impl Format {
 
     /// The format that a view with or without sRGB conversion has.
     pub(crate) const fn viewed(self, srgb: bool) -> Self {
-        if srgb { self } else { self.linear() }
+        match self {
+            _ if !srgb => self.linear(),
+            Self::Bgra8Either => Self::Bgra8Srgb,
+            _ => self,
+        }
     }
 
     pub(crate) const fn to_vk(self) -> vk::Format {

@@ -90,7 +90,9 @@ impl SamplerDesc {
             None => 0.25,
         };
         let min_lod = clamp(self.min_lod, 0.0, top);
+        let is_missing = |wrap| wrap == Wrap::MirrorClampToEdge && !gpu.has(Features::MIRROR_CLAMP);
         Self {
+            wrap: self.wrap.map(|wrap| if is_missing(wrap) { Wrap::MirroredRepeat } else { wrap }),
             mip_filter: self.mip_filter.or(Some(Filter::Nearest)),
             border_color: if self.wrap.contains(&Wrap::ClampToBorder) { self.border_color } else { [0.0; 4] },
             max_anisotropy: clamp(self.max_anisotropy, 1.0, limits.anisotropy),

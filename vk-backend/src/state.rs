@@ -66,7 +66,7 @@ plain_enums! {
     /// How texels are interpolated.
     Filter { Nearest, Linear }
     /// What lies outside a texture.
-    Wrap { Repeat, MirroredRepeat, ClampToEdge, ClampToBorder }
+    Wrap { Repeat, MirroredRepeat, ClampToEdge, ClampToBorder, MirrorClampToEdge }
     /// Where a sampled channel comes from.
     Swizzle { Zero, One, R, G, B, A }
 }

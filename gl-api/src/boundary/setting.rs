@@ -11,6 +11,7 @@ pub struct Setting {
     pub name: u32,
     values: [f64; 4],
     from_integers: bool,
+    keeps_integers: bool,
     /// Only the command knows whether the value is an enum, so dispatch cannot check it.
     api: &'static Api,
 }
@@ -41,7 +42,7 @@ impl Setting {
     /// A parameter of several values gets 0 for the rest. The specification would refuse it, but Mesa does not, and
     /// programs and piglit have come to count on that.
     pub fn scalar<T: Scalar>(api: &'static Api, name: u32, value: T) -> Self {
-        Self { name, values: [value.to_f64(), 0.0, 0.0, 0.0], from_integers: T::IS_INTEGER, api }
+        Self { name, values: [value.to_f64(), 0.0, 0.0, 0.0], from_integers: T::IS_INTEGER, keeps_integers: false, api }
     }
 
     /// # Safety
@@ -54,7 +55,7 @@ impl Setting {
         let read = |index: usize| unsafe { pointer.add(index).read_unaligned() };
         let value = |index: usize| if index < length { read(index).to_f64() } else { 0.0 };
         let values = [value(0), value(1), value(2), value(3)];
-        Ok(Self { name, values, from_integers: T::IS_INTEGER, api })
+        Ok(Self { name, values, from_integers: T::IS_INTEGER, keeps_integers: false, api })
     }
 
     pub fn float(&self) -> f32 {
@@ -83,6 +84,16 @@ impl Setting {
     #[inline]
     pub fn color(&self) -> [f32; 4] {
         if self.from_integers { self.values.map(|value| (value as i32).normalized()) } else { self.vector() }
+    }
+
+    /// The setting as `glTexParameterIiv` and its kin mean it, with a colour that stays integers.
+    pub fn unconverted(self) -> Self {
+        Self { keeps_integers: true, ..self }
+    }
+
+    /// The bits of [`Self::color`], or of the integers of an [unconverted](Self::unconverted) setting.
+    pub fn color_bits(&self) -> [u32; 4] {
+        if self.keeps_integers { self.values.map(|value| value as i64 as u32) } else { self.color().map(f32::to_bits) }
     }
 
     /// The error for a name that the command does not know.

@@ -30,6 +30,11 @@ impl Value {
         Self { numbers: numbers.into_iter().map(Into::into).collect(), kind: Kind::Rounded }
     }
 
+    /// Words that keep their bits, whether signed or unsigned integers are asked for.
+    pub fn words(words: [u32; 4]) -> Self {
+        Self { kind: Kind::Unsigned, ..Self::list(words) }
+    }
+
     pub fn convert<T: Queried>(&self) -> impl Iterator<Item = T> {
         self.numbers.iter().map(|&number| T::from_number(number, self.kind))
     }

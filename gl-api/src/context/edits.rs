@@ -19,7 +19,16 @@ impl Context {
         target: TextureTarget,
         change: impl FnOnce(&mut Contents, &mut Recorder, Transfer) -> Result,
     ) -> Result {
-        let mut contents = self.state.texture_units().current(target).edit();
+        self.edit_texture(&self.state.texture_units().current(target).clone(), change)
+    }
+
+    /// The same for any texture.
+    pub fn edit_texture(
+        &mut self,
+        texture: &Texture,
+        change: impl FnOnce(&mut Contents, &mut Recorder, Transfer) -> Result,
+    ) -> Result {
+        let mut contents = texture.edit();
         let changed = self.renderer.upload(|recorder| change(&mut contents, recorder, self.state.pixel_transfer()));
         let dirty = dirtied_by(&contents);
         drop(contents);

@@ -37,7 +37,7 @@ impl Layout {
 }
 
 /// Each integer format, and the one that has the same channels.
-const INTEGER_FORMATS: [(u32, u32); 9] = [
+const INTEGER_FORMATS: [(u32, u32); 11] = [
     (gl::RGBA_INTEGER, gl::RGBA),
     (gl::BGRA_INTEGER, gl::BGRA),
     (gl::RGB_INTEGER, gl::RGB),
@@ -47,6 +47,8 @@ const INTEGER_FORMATS: [(u32, u32); 9] = [
     (gl::GREEN_INTEGER, gl::GREEN),
     (gl::BLUE_INTEGER, gl::BLUE),
     (gl::ALPHA_INTEGER, gl::ALPHA),
+    (gl::LUMINANCE_INTEGER_EXT, gl::LUMINANCE),
+    (gl::LUMINANCE_ALPHA_INTEGER_EXT, gl::LUMINANCE_ALPHA),
 ];
 
 fn content(format: u32, has_integers: bool) -> Result<Content> {

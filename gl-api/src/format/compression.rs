@@ -1,9 +1,11 @@
-//! The block-compressed formats, both ways: S3TC, and RGTC with its LATC and 3dc twins.
+//! The block-compressed formats, both ways: S3TC, and RGTC with its LATC and 3dc twins. ETC2 is only decoded.
 
 use std::ops::Range;
 
 use super::blocks::{self, ColorCoding, Texels};
-use super::{Extent, Pixels};
+use super::etc::Etc;
+use super::{Conversion, Extent, Pixels};
+use crate::error::Result;
 use crate::slow::SlowPath;
 
 /// The side of a block in texels.
@@ -23,14 +25,21 @@ pub enum Compression {
         count: u8,
         signed: bool,
     },
+    Etc(Etc),
 }
 
 impl Compression {
     pub fn block_bytes(self) -> usize {
         match self {
             Self::Dxt1 | Self::Dxt1Alpha | Self::Channels { count: 1, .. } => 8,
+            Self::Etc(Etc::Opaque | Etc::Punched | Etc::Channels { count: 1, .. }) => 8,
             _ => 16,
         }
+    }
+
+    /// Whether [`Self::encode`] works. No driver compresses to ETC2, which takes a search.
+    pub fn can_encode(self) -> bool {
+        !matches!(self, Self::Etc(_))
     }
 
     /// The size of an image in blocks.
@@ -42,8 +51,16 @@ impl Compression {
         Self::blocks(size).iter().fold(self.block_bytes() as u64, |bytes, &count| bytes.saturating_mul(count.into()))
     }
 
-    /// Decodes `blocks` into `texels`, which have a byte for each channel: four for S3TC.
-    pub fn decode(self, blocks: &[u8], mut texels: Pixels<&mut [u8]>) {
+    /// Decodes `blocks` into `texels`, which have a byte for each channel, and four for S3TC. EAC's may be anything.
+    pub fn decode(self, blocks: &[u8], mut texels: Pixels<&mut [u8]>) -> Result {
+        if let Self::Etc(etc) = self
+            && let Some(layout) = etc.wide_layout().filter(|&layout| layout != texels.layout())
+        {
+            let mut wide = Pixels::zeroed(layout, texels.size())?;
+            self.decode(blocks, wide.view_mut())?;
+            Conversion::default().run(wide.view(), texels);
+            return Ok(());
+        }
         let (size, texel_bytes) = (texels.size(), texels.layout().pixel_bytes());
         let mut decoded = Vec::new();
         for (strip, rows) in blocks.chunks_exact(self.strip_bytes(size)).zip(strips(size)) {
@@ -60,6 +77,7 @@ impl Compression {
                 });
             }
         }
+        Ok(())
     }
 
     /// The inverse of [`Self::decode`]. Blocks that overhang the image repeat its edge.
@@ -96,13 +114,14 @@ impl Compression {
     fn decode_block(self, block: &[u8]) -> Texels {
         let halves = block.as_chunks().0;
         let mut texels = match self {
+            Self::Etc(etc) => return etc.decode(halves),
             Self::Channels { .. } => Texels::default(),
             _ => blocks::decode_colors(halves[halves.len() - 1], self.color_coding()),
         };
         let mut set =
             |channel: usize, values| texels.iter_mut().zip(values).for_each(|(texel, value)| texel[channel] = value);
         match self {
-            Self::Dxt1 | Self::Dxt1Alpha => {}
+            Self::Dxt1 | Self::Dxt1Alpha | Self::Etc(_) => {}
             Self::Dxt3 => set(ALPHA, blocks::decode_nibbles(halves[0])),
             Self::Dxt5 => set(ALPHA, blocks::decode_channel(halves[0], false)),
             Self::Channels { signed, .. } => {

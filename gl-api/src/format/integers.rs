@@ -44,6 +44,9 @@ impl Layout {
             for (pixel, color) in row.chunks_exact(self.pixel_bytes()).zip(&mut *colors) {
                 let bits = i64::from(load_word(&pixel[field.word.clone()]) >> field.shift & field.mask);
                 color[field.channel.component()] = (bits ^ field.sign) - field.sign;
+                if field.channel == Channel::Luminance {
+                    (color[1], color[2]) = (color[0], color[0]);
+                }
             }
         }
     }

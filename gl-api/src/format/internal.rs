@@ -64,6 +64,7 @@ pub enum Precision {
     Srgb8,
     Unorm10,
     Unorm16,
+    Snorm16,
     Unorm24,
     Float16,
     Float32,
@@ -140,6 +141,11 @@ impl InternalFormat {
         matches!(self.precision, Float16 | Float32 | PackedFloat | SharedExponent)
     }
 
+    /// Whether it is fixed point from -1 to 1.
+    pub fn is_signed_fixed(&self) -> bool {
+        matches!(self.precision, Snorm8 | Snorm16)
+    }
+
     /// The type of the values that shaders see.
     pub fn scalar_type(&self) -> ScalarType {
         match self.precision {
@@ -161,14 +167,14 @@ impl InternalFormat {
 
     /// Whether values are clamped to [0, 1] on their way in.
     pub fn clamps(&self) -> bool {
-        self.base.has_depth() || !self.is_float() && !self.is_integer() && self.precision != Snorm8
+        self.base.has_depth() || !self.is_float() && !self.is_integer() && !self.is_signed_fixed()
     }
 
     /// The type of the components, as the queries name it.
     pub fn component_type(&self) -> u32 {
         match self.precision {
             _ if self.is_float() => gl::FLOAT,
-            Snorm8 => gl::SIGNED_NORMALIZED,
+            Snorm8 | Snorm16 => gl::SIGNED_NORMALIZED,
             Signed(_) => gl::INT,
             Unsigned(_) => gl::UNSIGNED_INT,
             _ => gl::UNSIGNED_NORMALIZED,

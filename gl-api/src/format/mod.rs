@@ -5,17 +5,20 @@
 //! | `internal`, `table`, `storage` | The internal formats, and the device formats that hold them |
 //! | `client`, `pixels` | What `format`, `type` and the pixel store modes say about client memory |
 //! | `layout`, `integers`, `component`, `small_float` | Codecs of pixels |
-//! | `compression`, `blocks` | Codecs of compressed images, and of their blocks |
+//! | `compression`, `blocks`, `etc` | Codecs of compressed images, and of their blocks |
+//! | `bits` | Texels as buffer textures and `glCopyImageSubData` see them |
 //! | `halve` | The next mipmap level |
 //! | `convert`, `recast`, `shuffle`, `transfer` | From one layout to another, through pixel transfer |
 //!
 //! Calls only `boundary` and the vocabulary below it.
 
+mod bits;
 mod blocks;
 mod client;
 mod component;
 mod compression;
 mod convert;
+mod etc;
 mod halve;
 mod integers;
 mod internal;
@@ -39,5 +42,5 @@ use layout::{Channel, Packing};
 pub use layout::{Content, Encoding, Layout};
 pub use pixels::{Extent, PixelStore, Pixels, Placement};
 pub use storage::{Bits, Storage, swizzled};
-pub use table::GENERAL_COMPRESSED_FORMATS;
+pub use table::general_compressed_formats;
 pub use transfer::{MAX_MAP_LENGTH, PixelMaps, Transfer, TransferModes};

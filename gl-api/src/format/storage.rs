@@ -15,14 +15,16 @@ impl InternalFormat {
 
     /// The device format in which this one can be drawn to, if any. Alpha must then lie in the fourth channel.
     pub fn rendered_format(&self, device: &Capabilities) -> Option<Format> {
-        use Precision::{SharedExponent, Snorm8};
-        if self.compression().is_some() || matches!(self.precision, SharedExponent | Snorm8) {
+        if self.compression().is_some() || self.precision == Precision::SharedExponent {
             return None;
         }
         let has_alpha = matches!(self.base, BaseFormat::Alpha | BaseFormat::LuminanceAlpha);
         let candidates = self.texel_formats(if has_alpha { 4 } else { self.channel_count() });
         let wanted = if self.is_blended() { FormatUses::FILTER | FormatUses::BLEND } else { FormatUses::empty() };
-        Some(first_supported(candidates, wanted | FormatUses::ATTACH, device))
+        let format = first_supported(candidates, wanted | FormatUses::ATTACH, device);
+        // Floats that stand in for signed fixed point would not clamp what is blended.
+        let is_faithful = !self.is_signed_fixed() || format.info().encoding == vk_backend::Encoding::Snorm;
+        (is_faithful && device.format(format).uses.contains(FormatUses::ATTACH)).then_some(format)
     }
 
     /// Whether the device can draw into a texture of this format as it is, and so copy to it and filter its mipmaps.
@@ -65,6 +67,7 @@ impl InternalFormat {
             (_, Precision::Srgb8) => [Rgba8Srgb; 3],
             (_, Precision::Unorm10) => [A2B10G10R10; 3],
             (_, Precision::Unorm16 | Precision::Unorm24) => [by_count([R16, Rg16, Rgba16]), float, half],
+            (_, Precision::Snorm16) => [by_count([R16Snorm, Rg16Snorm, Rgba16Snorm]), float, half],
             (_, Precision::Float16) => [half; 3],
             (_, Precision::Float32) => [float, half, half],
             (_, Precision::PackedFloat) => [B10G11R11F, half, half],
@@ -89,6 +92,7 @@ impl InternalFormat {
             Compression::Dxt5 => [Bc3, Bc3Srgb],
             Compression::Channels { count: 1, .. } => [Bc4, Bc4Snorm],
             Compression::Channels { .. } => [Bc5, Bc5Snorm],
+            Compression::Etc(_) => return None,
         };
         Some(if self.precision == Precision::Unorm8 { plain } else { variant })
     }
@@ -124,7 +128,9 @@ impl Storage {
                 (vk_backend::Encoding::Float, 16) => (color, Encoding::Scalars(Scalar::F16)),
                 (vk_backend::Encoding::Float, _) => (color, Encoding::Scalars(Scalar::F32)),
                 (vk_backend::Encoding::Sint, 32) => (color, Encoding::Scalars(Scalar::I32)),
-                (vk_backend::Encoding::Sint, 16) => (color, Encoding::Scalars(Scalar::I16)),
+                (vk_backend::Encoding::Snorm | vk_backend::Encoding::Sint, 16) => {
+                    (color, Encoding::Scalars(Scalar::I16))
+                }
                 (vk_backend::Encoding::Snorm | vk_backend::Encoding::Sint, _) => (color, Encoding::Scalars(Scalar::I8)),
                 (_, 32) => (color, Encoding::Scalars(Scalar::U32)),
                 (_, 16) => (color, Encoding::Scalars(Scalar::U16)),

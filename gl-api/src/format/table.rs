@@ -1,14 +1,21 @@
 //! Every internal format, once: its components, their precision, and what it may be used for.
 
 use super::Compression::{self, Dxt1, Dxt1Alpha, Dxt3, Dxt5};
+use super::etc::Etc;
 use super::internal::BaseFormat::{self, *};
 use super::internal::Precision::{self, *};
 use super::internal::{InternalFormat, Usage};
+use crate::api::Api;
 use crate::gl;
 
 /// What `GL_COMPRESSED_TEXTURE_FORMATS` lists: the formats fit for general use.
-pub const GENERAL_COMPRESSED_FORMATS: [u32; 3] =
-    [gl::COMPRESSED_RGB_S3TC_DXT1_EXT, gl::COMPRESSED_RGBA_S3TC_DXT3_EXT, gl::COMPRESSED_RGBA_S3TC_DXT5_EXT];
+pub fn general_compressed_formats(api: &Api) -> impl Iterator<Item = u32> {
+    let etc = (gl::COMPRESSED_R11_EAC..=gl::COMPRESSED_SRGB8_ALPHA8_ETC2_EAC)
+        .filter(|_| api.advertises("GL_ARB_ES3_compatibility"));
+    [gl::COMPRESSED_RGB_S3TC_DXT1_EXT, gl::COMPRESSED_RGBA_S3TC_DXT3_EXT, gl::COMPRESSED_RGBA_S3TC_DXT5_EXT]
+        .into_iter()
+        .chain(etc)
+}
 
 const fn sized(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
     InternalFormat { name, base, precision, usage: Usage::Anywhere, comes_with: name, sized: true }
@@ -24,11 +31,7 @@ const fn counted(count: u32, base: BaseFormat) -> InternalFormat {
 }
 
 const fn signed(name: u32, base: BaseFormat) -> InternalFormat {
-    InternalFormat {
-        usage: Usage::TextureOnly,
-        comes_with: gl::COMPRESSED_SIGNED_RED_RGTC1,
-        ..plain(name, base, Snorm8)
-    }
+    InternalFormat { comes_with: gl::COMPRESSED_SIGNED_RED_RGTC1, ..plain(name, base, Snorm8) }
 }
 
 const fn stencil(name: u32) -> InternalFormat {
@@ -153,6 +156,30 @@ pub(super) static FORMATS: &[InternalFormat] = &[
     sized(gl::RGBA32I, Rgba, Signed(32)),
     sized(gl::RGBA32UI, Rgba, Unsigned(32)),
     sized(gl::RGB10_A2UI, Rgba, Unsigned(10)),
+    sized(gl::ALPHA8I_EXT, Alpha, Signed(8)),
+    sized(gl::ALPHA8UI_EXT, Alpha, Unsigned(8)),
+    sized(gl::ALPHA16I_EXT, Alpha, Signed(16)),
+    sized(gl::ALPHA16UI_EXT, Alpha, Unsigned(16)),
+    sized(gl::ALPHA32I_EXT, Alpha, Signed(32)),
+    sized(gl::ALPHA32UI_EXT, Alpha, Unsigned(32)),
+    sized(gl::LUMINANCE8I_EXT, Luminance, Signed(8)),
+    sized(gl::LUMINANCE8UI_EXT, Luminance, Unsigned(8)),
+    sized(gl::LUMINANCE16I_EXT, Luminance, Signed(16)),
+    sized(gl::LUMINANCE16UI_EXT, Luminance, Unsigned(16)),
+    sized(gl::LUMINANCE32I_EXT, Luminance, Signed(32)),
+    sized(gl::LUMINANCE32UI_EXT, Luminance, Unsigned(32)),
+    sized(gl::LUMINANCE_ALPHA8I_EXT, LuminanceAlpha, Signed(8)),
+    sized(gl::LUMINANCE_ALPHA8UI_EXT, LuminanceAlpha, Unsigned(8)),
+    sized(gl::LUMINANCE_ALPHA16I_EXT, LuminanceAlpha, Signed(16)),
+    sized(gl::LUMINANCE_ALPHA16UI_EXT, LuminanceAlpha, Unsigned(16)),
+    sized(gl::LUMINANCE_ALPHA32I_EXT, LuminanceAlpha, Signed(32)),
+    sized(gl::LUMINANCE_ALPHA32UI_EXT, LuminanceAlpha, Unsigned(32)),
+    sized(gl::INTENSITY8I_EXT, Intensity, Signed(8)),
+    sized(gl::INTENSITY8UI_EXT, Intensity, Unsigned(8)),
+    sized(gl::INTENSITY16I_EXT, Intensity, Signed(16)),
+    sized(gl::INTENSITY16UI_EXT, Intensity, Unsigned(16)),
+    sized(gl::INTENSITY32I_EXT, Intensity, Signed(32)),
+    sized(gl::INTENSITY32UI_EXT, Intensity, Unsigned(32)),
     // ARB_texture_float, EXT_packed_float and EXT_texture_shared_exponent.
     sized(gl::RGBA16F, Rgba, Float16),
     sized(gl::RGBA32F, Rgba, Float32),
@@ -168,6 +195,28 @@ pub(super) static FORMATS: &[InternalFormat] = &[
     sized(gl::INTENSITY32F_ARB, Intensity, Float32),
     sized(gl::R11F_G11F_B10F, Rgb, PackedFloat),
     sized(gl::RGB9_E5, Rgb, SharedExponent),
+    // EXT_texture_snorm.
+    sized(gl::R8_SNORM, Red, Snorm8),
+    sized(gl::R16_SNORM, Red, Snorm16),
+    sized(gl::RG8_SNORM, Rg, Snorm8),
+    sized(gl::RG16_SNORM, Rg, Snorm16),
+    sized(gl::RGB8_SNORM, Rgb, Snorm8),
+    sized(gl::RGB16_SNORM, Rgb, Snorm16),
+    sized(gl::RGBA8_SNORM, Rgba, Snorm8),
+    sized(gl::RGBA16_SNORM, Rgba, Snorm16),
+    sized(gl::ALPHA8_SNORM, Alpha, Snorm8),
+    sized(gl::ALPHA16_SNORM, Alpha, Snorm16),
+    sized(gl::LUMINANCE8_SNORM, Luminance, Snorm8),
+    sized(gl::LUMINANCE16_SNORM, Luminance, Snorm16),
+    sized(gl::LUMINANCE8_ALPHA8_SNORM, LuminanceAlpha, Snorm8),
+    sized(gl::LUMINANCE16_ALPHA16_SNORM, LuminanceAlpha, Snorm16),
+    sized(gl::INTENSITY8_SNORM, Intensity, Snorm8),
+    sized(gl::INTENSITY16_SNORM, Intensity, Snorm16),
+    plain(gl::RGB_SNORM, Rgb, Snorm8),
+    plain(gl::ALPHA_SNORM, Alpha, Snorm8),
+    plain(gl::LUMINANCE_SNORM, Luminance, Snorm8),
+    plain(gl::LUMINANCE_ALPHA_SNORM, LuminanceAlpha, Snorm8),
+    plain(gl::INTENSITY_SNORM, Intensity, Snorm8),
     // The uncompressed twins of signed RGTC.
     signed(gl::RED_SNORM, Red),
     signed(gl::RG_SNORM, Rg),
@@ -210,6 +259,17 @@ pub(super) static FORMATS: &[InternalFormat] = &[
     channel_blocks(gl::COMPRESSED_LUMINANCE_ALPHA_LATC2_EXT, LuminanceAlpha, Unorm8),
     channel_blocks(gl::COMPRESSED_SIGNED_LUMINANCE_ALPHA_LATC2_EXT, LuminanceAlpha, Snorm8),
     channel_blocks(COMPRESSED_LUMINANCE_ALPHA_3DC_ATI, LuminanceAlpha, Unorm8),
+    // ETC2 and EAC.
+    blocks(gl::COMPRESSED_RGB8_ETC2, Rgb, Unorm8, Compression::Etc(Etc::Opaque)),
+    blocks(gl::COMPRESSED_SRGB8_ETC2, Rgb, Srgb8, Compression::Etc(Etc::Opaque)),
+    blocks(gl::COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, Rgba, Unorm8, Compression::Etc(Etc::Punched)),
+    blocks(gl::COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, Rgba, Srgb8, Compression::Etc(Etc::Punched)),
+    blocks(gl::COMPRESSED_RGBA8_ETC2_EAC, Rgba, Unorm8, Compression::Etc(Etc::Alpha)),
+    blocks(gl::COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, Rgba, Srgb8, Compression::Etc(Etc::Alpha)),
+    blocks(gl::COMPRESSED_R11_EAC, Red, Unorm16, Compression::Etc(Etc::Channels { count: 1, signed: false })),
+    blocks(gl::COMPRESSED_SIGNED_R11_EAC, Red, Snorm16, Compression::Etc(Etc::Channels { count: 1, signed: true })),
+    blocks(gl::COMPRESSED_RG11_EAC, Rg, Unorm16, Compression::Etc(Etc::Channels { count: 2, signed: false })),
+    blocks(gl::COMPRESSED_SIGNED_RG11_EAC, Rg, Snorm16, Compression::Etc(Etc::Channels { count: 2, signed: true })),
 ];
 
 /// ATI_texture_compression_3dc never entered the Khronos registry.

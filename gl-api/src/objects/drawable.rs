@@ -28,17 +28,17 @@ pub struct PixelFormat {
     /// 0 without multisampling.
     pub samples: u8,
     pub double_buffered: bool,
+    /// Whether `GL_FRAMEBUFFER_SRGB` has an effect.
+    pub is_srgb_capable: bool,
 }
 
 impl PixelFormat {
     /// The order of X servers and swapchains, so that presenting converts nothing.
-    pub const COLOR: Format = Format::Bgra8;
+    pub const COLOR: Format = Format::Bgra8Either;
 
     pub fn color_storage(self) -> Storage {
-        Storage {
-            internal: InternalFormat::known(if self.alpha_bits > 0 { gl::RGBA } else { gl::RGB }),
-            device: Self::COLOR,
-        }
+        let names = if self.is_srgb_capable { [gl::SRGB, gl::SRGB_ALPHA] } else { [gl::RGB, gl::RGBA] };
+        Storage { internal: InternalFormat::known(names[usize::from(self.alpha_bits > 0)]), device: Self::COLOR }
     }
 
     pub fn depth_stencil_storage(self, capabilities: &Capabilities) -> Option<Storage> {

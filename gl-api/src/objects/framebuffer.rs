@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use translator::TextureTarget;
 use translator::limits::DRAW_BUFFERS;
 use vk_backend::{Capabilities, Recorder};
 
@@ -21,6 +22,7 @@ gl_enum!(
         Attachment = FRAMEBUFFER_INCOMPLETE_ATTACHMENT,
         MissingAttachment = FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT,
         Multisample = FRAMEBUFFER_INCOMPLETE_MULTISAMPLE,
+        LayerTargets = FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS,
         Unsupported = FRAMEBUFFER_UNSUPPORTED,
         Undefined = FRAMEBUFFER_UNDEFINED,
     }
@@ -62,14 +64,20 @@ pub struct Setup {
 #[derive(Clone, Debug)]
 pub enum Attached {
     Renderbuffer(Arc<Renderbuffer>),
-    Texture { texture: Arc<Texture>, level: u32, face: u32, layer: u32 },
+    /// Without a layer it is layered: drawing reaches all layers, slices or faces.
+    Texture {
+        texture: Arc<Texture>,
+        level: u32,
+        face: u32,
+        layer: Option<u32>,
+    },
 }
 
 impl PartialEq for Attached {
     fn eq(&self, other: &Self) -> bool {
         let identity = |attached: &Self| match *attached {
-            Self::Renderbuffer(ref renderbuffer) => (Arc::as_ptr(renderbuffer).addr(), [0; 3]),
-            Self::Texture { ref texture, level, face, layer } => (Arc::as_ptr(texture).addr(), [level, face, layer]),
+            Self::Renderbuffer(ref renderbuffer) => (Arc::as_ptr(renderbuffer).addr(), (0, 0, None)),
+            Self::Texture { ref texture, level, face, layer } => (Arc::as_ptr(texture).addr(), (level, face, layer)),
         };
         identity(self) == identity(other)
     }
@@ -81,6 +89,17 @@ impl Attached {
         !matches!(self, Self::Texture { texture, .. } if !texture.read().is_rendered())
     }
 
+    /// The kind of texture, if the attachment is layered.
+    pub fn layered_target(&self) -> Option<TextureTarget> {
+        if let Self::Texture { texture, layer: None, .. } = self { Some(texture.target) } else { None }
+    }
+
+    fn has_fixed_samples(&self) -> bool {
+        let Self::Texture { texture, .. } = self else { return true };
+        !texture.target.is_multisampled()
+            || texture.read().level(0, 0).is_none_or(|image| image.definition.has_fixed_samples)
+    }
+
     fn renderbuffer(&self) -> Option<&Renderbuffer> {
         if let Self::Renderbuffer(renderbuffer) = self { Some(renderbuffer) } else { None }
     }
@@ -89,7 +108,8 @@ impl Attached {
     pub fn surface(&self, recorder: &mut Recorder) -> Result<Option<Surface>> {
         match *self {
             Self::Renderbuffer(ref renderbuffer) => Ok(renderbuffer.surface()),
-            Self::Texture { ref texture, level, face, layer } => {
+            Self::Texture { ref texture, level, layer: None, .. } => texture.layered_surface(recorder, level),
+            Self::Texture { ref texture, level, face, layer: Some(layer) } => {
                 let has_layer = texture.read().level(level, face).is_some_and(|image| layer < image.definition.size[2]);
                 Ok(texture.surface(recorder, level, face)?.filter(|_| has_layer).map(|first| first.skip_layers(layer)))
             }
@@ -136,8 +156,15 @@ impl Setup {
 
     fn check_together(&self, surfaces: &Surfaces) -> std::result::Result<(), Incomplete> {
         let first = surfaces.all().next().ok_or(Incomplete::MissingAttachment)?;
-        if surfaces.all().any(|surface| surface.samples() != first.samples()) {
+        if surfaces.all().any(|surface| surface.samples() != first.samples())
+            || differ(&self.attachments, Attached::has_fixed_samples)
+        {
             return Err(Incomplete::Multisample);
+        }
+        if differ(&self.attachments, |it| it.layered_target().is_some())
+            || differ(&self.attachments[..DEPTH_POINT], Attached::layered_target)
+        {
+            return Err(Incomplete::LayerTargets);
         }
         if !self.takes_integers && surfaces.all().any(|surface| surface.format.is_integer()) {
             return Err(Incomplete::Unsupported);
@@ -153,6 +180,11 @@ impl Setup {
             Err(Incomplete::Unsupported)
         }
     }
+}
+
+fn differ<T: PartialEq>(attachments: &[Option<Attached>], property: impl Fn(&Attached) -> T) -> bool {
+    let mut values = attachments.iter().flatten().map(property);
+    values.next().is_some_and(|first| values.any(|value| value != first))
 }
 
 fn suits(point: usize, storage: Storage, recorder: &Recorder) -> bool {

@@ -125,8 +125,8 @@ impl Surfaces {
         let depth_stencil = self.depth.as_ref().or(self.stencil.as_ref());
         DrawTarget {
             target: Target {
-                colors: colors.map(|surface| Some(surface?.attachment(srgb))),
-                depth_stencil: depth_stencil.map(|surface| surface.attachment(false)),
+                colors: colors.map(|surface| Some(surface?.layered_attachment(srgb))),
+                depth_stencil: depth_stencil.map(|surface| surface.layered_attachment(false)),
                 bare_size: size,
             },
             size,

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use vk_backend::{Capabilities, Device, Format, Image, ImageDesc};
 
 use super::surface::Surface;
-use crate::error::{Code, Error, Result, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::format::{InternalFormat, Storage};
 
 #[derive(Debug)]
@@ -51,6 +51,18 @@ pub fn max_samples(device: &Capabilities) -> u32 {
     1 << usual_sample_counts(device).max(1).ilog2()
 }
 
+/// The numbers of samples that an image of `format` can have, ascending. Only those that the usual formats share are
+/// used, so that the same request gives attachments that go together.
+pub fn sample_counts(device: &Capabilities, format: Format) -> impl DoubleEndedIterator<Item = u32> + Clone {
+    let counts = usual_sample_counts(device) & device.format(format).sample_counts;
+    (1..u32::BITS).map(|bit| 1 << bit).filter(move |count| counts & count != 0)
+}
+
+/// `GL_MAX_INTEGER_SAMPLES`.
+pub fn max_integer_samples(device: &Capabilities) -> u32 {
+    sample_counts(device, Format::Rgba32I).last().unwrap_or(1)
+}
+
 impl Allocation {
     pub fn new(device: &Device, internal: &'static InternalFormat, size: [u32; 2], samples: u32) -> Result<Self> {
         let capabilities = device.capabilities();
@@ -59,7 +71,6 @@ impl Allocation {
             InvalidValue,
             "the size is too large"
         );
-        ensure!(samples <= max_samples(capabilities), InvalidValue, "there are more than GL_MAX_SAMPLES samples");
         let Some(format) = internal.rendered_format(capabilities) else {
             let storage = Storage { internal, device: internal.sampled_format(capabilities) };
             return Ok(Self { storage, size, samples, surface: None });
@@ -72,9 +83,7 @@ impl Allocation {
     }
 }
 
-/// Only counts that the usual formats share are used, so that the same request gives attachments that go together.
-fn round_up_samples(device: &Capabilities, format: Format, requested: u32) -> Result<u32> {
-    let counts = usual_sample_counts(device) & device.format(format).sample_counts;
-    let count = (1..u32::BITS).map(|bit| 1 << bit).find(|&count| count >= requested && counts & count != 0);
-    count.ok_or(Error::new(Code::OutOfMemory, "the device cannot multisample this format that much"))
+pub fn round_up_samples(device: &Capabilities, format: Format, requested: u32) -> Result<u32> {
+    let count = sample_counts(device, format).find(|&count| count >= requested);
+    count.ok_or(Error::invalid_operation("the format cannot have that many samples"))
 }

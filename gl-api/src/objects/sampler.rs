@@ -43,6 +43,8 @@ gl_enum!(pub enum WrapMode, "wrap mode" {
     Clamp = CLAMP,
     ClampToEdge = CLAMP_TO_EDGE,
     ClampToBorder = CLAMP_TO_BORDER,
+    MirrorClamp = MIRROR_CLAMP_ATI,
+    MirrorClampToEdge = MIRROR_CLAMP_TO_EDGE,
 });
 
 gl_enum!(pub enum CompareMode, "comparison mode" { Off = NONE, On = COMPARE_R_TO_TEXTURE });
@@ -56,7 +58,8 @@ pub struct SamplerParameters {
     pub compare_mode: CompareMode,
     pub compare: Compare,
     pub srgb: SrgbMode,
-    pub border_color: Rgba,
+    /// The bits of floats or of integers, whichever were given last.
+    pub border: [u32; 4],
     pub min_lod: f32,
     pub max_lod: f32,
     pub lod_bias: f32,
@@ -72,7 +75,7 @@ impl Default for SamplerParameters {
             compare_mode: CompareMode::Off,
             compare: Compare::LessOrEqual,
             srgb: SrgbMode::Decode,
-            border_color: [0.0; 4],
+            border: [0; 4],
             min_lod: -1000.0,
             max_lod: 1000.0,
             lod_bias: 0.0,
@@ -82,6 +85,10 @@ impl Default for SamplerParameters {
 }
 
 impl SamplerParameters {
+    pub fn border_color(&self) -> Rgba {
+        self.border.map(f32::from_bits)
+    }
+
     pub fn set(&mut self, setting: Setting) -> Result {
         match setting.name {
             gl::TEXTURE_MIN_FILTER => self.min_filter = setting.to_enum()?,
@@ -92,7 +99,7 @@ impl SamplerParameters {
             gl::TEXTURE_COMPARE_MODE => self.compare_mode = setting.to_enum()?,
             gl::TEXTURE_COMPARE_FUNC => self.compare = setting.to_enum()?,
             gl::TEXTURE_SRGB_DECODE_EXT => self.srgb = setting.to_enum()?,
-            gl::TEXTURE_BORDER_COLOR => self.border_color = setting.color(),
+            gl::TEXTURE_BORDER_COLOR => self.border = setting.color_bits(),
             gl::TEXTURE_MIN_LOD => self.min_lod = setting.float(),
             gl::TEXTURE_MAX_LOD => self.max_lod = setting.float(),
             gl::TEXTURE_LOD_BIAS => self.lod_bias = setting.float(),
@@ -115,7 +122,7 @@ impl SamplerParameters {
             gl::TEXTURE_COMPARE_MODE => self.compare_mode.into(),
             gl::TEXTURE_COMPARE_FUNC => self.compare.into(),
             gl::TEXTURE_SRGB_DECODE_EXT => self.srgb.into(),
-            gl::TEXTURE_BORDER_COLOR => Normalized(self.border_color).into(),
+            gl::TEXTURE_BORDER_COLOR => Normalized(self.border_color()).into(),
             gl::TEXTURE_MIN_LOD => self.min_lod.into(),
             gl::TEXTURE_MAX_LOD => self.max_lod.into(),
             gl::TEXTURE_LOD_BIAS => self.lod_bias.into(),

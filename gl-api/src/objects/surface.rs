@@ -1,6 +1,6 @@
 //! A level of a device image seen through its GL format, and the ways that pixels enter and leave it.
 
-use vk_backend::{Aspects, Attachment, Blit, Filter, Image, ImageDesc, Readback, Recorder, Rect, Region};
+use vk_backend::{Aspects, Attachment, Blit, Filter, FormatUses, Image, ImageDesc, Readback, Recorder, Rect, Region};
 
 use crate::error::Result;
 use crate::format::{
@@ -17,12 +17,14 @@ pub struct Surface {
     pub level: u32,
     /// The slice, layer or face at which the surface starts.
     pub layer: u32,
+    /// How many of them drawing reaches: more than one only in a layered attachment.
+    pub layers: u32,
     pub format: &'static InternalFormat,
 }
 
 impl Surface {
     pub fn new(image: &Image, format: &'static InternalFormat) -> Self {
-        Self { image: image.clone(), level: 0, layer: 0, format }
+        Self { image: image.clone(), level: 0, layer: 0, layers: 1, format }
     }
 
     /// A new image with the contents of a depth and a stencil buffer of one size.
@@ -57,9 +59,15 @@ impl Surface {
         Some(self.image.desc().samples).filter(|&samples| samples > 1).unwrap_or(0)
     }
 
-    /// With `srgb`, an sRGB image converts as it is read and written.
+    /// The first layer. With `srgb`, an sRGB format converts as it is read and written.
     pub fn attachment(&self, srgb: bool) -> Attachment {
-        Attachment { image: self.image.clone(), level: self.level, layer: self.layer, srgb }
+        let srgb = srgb && self.format.precision == Precision::Srgb8;
+        Attachment { image: self.image.clone(), level: self.level, layer: self.layer, layers: 1, srgb }
+    }
+
+    /// Like [`Self::attachment`], with all the layers that drawing reaches.
+    pub fn layered_attachment(&self, srgb: bool) -> Attachment {
+        Attachment { layers: self.layers, ..self.attachment(srgb) }
     }
 
     /// The aspects that the GL format has, which may be fewer than the image's.
@@ -101,6 +109,34 @@ impl Surface {
             let convert = |bytes: &mut [u8]| conversion.run(pixels, Pixels::tight(bytes, layout, size));
             let staged =
                 recorder.stage_texels(pixels.row_count() * size[0] as usize * layout.pixel_bytes(), convert)?;
+            recorder.upload(&self.image, self.region(offset, size), aspect, staged)?;
+        }
+        Ok(())
+    }
+
+    /// Sets every texel of a box to the one pixel of `texel`.
+    pub fn fill(&self, recorder: &mut Recorder, offset: Extent, size: Extent, texel: Pixels<&[u8]>) -> Result {
+        let format = self.storage().device;
+        let is_drawable = recorder.device().capabilities().format(format).uses.contains(FormatUses::ATTACH);
+        // Stencil takes a draw for each bit, but samples cannot be uploaded.
+        if is_drawable && (self.samples() > 0 || !self.format.base.has_stencil()) {
+            let source = Self::new(&Image::new(recorder.device(), &ImageDesc::d2(format, [1, 1]))?, self.format);
+            source.write(recorder, [0; 3], texel, None)?;
+            let dst_corners =
+                Rect { x: offset[0] as i32, y: offset[1] as i32, width: size[0], height: size[1] }.corners();
+            return (offset[2]..offset[2] + size[2]).try_for_each(|layer| {
+                let (src, dst) = (source.attachment(false), self.skip_layers(layer).attachment(false));
+                Ok(recorder.blit(&Blit { dst_corners, aspects: self.aspects(), ..Blit::new(&src, &dst) })?)
+            });
+        }
+        let conversion = Conversion { clamp: self.format.clamps(), ..Conversion::default() };
+        for (aspect, layout) in self.planes(texel.layout().content) {
+            let mut one = Pixels::zeroed(layout, [1; 3])?;
+            conversion.run(texel, one.view_mut());
+            let repeat = |bytes: &mut [u8]| {
+                bytes.chunks_exact_mut(layout.pixel_bytes()).for_each(|to| to.copy_from_slice(one.bytes()))
+            };
+            let staged = recorder.stage_texels(format.transfer_size(aspect, size) as usize, repeat)?;
             recorder.upload(&self.image, self.region(offset, size), aspect, staged)?;
         }
         Ok(())

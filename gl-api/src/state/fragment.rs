@@ -139,6 +139,8 @@ impl Default for Blend {
 pub struct ClearColor {
     /// Not clamped.
     pub color: [f32; 4],
+    /// The bits that EXT_texture_integer's commands gave for buffers of integers.
+    pub integers: Option<[u32; 4]>,
     pub index: f32,
 }
 

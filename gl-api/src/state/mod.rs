@@ -158,7 +158,7 @@ groups! {
 impl State {
     /// The state that a context without fixed function starts with. Its points are always sprites.
     pub fn core() -> Self {
-        let mut state = Self::default();
+        let mut state = Self { texture_units: TextureUnits::new(crate::api::Profile::Core), ..Self::default() };
         state.enables.set(Switch::PointSprite, 1);
         state
     }

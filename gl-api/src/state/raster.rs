@@ -105,11 +105,12 @@ impl Default for PolygonStipple {
 pub struct Multisample {
     pub coverage: f32,
     pub invert: bool,
+    pub sample_mask: u32,
 }
 
 impl Default for Multisample {
     fn default() -> Self {
-        Self { coverage: 1.0, invert: false }
+        Self { coverage: 1.0, invert: false, sample_mask: u32::MAX }
     }
 }
 

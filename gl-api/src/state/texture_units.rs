@@ -7,6 +7,7 @@ use translator::TextureTarget;
 use translator::limits::TEXTURE_COORDS;
 
 use super::State;
+use crate::api::Profile;
 use crate::error::{Result, ensure};
 use crate::objects::{Definition, SamplerObject, TARGETS, Texture};
 
@@ -39,11 +40,19 @@ struct Binding {
 
 impl Default for TextureUnits {
     fn default() -> Self {
-        Self { active: 0, units: Vec::new(), defaults: Arc::new(TARGETS.map(|target| Texture::new(0, target))) }
+        Self::new(Profile::Compatibility)
     }
 }
 
 impl TextureUnits {
+    pub fn new(profile: Profile) -> Self {
+        Self {
+            active: 0,
+            units: Vec::new(),
+            defaults: Arc::new(TARGETS.map(|target| Texture::new(0, target, profile))),
+        }
+    }
+
     fn binding(&self, unit: usize, target: TextureTarget) -> Option<&Binding> {
         self.units.get(unit)?.textures[target as usize].as_ref()
     }

@@ -24,6 +24,7 @@ pub fn pixel_formats(capabilities: &Capabilities) -> Vec<PixelFormat> {
                         accum_bits,
                         samples,
                         double_buffered,
+                        is_srgb_capable: true,
                     });
                 }
             }

@@ -158,12 +158,15 @@ impl Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum SamplerField {
     /// The border colour as sampling should return it. For a comparison: the border's depth, then the results for a
-    /// reference that is less, equal and greater.
+    /// reference that is less, equal and greater. For integers: their low 16 bits, which a float holds exactly.
     BorderColor,
-    /// xyz: the size of the base level, without its border.
+    /// xyz: the size of the base level, without its border. For a buffer: the texels after its last whole row, and the
+    /// number of whole rows.
     Size,
     /// (bias, minimum, maximum) of the level of detail, and the number of the last level, counted from the base.
     Levels,
+    /// The high 16 bits of a border colour of integers.
+    BorderHigh,
 }
 
 /// One of OpenGL's matrices.

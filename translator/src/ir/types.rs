@@ -104,6 +104,9 @@ impl fmt::Display for Sampler {
             TextureTarget::Rectangle => "2DRect",
             TextureTarget::D1Array => "1DArray",
             TextureTarget::D2Array => "2DArray",
+            TextureTarget::Buffer => "Buffer",
+            TextureTarget::Multisample => "2DMS",
+            TextureTarget::MultisampleArray => "2DMSArray",
         };
         write!(f, "sampler{dimension}{}", if self.shadow { "Shadow" } else { "" })
     }

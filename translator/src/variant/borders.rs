@@ -141,6 +141,7 @@ impl Footprint {
         self.axes(builder, level).into_iter().fold(Term::ONE, |inside, (at, wrap, size)| {
             let function = match wrap {
                 ShaderWrap::Clamp => "insideClamped",
+                ShaderWrap::MirrorClamp => "insideMirrored",
                 ShaderWrap::ClampToBorder => "insideBorder",
                 _ => return inside,
             };
@@ -159,6 +160,8 @@ impl Footprint {
                 ShaderWrap::Off | ShaderWrap::ClampToEdge => (at, -0.5),
                 ShaderWrap::Clamp => (at, 0.0),
                 ShaderWrap::ClampToBorder => (at, 0.5),
+                ShaderWrap::MirrorClamp => (call(builder, "mirroredOnce", &[&[at], &[size]])[0], 0.0),
+                ShaderWrap::MirrorClampToEdge => (builder.apply(Op::Abs, &[at]), -0.5),
             };
             call(builder, "placeInLevel", &[&[at], &[size], &[Term::float(reach)], &[linear]])[0]
         };

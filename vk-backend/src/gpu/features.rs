@@ -48,6 +48,7 @@ macro_rules! extension_flags {
         /// Each extension, and the features that want it.
         const EXTENSIONS: &[(&CStr, Features)] = &[
             (khr::image_format_list::NAME, Features::FORMAT_LISTS),
+            (khr::sampler_mirror_clamp_to_edge::NAME, Features::MIRROR_CLAMP),
             (khr::pipeline_library::NAME, Features::PIPELINE_LIBRARIES),
             (khr::create_renderpass2::NAME, Features::DYNAMIC_RENDERING),
             (khr::depth_stencil_resolve::NAME, Features::DYNAMIC_RENDERING),
@@ -165,6 +166,7 @@ impl Offer {
         let mut features = UNFLAGGED | flags.features();
         features.extend(CORE.iter().map(|&(feature, _)| feature));
         features -= CORE.iter().filter(|(_, flag)| *flag(&mut core) != vk::TRUE).map(|&(feature, _)| feature).collect();
+        features.set(Features::MIRROR_CLAMP, offers(khr::sampler_mirror_clamp_to_edge::NAME));
         features.set(Features::FORMAT_LISTS, offers(khr::image_format_list::NAME));
         if features.contains(Features::PIPELINE_LIBRARIES) && !links_quickly(instance, adapter) {
             features -= Features::PIPELINE_LIBRARIES;

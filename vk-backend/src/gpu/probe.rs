@@ -98,7 +98,8 @@ impl Probe<'_> {
 
     fn format(&self, format: Format) -> FormatSupport {
         // An sRGB image is also viewed without its curve.
-        let uses = self.allowed_uses(format) & self.native_uses(format) & self.native_uses(format.linear());
+        let uses =
+            self.allowed_uses(format) & self.native_uses(format.viewed(true)) & self.native_uses(format.linear());
         if !uses.contains(FormatUses::SAMPLE) {
             return FormatSupport::default();
         }
@@ -131,7 +132,7 @@ impl Probe<'_> {
             D24 | D24S8 => all_if(self.features.contains(Features::DEPTH24) || self.native_uses(D32FS8).is_empty()),
             _ if format.scalar_type() != ScalarType::Float => FormatUses::SAMPLE | FormatUses::ATTACH,
             _ if self.features.contains(Features::OPTIONAL_FORMATS) => FormatUses::all(),
-            R16 | Rg16 | Rgba16 => FormatUses::empty(),
+            R16 | Rg16 | Rgba16 | R16Snorm | Rg16Snorm | Rgba16Snorm => FormatUses::empty(),
             R8Snorm | Rg8Snorm | Rgba8Snorm | B10G11R11F | E5B9G9R9F => read_only,
             R32F | Rg32F | Rgba32F => FormatUses::SAMPLE | FormatUses::ATTACH,
             _ => FormatUses::all(),

@@ -47,13 +47,19 @@ pub(crate) const STENCIL: u16 = DEPTH << 1;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Operations {
     pub cleared: u16,
+    /// Those whose contents nobody wants as the pass begins.
+    pub unloaded: u16,
     pub discarded: u16,
     pub resolved: u8,
 }
 
 impl Operations {
     pub fn load(self, bit: u16) -> vk::AttachmentLoadOp {
-        if self.cleared & bit != 0 { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD }
+        match (self.cleared & bit, self.unloaded & bit) {
+            (0, 0) => vk::AttachmentLoadOp::LOAD,
+            (0, _) => vk::AttachmentLoadOp::DONT_CARE,
+            _ => vk::AttachmentLoadOp::CLEAR,
+        }
     }
 
     pub fn store(self, bit: u16) -> vk::AttachmentStoreOp {

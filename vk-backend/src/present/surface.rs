@@ -120,7 +120,7 @@ impl Surface {
 
     /// The image's own format, or else one on the same curve, so that a blit leaves the values as they are.
     fn format(&self, source: Format) -> vk::SurfaceFormatKHR {
-        let is_srgb = source != source.linear();
+        let is_srgb = source.info().encoding == crate::format::Encoding::Srgb;
         let wanted = [source, Format::Bgra8Srgb.viewed(is_srgb), Format::Rgba8Srgb.viewed(is_srgb), source.linear()];
         let offered = |format: Format| {
             let wanted =

@@ -28,6 +28,8 @@ pub struct Image(Arc<ImageInner>);
 
 resource!(Image);
 
+type ViewKey = (u32, Range<u32>, bool);
+
 struct ImageInner {
     identity: Identity,
     desc: ImageDesc,
@@ -35,8 +37,8 @@ struct ImageInner {
     /// A compressed image cannot be cleared, so zeros are copied in from here.
     zeros: Option<Arc<RawBuffer>>,
     has_stencil_values: AtomicBool,
-    /// By level, layer and whether sRGB is converted.
-    attachment_views: Mutex<FxHashMap<(u32, u32, bool), Owned<vk::ImageView>>>,
+    /// By level, layers and whether sRGB is converted.
+    attachment_views: Mutex<FxHashMap<ViewKey, Owned<vk::ImageView>>>,
     /// For each layer, the levels that some submission has given contents. `None` until the first submission.
     defined: Mutex<Option<Vec<u32>>>,
     /// The levels that are defined in every layer.
@@ -167,12 +169,14 @@ impl Image {
     }
 
     /// A view for a framebuffer, which lives as long as the image.
-    pub(crate) fn attachment_view(&self, level: u32, layer: u32, srgb: bool) -> Result<vk::ImageView> {
-        Ok(match self.0.attachment_views.lock().entry((level, layer, srgb)) {
+    pub(crate) fn attachment_view(&self, level: u32, layers: Range<u32>, srgb: bool) -> Result<vk::ImageView> {
+        Ok(match self.0.attachment_views.lock().entry((level, layers.clone(), srgb)) {
             Entry::Occupied(entry) => entry.get().raw(),
             Entry::Vacant(entry) => {
-                let range = subresources(self.aspects(), level..level + 1, layer..layer + 1);
-                let info = self.view_info(vk::ImageViewType::TYPE_2D, srgb, range);
+                let kind =
+                    if layers.len() == 1 { vk::ImageViewType::TYPE_2D } else { vk::ImageViewType::TYPE_2D_ARRAY };
+                let range = subresources(self.aspects(), level..level + 1, layers);
+                let info = self.view_info(kind, srgb, range);
                 // SAFETY: the target was checked against the image, whose flags allow 2D views of either format.
                 entry.insert(Owned::new(self.gpu(), unsafe { self.gpu().raw.create_image_view(&info, None) })?).raw()
             }
@@ -272,7 +276,7 @@ fn create(gpu: &Arc<Gpu>, desc: &ImageDesc, is_sampled: bool) -> Result<Owned<vk
         .samples(vk::SampleCountFlags::from_raw(desc.samples))
         .usage(uses.to_vk(desc.format) & !unwanted);
     // A driver that cannot tell which formats the views will have turns compression off.
-    let formats = [desc.format, desc.format.linear()].map(Format::to_vk);
+    let formats = [desc.format.viewed(true), desc.format.linear()].map(Format::to_vk);
     let mut formats = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
     if flags.contains(Flags::MUTABLE_FORMAT) && gpu.has(Features::FORMAT_LISTS) {
         info = info.push_next(&mut formats);

@@ -32,7 +32,7 @@ pub struct ImageDesc {
     pub size: [u32; 3],
     /// Mipmap levels.
     pub levels: u32,
-    /// Samples in a texel. With more than one, the image is 2D and has one level.
+    /// Samples in a texel. With more than one, the image is 2D or an array, and has one level.
     pub samples: u32,
 }
 
@@ -69,7 +69,8 @@ impl ImageDesc {
         require(shaped, "an image's size does not suit its kind")?;
         let longest = width.max(height).max(self.extent().depth);
         require((1..=longest.ilog2() + 1).contains(&self.levels), "an image has too few or too many levels")?;
-        let multisampled = self.samples.is_power_of_two() && self.kind == ImageKind::D2 && self.levels == 1;
+        let is_flat = matches!(self.kind, ImageKind::D2 | ImageKind::D2Array);
+        let multisampled = self.samples.is_power_of_two() && is_flat && self.levels == 1;
         require(self.samples == 1 || multisampled, "such an image cannot have that many samples")
     }
 

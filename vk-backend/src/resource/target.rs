@@ -9,7 +9,7 @@ use crate::format::{Aspects, Format};
 use crate::pipeline::render_pass::TargetFormats;
 use crate::state::{MAX_COLOR_ATTACHMENTS, Rect};
 
-/// One 2D picture within an image.
+/// One 2D picture within an image, or a run of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attachment {
     /// The image.
@@ -18,6 +18,8 @@ pub struct Attachment {
     pub level: u32,
     /// Its slice, layer or face.
     pub layer: u32,
+    /// How many there are from that one on. Only draws and clears reach beyond the first.
+    pub layers: u32,
     /// Whether to convert on reads and writes, if the image's format is sRGB.
     pub srgb: bool,
 }
@@ -25,7 +27,7 @@ pub struct Attachment {
 impl Attachment {
     /// The first layer of the first level, without conversion.
     pub fn new(image: &Image) -> Self {
-        Self { image: image.clone(), level: 0, layer: 0, srgb: false }
+        Self { image: image.clone(), level: 0, layer: 0, layers: 1, srgb: false }
     }
 
     /// Width and height.
@@ -51,12 +53,12 @@ impl Attachment {
         Region {
             level: self.level,
             offset: [rect.x as u32, rect.y as u32, self.layer],
-            size: [rect.width, rect.height, 1],
+            size: [rect.width, rect.height, self.layers],
         }
     }
 
     pub(crate) fn view(&self) -> Result<vk::ImageView> {
-        self.image.attachment_view(self.level, self.layer, self.srgb)
+        self.image.attachment_view(self.level, self.layer..self.layer + self.layers, self.srgb)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -92,6 +94,11 @@ impl Target {
     pub(crate) fn bounds(&self) -> Rect {
         let least = self.attachments().map(Attachment::size).reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]);
         Rect::of_size(least.unwrap_or(self.bare_size))
+    }
+
+    /// How many layers every attachment has.
+    pub(crate) fn layers(&self) -> u32 {
+        self.attachments().map(|attachment| attachment.layers).min().unwrap_or(1)
     }
 
     /// Checks that Vulkan can draw to this, and sums it up for pipelines.

@@ -55,7 +55,7 @@ fn attach_texture<const N: usize>(
     level: i32,
 ) -> Result {
     let face_of = |kind| named_face(image, kind, N);
-    attach(cx, target, attachment, texture_image(cx, name, face_of, level, 0)?)
+    attach(cx, target, attachment, texture_image(cx, name, face_of, level, Some(0))?)
 }
 
 #[command("glFramebufferTexture3D")]
@@ -69,7 +69,7 @@ fn attach_slice(
     slice: i32,
 ) -> Result {
     let face_of = |kind| named_face(image, kind, 3);
-    attach(cx, target, attachment, texture_image(cx, name, face_of, level, slice)?)
+    attach(cx, target, attachment, texture_image(cx, name, face_of, level, Some(slice))?)
 }
 
 #[command("glFramebufferTextureLayer")]
@@ -84,7 +84,13 @@ fn attach_layer(
     let face_of = |kind: TextureTarget| {
         kind.has_layers().then_some(0).ok_or(Error::invalid_operation("the texture has no layers"))
     };
-    attach(cx, target, attachment, texture_image(cx, name, face_of, level, layer)?)
+    attach(cx, target, attachment, texture_image(cx, name, face_of, level, Some(layer))?)
+}
+
+#[command("glFramebufferTexture")]
+fn attach_all_layers(cx: &mut Context, target: FramebufferTarget, attachment: u32, name: u32, level: i32) -> Result {
+    ensure!(name == 0 || cx.shared.textures.lock().get(name).is_some(), InvalidValue, "the name is not a texture's");
+    attach(cx, target, attachment, texture_image(cx, name, |_| Ok(0), level, None)?)
 }
 
 /// The face that `textarget` names, if it suits both the texture and the command.
@@ -101,18 +107,21 @@ fn texture_image(
     name: u32,
     face_of: impl FnOnce(TextureTarget) -> Result<u32>,
     level: i32,
-    layer: i32,
+    layer: Option<i32>,
 ) -> Result<Option<Attached>> {
     if name == 0 {
         return Ok(None);
     }
     let texture =
         cx.shared.textures.lock().get(name).cloned().ok_or(Error::invalid_operation("the name is not a texture's"))?;
-    let (face, level, layer) = (face_of(texture.target)?, level as u32, layer as u32);
+    ensure!(texture.target != TextureTarget::Buffer, InvalidOperation, "a buffer texture cannot be drawn to");
+    let is_flat = !texture.target.has_layers() && texture.target.faces() == 1;
+    let (face, level, layer) =
+        (face_of(texture.target)?, level as u32, layer.map(i32::cast_unsigned).or(is_flat.then_some(0)));
     let limits = &cx.device.capabilities().limits;
     let layers =
         if texture.target == TextureTarget::D3 { texture.target.max_side(limits) } else { limits.image_layers };
     ensure!(level < texture.target.max_levels(limits), InvalidValue, "the level is out of range");
-    ensure!(layer < layers, InvalidValue, "the layer is out of range");
+    ensure!(layer < Some(layers), InvalidValue, "the layer is out of range");
     Ok(Some(Attached::Texture { texture, level, face, layer }))
 }

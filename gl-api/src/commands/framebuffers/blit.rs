@@ -6,6 +6,13 @@ use crate::commands::prelude::*;
 use crate::objects::{Surface, Surfaces};
 use crate::state::FramebufferTarget;
 
+gl_enum!(enum BlitFilter, "filter" {
+    Nearest = NEAREST,
+    Linear = LINEAR,
+    FastestResolve = SCALED_RESOLVE_FASTEST_EXT,
+    NicestResolve = SCALED_RESOLVE_NICEST_EXT,
+});
+
 #[command("glBlitFramebuffer", listed)]
 fn blit_framebuffer(
     cx: &mut Context,
@@ -18,8 +25,10 @@ fn blit_framebuffer(
     x1: i32,
     y1: i32,
     buffers: u32,
-    filter: Filter,
+    filter: BlitFilter,
 ) -> Result {
+    let is_scaled_resolve = matches!(filter, BlitFilter::FastestResolve | BlitFilter::NicestResolve);
+    let filter = if filter == BlitFilter::Nearest { Filter::Nearest } else { Filter::Linear };
     const ALL: u32 = gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT | gl::STENCIL_BUFFER_BIT;
     ensure!(buffers & !ALL == 0, InvalidValue, "the mask has bits that name no buffer");
     ensure!(
@@ -38,8 +47,9 @@ fn blit_framebuffer(
     let size = |[x0, y0, x1, y1]: [i32; 4]| Rect::of_size([x0.abs_diff(x1), y0.abs_diff(y1)]);
     let samples = [read.samples(), draw.samples()];
     ensure!(samples.contains(&0) || samples[0] == samples[1], InvalidOperation, "the numbers of samples differ");
+    ensure!(!is_scaled_resolve || (samples[0] > 0 && samples[1] == 0), InvalidOperation, "the blit is no resolve");
     ensure!(
-        samples == [0; 2] || size(src_corners) == size(dst_corners),
+        samples == [0; 2] || is_scaled_resolve || size(src_corners) == size(dst_corners),
         InvalidOperation,
         "a multisampled blit cannot scale"
     );

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use translator::limits::DRAW_BUFFERS;
-use vk_backend::{Attachment, Clear, Color};
+use vk_backend::{Attachment, Clear, Color, ScalarType};
 
 use crate::commands::prelude::*;
 use crate::objects::max_color_attachments;
@@ -12,6 +12,16 @@ use crate::state::FramebufferTarget;
 #[command("glClearColor", listed)]
 fn clear_color(cx: &mut Context, red: f32, green: f32, blue: f32, alpha: f32) {
     cx.state.clear_color_mut().color = [red, green, blue, alpha];
+}
+
+#[command("glClearColorIiEXT", listed)]
+fn clear_color_signed(cx: &mut Context, red: i32, green: i32, blue: i32, alpha: i32) {
+    cx.state.clear_color_mut().integers = Some([red, green, blue, alpha].map(i32::cast_unsigned));
+}
+
+#[command("glClearColorIuiEXT", listed)]
+fn clear_color_unsigned(cx: &mut Context, red: u32, green: u32, blue: u32, alpha: u32) {
+    cx.state.clear_color_mut().integers = Some([red, green, blue, alpha]);
 }
 
 #[command("glClearIndex", listed)]
@@ -41,6 +51,7 @@ fn clear(cx: &mut Context, buffers: u32) -> Result {
     let (state, clears) = (&cx.state, |bit: u32| buffers & bit != 0);
     let values = Values {
         color: clears(gl::COLOR_BUFFER_BIT).then(|| (0..DRAW_BUFFERS, Color::Float(state.clear_color().color))),
+        integers: state.clear_color().integers,
         depth: clears(gl::DEPTH_BUFFER_BIT).then(|| state.depth().clear as f32),
         stencil: clears(gl::STENCIL_BUFFER_BIT).then(|| state.stencil().clear),
         accumulation: clears(gl::ACCUM_BUFFER_BIT).then(|| *state.clear_accum()),
@@ -53,6 +64,8 @@ fn clear(cx: &mut Context, buffers: u32) -> Result {
 struct Values {
     /// Some draw buffers, and their colour.
     color: Option<(Range<usize>, Color)>,
+    /// The bits for those of them that hold integers, where the colour is of floats.
+    integers: Option<[u32; 4]>,
     depth: Option<f32>,
     stencil: Option<i32>,
     accumulation: Option<[f32; 4]>,
@@ -67,7 +80,13 @@ impl Values {
         let color = |slot: usize, attachment: &Attachment| {
             let (buffers, color) = self.color.clone()?;
             let is_chosen = buffers.contains(if target.broadcast { &0 } else { &slot });
-            (is_chosen && color.scalar_type() == attachment.image.desc().format.scalar_type()).then_some(color)
+            match attachment.image.desc().format.scalar_type() {
+                _ if !is_chosen => None,
+                held if held == color.scalar_type() => Some(color),
+                ScalarType::Signed => self.integers.map(|bits| Color::Signed(bits.map(u32::cast_signed))),
+                ScalarType::Unsigned => self.integers.map(Color::Unsigned),
+                ScalarType::Float => None,
+            }
         };
         recorder.clear(&Clear {
             colors: std::array::from_fn(|slot| color(slot, target.target.colors[slot].as_ref()?)),

@@ -3,6 +3,7 @@
 mod attachments;
 mod blit;
 mod clear;
+mod invalidate;
 mod queries;
 mod renderbuffers;
 mod selection;
@@ -26,9 +27,10 @@ fn is_framebuffer(cx: &mut Context, name: u32) -> bool {
     cx.shared.framebuffers.lock().get(name).is_some()
 }
 
-/// Any name may be bound, as the EXT version allows.
+/// Outside the core profile any name may be bound, as the EXT version allows.
 #[command("glBindFramebuffer", "glBindFramebufferEXT")]
 fn bind_framebuffer(cx: &mut Context, target: FramebufferTarget, name: u32) -> Result {
+    cx.check_generated(|| name == 0 || cx.shared.framebuffers.lock().is_used(name))?;
     let object = (name != 0)
         .then(|| cx.shared.framebuffers.lock().get_or_create(name, || Framebuffer::new(name, cx.api)))
         .transpose()?;

@@ -38,9 +38,14 @@ fn get_attachment_parameter(
         (Attached::Texture { .. }, gl::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) => gl::TEXTURE,
         (Attached::Texture { texture, .. }, gl::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) => texture.name,
         (Attached::Texture { level, .. }, gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) => *level,
-        (Attached::Texture { layer, .. }, gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) => *layer,
-        (Attached::Texture { texture, face, .. }, gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) => {
-            if texture.target == TextureTarget::Cube { gl::TEXTURE_CUBE_MAP_POSITIVE_X + face } else { 0 }
+        (Attached::Texture { layer, .. }, gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER) => layer.unwrap_or(0),
+        (Attached::Texture { layer, .. }, gl::FRAMEBUFFER_ATTACHMENT_LAYERED) => layer.is_none().into(),
+        (Attached::Texture { texture, face, layer, .. }, gl::FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE) => {
+            if texture.target == TextureTarget::Cube && layer.is_some() {
+                gl::TEXTURE_CUBE_MAP_POSITIVE_X + face
+            } else {
+                0
+            }
         }
         _ => {
             let storage = attached.surface(cx.renderer.recorder()?)?.map(|surface| surface.storage());

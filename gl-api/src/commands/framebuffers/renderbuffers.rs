@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::commands::prelude::*;
 use crate::format::InternalFormat;
-use crate::objects::{Allocation, Attached, Renderbuffer};
+use crate::objects::{Allocation, Attached, Renderbuffer, max_samples};
 
 gl_enum!(pub enum RenderbufferTarget, "renderbuffer target" { Renderbuffer = RENDERBUFFER });
 
@@ -25,6 +25,7 @@ fn is_renderbuffer(cx: &mut Context, name: u32) -> bool {
 
 #[command("glBindRenderbuffer", "glBindRenderbufferEXT")]
 fn bind_renderbuffer(cx: &mut Context, _: RenderbufferTarget, name: u32) -> Result {
+    cx.check_generated(|| name == 0 || cx.shared.renderbuffers.lock().is_used(name))?;
     let create = || Arc::new(Renderbuffer { name, allocation: None.into() });
     cx.state.framebuffers_mut().renderbuffer =
         (name != 0).then(|| cx.shared.renderbuffers.lock().get_or_create(name, create)).transpose()?;
@@ -59,6 +60,12 @@ fn storage_multisample(
 ) -> Result {
     let format = InternalFormat::for_renderbuffer(cx.api, internal)?;
     let renderbuffer = bound(cx)?.clone();
+    if samples.0 > max_samples(cx.device.capabilities()) as usize {
+        // ARB_internalformat_query gives each format a limit of its own, and with it another error.
+        let has_limits = format.is_integer() || cx.api.advertises("GL_ARB_internalformat_query");
+        let code = if has_limits { Code::InvalidOperation } else { Code::InvalidValue };
+        return Err(Error::new(code, "there are more than GL_MAX_SAMPLES samples"));
+    }
     let allocation = Allocation::new(&cx.device, format, [width.0 as u32, height.0 as u32], samples.0 as u32)?;
     cx.set_renderbuffer_storage(&renderbuffer, allocation);
     Ok(())

@@ -28,21 +28,38 @@ pub fn samples(cx: &mut Context) -> u32 {
 /// Which channels of the first draw buffer can be negative.
 pub fn signed_channels(cx: &mut Context) -> Option<[bool; 4]> {
     let format = surfaces(cx)?.draw_colors()[0]?.format;
-    matches!(format.precision, Precision::Float16 | Precision::Float32 | Precision::Signed(_)).then_some(
-        match format.base {
-            BaseFormat::Alpha => [false, false, false, true],
-            BaseFormat::Red => [true, false, false, false],
-            BaseFormat::Rg => [true, true, false, false],
-            BaseFormat::Rgb | BaseFormat::Luminance => [true, true, true, false],
-            _ => [true; 4],
-        },
-    )
+    (format.is_signed_fixed()
+        || matches!(format.precision, Precision::Float16 | Precision::Float32 | Precision::Signed(_)))
+    .then_some(match format.base {
+        BaseFormat::Alpha => [false, false, false, true],
+        BaseFormat::Red => [true, false, false, false],
+        BaseFormat::Rg => [true, true, false, false],
+        BaseFormat::Rgb | BaseFormat::Luminance => [true, true, true, false],
+        _ => [true; 4],
+    })
 }
 
 pub fn has_srgb_color(cx: &mut Context) -> bool {
-    surfaces(cx).is_some_and(|surfaces| {
-        surfaces.draw_colors().iter().flatten().any(|color| color.format.precision == Precision::Srgb8)
-    })
+    window(cx).is_some_and(|format| format.is_srgb_capable)
+        || surfaces(cx).is_some_and(|surfaces| {
+            surfaces.draw_colors().iter().flatten().any(|color| color.format.precision == Precision::Srgb8)
+        })
+}
+
+pub fn has_integer_color(cx: &mut Context) -> bool {
+    surfaces(cx).is_some_and(|surfaces| surfaces.colors.iter().flatten().any(|color| color.format.is_integer()))
+}
+
+/// The format and the type in which the read buffer is best read.
+pub fn read_format(cx: &mut Context) -> [u32; 2] {
+    let read = cx.state.framebuffers().read_object.as_ref().and_then(|object| {
+        Some(object.setup.lock().resolve(cx.renderer.recorder().ok()?).ok()?.ok()?.read_color()?.format)
+    });
+    match read {
+        Some(format) if format.is_integer() => [gl::RGBA_INTEGER, format.component_type()],
+        Some(format) if format.is_float() => [gl::RGBA, gl::FLOAT],
+        _ => [gl::RGBA, gl::UNSIGNED_BYTE],
+    }
 }
 
 pub fn has_float_color(cx: &mut Context) -> bool {

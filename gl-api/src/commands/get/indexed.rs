@@ -14,6 +14,8 @@ fn value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
         gl::UNIFORM_BUFFER_BINDING => part(uniform, |range| Buffer::name_of(&range.buffer).into()),
         gl::UNIFORM_BUFFER_START => part(uniform, |range| range.offset.into()),
         gl::UNIFORM_BUFFER_SIZE => part(uniform, |range| range.size.into()),
+        gl::SAMPLE_MASK_VALUE if index == 0 => Ok(cx.state.multisample().sample_mask.into()),
+        gl::SAMPLE_MASK_VALUE => Err(Error::invalid_value("the mask has one word")),
         gl::BLEND => is_enabled_indexed(cx, name, index).map(Value::from),
         _ => {
             let of_buffer =

@@ -7,7 +7,7 @@ mod table;
 
 use std::ffi::c_void;
 
-pub use attached::clamps_colors;
+pub use attached::{clamps_colors, samples};
 use translator::Slot;
 
 use super::prelude::*;

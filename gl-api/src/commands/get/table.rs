@@ -12,10 +12,11 @@ use crate::api::Profile;
 use crate::commands::control::switch_state;
 use crate::commands::lists::ListMode;
 use crate::commands::prelude::*;
+use crate::commands::textures;
 use crate::context::debug::{MAX_GROUP_DEPTH, MAX_LABEL_LENGTH, MAX_LOGGED_MESSAGES, MAX_MESSAGE_LENGTH};
 use crate::context::{ATTRIBUTE_STACK_DEPTH, LIST_NESTING};
 use crate::draw::NAME_STACK_DEPTH;
-use crate::format::{GENERAL_COMPRESSED_FORMATS, MAX_MAP_LENGTH, PixelStore};
+use crate::format::{MAX_MAP_LENGTH, PixelStore, general_compressed_formats};
 use crate::objects::{Buffer, Geometry, MAP_ALIGNMENT, max_color_attachments, max_samples, shader_limits};
 use crate::state::FramebufferTarget::{Draw, Read};
 use crate::state::{
@@ -235,6 +236,12 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::TEXTURE_BINDING_RECTANGLE => texture(Rectangle),
         gl::TEXTURE_BINDING_1D_ARRAY => texture(D1Array),
         gl::TEXTURE_BINDING_2D_ARRAY => texture(D2Array),
+        gl::TEXTURE_BINDING_BUFFER => texture(TextureTarget::Buffer),
+        gl::TEXTURE_BINDING_2D_MULTISAMPLE => texture(TextureTarget::Multisample),
+        gl::TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY => texture(TextureTarget::MultisampleArray),
+        gl::TEXTURE_BUFFER_DATA_STORE_BINDING | gl::TEXTURE_BUFFER_FORMAT_ARB => textures::buffer_parameter(cx, name),
+        gl::MAX_TEXTURE_BUFFER_SIZE => crate::objects::max_buffer_texels(&device.limits).into(),
+        gl::TEXTURE_BUFFER_OFFSET_ALIGNMENT => textures::BUFFER_ALIGNMENT.into(),
         gl::SAMPLER_BINDING => {
             state.texture_units().sampler(state.texture_units().active).map_or(0, |sampler| sampler.name).into()
         }
@@ -247,8 +254,8 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_ARRAY_TEXTURE_LAYERS => device.limits.image_layers.into(),
         gl::MAX_TEXTURE_LOD_BIAS => device.limits.lod_bias.into(),
         gl::MAX_TEXTURE_MAX_ANISOTROPY_EXT => device.limits.anisotropy.into(),
-        gl::NUM_COMPRESSED_TEXTURE_FORMATS => GENERAL_COMPRESSED_FORMATS.len().into(),
-        gl::COMPRESSED_TEXTURE_FORMATS => GENERAL_COMPRESSED_FORMATS.into(),
+        gl::NUM_COMPRESSED_TEXTURE_FORMATS => general_compressed_formats(cx.api).count().into(),
+        gl::COMPRESSED_TEXTURE_FORMATS => Value::list(general_compressed_formats(cx.api)),
 
         // Pixel transfer.
         gl::PACK_SWAP_BYTES | gl::UNPACK_SWAP_BYTES => store().swap_bytes.into(),
@@ -271,8 +278,8 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_PIXEL_MAP_TABLE => MAX_MAP_LENGTH.into(),
         gl::CLAMP_READ_COLOR => state.clamp_read_color().0.into(),
         gl::ACCUM_CLEAR_VALUE => Normalized(*state.clear_accum()).into(),
-        gl::IMPLEMENTATION_COLOR_READ_FORMAT => gl::RGBA.into(),
-        gl::IMPLEMENTATION_COLOR_READ_TYPE => gl::UNSIGNED_BYTE.into(),
+        gl::IMPLEMENTATION_COLOR_READ_FORMAT => attached::read_format(cx)[0].into(),
+        gl::IMPLEMENTATION_COLOR_READ_TYPE => attached::read_format(cx)[1].into(),
 
         // Framebuffers.
         gl::DRAW_FRAMEBUFFER_BINDING => framebuffer(Draw),
@@ -285,7 +292,10 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         }
         gl::MAX_DRAW_BUFFERS | gl::MAX_COLOR_ATTACHMENTS => max_color_attachments(device).into(),
         gl::MAX_RENDERBUFFER_SIZE => device.limits.target_size.into(),
-        gl::MAX_SAMPLES => max_samples(device).into(),
+        gl::MAX_SAMPLES | gl::MAX_COLOR_TEXTURE_SAMPLES | gl::MAX_DEPTH_TEXTURE_SAMPLES => max_samples(device).into(),
+        gl::MAX_INTEGER_SAMPLES => crate::objects::max_integer_samples(device).into(),
+        gl::MAX_SAMPLE_MASK_WORDS => 1.into(),
+        gl::RGBA_INTEGER_MODE_EXT => attached::has_integer_color(cx).into(),
         gl::RGBA_MODE => true.into(),
         gl::INDEX_MODE | gl::STEREO => false.into(),
         gl::INDEX_BITS | gl::AUX_BUFFERS => 0.into(),

@@ -82,10 +82,29 @@ fn with_source(
     consume(cx, bytes)
 }
 
+/// Where a command writes pixels: client memory with room for so many bytes, or an offset in the pixel buffer.
+#[derive(Clone, Copy)]
+pub struct Destination {
+    pub pointer: Out<u8>,
+    room: usize,
+}
+
+impl Destination {
+    pub fn bounded(pointer: Out<u8>, room: i32) -> Self {
+        Self { pointer, room: room.max(0) as usize }
+    }
+}
+
+impl From<Out<u8>> for Destination {
+    fn from(pointer: Out<u8>) -> Self {
+        Self { pointer, room: usize::MAX }
+    }
+}
+
 /// Lets `fill` write an image to `pointer`, unless it is empty or the pointer is null.
 pub fn pack(
     cx: &mut Context,
-    pointer: Out<u8>,
+    pointer: Destination,
     image: ClientImage,
     fill: impl FnOnce(&mut Context, Pixels<&mut [u8]>) -> Result,
 ) -> Result {
@@ -116,7 +135,7 @@ where
 /// Lets `fill` write the bytes at `span` from `pointer`, unless there are none or the pointer is null.
 pub fn pack_bytes(
     cx: &mut Context,
-    mut pointer: Out<u8>,
+    Destination { mut pointer, room }: Destination,
     span: Range<usize>,
     alignment: usize,
     fill: impl FnOnce(&mut Context, &mut [u8]) -> Result,
@@ -129,6 +148,7 @@ pub fn pack_bytes(
             let bytes = locked.range_mut(&mut cx.renderer, range)?;
             fill(cx, bytes)
         }
+        None if span.end > room => Err(Error::invalid_operation("bufSize is too small")),
         None if pointer.is_null() => Ok(()),
         None => fill(cx, pointer.bytes_mut(span)?),
     }

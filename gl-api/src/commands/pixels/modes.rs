@@ -1,6 +1,6 @@
 //! Pixel store, transfer, maps and zoom, colour clamping, and the polygon stipple, which is unpacked like a bitmap.
 
-use super::memory::{ClientImage, pack, pack_bytes, unpack, unpack_bytes};
+use super::memory::{ClientImage, Destination, pack, pack_bytes, unpack, unpack_bytes};
 use crate::commands::prelude::*;
 use crate::format::{Conversion, Layout, MAX_MAP_LENGTH, PixelMaps, PixelStore, Pixels};
 use crate::state::{Clamping, PolygonStipple};
@@ -77,6 +77,15 @@ fn pixel_map<T: Scalar>(cx: &mut Context, name: u32, length: i32, values: In<u8>
 
 #[command("glGetPixelMap{f,ui,us}v")]
 fn get_pixel_map<T: Scalar>(cx: &mut Context, name: u32, out: Out<u8>) -> Result {
+    read_pixel_map::<T>(cx, name, out.into())
+}
+
+#[command("glGetnPixelMap{f,ui,us}vARB")]
+fn get_bounded_pixel_map<T: Scalar>(cx: &mut Context, name: u32, room: i32, out: Out<u8>) -> Result {
+    read_pixel_map::<T>(cx, name, Destination::bounded(out, room))
+}
+
+fn read_pixel_map<T: Scalar>(cx: &mut Context, name: u32, out: Destination) -> Result {
     let map = map_index(name)?;
     let length = cx.state.pixel_maps().0[map].len() * size_of::<T>();
     let one = if map < PixelMaps::INDEX_TO_COLOR { 1.0 } else { f64::from(u32::MAX >> (32 - 8 * size_of::<T>())) };
@@ -114,6 +123,15 @@ fn polygon_stipple(cx: &mut Context, mask: In<u8>) -> Result {
 
 #[command("glGetPolygonStipple")]
 fn get_polygon_stipple(cx: &mut Context, out: Out<u8>) -> Result {
+    read_polygon_stipple(cx, out.into())
+}
+
+#[command("glGetnPolygonStippleARB")]
+fn get_bounded_polygon_stipple(cx: &mut Context, room: i32, out: Out<u8>) -> Result {
+    read_polygon_stipple(cx, Destination::bounded(out, room))
+}
+
+fn read_polygon_stipple(cx: &mut Context, out: Destination) -> Result {
     pack(cx, out, STIPPLE, |cx, pixels| {
         let rows = cx.state.polygon_stipple().0.map(|word| word.reverse_bits().to_be_bytes());
         Conversion::default().run(Pixels::tight(rows.as_flattened(), STIPPLE.layout, STIPPLE.size), pixels);

@@ -2,7 +2,7 @@
 
 use vk_backend::Rect;
 
-use super::memory::{ClientImage, pack, pack_later};
+use super::memory::{ClientImage, Destination, pack, pack_later};
 use crate::commands::prelude::*;
 use crate::format::{Content, Conversion, Extent, Layout, Pixels};
 use crate::objects::Surface;
@@ -72,6 +72,25 @@ fn read_pixels(
     kind: u32,
     out: Out<u8>,
 ) -> Result {
+    read(cx, [x, y, width, height], (format, kind), out.into())
+}
+
+#[command("glReadnPixelsARB")]
+fn read_bounded(
+    cx: &mut Context,
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+    format: u32,
+    kind: u32,
+    room: i32,
+    out: Out<u8>,
+) -> Result {
+    read(cx, [x, y, width, height], (format, kind), Destination::bounded(out, room))
+}
+
+fn read(cx: &mut Context, [x, y, width, height]: [i32; 4], (format, kind): (u32, u32), out: Destination) -> Result {
     let image = ClientImage::new(cx, format, kind, &[width, height])?;
     let content = image.layout.content;
     ensure!(content != Content::ColorIndex, InvalidOperation, "the framebuffer holds no colour indices");
@@ -82,7 +101,7 @@ fn read_pixels(
         (Conversion { transfer: None, clamp, sum_luminance: true }, source.offset, source.size());
     let can_defer = content.is_color() && !cx.state.pixel_transfer().changes(content);
     if let Some(buffer) = cx.state.transfer_buffers().pixel_pack.clone().filter(|_| can_defer) {
-        return pack_later(cx, &buffer, out.address(), image, |cx| {
+        return pack_later(cx, &buffer, out.pointer.address(), image, |cx| {
             let pending = source.surface.read_later(cx.recorder()?, source.corner(), size)?;
             Ok(move |pixels: Pixels<&mut [u8]>| {
                 pending.wait().map(|read| conversion.run(read, pixels.crop(offset, size)))

@@ -197,6 +197,9 @@ fn sampler_name(target: TextureTarget) -> [u32; 2] {
         TextureTarget::Rectangle => [gl::SAMPLER_2D_RECT, gl::SAMPLER_2D_RECT_SHADOW],
         TextureTarget::D1Array => [gl::SAMPLER_1D_ARRAY, gl::SAMPLER_1D_ARRAY_SHADOW],
         TextureTarget::D2Array => [gl::SAMPLER_2D_ARRAY, gl::SAMPLER_2D_ARRAY_SHADOW],
+        TextureTarget::Buffer => [gl::SAMPLER_BUFFER, gl::NONE],
+        TextureTarget::Multisample => [gl::SAMPLER_2D_MULTISAMPLE, gl::NONE],
+        TextureTarget::MultisampleArray => [gl::SAMPLER_2D_MULTISAMPLE_ARRAY, gl::NONE],
     }
 }
 

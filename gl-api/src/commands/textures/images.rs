@@ -92,6 +92,8 @@ fn tex_image(
 
 fn check_content(format: &InternalFormat, content: Content) -> Result {
     ensure!(format.accepts(content), InvalidOperation, "the texture's format cannot hold such pixels");
+    let needs_blocks = format.compression().is_some_and(|compression| !compression.can_encode());
+    ensure!(!needs_blocks, InvalidOperation, "this format takes only compressed blocks");
     Ok(())
 }
 

@@ -1,9 +1,13 @@
 //! Texture objects: names and bindings here; images, parameters and sampler objects in the files beside.
 
+mod buffers;
+mod clear;
 mod compressed;
 mod copies;
+mod copy_image;
 mod images;
 mod immutable;
+mod multisample;
 mod parameters;
 mod queries;
 mod samplers;
@@ -11,6 +15,7 @@ mod shape;
 
 use std::sync::Arc;
 
+pub use buffers::{BUFFER_ALIGNMENT, buffer_parameter};
 use translator::TextureTarget;
 use translator::limits::COMBINED_SAMPLERS;
 
@@ -40,8 +45,9 @@ fn bind_texture(cx: &mut Context, target: TextureTarget, name: u32) -> Result {
     if cx.state.texture_units().has_current(target, name) {
         return Ok(());
     }
+    cx.check_generated(|| name == 0 || cx.shared.textures.lock().is_used(name))?;
     let texture = (name != 0)
-        .then(|| cx.shared.textures.lock().get_or_create(name, || Texture::new(name, target)))
+        .then(|| cx.shared.textures.lock().get_or_create(name, || Texture::new(name, target, cx.api.row.profile)))
         .transpose()?;
     let has_other_target = texture.as_ref().is_some_and(|texture| texture.target != target);
     ensure!(!has_other_target, InvalidOperation, "the texture was first bound to another target");
@@ -86,8 +92,19 @@ fn prioritize_textures(cx: &mut Context, Count(count): Count, names: In<u32>, pr
 
 #[command("glGenerateMipmap")]
 fn generate_mipmap(cx: &mut Context, target: TextureTarget) -> Result {
-    if target == TextureTarget::Rectangle {
-        return Err(Error::invalid_enum("target for mipmaps", gl::TEXTURE_RECTANGLE));
+    if !target.has_mipmaps() {
+        return Err(Error::invalid_enum("target for mipmaps", target.to_gl()));
     }
     cx.edit_images(target, |contents, recorder, _| contents.generate_mipmaps(recorder))
+}
+
+#[command("glTextureBarrier", "glTextureBarrierNV", listed)]
+fn texture_barrier(cx: &mut Context) -> Result {
+    cx.recorder()?.texture_barrier();
+    Ok(())
+}
+
+/// The texture with a name, for the commands that bind none.
+fn named(cx: &Context, name: u32, code: Code) -> Result<Arc<Texture>> {
+    cx.shared.textures.lock().get(name).cloned().ok_or(Error::new(code, "the name is not a texture's"))
 }

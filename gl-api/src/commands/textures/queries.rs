@@ -1,7 +1,10 @@
 //! Reads back a texture's images and what they are.
 
+use translator::TextureTarget;
+
+use super::buffers;
 use super::shape::ImageIndex;
-use crate::commands::pixels::memory::{ClientImage, pack, pack_bytes};
+use crate::commands::pixels::memory::{ClientImage, Destination, pack, pack_bytes};
 use crate::commands::prelude::*;
 use crate::format::{Bits, Content, Layout, Precision};
 use crate::objects::{Definition, Geometry, ImageTarget};
@@ -9,6 +12,9 @@ use crate::objects::{Definition, Geometry, ImageTarget};
 fn definition(cx: &Context, index: ImageIndex) -> Option<Definition> {
     if index.is_proxy {
         return cx.state.proxies().get(&(index.target, index.level)).copied();
+    }
+    if index.target == TextureTarget::Buffer {
+        return Some(buffers::definition(cx));
     }
     Some(cx.state.texture_units().current(index.target).read().level(index.level, index.face)?.definition)
 }
@@ -35,7 +41,9 @@ fn get_level_parameter<T: Queried>(
         gl::TEXTURE_HEIGHT => size[1].into(),
         gl::TEXTURE_DEPTH => size[2].into(),
         gl::TEXTURE_BORDER => definition.map_or(0, |definition| definition.margins[0]).into(),
-        gl::TEXTURE_INTERNAL_FORMAT => format.map_or(1, |format| format.reported_name()).into(),
+        gl::TEXTURE_INTERNAL_FORMAT => format
+            .map_or(if cx.api.row.version < [3, 0] { 1 } else { gl::RGBA }, |format| format.reported_name())
+            .into(),
         gl::TEXTURE_RED_SIZE..=gl::TEXTURE_ALPHA_SIZE => color[(name - gl::TEXTURE_RED_SIZE) as usize].into(),
         gl::TEXTURE_LUMINANCE_SIZE => luminance.into(),
         gl::TEXTURE_INTENSITY_SIZE => intensity.into(),
@@ -48,6 +56,11 @@ fn get_level_parameter<T: Queried>(
         gl::TEXTURE_LUMINANCE_TYPE => type_of(luminance).into(),
         gl::TEXTURE_INTENSITY_TYPE => type_of(intensity).into(),
         gl::TEXTURE_DEPTH_TYPE => type_of(depth).into(),
+        gl::TEXTURE_SAMPLES => definition.map_or(0, |definition| definition.samples).into(),
+        gl::TEXTURE_FIXED_SAMPLE_LOCATIONS => definition.is_none_or(|definition| definition.has_fixed_samples).into(),
+        gl::TEXTURE_BUFFER_DATA_STORE_BINDING => buffers::attached(cx, index.target).0.into(),
+        gl::TEXTURE_BUFFER_OFFSET => buffers::attached(cx, index.target).1.start.into(),
+        gl::TEXTURE_BUFFER_SIZE => buffers::attached(cx, index.target).1.len().into(),
         gl::TEXTURE_COMPRESSED => compressed_bytes.is_some().into(),
         gl::TEXTURE_COMPRESSED_IMAGE_SIZE => compressed_bytes.filter(|_| !index.is_proxy).ok_or(NOT_COMPRESSED)?.into(),
         _ => return Err(Error::invalid_enum("level parameter", name)),
@@ -60,7 +73,30 @@ const NOT_COMPRESSED: Error = Error::invalid_operation("there is no compressed i
 
 #[command("glGetTexImage")]
 fn get_tex_image(cx: &mut Context, target: ImageTarget, level: i32, format: u32, kind: u32, out: Out<u8>) -> Result {
-    let index = ImageIndex::any(cx, target.require(!target.is_proxy)?, level)?;
+    read_image(cx, target, level, (format, kind), out.into())
+}
+
+#[command("glGetnTexImageARB")]
+fn get_bounded_image(
+    cx: &mut Context,
+    target: ImageTarget,
+    level: i32,
+    format: u32,
+    kind: u32,
+    room: i32,
+    out: Out<u8>,
+) -> Result {
+    read_image(cx, target, level, (format, kind), Destination::bounded(out, room))
+}
+
+fn read_image(
+    cx: &mut Context,
+    target: ImageTarget,
+    level: i32,
+    (format, kind): (u32, u32),
+    out: Destination,
+) -> Result {
+    let index = ImageIndex::any(cx, target.require(!target.is_proxy && target.target.is_filtered())?, level)?;
     let layout = Layout::of_client(&cx.api.available, format, kind)?;
     ensure!(!matches!(layout.content, Content::ColorIndex | Content::Stencil), InvalidEnum, "textures hold no indices");
     let Some(definition) = definition(cx, index) else { return Ok(()) };
@@ -78,7 +114,16 @@ fn get_tex_image(cx: &mut Context, target: ImageTarget, level: i32, format: u32,
 
 #[command("glGetCompressedTexImage")]
 fn get_compressed_image(cx: &mut Context, target: ImageTarget, level: i32, out: Out<u8>) -> Result {
-    let index = ImageIndex::any(cx, target.require(!target.is_proxy)?, level)?;
+    read_blocks(cx, target, level, out.into())
+}
+
+#[command("glGetnCompressedTexImageARB")]
+fn get_bounded_compressed_image(cx: &mut Context, target: ImageTarget, level: i32, room: i32, out: Out<u8>) -> Result {
+    read_blocks(cx, target, level, Destination::bounded(out, room))
+}
+
+fn read_blocks(cx: &mut Context, target: ImageTarget, level: i32, out: Destination) -> Result {
+    let index = ImageIndex::any(cx, target.require(!target.is_proxy && target.target.is_filtered())?, level)?;
     let definition = definition(cx, index).ok_or(NOT_COMPRESSED)?;
     let length = definition.format.compression().ok_or(NOT_COMPRESSED)?.image_bytes(definition.size);
     pack_bytes(cx, out, 0..length as usize, 1, |cx, bytes| {

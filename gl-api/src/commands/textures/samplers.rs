@@ -45,13 +45,29 @@ fn bind_sampler(cx: &mut Context, unit: u32, name: u32) -> Result {
     Ok(())
 }
 
-#[command("glSamplerParameter{f,i}{,v}", "glSamplerParameterI{i,ui}v", listed)]
+#[command("glSamplerParameter{f,i}{,v}", listed)]
 fn sampler_parameter(cx: &mut Context, name: u32, setting: Setting) -> Result {
     cx.set_sampler_parameter(&*find(cx, name)?, setting)
 }
 
-#[command("glGetSamplerParameter{f,i}v", "glGetSamplerParameterI{i,ui}v")]
+#[command("glGetSamplerParameter{f,i}v")]
 fn get_sampler_parameter<T: Queried>(cx: &mut Context, name: u32, parameter: u32, out: Out<T>) -> Result {
     out.reply(find(cx, name)?.parameters.lock().get(parameter)?);
+    Ok(())
+}
+
+#[command("glSamplerParameterI{i,ui}v", listed)]
+fn sampler_parameter_unconverted(cx: &mut Context, name: u32, setting: Setting) -> Result {
+    sampler_parameter(cx, name, setting.unconverted())
+}
+
+#[command("glGetSamplerParameterI{i,ui}v")]
+fn get_unconverted<T: Queried>(cx: &mut Context, name: u32, parameter: u32, out: Out<T>) -> Result {
+    let parameters = *find(cx, name)?.parameters.lock();
+    out.reply(if parameter == gl::TEXTURE_BORDER_COLOR {
+        Value::words(parameters.border)
+    } else {
+        parameters.get(parameter)?
+    });
     Ok(())
 }

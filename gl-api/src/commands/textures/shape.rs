@@ -28,7 +28,7 @@ impl ImageIndex {
     /// For a command that specifies an image of so many dimensions.
     pub fn specified(cx: &Context, name: u32, level: i32, dimensions: usize) -> Result<Self> {
         let target = ImageTarget::from_gl(name)?;
-        Self::any(cx, target.require(target.target.dimensions() == dimensions)?, level)
+        Self::any(cx, target.require(target.target.dimensions() == dimensions && target.target.is_filtered())?, level)
     }
 
     /// Like [`Self::specified`], but the target is no proxy.
@@ -91,7 +91,7 @@ impl ImageIndex {
         ensure!(self.target != Cube || size[0] == size[1], InvalidValue, "a cube face is not square");
         let bytes = format.sampled_format(device).transfer_size(Aspects::COLOR, size) * u64::from(self.target.faces());
         ensure!(bytes <= MAX_IMAGE_BYTES, OutOfMemory, "the image is too large");
-        Ok(Definition { format, size, margins })
+        Ok(Definition { margins, ..Definition::new(format, size) })
     }
 
     /// Records what a proxy would have accepted for this level.

@@ -105,7 +105,10 @@ impl Processor {
 
 fn texture_at<'a>(state: &'a State, binding: &SamplerBinding) -> Option<(&'a Texture, Sampling)> {
     let unit = textures::unit_of(state, binding)?;
-    Some((state.texture_units().texture(unit, binding.target), textures::sampling(state, unit, binding.shadow)))
+    Some((
+        state.texture_units().texture(unit, binding.target),
+        textures::sampling(state, unit, binding.shadow, binding.scalar),
+    ))
 }
 
 impl PreparedStage {

@@ -189,7 +189,7 @@ impl Setup {
                 },
             )?;
         }
-        self.pending = Dirty::empty();
+        self.pending = if self.textures.is_volatile { Dirty::TEXTURES } else { Dirty::empty() };
         Ok(())
     }
 
@@ -220,7 +220,7 @@ impl Setup {
             key.pixels = treatment.pixels;
         }
         if dirty.intersects(textures::SOURCES) {
-            self.textures.find(state, &mut batch.ahead(), stages, key)?;
+            self.textures.find(state, batch, stages, key)?;
         }
 
         let same_variant = batch.variant().is_some_and(|variant| variant.is_for(&self.stages, key));

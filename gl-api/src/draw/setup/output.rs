@@ -38,6 +38,9 @@ pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: 
             raster.sample_mask =
                 u32::MAX.unbounded_shl(covered) ^ if state.multisample().invert { 0 } else { u32::MAX };
         }
+        if state.is_on(Switch::SampleMask) {
+            raster.sample_mask &= state.multisample().sample_mask;
+        }
     }
     // Rows count upwards here and downwards in Vulkan, which reverses the winding.
     raster.front_face = FrontFace::Clockwise;

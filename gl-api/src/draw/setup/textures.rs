@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use translator::limits::{COMBINED_SAMPLERS, TEXTURE_COORDS};
-use translator::{Key, PerStage, SamplerBinding, SamplerKey, SamplerUnit, Stage, StageCode, TextureTarget, UnitKey};
+use translator::{
+    Key, PerStage, SamplerBinding, SamplerKey, SamplerUnit, Scalar, Stage, StageCode, TextureTarget, UnitKey,
+};
 use vk_backend::{
     Device, Format, Image, ImageDesc, ImageKind, ImageView, Sampler, SamplerDesc, Swizzle, ViewDesc, Wrap,
 };
@@ -12,7 +14,7 @@ use vk_backend::{
 use super::combiners;
 use crate::draw::batch::Batch;
 use crate::error::Result;
-use crate::objects::{Ahead, Geometry, Sampled, Sampling};
+use crate::objects::{self, Ahead, Geometry, Sampled, Sampling, sample_counts};
 use crate::state::{Dirty, State, Switch};
 
 /// The framebuffer counts because a texture with a border is sampled from a copy, which drawing to it outdates.
@@ -31,6 +33,7 @@ struct Found {
     unit: usize,
     /// As the variant binds it.
     target: TextureTarget,
+    scalar: Scalar,
     /// `None` if it is incomplete.
     sampled: Option<Arc<Sampled>>,
 }
@@ -41,8 +44,10 @@ pub struct Textures {
     pub pixel_image: Option<ImageView>,
     /// What emulated logic operations read.
     pub destination: Option<ImageView>,
-    /// Opaque black for each [`ImageKind`], made when first needed.
-    incomplete: [Option<ImageView>; 4],
+    /// Opaque black by target and type of scalar, made when first needed.
+    incomplete: [[Option<ImageView>; 4]; objects::TARGETS.len()],
+    /// Whether a buffer texture's buffer is mapped, so that every draw must look at it again.
+    pub is_volatile: bool,
     nearest: Sampler,
     /// The ids of the views and samplers that the recorder has.
     bound: ArrayVec<[u64; 2], COMBINED_SAMPLERS>,
@@ -56,6 +61,7 @@ impl Textures {
             pixel_image: None,
             destination: None,
             incomplete: Default::default(),
+            is_volatile: false,
             nearest,
             bound: ArrayVec::new(),
         })
@@ -65,19 +71,20 @@ impl Textures {
     pub fn find(
         &mut self,
         state: &State,
-        recorder: &mut Ahead,
+        batch: &mut Batch,
         stages: PerStage<Option<&StageCode>>,
         key: &mut Key,
     ) -> Result {
         self.found.clear();
+        self.is_volatile = false;
         key.fragment.units = Default::default();
         key.samplers = PerStage::default();
         for (stage, code) in stages {
             match code {
                 Some(code) if !code.follows_fixed_units() => {
-                    self.find_for_program(state, recorder, code, &mut key.samplers[stage])?;
+                    self.find_for_program(state, batch, code, &mut key.samplers[stage])?;
                 }
-                _ if stage == Stage::Fragment => self.find_for_units(state, recorder, key)?,
+                _ if stage == Stage::Fragment => self.find_for_units(state, &mut batch.ahead(), key)?,
                 _ => {}
             }
         }
@@ -87,13 +94,19 @@ impl Textures {
     fn find_for_program(
         &mut self,
         state: &State,
-        recorder: &mut Ahead,
+        batch: &mut Batch,
         stage: &StageCode,
         keys: &mut [SamplerKey],
     ) -> Result {
         for (binding, key) in stage.samplers().iter().zip(keys) {
             let Some(unit) = unit_of(state, binding) else { continue };
-            if let Some(sampled) = self.look_up(state, recorder, unit, binding.target, binding.shadow)? {
+            let texture = state.texture_units().texture(unit, binding.target);
+            if binding.target == TextureTarget::Buffer && texture.lags_buffer() {
+                texture.follow_buffer(batch.flushed()?)?;
+                self.is_volatile |= texture.lags_buffer();
+            }
+            let sampling = sampling(state, unit, binding.shadow, binding.scalar);
+            if let Some(sampled) = self.look_up(state, &mut batch.ahead(), unit, binding.target, sampling)? {
                 *key = sampled.key;
             }
         }
@@ -105,7 +118,9 @@ impl Textures {
         for unit in (0..TEXTURE_COORDS).take_while(|unit| enabled >> unit != 0) {
             let is_on = |(switch, _): &&(Switch, _)| state.enables().mask(*switch) >> unit & 1 != 0;
             let Some(&(_, target)) = TARGETS.iter().find(is_on) else { continue };
-            if let Some(sampled) = self.look_up(state, recorder, unit, target, true)? {
+            if let Some(sampled) =
+                self.look_up(state, recorder, unit, target, sampling(state, unit, true, Scalar::Float))?
+            {
                 let [rgb, alpha] = combiners::lower(&state.tex_env()[unit], sampled.channels);
                 key.fragment.units[unit] = UnitKey { enabled: true, target, rgb, alpha };
                 key.samplers[Stage::Fragment][unit] = sampled.key;
@@ -120,18 +135,20 @@ impl Textures {
         recorder: &mut Ahead,
         unit: usize,
         target: TextureTarget,
-        may_compare: bool,
+        sampling: Sampling,
     ) -> Result<Option<&Sampled>> {
-        let sampled =
-            state.texture_units().texture(unit, target).sampled(recorder, sampling(state, unit, may_compare))?;
+        let sampled = state.texture_units().texture(unit, target).sampled(recorder, sampling)?;
         let target = sampled.as_ref().map_or(target, |sampled| sampled.key.bound_target(target));
-        self.found.push(Found { unit, target, sampled });
+        self.found.push(Found { unit, target, scalar: sampling.scalar, sampled });
         Ok(self.found.last().and_then(|found| found.sampled.as_deref()))
     }
 
     pub fn sampled(&self, state: &State, binding: &SamplerBinding) -> Option<&Sampled> {
         let unit = unit_of(state, binding)?;
-        let at_unit = self.found.iter().filter(|found| (found.unit, found.target) == (unit, binding.target));
+        let at_unit = self
+            .found
+            .iter()
+            .filter(|found| (found.unit, found.target, found.scalar) == (unit, binding.target, binding.scalar));
         at_unit
             .filter_map(|found| found.sampled.as_deref())
             .find(|sampled| (sampled.key.compare != 0) == binding.shadow)
@@ -141,16 +158,16 @@ impl Textures {
     pub fn bind(&mut self, state: &State, batch: &mut Batch) -> Result {
         let Some(bindings) = batch.variant().map(|variant| &variant.samplers) else { return Ok(()) };
         for binding in bindings {
-            let kind = binding.target.image_kind();
-            if self.incomplete[kind as usize].is_none() && self.sampled(state, binding).is_none() {
-                self.incomplete[kind as usize] = Some(opaque_black(batch.device(), kind)?);
+            let (target, scalar) = (binding.target as usize, binding.scalar as usize);
+            if self.incomplete[target][scalar].is_none() && self.sampled(state, binding).is_none() {
+                self.incomplete[target][scalar] = Some(opaque_black(batch.device(), binding)?);
             }
         }
         let texture = |binding: &SamplerBinding| match self.sampled(state, binding) {
             Some(sampled) => Some((&sampled.view, &sampled.sampler)),
             None if binding.unit == SamplerUnit::PixelImage => Some((self.pixel_image.as_ref()?, &self.nearest)),
             None if binding.unit == SamplerUnit::Destination => Some((self.destination.as_ref()?, &self.nearest)),
-            None => Some((self.incomplete[binding.target.image_kind() as usize].as_ref()?, &self.nearest)),
+            None => Some((self.incomplete[binding.target as usize][binding.scalar as usize].as_ref()?, &self.nearest)),
         };
         let textures: ArrayVec<_, COMBINED_SAMPLERS> = bindings.iter().filter_map(texture).collect();
         let ids = || textures.iter().map(|(view, sampler)| [view.id(), sampler.id()]);
@@ -164,12 +181,13 @@ impl Textures {
     }
 }
 
-pub fn sampling(state: &State, unit: usize, may_compare: bool) -> Sampling {
+pub fn sampling(state: &State, unit: usize, may_compare: bool, scalar: Scalar) -> Sampling {
     Sampling {
         sampler: state.texture_units().sampler(unit).map(|sampler| *sampler.parameters.lock()),
         lod_bias: state.tex_env()[unit].lod_bias,
         seamless: state.is_on(Switch::SeamlessCube),
         may_compare,
+        scalar,
     }
 }
 
@@ -186,9 +204,17 @@ pub fn unit_of(state: &State, binding: &SamplerBinding) -> Option<usize> {
 }
 
 /// What a shader reads from an incomplete texture.
-fn opaque_black(device: &Device, kind: ImageKind) -> Result<ImageView> {
+fn opaque_black(device: &Device, binding: &SamplerBinding) -> Result<ImageView> {
+    let format = match binding.scalar {
+        Scalar::Int => Format::Rgba8I,
+        Scalar::Uint => Format::Rgba8U,
+        _ => Format::Rgba8,
+    };
+    let kind = binding.target.image_kind();
+    let samples = sample_counts(device.capabilities(), format).next().filter(|_| binding.target.is_multisampled());
     let size = [1, 1, if kind == ImageKind::Cube { 6 } else { 1 }];
-    let image = Image::new(device, &ImageDesc { kind, size, ..ImageDesc::d2(Format::Rgba8, [1, 1]) })?;
+    let image =
+        Image::new(device, &ImageDesc { kind, size, samples: samples.unwrap_or(1), ..ImageDesc::d2(format, [1, 1]) })?;
     let swizzle = [Swizzle::Zero, Swizzle::Zero, Swizzle::Zero, Swizzle::One];
     Ok(ImageView::new(&image, &ViewDesc { swizzle, ..ViewDesc::default() })?)
 }

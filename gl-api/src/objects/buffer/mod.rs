@@ -5,8 +5,10 @@
 //! | here | The object: its usage, its mapping, and which data store it has |
 //! | `store` | The bytes, and who may touch them |
 //! | `residency` | The copy on the device, and when it is made, updated or replaced |
+//! | `followers` | What buffer textures have yet to see |
 //! | `ranges` | Sets of bytes |
 
+mod followers;
 mod ranges;
 mod residency;
 mod store;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub use followers::Follower;
 use parking_lot::Mutex;
 pub use store::{BlockRead, BufferUser, DataStore, MAP_ALIGNMENT, Readers};
 

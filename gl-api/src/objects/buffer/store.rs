@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::{Mutex, MutexGuard};
 use vk_backend::Recorder;
 
+use super::followers::{Follower, Followers};
 use super::residency::Residency;
 use crate::error::{Result, ensure};
 use crate::fallible;
@@ -69,6 +70,7 @@ unsafe impl Sync for DataStore {}
 #[derive(Default)]
 struct State {
     residency: Residency,
+    followers: Followers,
     /// Writes that wait for the device, oldest first.
     arrivals: Vec<(Range<usize>, Arrival)>,
     /// Those who, in some context, may have derived something from the contents as they are.
@@ -116,8 +118,17 @@ impl HostBytes<'_> {
 
     #[inline]
     fn note_written(&mut self, user: &mut impl BufferUser, range: Range<usize>) {
+        self.alert_followers(user, range.clone());
         self.state.residency.note_host_write(range);
         self.alert(user);
+    }
+
+    #[inline]
+    fn alert_followers(&mut self, user: &mut impl BufferUser, changed: Range<usize>) {
+        if !self.state.followers.is_empty() {
+            self.state.followers.note(changed);
+            user.forget(Readers::TEXTURES);
+        }
     }
 
     #[inline]
@@ -220,6 +231,7 @@ impl DataStore {
         if locked.state.arrivals.len() == MAX_ARRIVALS {
             locked.receive()?;
         }
+        locked.alert_followers(user, range.clone());
         locked.state.arrivals.push((range, arrival));
         locked.alert(user);
         if locked.state.is_mapped { locked.receive() } else { Ok(()) }
@@ -257,6 +269,7 @@ impl DataStore {
         let mut locked = self.lock();
         locked.receive()?;
         locked.alert(user);
+        locked.alert_followers(user, range.clone());
         let (host, state) = locked.parts();
         state.residency.write_on_device(user.recorder()?, host, range, write)?;
         locked.note_validity();
@@ -278,6 +291,31 @@ impl DataStore {
         self.with_residency(|residency, host| {
             Ok(residency.for_draw(recorder, host, needed)?.map(|copy| (**copy).clone()))
         })
+    }
+
+    /// Gives `update` the bytes, and the ranges of them that `follower` has not seen. Waits for the device's writes.
+    pub fn follow(
+        &self,
+        recorder: &mut Recorder,
+        follower: &Follower,
+        update: impl FnOnce(&mut Recorder, &[u8], &[Range<usize>]) -> Result,
+    ) -> Result {
+        let mut locked = self.lock();
+        locked.receive()?;
+        if self.is_ahead_on_device() {
+            let (bytes, state) = locked.parts();
+            state.residency.download(recorder, bytes)?;
+            locked.note_validity();
+        }
+        if self.is_volatile() {
+            follower.miss_everything();
+        }
+        let unseen = locked.state.followers.catch_up(follower);
+        let updated = update(recorder, &locked, unseen.as_slice());
+        if updated.is_err() || self.is_volatile() {
+            follower.miss_everything();
+        }
+        updated
     }
 
     /// Notes that draws are going to read it.
@@ -306,6 +344,7 @@ impl DataStore {
         let mut locked = self.lock();
         locked.state.arrivals.clear();
         locked.state.residency.discard();
+        locked.alert_followers(user, 0..usize::MAX);
         locked.note_validity();
         locked.alert(user);
     }
@@ -313,6 +352,7 @@ impl DataStore {
     pub(super) fn map(&self, user: &mut impl BufferUser, for_writing: bool) -> Result {
         let mut locked = self.on_host(user)?;
         self.is_volatile.store(for_writing, Relaxed);
+        locked.alert_followers(user, 0..usize::from(for_writing));
         locked.state.is_mapped = true;
         locked.alert(user);
         Ok(())

@@ -114,12 +114,19 @@ fn read_texels(recorder: &mut Recorder, image: &Level, srgb: SrgbMode) -> Result
 
 /// The two texels that a filter reads along an axis, each with its weight. Either may be on the border.
 fn taps(coordinate: f32, side: i32, wrap: WrapMode, filter: Filter) -> [(i32, f32); 2] {
-    let place = side as f32 * if wrap == WrapMode::Clamp { coordinate.clamp(0.0, 1.0) } else { coordinate };
+    let place = side as f32
+        * match wrap {
+            WrapMode::Clamp => coordinate.clamp(0.0, 1.0),
+            WrapMode::MirrorClamp => coordinate.clamp(-1.0, 1.0),
+            _ => coordinate,
+        };
     let place = if filter == Filter::Linear { place - 0.5 } else { place.floor() };
     let wrapped = |index: i32| match wrap {
         WrapMode::Repeat => index.rem_euclid(side),
         WrapMode::MirroredRepeat => index.rem_euclid(2 * side).min((-1 - index).rem_euclid(2 * side)),
         WrapMode::ClampToBorder => index.clamp(-1, side),
+        WrapMode::MirrorClamp if filter == Filter::Linear => index.max(!index),
+        WrapMode::MirrorClamp | WrapMode::MirrorClampToEdge => index.max(!index).min(side - 1),
         WrapMode::Clamp if filter == Filter::Linear => index,
         WrapMode::Clamp | WrapMode::ClampToEdge => index.clamp(0, side - 1),
     };

@@ -39,7 +39,13 @@ pub struct Images {
 
 impl Images {
     pub fn new(target: TextureTarget) -> Self {
-        Self { target, levels: Vec::new(), chain: None, spares: Spares::default(), is_rendered: false }
+        Self {
+            target,
+            levels: Vec::new(),
+            chain: None,
+            spares: Spares::default(),
+            is_rendered: target.is_multisampled(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -155,8 +161,8 @@ impl Images {
             kind: self.target.image_kind(),
             format: self.device_format(first.format, recorder.device().capabilities()),
             size: [width, height, depth * self.target.faces()],
-            levels: self.target.chain_length(first.size).min(most_levels),
-            samples: 1,
+            levels: self.target.chain_length(first.size).min(if self.target.has_mipmaps() { most_levels } else { 1 }),
+            samples: first.samples.max(1).into(),
         };
         let is_vacant =
             |image: &Image| self.levels.iter().flatten().flat_map(|level| &level.home).all(|home| home.image != *image);
@@ -185,8 +191,9 @@ impl Images {
         let level = level.checked_sub(*first_level).filter(|&level| level < image.desc().levels)?;
         let [width, height, depth] = definition.size;
         let fits = image.desc().level_size(level) == [width, height, depth * self.target.faces()]
+            && image.desc().samples == u32::from(definition.samples.max(1))
             && image.desc().format == self.device_format(definition.format, recorder.device().capabilities());
-        fits.then(|| Surface { image: image.clone(), level, layer: face, format: definition.format })
+        fits.then(|| Surface { level, layer: face, ..Surface::new(image, definition.format) })
     }
 
     /// The levels from the start of `levels` on that are, in every face, what the first calls for.
@@ -217,6 +224,16 @@ impl Images {
             }
         }
         Ok(())
+    }
+
+    /// Brings the faces of one level into one device image, unless they differ in size or format.
+    pub fn gather_faces(&mut self, recorder: &mut Recorder, level: u32) -> Result<bool> {
+        let (levels, faces) = (self.consistent(level..level + 1), 0..self.target.faces());
+        let image = |face| self.get(level, face).and_then(Level::surface).map(|home| &home.image);
+        if faces.clone().any(|face| image(face) != image(0)) {
+            self.gather(recorder, levels.clone(), faces)?;
+        }
+        Ok(!levels.is_empty())
     }
 
     /// An image as a framebuffer attachment.

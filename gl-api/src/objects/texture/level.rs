@@ -2,7 +2,7 @@
 
 use vk_backend::{Aspects, Recorder, Rect};
 
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::fallible;
 use crate::format::{BLOCK_SIDE, Compression, Conversion, Extent, InternalFormat, Layout, Pixels, Transfer};
 use crate::objects::surface::Surface;
@@ -15,9 +15,17 @@ pub struct Definition {
     pub size: Extent,
     /// The width of the border along each axis.
     pub margins: Extent,
+    /// 0 without multisampling.
+    pub samples: u8,
+    /// What the program asked for. Samples lie in the same places in every texel anyway.
+    pub has_fixed_samples: bool,
 }
 
 impl Definition {
+    pub fn new(format: &'static InternalFormat, size: Extent) -> Self {
+        Self { format, size, margins: [0; 3], samples: 0, has_fixed_samples: true }
+    }
+
     pub fn size_with_border(&self) -> Extent {
         std::array::from_fn(|axis| self.size[axis] + 2 * self.margins[axis])
     }
@@ -62,6 +70,16 @@ impl Level {
         framed.into_iter().chain(interior).filter(|part| !part.size.contains(&0))
     }
 
+    /// The image without its border. An empty one has none.
+    pub fn surface(&self) -> Option<&Surface> {
+        self.home.as_ref()
+    }
+
+    /// Sets every texel of a box of an uncompressed image to the one pixel of `texel`.
+    pub fn fill(&self, recorder: &mut Recorder, offset: Extent, size: Extent, texel: Pixels<&[u8]>) -> Result {
+        self.parts(offset, size).try_for_each(|part| part.surface.fill(recorder, part.in_surface, part.size, texel))
+    }
+
     pub fn write(
         &mut self,
         recorder: &mut Recorder,
@@ -70,6 +88,7 @@ impl Level {
         transfer: Option<Transfer>,
     ) -> Result {
         if let (Some(compression), Some(home)) = (self.definition.format.compression(), &self.home) {
+            ensure!(compression.can_encode(), InvalidOperation, "this format takes only compressed blocks");
             let mut texels = Pixels::zeroed(home.storage().layout(), pixels.size())?;
             let mut blocks = fallible::zeroed(compression.image_bytes(pixels.size()) as usize)?;
             Conversion { transfer, ..Default::default() }.run(pixels, texels.view_mut());
@@ -85,7 +104,7 @@ impl Level {
     pub fn read(&self, recorder: &mut Recorder, mut pixels: Pixels<&mut [u8]>) -> Result {
         if let (Some(compression), Some(home)) = (self.definition.format.compression(), &self.home) {
             let mut texels = Pixels::zeroed(home.storage().layout(), self.definition.size)?;
-            compression.decode(self.read_blocks(recorder)?, texels.view_mut());
+            compression.decode(self.read_blocks(recorder)?, texels.view_mut())?;
             Conversion::default().run(texels.view(), pixels);
             return Ok(());
         }
@@ -112,8 +131,11 @@ impl Level {
         let staged = if storage.device.is_compressed() {
             recorder.stage_texels(blocks.len(), |bytes| bytes.copy_from_slice(blocks))?
         } else {
-            let decode = |bytes: &mut [u8]| compression.decode(blocks, Pixels::tight(bytes, storage.layout(), size));
+            let mut decoded = Ok(());
+            let decode =
+                |bytes: &mut [u8]| decoded = compression.decode(blocks, Pixels::tight(bytes, storage.layout(), size));
             let staged = recorder.stage_texels(storage.device.transfer_size(Aspects::COLOR, size) as usize, decode)?;
+            decoded?;
             splice_blocks(compression, &mut self.blocks, self.definition.size, offset, size, blocks);
             staged
         };

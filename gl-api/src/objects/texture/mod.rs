@@ -5,12 +5,14 @@
 //! | `target`, `parameters` | Plain state, and the rules for it |
 //! | `level` | One image, and how texels enter and leave it |
 //! | `images`, `chain` | Which device image holds each level |
+//! | `buffer` | The image that follows a buffer object |
 //! | `mipmap` | Generating levels |
 //! | `host` | The copy that vertex shaders sample when they run on the CPU |
 //! | `sheet` | The copy through which border texels are sampled |
 //! | `wrapping` | How wrap modes are shared between the sampler and the shader |
 //! | `sampled` | The view and sampler that a draw binds, cached here until something changes |
 
+mod buffer;
 mod chain;
 mod host;
 mod images;
@@ -28,13 +30,16 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
 use translator::{Border, TextureReader, TextureTarget};
-use vk_backend::Recorder;
+use vk_backend::{Filter, Recorder};
 
 use super::Ahead;
-use super::sampler::CompareMode;
+use super::sampler::{CompareMode, SamplerParameters};
 use super::surface::Surface;
+use crate::api::Profile;
 use crate::error::{Result, ensure};
 use crate::format::{Extent, Pixels, Transfer};
+use crate::settings;
+pub use buffer::{BufferSource, max_buffer_texels};
 use host::HostTexture;
 use images::{Forecast, Images};
 pub use level::{Definition, Level};
@@ -51,10 +56,11 @@ pub struct Texture {
 }
 
 impl Texture {
-    pub fn new(name: u32, target: TextureTarget) -> Arc<Self> {
+    pub fn new(name: u32, target: TextureTarget, profile: Profile) -> Arc<Self> {
         let contents = Contents {
             target,
-            parameters: TextureParameters::new(target),
+            parameters: TextureParameters::new(target, profile),
+            buffer: None,
             images: Images::new(target),
             immutable_levels: None,
             is_deleted: false,
@@ -87,6 +93,7 @@ impl Texture {
     /// The texture as a draw binds it, or nothing if it is incomplete. It may fill images that no draw has yet.
     pub fn sampled(&self, recorder: &mut Ahead, mut sampling: Sampling) -> Result<Option<Arc<Sampled>>> {
         let mut contents = self.contents.lock();
+        sampling.sampler.take_if(|_| !self.target.is_filtered());
         // Fixed function and shaders then share the cached result.
         sampling.may_compare &= sampling.sampler.unwrap_or(contents.parameters.sampler).compare_mode == CompareMode::On;
         if let Some((_, sampled)) = contents.sampled.as_ref().filter(|(cached, _)| *cached == sampling) {
@@ -102,6 +109,9 @@ impl Texture {
 
     /// Like [`Self::sampled`], for the CPU. It may wait for the device.
     pub fn on_host(&self, recorder: &mut Recorder, sampling: Sampling) -> Result<Option<Arc<dyn TextureReader>>> {
+        if self.target == TextureTarget::Buffer {
+            self.follow_buffer(recorder)?;
+        }
         let Some(sampled) = self.sampled(&mut Ahead::new(recorder), sampling)? else { return Ok(None) };
         let mut contents = self.contents.lock();
         if let Some(copy) = contents.on_host.upgrade().filter(|_| !contents.is_rendered()) {
@@ -120,6 +130,15 @@ impl Texture {
         contents.gather(recorder)?;
         contents.images.rendered_surface(recorder, level, face)
     }
+
+    /// All the layers, slices or faces of a level, as a framebuffer draws into them.
+    pub fn layered_surface(&self, recorder: &mut Recorder, level: u32) -> Result<Option<Surface>> {
+        let mut contents = self.contents.lock();
+        contents.gather(recorder)?;
+        let is_whole = contents.images.gather_faces(recorder, level)?;
+        let first = contents.images.rendered_surface(recorder, level, 0)?.filter(|_| is_whole);
+        Ok(first.map(|first| Surface { layers: first.image.desc().level_size(first.level)[2], ..first }))
+    }
 }
 
 /// All that can change in a texture.
@@ -128,6 +147,8 @@ pub struct Contents {
     target: TextureTarget,
     pub parameters: TextureParameters,
     images: Images,
+    /// Where a buffer texture's texels come from.
+    pub buffer: Option<BufferSource>,
     /// How many levels `glTexStorage` fixed.
     pub immutable_levels: Option<u32>,
     /// Whether the name is gone, though bindings and attachments may keep the texture alive.
@@ -215,7 +236,7 @@ impl Contents {
     fn mipmap_levels(&self, face: u32) -> Option<(Range<u32>, Definition)> {
         let (base_level, max_level) = self.level_limits();
         let base = self.images.definition(base_level, face)?;
-        let length = if self.target == TextureTarget::Rectangle { 1 } else { self.target.chain_length(base.size) };
+        let length = if self.target.has_mipmaps() { self.target.chain_length(base.size) } else { 1 };
         Some((base_level..(base_level + length).min(max_level + 1), base))
     }
 
@@ -232,7 +253,10 @@ impl Contents {
         let present = self.gather(recorder)?;
         let parameters = sampling.sampler.unwrap_or(self.parameters.sampler);
         let is_mipmapped = parameters.min_filter.between_levels().is_some();
-        let is_complete = !present.is_empty() && (!is_mipmapped || present == wanted);
+        let is_complete = !present.is_empty()
+            && (!is_mipmapped || present == wanted)
+            && sampling.suits(definition.format)
+            && (!definition.format.is_integer() || takes_integers(&parameters));
         let home = self.images.get(wanted.start, 0).and_then(|level| level.home.clone());
         let (true, Some(base)) = (is_complete, &home) else { return Ok(None) };
         let levels = if is_mipmapped { present } else { present.start..present.start + 1 };
@@ -243,8 +267,17 @@ impl Contents {
             .transpose()?
             .flatten();
         let Some(chain) = &mut self.images.chain else { return Ok(None) };
-        let source = sampled::Source { target: self.target, base, definition, levels: levels.len() as u32, sheet };
+        let size = self.buffer.as_ref().map_or(definition.size, BufferSource::shader_size);
+        let source =
+            sampled::Source { target: self.target, base, definition, size, levels: levels.len() as u32, sheet };
         Sampled::new(recorder.device(), &source, &self.parameters, sampling, chain).map(Some)
+    }
+
+    /// Whether the levels that the texture's own filters use are all there.
+    pub fn is_complete(&self) -> bool {
+        let Some((wanted, _)) = self.mipmap_levels(0) else { return false };
+        let count = if self.parameters.sampler.min_filter.between_levels().is_some() { wanted.len() } else { 1 };
+        count > 0 && self.images.consistent(wanted.start..wanted.start + count as u32).len() == count
     }
 
     /// Derives the other levels of every face from the base level.
@@ -294,4 +327,10 @@ impl Contents {
             None => mipmap::generate(&mut self.images, recorder, levels, face),
         }
     }
+}
+
+/// A filter that would blend integers makes their texture incomplete. NVIDIA's driver takes it as nearest instead.
+fn takes_integers(SamplerParameters { mag_filter, min_filter, .. }: &SamplerParameters) -> bool {
+    let filters = [*mag_filter, min_filter.within_level(), min_filter.between_levels().unwrap_or_default()];
+    filters == [Filter::Nearest; 3] || !settings::get().strict
 }

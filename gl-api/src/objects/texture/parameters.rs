@@ -1,8 +1,9 @@
 //! The state that `glTexParameter` sets.
 
 use translator::TextureTarget;
-use vk_backend::Swizzle;
+use vk_backend::{Filter, Swizzle};
 
+use crate::api::Profile;
 use crate::boundary::{GlEnum, Normalized, Setting, Value, gl_names};
 use crate::error::{Error, Result, ensure};
 use crate::format::{BaseFormat, Storage, swizzled};
@@ -26,17 +27,19 @@ pub struct TextureParameters {
 }
 
 impl TextureParameters {
-    pub fn new(target: TextureTarget) -> Self {
+    pub fn new(target: TextureTarget, profile: Profile) -> Self {
         let mut sampler = SamplerParameters::default();
         if target == TextureTarget::Rectangle {
             (sampler.min_filter, sampler.wrap) = (MinFilter::Linear, [WrapMode::ClampToEdge; 3]);
+        } else if !target.is_filtered() {
+            (sampler.min_filter, sampler.mag_filter) = (MinFilter::Nearest, Filter::Nearest);
         }
         Self {
             sampler,
             base_level: 0,
             max_level: 1000,
             generate_mipmap: false,
-            depth_mode: BaseFormat::Luminance,
+            depth_mode: if profile == Profile::Compatibility { BaseFormat::Luminance } else { BaseFormat::Red },
             swizzle: Swizzle::IDENTITY,
             priority: 1.0,
         }
@@ -63,8 +66,10 @@ impl TextureParameters {
                     *swizzle = Swizzle::from_gl(name as u32)?;
                 }
             }
+            _ if !target.is_filtered() => return Err(setting.unknown()),
             _ => self.sampler.set(setting)?,
         }
+        ensure!(target.has_mipmaps() || self.base_level == 0, InvalidOperation, "such a texture has only level 0");
         if target == TextureTarget::Rectangle {
             self.check_for_rectangle()?;
         }
@@ -77,10 +82,9 @@ impl TextureParameters {
     }
 
     fn check_for_rectangle(&self) -> Result {
-        let repeats = self.sampler.wrap.iter().any(|wrap| matches!(wrap, WrapMode::Repeat | WrapMode::MirroredRepeat));
-        ensure!(!repeats, InvalidEnum, "a rectangle texture cannot repeat");
+        let clamps = |wrap| matches!(wrap, WrapMode::Clamp | WrapMode::ClampToEdge | WrapMode::ClampToBorder);
+        ensure!(self.sampler.wrap.into_iter().all(clamps), InvalidEnum, "a rectangle texture cannot repeat or mirror");
         ensure!(self.sampler.min_filter.between_levels().is_none(), InvalidEnum, "a rectangle texture has no mipmaps");
-        ensure!(self.base_level == 0, InvalidOperation, "a rectangle texture has only level 0");
         Ok(())
     }
 

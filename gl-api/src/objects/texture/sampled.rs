@@ -1,8 +1,9 @@
 //! Turns a complete texture and its parameters into what a draw binds.
 
-use translator::{DepthChannel, SamplerField, SamplerKey, TextureTarget};
+use translator::{DepthChannel, SamplerField, SamplerKey, Scalar, TextureTarget};
 use vk_backend::{
-    Capabilities, Compare, Device, Filter, FormatUses, Image, ImageView, Sampler, SamplerDesc, Swizzle, ViewDesc,
+    Capabilities, Compare, Device, Filter, FormatUses, Image, ImageView, Sampler, SamplerDesc, ScalarType, Swizzle,
+    ViewDesc,
 };
 
 use super::chain::Chain;
@@ -10,13 +11,13 @@ use super::level::Definition;
 use super::parameters::TextureParameters;
 use super::wrapping::Wrapping;
 use crate::error::Result;
-use crate::format::{BaseFormat, InternalFormat, Precision, swizzled};
+use crate::format::{BaseFormat, Extent, InternalFormat, Rgba, Storage, swizzled};
 use crate::objects::sampler::{CompareMode, SamplerParameters, SrgbMode};
 use crate::objects::surface::Surface;
 use crate::settings;
 
 /// The state outside a texture that decides how it is sampled.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
     /// The parameters of the unit's sampler object.
     pub sampler: Option<SamplerParameters>,
@@ -25,6 +26,20 @@ pub struct Sampling {
     pub seamless: bool,
     /// Whether a depth texture's compare mode may apply.
     pub may_compare: bool,
+    /// What the shader expects of a texel.
+    pub scalar: Scalar,
+}
+
+impl Sampling {
+    /// OpenGL leaves the result undefined where the types differ, but Vulkan forbids the draw.
+    pub(super) fn suits(&self, format: &InternalFormat) -> bool {
+        self.scalar
+            == match format.scalar_type() {
+                ScalarType::Float => Scalar::Float,
+                ScalarType::Signed => Scalar::Int,
+                ScalarType::Unsigned => Scalar::Uint,
+            }
+    }
 }
 
 /// A complete texture, as drawing sees it.
@@ -36,7 +51,7 @@ pub struct Sampled {
     pub key: SamplerKey,
     pub channels: EnvChannels,
     /// By [`SamplerField`].
-    values: [[f32; 4]; 3],
+    values: [[f32; 4]; 4],
 }
 
 /// What a texture's base format gives the texture environment.
@@ -55,6 +70,8 @@ pub(super) struct Source<'a> {
     pub target: TextureTarget,
     pub base: &'a Surface,
     pub definition: Definition,
+    /// As [`SamplerField::Size`].
+    pub size: Extent,
     pub levels: u32,
     /// Those levels with their border texels, if any can be reached.
     pub sheet: Option<Image>,
@@ -71,9 +88,12 @@ impl Sampled {
         let parameters = sampling.sampler.as_ref().unwrap_or(&texture.sampler);
         let (format, storage) = (source.definition.format, source.base.storage());
         let swizzle = texture.swizzle_of(storage);
-        let border = storage.arrange(parameters.border_color.map(|value| limit_to(format, value)));
+        let border = storage.arrange(parameters.border_color().map(|value| limit_to(format, value)));
 
         let mut sampler = filtering(device.capabilities(), source, parameters, sampling);
+        if format.is_integer() {
+            make_nearest(&mut sampler);
+        }
         let srgb = parameters.srgb == SrgbMode::Decode;
         let mut view =
             ViewDesc { base_level: source.base.level, levels: source.levels, swizzle, srgb, ..ViewDesc::default() };
@@ -83,7 +103,11 @@ impl Sampled {
             (compare, seen_border) = (SamplerKey::comparing(channels), compared_border(border[0], parameters.compare));
             (sampler.compare, view.swizzle) = (Some(parameters.compare), Swizzle::IDENTITY);
         }
-        let ([width, height, depth], last_level) = (source.definition.size.map(|side| side as f32), source.levels - 1);
+        let mut high_border = [0.0; 4];
+        if format.is_integer() {
+            [seen_border, high_border] = integer_border(storage, parameters.border, swizzle);
+        }
+        let ([width, height, depth], last_level) = (source.size.map(|side| side as f32), source.levels - 1);
         let levels = [sampler.lod_bias, sampler.min_lod, sampler.max_lod, last_level as f32];
 
         let can_filter = compare != 0 || device.capabilities().format(storage.device).uses.contains(FormatUses::FILTER);
@@ -100,21 +124,25 @@ impl Sampled {
             }
         };
         if !can_filter {
-            (sampler.min_filter, sampler.mag_filter) = (Filter::Nearest, Filter::Nearest);
-            sampler.mip_filter = sampler.mip_filter.and(Some(Filter::Nearest));
+            make_nearest(&mut sampler);
         }
         Ok(Self {
             view,
             sampler: Sampler::new(device, &sampler)?,
             key: SamplerKey { compare, ..key },
             channels: env_channels(if format.base.has_depth() { texture.depth_mode } else { format.base }),
-            values: [seen_border, [width, height, depth, 0.0], levels],
+            values: [seen_border, [width, height, depth, 0.0], levels, high_border],
         })
     }
 
     pub fn value(&self, field: SamplerField) -> [f32; 4] {
         self.values[field as usize]
     }
+}
+
+fn make_nearest(sampler: &mut SamplerDesc) {
+    (sampler.min_filter, sampler.mag_filter) = (Filter::Nearest, Filter::Nearest);
+    sampler.mip_filter = sampler.mip_filter.and(Some(Filter::Nearest));
 }
 
 /// [`SamplerField::BorderColor`] for a comparison.
@@ -140,11 +168,21 @@ fn env_channels(base: BaseFormat) -> EnvChannels {
 
 /// Clamps a component of the border colour to what the format can hold.
 fn limit_to(format: &InternalFormat, value: f32) -> f32 {
-    match format.precision {
+    match format {
         _ if format.clamps() => value.clamp(0.0, 1.0),
-        Precision::Snorm8 => value.clamp(-1.0, 1.0),
+        _ if format.is_signed_fixed() => value.clamp(-1.0, 1.0),
         _ => value,
     }
+}
+
+/// [`SamplerField::BorderColor`] and [`SamplerField::BorderHigh`] for integers, clamped to what the format can hold.
+fn integer_border(storage: Storage, border: [u32; 4], swizzle: [Swizzle; 4]) -> [Rgba; 2] {
+    let (border, widths) = (storage.arrange(border), storage.device.info().color_bits);
+    let limited = std::array::from_fn(|at| match (storage.device.scalar_type(), 32 - u32::from(widths[at].max(1))) {
+        (ScalarType::Signed, spare) => (border[at] as i32).clamp(i32::MIN >> spare, i32::MAX >> spare) as u32,
+        (_, spare) => border[at].min(u32::MAX >> spare),
+    });
+    [0, 16].map(|shift| swizzled(limited, swizzle, [0, 1]).map(|bits| f32::from((bits >> shift) as u16)))
 }
 
 fn filtering(
@@ -155,7 +193,8 @@ fn filtering(
 ) -> SamplerDesc {
     let bias_limit = device.limits.lod_bias;
     // Anisotropy makes a nearest filter linear on some Vulkan drivers, Intel's among them. OpenGL's keep it nearest.
-    let is_linear = [parameters.min_filter.within_level(), parameters.mag_filter] == [Filter::Linear; 2];
+    let is_linear = [parameters.min_filter.within_level(), parameters.mag_filter] == [Filter::Linear; 2]
+        && !source.definition.format.is_integer();
     let most = if is_linear { device.limits.anisotropy } else { 1.0 };
     // A texture without mipmaps may be a table, which a forced anisotropy would blur.
     let forced = parameters.min_filter.between_levels().and(settings::get().anisotropy).map(|it| it.0 as f32);

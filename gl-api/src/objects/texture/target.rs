@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use translator::TextureTarget::{self, Cube, D1, D1Array, D2, D2Array, D3, Rectangle};
+use translator::TextureTarget::{self, *};
 use vk_backend::{ImageKind, Limits};
 
 use crate::boundary::{Arg, gl_names};
@@ -20,10 +20,14 @@ gl_names!(TextureTarget, "texture target" {
     Rectangle = TEXTURE_RECTANGLE,
     D1Array = TEXTURE_1D_ARRAY,
     D2Array = TEXTURE_2D_ARRAY,
+    Buffer = TEXTURE_BUFFER,
+    Multisample = TEXTURE_2D_MULTISAMPLE,
+    MultisampleArray = TEXTURE_2D_MULTISAMPLE_ARRAY,
 });
 
 /// Every target, in the order of their discriminants.
-pub const TARGETS: [TextureTarget; 7] = [D1, D2, D3, Cube, Rectangle, D1Array, D2Array];
+pub const TARGETS: [TextureTarget; 10] =
+    [D1, D2, D3, Cube, Rectangle, D1Array, D2Array, Buffer, Multisample, MultisampleArray];
 
 /// What follows from a texture's target.
 pub trait Geometry: Copy {
@@ -76,7 +80,7 @@ impl Geometry for TextureTarget {
     }
 
     fn dimensions(self) -> usize {
-        self.filtered_axes() + usize::from(matches!(self, D1Array | D2Array))
+        self.filtered_axes() + usize::from(self.is_array())
     }
 
     fn faces(self) -> u32 {
@@ -85,8 +89,8 @@ impl Geometry for TextureTarget {
 
     fn image_kind(self) -> ImageKind {
         match self {
-            D1 | D2 | Rectangle => ImageKind::D2,
-            D1Array | D2Array => ImageKind::D2Array,
+            D1 | D2 | Rectangle | Buffer | Multisample => ImageKind::D2,
+            D1Array | D2Array | MultisampleArray => ImageKind::D2Array,
             D3 => ImageKind::D3,
             Cube => ImageKind::Cube,
         }
@@ -101,7 +105,7 @@ impl Geometry for TextureTarget {
     }
 
     fn max_levels(self, limits: &Limits) -> u32 {
-        if self == Rectangle { 1 } else { self.max_side(limits).ilog2() + 1 }
+        if self.has_mipmaps() { self.max_side(limits).ilog2() + 1 } else { 1 }
     }
 
     fn reorder<T>(self, [x, y, z]: [T; 3]) -> [T; 3] {
@@ -130,6 +134,9 @@ impl ImageTarget {
             gl::TEXTURE_RECTANGLE => real(Rectangle, 0),
             gl::TEXTURE_1D_ARRAY => real(D1Array, 0),
             gl::TEXTURE_2D_ARRAY => real(D2Array, 0),
+            gl::TEXTURE_BUFFER => real(Buffer, 0),
+            gl::TEXTURE_2D_MULTISAMPLE => real(Multisample, 0),
+            gl::TEXTURE_2D_MULTISAMPLE_ARRAY => real(MultisampleArray, 0),
             gl::TEXTURE_CUBE_MAP_POSITIVE_X..=gl::TEXTURE_CUBE_MAP_NEGATIVE_Z => {
                 real(Cube, name - gl::TEXTURE_CUBE_MAP_POSITIVE_X)
             }
@@ -140,6 +147,8 @@ impl ImageTarget {
             gl::PROXY_TEXTURE_RECTANGLE => proxy(Rectangle),
             gl::PROXY_TEXTURE_1D_ARRAY => proxy(D1Array),
             gl::PROXY_TEXTURE_2D_ARRAY => proxy(D2Array),
+            gl::PROXY_TEXTURE_2D_MULTISAMPLE => proxy(Multisample),
+            gl::PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY => proxy(MultisampleArray),
             _ => return Err(Error::invalid_enum("texture image target", name)),
         })
     }

@@ -14,13 +14,18 @@ const LINEAR: Filters = Filters::MAG_LINEAR.union(Filters::MIN_LINEAR);
 /// Whether any lookup can read the border.
 pub fn reaches_border(target: TextureTarget, parameters: &SamplerParameters, seamless: bool) -> bool {
     let filters = [parameters.mag_filter, parameters.min_filter.within_level()];
-    let reaches = |&mode| matches!(in_effect(mode, filters), WrapMode::Clamp | WrapMode::ClampToBorder);
+    let reaches =
+        |&mode| matches!(in_effect(mode, filters), WrapMode::Clamp | WrapMode::ClampToBorder | WrapMode::MirrorClamp);
     parameters.wrap[..target.filtered_axes()].iter().any(reaches) && !(seamless && target == TextureTarget::Cube)
 }
 
 fn in_effect(mode: WrapMode, filters: [Filter; 2]) -> WrapMode {
-    let stops_at_edge = mode == WrapMode::Clamp && (filters == [Filter::Nearest; 2] || settings::get().clamp_to_edge);
-    if stops_at_edge { WrapMode::ClampToEdge } else { mode }
+    let stops_at_edge = || filters == [Filter::Nearest; 2] || settings::get().clamp_to_edge;
+    match mode {
+        WrapMode::Clamp if stops_at_edge() => WrapMode::ClampToEdge,
+        WrapMode::MirrorClamp if stops_at_edge() => WrapMode::MirrorClampToEdge,
+        _ => mode,
+    }
 }
 
 pub struct Wrapping {
@@ -64,6 +69,9 @@ impl Wrapping {
         let is_wrong = reads_depth && device.has_quirk(Quirks::WRONG_DEPTH_BORDER);
         let standard = standard_border(color, swizzle);
         let has_color = standard.is_some() || (device.has(Features::CUSTOM_BORDER_COLOR) && !is_wrong);
+        let has_color = has_color && !self.definition.format.is_integer();
+        // No sampler has a border beyond a mirror.
+        let has_color = has_color && self.modes(sampler).all(|mode| mode != WrapMode::MirrorClamp);
         // `GL_CLAMP` takes half of the border under a linear filter and none under a nearest one.
         let is_linear = self.can_filter && [sampler.min_filter, sampler.mag_filter] == [Filter::Linear; 2];
         let sampler_suffices = has_color && (is_linear || self.modes(sampler).all(|mode| mode != WrapMode::Clamp));
@@ -77,6 +85,11 @@ impl Wrapping {
             sampler.wrap[axis] = match mode {
                 WrapMode::Repeat => Wrap::Repeat,
                 WrapMode::MirroredRepeat => Wrap::MirroredRepeat,
+                WrapMode::MirrorClamp if !stops_at_edge => {
+                    (key.wrap[axis], key.border, key.filters) = (in_shader(mode), Border::Color, filters(sampler));
+                    Wrap::MirrorClampToEdge
+                }
+                WrapMode::MirrorClamp | WrapMode::MirrorClampToEdge => Wrap::MirrorClampToEdge,
                 _ if mode == WrapMode::ClampToEdge || stops_at_edge => Wrap::ClampToEdge,
                 _ if sampler_suffices => {
                     if mode == WrapMode::Clamp {
@@ -121,6 +134,8 @@ fn in_shader(mode: WrapMode) -> ShaderWrap {
         WrapMode::Clamp => ShaderWrap::Clamp,
         WrapMode::ClampToEdge => ShaderWrap::ClampToEdge,
         WrapMode::ClampToBorder => ShaderWrap::ClampToBorder,
+        WrapMode::MirrorClamp => ShaderWrap::MirrorClamp,
+        WrapMode::MirrorClampToEdge => ShaderWrap::MirrorClampToEdge,
     }
 }
 

@@ -20,7 +20,7 @@ use crate::winsys::{contexts, device};
 const CLIENT_EXTENSIONS: &CStr = c"EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration \
     EGL_EXT_device_query EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses";
 const WAYLAND_EXTENSIONS: &CStr = c"EGL_EXT_present_opaque EGL_KHR_create_context EGL_KHR_get_all_proc_addresses \
-    EGL_KHR_no_config_context EGL_KHR_surfaceless_context";
+    EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context";
 /// The start of that list, which other platforms leave out.
 const ONLY_ON_WAYLAND: &str = "EGL_EXT_present_opaque ";
 

@@ -19,10 +19,13 @@ pub trait Word: Copy + TryInto<i32> {}
 impl Word for i32 {}
 impl Word for isize {}
 
-/// Checks an attribute that every kind of surface takes.
-fn check_common_attribute(name: i32, value: i32) -> Result {
+/// Applies an attribute that every kind of surface takes.
+fn set_common_attribute(format: &mut PixelFormat, name: i32, value: i32) -> Result {
     match name {
-        EGL_GL_COLORSPACE => require(value == EGL_GL_COLORSPACE_LINEAR, EGL_BAD_MATCH),
+        EGL_GL_COLORSPACE => {
+            format.is_srgb_capable = value == EGL_GL_COLORSPACE_SRGB;
+            require(format.is_srgb_capable || value == EGL_GL_COLORSPACE_LINEAR, EGL_BAD_ATTRIBUTE)
+        }
         EGL_VG_COLORSPACE | EGL_VG_ALPHA_FORMAT => Ok(true),
         _ => Err(Error(EGL_BAD_ATTRIBUTE)),
     }
@@ -39,16 +42,17 @@ fn create_native<T: Word>(
         return Err(bad_native(kind));
     }
     let config = session.config(config)?;
-    let (mut double_buffered, mut is_opaque) = (kind == Kind::Window, false);
+    let mut format = PixelFormat { double_buffered: kind == Kind::Window, is_srgb_capable: false, ..config.format };
+    let mut is_opaque = false;
     for (name, value) in list.pairs() {
         match (name, value) {
             (EGL_RENDER_BUFFER, EGL_BACK_BUFFER | EGL_SINGLE_BUFFER) if kind == Kind::Window => {
-                double_buffered = value == EGL_BACK_BUFFER;
+                format.double_buffered = value == EGL_BACK_BUFFER;
             }
             (EGL_PRESENT_OPAQUE_EXT, 0 | 1) if matches!(session.platform, Platform::Wayland(_)) => {
                 is_opaque = value == 1
             }
-            _ => drop(check_common_attribute(name, value)?),
+            _ => drop(set_common_attribute(&mut format, name, value)?),
         }
     }
     let surface_kind = match kind {
@@ -56,7 +60,6 @@ fn create_native<T: Word>(
         Kind::Pixmap => SurfaceKind::Pixmap(native.address()),
     };
     require(session.surfaces.lock().values().all(|surface| surface.kind != surface_kind), EGL_BAD_ALLOC)?;
-    let format = PixelFormat { double_buffered, ..config.format };
     let drawable = session.platform.drawable(native, kind, format, format.alpha_bits > 0 && !is_opaque)?;
     Ok(register(&session.surfaces, Surface::new(drawable, surface_kind, config)))
 }
@@ -105,6 +108,7 @@ pub fn create_pbuffer_surface(display: Handle, config: Handle, attributes: Attri
     let session = Session::of(display)?;
     let config = session.config(config)?;
     let (mut size, mut largest) = ([0; 2], false);
+    let mut format = PixelFormat { is_srgb_capable: false, ..config.format };
     for (name, value) in attributes.pairs() {
         match name {
             EGL_WIDTH | EGL_HEIGHT if value < 0 => return Err(Error(EGL_BAD_PARAMETER)),
@@ -113,11 +117,11 @@ pub fn create_pbuffer_surface(display: Handle, config: Handle, attributes: Attri
             EGL_LARGEST_PBUFFER => largest = value != 0,
             EGL_TEXTURE_FORMAT | EGL_TEXTURE_TARGET if value == EGL_NO_TEXTURE => {}
             EGL_MIPMAP_TEXTURE => {}
-            _ => drop(check_common_attribute(name, value)?),
+            _ => drop(set_common_attribute(&mut format, name, value)?),
         }
     }
     let size = device::pbuffer_size(size, largest).ok_or(Error(EGL_BAD_ALLOC))?;
-    let drawable = Arc::new(Drawable::offscreen(config.format, size));
+    let drawable = Arc::new(Drawable::offscreen(format, size));
     Ok(register(&session.surfaces, Surface::new(drawable, SurfaceKind::Pbuffer { largest }, config)))
 }
 

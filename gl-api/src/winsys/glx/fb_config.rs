@@ -75,7 +75,8 @@ impl Config {
             GLX_MAX_PBUFFER_PIXELS => device::largest_side().saturating_pow(2),
             GLX_CONFIG_CAVEAT | GLX_TRANSPARENT_TYPE => GLX_NONE,
             GLX_USE_GL | GLX_RGBA | GLX_X_RENDERABLE => 1,
-            GLX_LEVEL | GLX_STEREO | GLX_AUX_BUFFERS | GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB => 0,
+            GLX_LEVEL | GLX_STEREO | GLX_AUX_BUFFERS => 0,
+            GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB => format.is_srgb_capable.into(),
             GLX_TRANSPARENT_INDEX_VALUE..=GLX_TRANSPARENT_ALPHA_VALUE => 0,
             _ => return None,
         })

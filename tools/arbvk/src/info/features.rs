@@ -29,6 +29,7 @@ pub fn without(feature: Features) -> &'static str {
         | Features::DYNAMIC_RASTER => "more pipelines are built",
         Features::PIPELINE_LIBRARIES => "a new pipeline is compiled at its first draw",
         Features::DYNAMIC_RENDERING => "each pass needs a framebuffer object",
+        Features::MIRROR_CLAMP => "the wrap modes that mirror once are not offered",
         Features::FORMAT_LISTS => "sRGB images may take more bandwidth",
         Features::MAPPED_BUFFERS => "buffers are filled through a staging copy",
         Features::BRESENHAM_LINES => "lines may cover slightly different pixels",

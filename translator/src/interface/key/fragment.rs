@@ -48,14 +48,23 @@ pub enum TextureTarget {
     D1Array,
     /// `GL_TEXTURE_2D_ARRAY_EXT`.
     D2Array,
+    /// `GL_TEXTURE_BUFFER`. It is bound as a 2D image, with [`TextureTarget::BUFFER_ROW`] texels in each row.
+    Buffer,
+    /// `GL_TEXTURE_2D_MULTISAMPLE`.
+    Multisample,
+    /// `GL_TEXTURE_2D_MULTISAMPLE_ARRAY`.
+    MultisampleArray,
 }
 
 impl TextureTarget {
+    /// The widest image that every device has.
+    pub const BUFFER_ROW: u32 = 4096;
+
     /// How many coordinates address a texel, not counting an array's layer.
     pub const fn axes(self) -> u8 {
         match self {
-            Self::D1 | Self::D1Array => 1,
-            Self::D2 | Self::Rectangle | Self::D2Array => 2,
+            Self::D1 | Self::D1Array | Self::Buffer => 1,
+            Self::D2 | Self::Rectangle | Self::D2Array | Self::Multisample | Self::MultisampleArray => 2,
             Self::D3 | Self::Cube => 3,
         }
     }
@@ -67,7 +76,22 @@ impl TextureTarget {
 
     /// Whether it has layers.
     pub const fn is_array(self) -> bool {
-        matches!(self, Self::D1Array | Self::D2Array)
+        matches!(self, Self::D1Array | Self::D2Array | Self::MultisampleArray)
+    }
+
+    /// Whether a texel has several samples.
+    pub const fn is_multisampled(self) -> bool {
+        matches!(self, Self::Multisample | Self::MultisampleArray)
+    }
+
+    /// Whether it has filters and wrap modes. Texels of the others can only be fetched.
+    pub const fn is_filtered(self) -> bool {
+        !self.is_multisampled() && !matches!(self, Self::Buffer)
+    }
+
+    /// Whether it can have more than one level.
+    pub const fn has_mipmaps(self) -> bool {
+        self.is_filtered() && !matches!(self, Self::Rectangle)
     }
 }
 
@@ -209,12 +233,16 @@ pub enum ShaderWrap {
     Clamp,
     /// `GL_CLAMP_TO_BORDER`.
     ClampToBorder,
+    /// `GL_MIRROR_CLAMP_ATI`.
+    MirrorClamp,
     /// `GL_CLAMP_TO_EDGE`. This and the rest are for [`Border::Texels`].
     ClampToEdge,
     /// `GL_REPEAT`. The border holds the texels of the opposite edge.
     Repeat,
     /// `GL_MIRRORED_REPEAT`.
     MirroredRepeat,
+    /// `GL_MIRROR_CLAMP_TO_EDGE`.
+    MirrorClampToEdge,
 }
 
 /// Where a texture's border comes from.

@@ -38,7 +38,7 @@ pub(crate) enum Command {
     Pipeline(vk::Pipeline),
     Textures(vk::PipelineLayout, vk::DescriptorSet),
     State(Dynamic),
-    Clear(Box<(vk::ClearAttachment, vk::Rect2D)>),
+    Clear(Box<(vk::ClearAttachment, vk::ClearRect)>),
     BeginQuery(Slot, vk::QueryControlFlags),
     EndQuery(Slot),
     Timestamp(Slot),
@@ -142,10 +142,7 @@ impl CommandList {
                         device.cmd_bind_descriptor_sets(raw, GRAPHICS, layout, TEXTURE_SET, &[set], &[]);
                     }
                     Command::State(ref state) => state.replay(gpu, raw),
-                    Command::Clear(ref clear) => {
-                        let rect = vk::ClearRect { rect: clear.1, base_array_layer: 0, layer_count: 1 };
-                        device.cmd_clear_attachments(raw, &[clear.0], &[rect]);
-                    }
+                    Command::Clear(ref clear) => device.cmd_clear_attachments(raw, &[clear.0], &[clear.1]),
                     Command::BeginQuery((pool, index), flags) => device.cmd_begin_query(raw, pool, index, flags),
                     Command::EndQuery((pool, index)) => device.cmd_end_query(raw, pool, index),
                     Command::Timestamp((pool, index)) => {

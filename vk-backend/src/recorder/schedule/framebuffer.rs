@@ -60,6 +60,7 @@ pub(crate) fn color_value(uint32: [u32; 4]) -> vk::ClearValue {
 #[derive(Default)]
 pub(crate) struct Framebuffer {
     formats: TargetFormats,
+    layers: u32,
     colors: [vk::ImageView; MAX_COLOR_ATTACHMENTS],
     depth_stencil: vk::ImageView,
     resolves: [vk::ImageView; MAX_COLOR_ATTACHMENTS],
@@ -77,7 +78,8 @@ impl Framebuffer {
         operations: Operations,
     ) -> Result<Self> {
         let view = |slot: &Option<Attachment>| slot.as_ref().map_or(Ok(vk::ImageView::null()), Attachment::view);
-        let mut new = Self { formats, depth_stencil: view(&target.depth_stencil)?, ..Self::default() };
+        let mut new =
+            Self { formats, layers: target.layers(), depth_stencil: view(&target.depth_stencil)?, ..Self::default() };
         for slot in 0..formats.color_slots() {
             (new.colors[slot], new.resolves[slot]) = (view(&target.colors[slot])?, view(&resolves[slot])?);
         }
@@ -92,7 +94,7 @@ impl Framebuffer {
             .attachments(&views)
             .width(area.width)
             .height(area.height)
-            .layers(1);
+            .layers(new.layers);
         // SAFETY: the views match the render pass, and none is smaller than the area, which is not empty.
         let raw = Owned::new(&workshop.gpu, unsafe { workshop.gpu.raw.create_framebuffer(&info, None) })?;
         Ok(Self { objects: Some((render_pass, Arc::new(raw))), ..new })
@@ -160,7 +162,7 @@ impl Framebuffer {
         });
         let info = vk::RenderingInfo::default()
             .render_area(area.to_vk())
-            .layer_count(1)
+            .layer_count(self.layers)
             .color_attachments(&colors)
             .depth_attachment(&depth)
             .stencil_attachment(&stencil);

@@ -104,7 +104,7 @@ impl Schedule {
             self.counters.barriers += u64::from(ordered);
             self.counters.resolves_in_pass += u64::from(operations.resolved.count_ones());
             self.counters.stores_saved += u64::from(operations.discarded.count_ones());
-            self.counters.loads_saved += u64::from(operations.cleared.count_ones());
+            self.counters.loads_saved += u64::from((operations.cleared | operations.unloaded).count_ones());
             self.submission.weight = self.weight();
             self.counters.passes += 1;
             self.counters.pass_breaks[reason as usize] += 1;

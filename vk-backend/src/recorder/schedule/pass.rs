@@ -42,6 +42,10 @@ pub(crate) struct Pass {
     resolves: Resolves,
     /// As [`Operations::discarded`], if a submission is what ends the pass.
     unwanted: u16,
+    /// As [`Operations::unloaded`].
+    unloaded: u16,
+    /// As [`Operations::discarded`], for as long as the pass has this many commands.
+    invalidated: (u16, usize),
     framebuffer: Framebuffer,
 }
 
@@ -65,6 +69,7 @@ impl Pass {
 
     /// Clears every bit of `rect`: on loading if nothing has happened yet and it is the whole area.
     pub fn clear(&mut self, workshop: &Workshop, clears: &Clears, rect: Rect) -> Result<()> {
+        self.invalidated.0 &= !clears.slots();
         self.touches_stencil |= clears.stencil.is_some_and(|value| value != 0);
         if rect == self.area && self.commands.len() == 0 {
             let earlier = self.load_clears;
@@ -77,9 +82,10 @@ impl Pass {
             self.load_clears = all;
             return Ok(());
         }
+        let rect = vk::ClearRect { rect: rect.to_vk(), base_array_layer: 0, layer_count: self.target.layers() };
         let mut push = |aspects: Aspects, color_attachment, clear_value| {
             let attachment = vk::ClearAttachment { aspect_mask: aspects.to_vk(), color_attachment, clear_value };
-            self.commands.push(Command::Clear(Box::new((attachment, rect.to_vk()))));
+            self.commands.push(Command::Clear(Box::new((attachment, rect))));
         };
         for (slot, color) in (0..).zip(clears.colors) {
             if let Some(color) = color {
@@ -124,13 +130,30 @@ impl Pass {
         }
     }
 
+    /// Notes that nobody wants what `aspects` of `picture` hold now. False if it is not attached.
+    pub fn invalidate(&mut self, picture: &Attachment, aspects: Aspects) -> bool {
+        let place = |it: &Attachment| (it.image.id(), it.level, it.layer, it.layers);
+        let attached = self.slots_where(|attachment| place(attachment) == place(picture));
+        let kept = |aspect, slot| if aspects.contains(aspect) { 0 } else { slot };
+        let slots = attached & !kept(Aspects::DEPTH, DEPTH) & !kept(Aspects::STENCIL, STENCIL);
+        match (self.commands.len(), self.invalidated) {
+            (0, _) if !self.is_sealed => self.unloaded |= slots,
+            (now, (earlier, then)) => self.invalidated = (slots | if now == then { earlier } else { 0 }, now),
+        }
+        attached != 0
+    }
+
     pub fn discards(&self, image: &Image) -> bool {
         self.slots_of(image) & self.unwanted != 0
     }
 
     /// Where `image` is attached, as in [`Operations`].
     fn slots_of(&self, image: &Image) -> u16 {
-        let is_it = |slot: &Option<Attachment>| slot.as_ref().is_some_and(|attachment| attachment.image == *image);
+        self.slots_where(|attachment| attachment.image == *image)
+    }
+
+    fn slots_where(&self, is_meant: impl Fn(&Attachment) -> bool) -> u16 {
+        let is_it = |slot: &Option<Attachment>| slot.as_ref().is_some_and(&is_meant);
         let colors = (0..).zip(&self.target.colors).map(|(slot, color)| u16::from(is_it(color)) << slot);
         colors.sum::<u16>() | if is_it(&self.target.depth_stencil) { DEPTH | STENCIL } else { 0 }
     }
@@ -142,7 +165,7 @@ impl Pass {
 
     fn operations(&self, clears: &Clears, discarded: u16) -> Operations {
         let resolved = (0..).zip(&self.resolves).map(|(slot, resolve)| u8::from(resolve.is_some()) << slot).sum();
-        Operations { cleared: clears.slots(), discarded, resolved }
+        Operations { cleared: clears.slots(), unloaded: 0, discarded, resolved }
     }
 
     pub fn stop_counting(&mut self) {
@@ -153,11 +176,13 @@ impl Pass {
 
     /// Records the whole pass, and returns what it does to its attachments.
     pub fn record(&mut self, submission: &mut Submission, workshop: &Workshop, is_final: bool) -> Operations {
+        let invalidated = if self.invalidated.1 == self.commands.len() { self.invalidated.0 } else { 0 };
         self.stop_counting();
-        let mut operations = self.operations(&self.load_clears, if is_final { self.unwanted } else { 0 });
-        if operations.discarded != 0 && self.framebuffer.prepare(workshop, operations).is_err() {
-            // Storing is always right.
-            operations.discarded = 0;
+        let discarded = invalidated | if is_final { self.unwanted } else { 0 };
+        let mut operations = Operations { unloaded: self.unloaded, ..self.operations(&self.load_clears, discarded) };
+        if discarded | self.unloaded != 0 && self.framebuffer.prepare(workshop, operations).is_err() {
+            // Loading and storing are always right.
+            (operations.unloaded, operations.discarded) = (0, 0);
         }
         self.use_attachments(submission);
         // SAFETY: the submission is recording outside a pass, and keeps alive all that the commands refer to.

@@ -156,9 +156,13 @@ impl Recorder {
 
     /// A new single-sampled image with `aspects` of `rect` of a multisampled one.
     pub(crate) fn resolved(&mut self, image: &Image, rect: Rect, aspects: Aspects) -> Result<Image> {
-        let resolved = Image::new(self.device(), &ImageDesc::d2(image.desc().format, [rect.width, rect.height]))?;
-        let (src, dst) = (Attachment::new(image), Attachment::new(&resolved));
-        self.blit(&Blit { src_corners: rect.corners(), aspects, ..Blit::new(&src, &dst) })?;
+        self.resolved_from(&Attachment::new(image), rect, aspects)
+    }
+
+    fn resolved_from(&mut self, src: &Attachment, rect: Rect, aspects: Aspects) -> Result<Image> {
+        let resolved = Image::new(self.device(), &ImageDesc::d2(src.image.desc().format, [rect.width, rect.height]))?;
+        let dst = Attachment { srgb: src.srgb, ..Attachment::new(&resolved) };
+        self.blit(&Blit { src_corners: rect.corners(), aspects, ..Blit::new(src, &dst) })?;
         Ok(resolved)
     }
 
@@ -216,7 +220,7 @@ impl Recorder {
     /// The source of `blit`, or a copy of it where a 2D sampler could not read the original.
     fn sampleable(&mut self, &Blit { src, dst, aspects, .. }: &Blit<'_>) -> Result<Attachment> {
         let copy = if src.samples() > 1 && aspects == Aspects::COLOR {
-            self.resolved(&src.image, src.bounds(), aspects)?
+            self.resolved_from(src, src.bounds(), aspects)?
         } else if !src.image.can_sample()
             || src.image.desc().kind == ImageKind::D3
             || (src.image == dst.image && src.level == dst.level)

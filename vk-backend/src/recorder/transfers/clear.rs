@@ -15,6 +15,9 @@ impl Recorder {
     /// Clears attachments of the current target.
     pub fn clear(&mut self, clear: &Clear) -> Result<()> {
         let Some(rect) = self.state.target.bounds().scissored(clear.scissor) else { return Ok(()) };
+        if self.needs_each_layer(clear) {
+            return self.clear_each_layer(&Clear { scissor: Some(rect), ..*clear });
+        }
         self.schedule.enter_pass(&self.state.target)?;
         // Any copy of an attached texture is now out of date.
         self.dirty |= Dirty::TEXTURES;
@@ -42,6 +45,45 @@ impl Recorder {
         }
         self.schedule.pass.clear(self.schedule.device.workshop(), &unmasked, rect)?;
         masked.iter().try_for_each(|fill| self.fill(fill))
+    }
+
+    /// A pass reaches only the layers that all of its attachments have, and a helper's draw only the first.
+    fn needs_each_layer(&self, clear: &Clear) -> bool {
+        let target = &self.state.target;
+        let is_masked = || clear.write_masks != [0xf; _] || (clear.stencil.is_some() && clear.stencil_mask != u8::MAX);
+        target.attachments().any(|it| it.layers > 1 && (it.layers != target.layers() || is_masked()))
+    }
+
+    #[cold]
+    fn clear_each_layer(&mut self, clear: &Clear) -> Result<()> {
+        let whole = self.state.target.clone();
+        let most = whole.attachments().map(|attachment| attachment.layers).max().unwrap_or(1);
+        let cleared = (0..most).try_for_each(|index| {
+            let layer = |slot: &Option<Attachment>| {
+                let all = slot.clone().filter(|all| index < all.layers)?;
+                Some(Attachment { layer: all.layer + index, layers: 1, ..all })
+            };
+            let (colors, depth_stencil) = (whole.colors.each_ref().map(layer), layer(&whole.depth_stencil));
+            self.set_target(&Target { colors, depth_stencil, ..whole });
+            self.clear(clear)
+        });
+        self.set_target(&whole);
+        cleared
+    }
+
+    /// Says that nobody wants what `aspects` of `picture` hold now, so that a pass need not load or store them.
+    pub fn invalidate(&mut self, picture: &Attachment, aspects: Aspects) -> Result<()> {
+        let is_next = self.state.target.attachments().any(|attachment| attachment.image == picture.image);
+        if !self.schedule.pass.invalidate(picture, aspects) && is_next {
+            self.schedule.enter_pass(&self.state.target)?;
+            self.schedule.pass.invalidate(picture, aspects);
+        }
+        Ok(())
+    }
+
+    /// Lets the next draw sample what those so far have written to a texture that is also attached.
+    pub fn texture_barrier(&mut self) {
+        self.dirty |= Dirty::TEXTURES;
     }
 
     fn masked_color(&self, attachment: &Attachment, rect: Rect, color: [u32; 4], mask: u8) -> Fill {

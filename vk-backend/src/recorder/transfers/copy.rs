@@ -72,7 +72,7 @@ impl Recorder {
 
     /// Copies all aspects of `region` to `dst_offset` in `dst_level`. The two may overlap.
     ///
-    /// The images agree in samples, and in format but for sRGB.
+    /// The images agree in samples, and in format unless they hold uncompressed colours of one size.
     pub fn copy(
         &mut self,
         src: &Image,
@@ -84,8 +84,8 @@ impl Recorder {
         let dst_region = Region { level: dst_level, offset: dst_offset, size: region.size };
         src.check(&region)?;
         dst.check(&dst_region)?;
-        let storage = |image: &Image| (image.desc().format.linear(), image.desc().samples);
-        require(storage(src) == storage(dst), "copied images differ in format or samples")?;
+        let is_alike = src.desc().format.copies_to(dst.desc().format) && src.desc().samples == dst.desc().samples;
+        require(is_alike, "copied images differ in format or samples")?;
         if region.size.contains(&0) {
             return Ok(());
         }

@@ -60,7 +60,7 @@ impl Recorder {
     fn halve_by_drawing(&mut self, image: &Image, from: &Region, to: &Region) -> Result<()> {
         let slice = |region: &Region, index: u32| {
             let layer = region.offset[2] + index * region.size[2] / to.size[2];
-            Attachment { image: image.clone(), level: region.level, layer, srgb: true }
+            Attachment { image: image.clone(), level: region.level, layer, layers: 1, srgb: true }
         };
         (0..to.size[2]).try_for_each(|index| {
             self.blit(&Blit { filter: Filter::Linear, ..Blit::new(&slice(from, index), &slice(to, index)) })
