@@ -88,6 +88,7 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::Line => Dirty::LINE,
         Value::Sampler(..) => Dirty::TEXTURES,
         Value::Uniforms { .. } => uniforms | Dirty::PROGRAM,
+        Value::Buffer { .. } => Dirty::UNIFORM_BUFFERS | Dirty::PROGRAM,
         Value::Env { .. } | Value::Local { .. } => Dirty::PARAMETERS | Dirty::PROGRAM,
         Value::Constant(_) => Dirty::empty(),
     }
@@ -128,6 +129,9 @@ impl Values<'_> {
                 Value::PolygonStipple => here.copy_from_slice(self.state.polygon_stipple().0.as_chunks().0),
                 Value::PrimitiveNumbering => here[0] = [self.numbering.first, self.numbering.shift, 0, 0],
                 Value::Uniforms { start, .. } => programs.read_uniforms(start as usize, here),
+                Value::Buffer { block, start, .. } => {
+                    self.state.read_uniform_buffer(programs.block_binding(block as usize), start as usize, here);
+                }
                 Value::Env { start, .. } => programs.read_environment(stage, start as usize, here),
                 Value::Local { start, .. } => programs.read_locals(stage, start as usize, here),
                 _ => here[0] = bytemuck::cast(self.vector(value)),
@@ -226,6 +230,7 @@ impl Values<'_> {
             | Value::PolygonStipple
             | Value::PrimitiveNumbering
             | Value::Uniforms { .. }
+            | Value::Buffer { .. }
             | Value::Env { .. }
             | Value::Local { .. } => unreachable!("`write` handles matrices, and the values that are not one vector"),
         }

@@ -1,6 +1,7 @@
 //! Shader and program objects, which share one namespace.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use translator::limits::{COMBINED_SAMPLERS, DeviceLimits};
 use translator::{Bindings, PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
@@ -194,11 +195,24 @@ impl GlslObjects {
 pub struct Executable {
     pub program: Program,
     pub uniforms: SharedVectors,
+    /// By block. They are atomic for the reason that the uniforms are.
+    block_bindings: Box<[AtomicUsize]>,
 }
 
 impl Executable {
     pub fn new(program: Program) -> Self {
-        Self { uniforms: SharedVectors::new(&program.initial_storage), program }
+        let block_bindings = program.blocks.iter().map(|block| AtomicUsize::new(block.binding as usize)).collect();
+        Self { uniforms: SharedVectors::new(&program.initial_storage), block_bindings, program }
+    }
+
+    #[inline]
+    pub fn block_binding(&self, block: usize) -> usize {
+        self.block_bindings[block].load(Relaxed)
+    }
+
+    /// Returns whether that changed anything.
+    pub fn bind_block(&self, block: usize, binding: usize) -> bool {
+        self.block_bindings[block].swap(binding, Relaxed) != binding
     }
 
     /// A texture unit that samplers of two types read, which GL forbids.

@@ -68,6 +68,12 @@ impl Programs {
         }
     }
 
+    /// The binding point that a uniform block of the program in use reads.
+    #[inline]
+    pub fn block_binding(&self, block: usize) -> usize {
+        self.executable().map_or(0, |executable| executable.block_binding(block))
+    }
+
     /// Fills `out` with the record value `Env { start, .. }`.
     pub fn read_environment(&self, stage: Stage, start: usize, out: &mut [Vec4Bits]) {
         self.assembly.targets[stage].environment.read(start, out);

@@ -24,12 +24,17 @@ impl Table {
 
     /// Appends `value`, joining it to what precedes it where one copy can then fill both.
     pub fn push(&mut self, value: Value) {
-        use Value::{Env, Local, MatrixColumn, Uniforms};
+        use Value::{Buffer, Env, Local, MatrixColumn, Uniforms};
         match (self.0.as_mut_slice(), value) {
             ([.., Uniforms { start, len }], Uniforms { start: next, len: more })
             | ([.., Env { start, len }], Env { start: next, len: more })
             | ([.., Local { start, len }], Local { start: next, len: more })
                 if *start + *len == next =>
+            {
+                *len += more;
+            }
+            ([.., Buffer { block, start, len }], Buffer { block: other, start: next, len: more })
+                if (*block, *start + *len) == (other, next) =>
             {
                 *len += more;
             }
@@ -56,8 +61,9 @@ impl FromIterator<Value> for Table {
 pub fn block_kind(values: &[Value]) -> BlockKind {
     /// Up to four matrices are cheap enough to copy along with every small change.
     const SMALL: u32 = 16;
-    let is_parameter =
-        |value: &Value| matches!(value, Value::Uniforms { .. } | Value::Env { .. } | Value::Local { .. });
+    let is_parameter = |value: &Value| {
+        matches!(value, Value::Uniforms { .. } | Value::Buffer { .. } | Value::Env { .. } | Value::Local { .. })
+    };
     match values {
         _ if values.iter().any(is_parameter) => match values.iter().map(|value| value.size()).sum::<u32>() {
             ..=SMALL => BlockKind::Uniforms,

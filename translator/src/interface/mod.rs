@@ -32,6 +32,10 @@ pub mod limits {
     pub const UNIFORM_BUFFER_BINDINGS: usize = 72;
     /// `GL_MIN_PROGRAM_TEXEL_OFFSET` to `GL_MAX_PROGRAM_TEXEL_OFFSET`.
     pub const TEXEL_OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
+    /// `GL_MAX_VERTEX_UNIFORM_BLOCKS`, and the same for the other stages.
+    pub const STAGE_UNIFORM_BLOCKS: usize = 16;
+    /// `GL_MAX_UNIFORM_BLOCK_SIZE`.
+    pub const UNIFORM_BLOCK_BYTES: usize = 1 << 16;
     /// `GL_MAX_VERTEX_ATTRIBS`.
     pub const VERTEX_ATTRIBUTES: usize = 16;
     /// `GL_MAX_DRAW_BUFFERS`.

@@ -64,8 +64,40 @@ pub struct Uniform {
     pub ty: ElementType,
     /// The number of elements, if it is an array.
     pub array_len: Option<u32>,
-    /// The location of the first element, which the others follow. Built-in state has none.
+    /// The location of the first element, which the others follow. Built-in state has none, nor has a block's member.
     pub location: Option<u32>,
+    /// Present if it is in a uniform block.
+    pub member: Option<BlockMember>,
+}
+
+/// Where a uniform lies in its block. Distances are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockMember {
+    /// The block's index, or that of the first in an array of blocks.
+    pub block: u32,
+    /// From the start of the block.
+    pub offset: u32,
+    /// Between elements, or 0 if it is not an array.
+    pub array_stride: u32,
+    /// Between columns or rows, or 0 if it is not a matrix.
+    pub matrix_stride: u32,
+    /// Whether it is a matrix that lies row after row.
+    pub is_row_major: bool,
+}
+
+/// An active uniform block. Each element of an array of blocks is one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UniformBlock {
+    /// The name, with the subscript of an element.
+    pub name: String,
+    /// In bytes.
+    pub size: u32,
+    /// The binding point that it has after the link.
+    pub binding: u32,
+    /// The indices of its members among the active uniforms.
+    pub uniforms: std::ops::Range<u32>,
+    /// Whether each stage uses it.
+    pub read_by: PerStage<bool>,
 }
 
 /// What a uniform location refers to: everything that `glUniform` needs.

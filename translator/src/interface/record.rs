@@ -116,6 +116,15 @@ pub enum Value {
         /// The number of entries.
         len: u32,
     },
+    /// `len` `vec4`s of the buffer that one of the program's uniform blocks reads.
+    Buffer {
+        /// The block's index.
+        block: u32,
+        /// The first `vec4`, counted from the start of the block.
+        start: u32,
+        /// The number of `vec4`s.
+        len: u32,
+    },
     /// `len` environment parameters of this stage's assembly target, or `GL_CON_n_ATI` constants.
     Env {
         /// The first parameter.
@@ -141,7 +150,9 @@ impl Value {
             Self::Matrix(..) => 4,
             Self::NormalMatrix => 3,
             Self::PolygonStipple => 8,
-            Self::Uniforms { len, .. } | Self::Env { len, .. } | Self::Local { len, .. } => len,
+            Self::Uniforms { len, .. } | Self::Buffer { len, .. } | Self::Env { len, .. } | Self::Local { len, .. } => {
+                len
+            }
             _ => 1,
         }
     }

@@ -11,10 +11,13 @@ mod arena;
 mod builtin;
 mod code;
 pub mod expand;
-mod integers;
+pub mod integers;
 pub mod scalar;
+pub mod std140;
 mod types;
 mod version;
+
+use std::sync::Arc;
 
 pub use arena::{Arena, Handle, List, Pool};
 pub use builtin::{Builtin, MatrixSource};
@@ -112,6 +115,8 @@ pub enum Storage {
     /// Every use is folded to its value; it is listed so that the linker can compare units.
     Const,
     Uniform,
+    /// A uniform block as one structure, or an array of them, under a name that no variable can have.
+    Block,
     /// A vertex input, `gl_InstanceID` among them.
     Attribute,
     /// Written by the vertex stage and read by the fragment stage.
@@ -152,6 +157,8 @@ pub struct Global {
     /// The attribute index or texture unit, where the language fixes it, as assembly does.
     pub slot: Option<u8>,
     pub explicit: Explicit,
+    /// Present for [`Storage::Block`].
+    pub block: Option<Arc<std140::BlockLayout>>,
     pub location: Location,
 }
 
@@ -171,6 +178,7 @@ impl Global {
             written: false,
             slot: None,
             explicit: Explicit::default(),
+            block: None,
             location,
         }
     }

@@ -3,6 +3,7 @@
 //! This folder calls `symbols`, `lower`, `flat` and `stage`, and takes its `Options` from `front`.
 
 mod attributes;
+mod blocks;
 mod colors;
 mod rules;
 mod uniforms;
@@ -15,7 +16,7 @@ use uniforms::Uniforms;
 use crate::diagnostics::Diagnostics;
 use crate::front::glsl::Options;
 use crate::interface::{
-    Attribute, Bindings, ColorOutput, ColorPlace, PerStage, Uniform, UniformLocation, Vec4Bits, limits,
+    Attribute, Bindings, ColorOutput, ColorPlace, PerStage, Uniform, UniformBlock, UniformLocation, Vec4Bits, limits,
 };
 use crate::ir::{Shader, Stage};
 use crate::lower::{Lowering, lower_stage};
@@ -33,6 +34,8 @@ pub struct Program {
     pub colors: Vec<ColorOutput>,
     /// The active uniforms.
     pub uniforms: Vec<Uniform>,
+    /// The active uniform blocks.
+    pub blocks: Vec<UniformBlock>,
     /// What each uniform location refers to.
     pub locations: Vec<UniformLocation>,
     /// The first contents of uniform storage: one entry for each scalar, vector, matrix column and sampler.
@@ -47,6 +50,12 @@ impl Program {
         let (name, element) = subscripted(name)?;
         let uniform = &self.uniforms[self.uniform_named(name)? as usize];
         Some(uniform.location? + place_in(uniform.array_len, element)?)
+    }
+
+    /// The index of an active uniform. An array's name may end with `[0]`.
+    pub fn uniform_index(&self, name: &str) -> Option<u32> {
+        let (name, element) = subscripted(name)?;
+        self.uniform_named(name).filter(|&index| place_in(self.uniforms[index as usize].array_len, element) == Some(0))
     }
 
     fn uniform_named(&self, name: &str) -> Option<u32> {
@@ -122,6 +131,7 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
         consumer
     });
     let colors = stages[Stage::Fragment].as_mut().map_or(Vec::new(), |it| colors::assign(it, bindings, options, log));
+    let blocks = blocks::Blocks::number(&mut stages, strict, log);
     let uniforms = Uniforms::lay_out(&mut stages, strict, log).filter(|_| !log.has_errors())?;
 
     let mut lowered = stages.each_ref().map(|stage| stage.as_ref()?.lower(log));
@@ -137,12 +147,17 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
     if samplers > limit {
         log.error(None, format!("the stages use {samplers} samplers together, and the limit is {limit}"));
     }
-    let (uniforms, locations, initial_storage) = uniforms.describe(&lowered, log);
+    let (mut uniforms, locations, initial_storage) = uniforms.describe(&lowered, log);
+    let blocks = blocks.describe(&mut uniforms);
     let mut by_name: Vec<u32> = (0..uniforms.len() as u32).collect();
     by_name.sort_unstable_by_key(|&i| &uniforms[i as usize].name);
+    let names = by_name.iter().map(|&i| &uniforms[i as usize].name);
+    if let Some((name, _)) = names.clone().zip(names.skip(1)).find(|(name, next)| name == next) {
+        log.error(None, format!("`{name}` is in a uniform block in one shader, and not in that block in another"));
+    }
     let stages =
         lowered.map(|stage| stage.map(|stage| Arc::new(StageCode::new(stage.code, crate::FogMode::Off, false))));
-    Some(Program { stages, attributes, colors, uniforms, locations, initial_storage, by_name })
+    Some(Program { stages, attributes, colors, uniforms, blocks, locations, initial_storage, by_name })
 }
 
 /// The units of one stage on their way to code.

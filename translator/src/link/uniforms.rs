@@ -37,7 +37,10 @@ impl Variable<'_> {
 impl<'a> Uniforms<'a> {
     /// Makes the stages agree on each uniform, and tells them where it is stored.
     pub fn lay_out(stages: &mut PerStage<Option<StageUnits<'a>>>, strict: bool, log: &mut Diagnostics) -> Option<Self> {
-        let mut variables = merge(stages, strict, log);
+        let needed =
+            merge(stages, Storage::Uniform, strict, log).into_iter().filter(|(it, _)| it.used || it.constant.is_some());
+        let mut variables: Vec<_> =
+            needed.map(|(symbol, indices)| Variable { symbol, indices, start: 0, len: 0 }).collect();
         let components: u64 = variables.iter().map(|variable| u64::from(variable.symbol.components())).sum();
         if components > MAX_NAMED_COMPONENTS {
             let message = format!("the uniforms have {components} components, and the limit is {UNIFORM_COMPONENTS}");
@@ -102,13 +105,19 @@ impl<'a> Uniforms<'a> {
     }
 }
 
-fn merge<'a>(stages: &PerStage<Option<StageUnits<'a>>>, strict: bool, log: &mut Diagnostics) -> Vec<Variable<'a>> {
+/// Each variable with this storage as all the stages together declare it, with its symbol's index in each of them.
+pub fn merge<'a>(
+    stages: &PerStage<Option<StageUnits<'a>>>,
+    storage: Storage,
+    strict: bool,
+    log: &mut Diagnostics,
+) -> Vec<(Symbol<'a>, PerStage<Option<usize>>)> {
     let symbols = stages.each_ref().map(|stage| stage.as_ref().map(|stage| &stage.symbols));
     let mut variables = Vec::new();
     for (stage, own) in symbols {
         let declared = own.iter().flat_map(|own| &own.globals);
-        for symbol in declared.filter(|symbol| symbol.global.storage == Storage::Uniform) {
-            let indices = symbols.map(|symbols| symbols?.find(&symbol.global.name, Storage::Uniform));
+        for symbol in declared.filter(|symbol| symbol.global.storage == storage) {
+            let indices = symbols.map(|symbols| symbols?.find(&symbol.global.name, storage));
             // The first stage that declares it speaks for all.
             if indices.iter().any(|(other, index)| other < stage && index.is_some()) {
                 continue;
@@ -118,8 +127,7 @@ fn merge<'a>(stages: &PerStage<Option<StageUnits<'a>>>, strict: bool, log: &mut 
             for twin in later.filter_map(|(other, index)| Some(&symbols[other]?.globals[index?])) {
                 symbol.absorb(twin, strict, log);
             }
-            let is_needed = symbol.used || symbol.constant.is_some();
-            variables.extend(is_needed.then_some(Variable { symbol, indices, start: 0, len: 0 }));
+            variables.push((symbol, indices));
         }
     }
     variables
@@ -191,7 +199,7 @@ impl Listing {
 
     fn add_leaf(&mut self, name: String, ty: ElementType, array_len: Option<u32>) {
         let location = self.storage.map(|_| self.locations.len() as u32);
-        self.uniforms.push(Uniform { name, ty, array_len, location });
+        self.uniforms.push(Uniform { name, ty, array_len, location, member: None });
         let Some((offset, block)) = &mut self.storage else { return };
         for remaining in (1..=array_len.unwrap_or(1)).rev() {
             let (in_array, read_by) = (array_len.is_some(), self.read_by);

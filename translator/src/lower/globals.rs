@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::buffer::BufferMap;
 use super::place::{Place, Root, UniformScalar};
 use super::{Lowered, Lowerer};
 use crate::diagnostics::Diagnostics;
@@ -28,7 +29,7 @@ pub struct Lowering {
 
 /// The flat code of a stage, or `None` and the reason in `diagnostics`.
 ///
-/// `homes` has a number for each symbol: a uniform's first entry in storage, a colour's draw buffer, or the number in the [`Port::Named`]
+/// `homes` has a number for each symbol: a uniform's first entry in storage, a uniform block's index, a colour's draw buffer, or the number in the [`Port::Named`]
 /// of an attribute or varying.
 pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: &mut Diagnostics) -> Option<Lowering> {
     let mut builder = Builder::default();
@@ -104,6 +105,9 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn root(&mut self, symbol: &Symbol<'a>, home: u32) -> Root<'a> {
+        if let Some(layout) = &symbol.global.block {
+            return Root::Buffer(BufferMap::new(layout, home).into());
+        }
         let uniform = (symbol.global.storage == Storage::Uniform).then(|| self.uniform_root(symbol, home));
         let uniform = match uniform {
             Some(root) if !symbol.written => return root,

@@ -2,6 +2,7 @@
 //!
 //! This folder calls `symbols`, `flat`, `ir` and `interface`.
 
+mod buffer;
 mod effects;
 mod expression;
 mod globals;

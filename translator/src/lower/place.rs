@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::buffer::BufferMap;
 use super::state::{StateScalar, state_scalar};
 use super::{Lowered, Lowerer};
 use crate::flat::{Address, Node, Table, Term, Terms};
@@ -18,6 +19,7 @@ pub enum Root<'a> {
     Cells(Range<u32>),
     /// A range of uniform storage, and where in it each scalar lies.
     Uniform(Value, Rc<[UniformScalar]>),
+    Buffer(Rc<BufferMap>),
     State(Builtin),
     /// An assembly program's array of one-`vec4` values.
     Parameters(&'a [Value]),
@@ -33,10 +35,12 @@ pub enum UniformScalar {
 
 /// An index that is not known, already clamped to its array.
 #[derive(Clone, Copy, Debug)]
-struct Subscript {
-    index: Term,
-    count: u32,
-    stride: u32,
+pub struct Subscript {
+    pub index: Term,
+    pub count: u32,
+    pub stride: u32,
+    /// The array's first scalar, with the subscripts before this one at zero.
+    pub origin: u32,
 }
 
 /// Some of a root's scalars.
@@ -46,7 +50,7 @@ pub struct Place<'a> {
     /// The first scalar, with every subscript at zero.
     offset: u32,
     len: u32,
-    subscripts: SmallVec<[Subscript; 1]>,
+    pub subscripts: SmallVec<[Subscript; 1]>,
     /// A swizzle of those scalars.
     lanes: Option<SmallVec<[u8; 4]>>,
     /// An index that is not known, into the vector that the fields above describe.
@@ -128,7 +132,7 @@ impl<'a> Lowerer<'a, '_> {
                 place.len = stride;
                 place.offset += known.unwrap_or(0) * stride;
                 if let (None, Some(count @ 2..)) = (known, count) {
-                    place.subscripts.push(Subscript { index, count, stride });
+                    place.subscripts.push(Subscript { index, count, stride, origin: place.offset });
                 }
             }
         }
@@ -178,6 +182,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.read_cells(place, cells.start)
             }
             Root::Uniform(range, layout) => offsets.map(|i| self.read_uniform(place, *range, layout, i)).collect(),
+            Root::Buffer(map) => offsets.map(|i| self.read_buffer(place, map, i)).collect(),
             Root::State(builtin) => offsets.map(|i| self.read_state(place, *builtin, i)).collect(),
             Root::Parameters(values) if place.subscripts.is_empty() => {
                 offsets.map(|i| self.builder.read(values[i as usize / 4])[i as usize % 4]).collect()

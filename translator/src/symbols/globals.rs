@@ -68,6 +68,8 @@ impl<'a> Symbol<'a> {
         let folded = *storage == Storage::Const || self.global.storage == Storage::Const;
         let conflict = if *storage != self.global.storage {
             Some(format!("`{name}` is declared with different storage qualifiers in two shaders"))
+        } else if self.global.block != other.global.block {
+            Some(format!("`{name}` has different members or layouts in two shaders"))
         } else if folded && self.constant != other.constant {
             Some(format!("the constant `{name}` has different values in two shaders"))
         } else {

@@ -66,7 +66,7 @@ fn is_single_uniform(table: &Table) -> bool {
 fn is_shared(table: &Table) -> bool {
     use Value::{AlphaReference, EnvColor, FogColor, FogFactors, FogParameters, Uniforms};
     match table.values() {
-        [Uniforms { .. }] => is_single_uniform(table),
+        [Uniforms { .. } | Value::Buffer { .. }] => is_single_uniform(table),
         values => matches!(values, [EnvColor(_) | FogColor | FogFactors | FogParameters | AlphaReference]),
     }
 }

@@ -102,6 +102,16 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().capture).into(),
         gl::UNIFORM_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().uniform).into(),
         gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT => UNIFORM_BUFFER_ALIGNMENT.into(),
+        gl::MAX_VERTEX_UNIFORM_BLOCKS | gl::MAX_GEOMETRY_UNIFORM_BLOCKS | gl::MAX_FRAGMENT_UNIFORM_BLOCKS => {
+            limits::STAGE_UNIFORM_BLOCKS.into()
+        }
+        gl::MAX_COMBINED_UNIFORM_BLOCKS => (3 * limits::STAGE_UNIFORM_BLOCKS).into(),
+        gl::MAX_UNIFORM_BLOCK_SIZE => limits::UNIFORM_BLOCK_BYTES.into(),
+        gl::MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS
+        | gl::MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS
+        | gl::MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS => {
+            (limits::UNIFORM_COMPONENTS + limits::STAGE_UNIFORM_BLOCKS * limits::UNIFORM_BLOCK_BYTES / 4).into()
+        }
         gl::MAX_UNIFORM_BUFFER_BINDINGS => limits::UNIFORM_BUFFER_BINDINGS.into(),
         gl::PRIMITIVE_RESTART_INDEX | gl::PRIMITIVE_RESTART_INDEX_NV => state.arrays().restart_index.into(),
         gl::ARRAY_ELEMENT_LOCK_FIRST_EXT => state.arrays().locked[0].into(),

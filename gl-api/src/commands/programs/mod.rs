@@ -2,6 +2,7 @@
 
 mod assembly;
 mod ati;
+mod blocks;
 mod locations;
 mod objects;
 mod queries;

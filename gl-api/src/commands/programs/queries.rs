@@ -61,6 +61,7 @@ fn shader_parameter(shader: &mut ShaderObject, parameter: u32) -> Option<Value> 
 fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Value> {
     let linked = program.executable.as_ref().map(|executable| &executable.program);
     let (uniforms, attributes) = linked.map_or((&[][..], &[][..]), |it| (&it.uniforms, &it.attributes));
+    let blocks = linked.map_or(&[][..], |it| &it.blocks);
     Some(match parameter {
         gl::DELETE_STATUS => program.delete_pending.into(),
         gl::LINK_STATUS => {
@@ -74,6 +75,8 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
         gl::ACTIVE_UNIFORM_MAX_LENGTH => {
             room(uniforms.iter().map(|it| listed_name(&it.name, it.array_len).len()).max().unwrap_or(0))
         }
+        gl::ACTIVE_UNIFORM_BLOCKS => blocks.len().into(),
+        gl::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH => room(blocks.iter().map(|it| it.name.len()).max().unwrap_or(0)),
         gl::ACTIVE_ATTRIBUTES => attributes.len().into(),
         gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => {
             room(attributes.iter().map(|it| listed_name(&it.name, it.array_len).len()).max().unwrap_or(0))
@@ -82,7 +85,7 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
     })
 }
 
-fn listed_name(name: &str, array_len: Option<u32>) -> String {
+pub(super) fn listed_name(name: &str, array_len: Option<u32>) -> String {
     format!("{name}{}", if array_len.is_some() { "[0]" } else { "" })
 }
 
@@ -169,7 +172,7 @@ fn describe(
     found.ok_or(Error::invalid_value("the program does not have that many active variables"))
 }
 
-fn type_name(ty: ElementType) -> u32 {
+pub(super) fn type_name(ty: ElementType) -> u32 {
     use translator::Scalar::{Bool, Float, Int, Uint};
     let (scalar, columns, rows) = match ty {
         ElementType::Numeric { scalar, columns, rows } => (scalar, columns, rows),

@@ -24,6 +24,11 @@ impl<'a> Lexer<'a> {
         Self { text, later_strings, position: 0, line_start: 0, line: 1, string: 0, unit }
     }
 
+    /// Reads on in `joined`, which is what [`join_lines`] made of the text.
+    pub fn switch_to(&mut self, joined: &'a [u8]) {
+        self.text = joined;
+    }
+
     pub fn is_finished(&self) -> bool {
         self.position == self.text.len()
     }
@@ -73,7 +78,7 @@ impl<'a> Lexer<'a> {
         loop {
             match self.rest() {
                 [b' ' | b'\t' | b'\x0B' | b'\x0C', ..] => self.position += 1,
-                // These versions have no line continuation, so a comment that ends in a backslash ends there.
+                // Without line continuation, a comment that ends in a backslash ends there.
                 rest @ [b'/', b'/', ..] => self.position += span(rest, |byte| !matches!(byte, b'\r' | b'\n')),
                 [b'/', b'*', ..] => self.skip_block_comment(report)?,
                 [b'\\', b'\r' | b'\n', ..] => {
@@ -119,15 +124,41 @@ impl<'a> Lexer<'a> {
     }
 
     fn skip_line_end(&mut self) -> bool {
-        let length = match self.rest() {
-            [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
-            [b'\r' | b'\n', ..] => 1,
-            _ => return false,
-        };
+        let length @ 1.. = line_end_length(self.rest()) else { return false };
         self.line = self.location().line.wrapping_add(1);
         self.position += length;
         self.line_start = self.position;
         true
+    }
+}
+
+/// The text with each backslash that ends a line taken out, together with that line's end.
+///
+/// Both are put back, as a blank line, after the line that they were in. So all other lines keep their numbers and offsets.
+pub fn join_lines(mut text: &[u8]) -> Vec<u8> {
+    let (mut joined, mut held) = (Vec::with_capacity(text.len()), Vec::new());
+    while let [first, rest @ ..] = text {
+        let ending = line_end_length(if *first == b'\\' { rest } else { text });
+        if *first == b'\\' && ending > 0 {
+            held.push(b' ');
+            held.extend(&rest[..ending]);
+            text = &rest[ending..];
+            continue;
+        }
+        joined.extend(text.split_off(..ending.max(1)).unwrap_or_default());
+        if ending > 0 {
+            joined.append(&mut held);
+        }
+    }
+    joined.append(&mut held);
+    joined
+}
+
+fn line_end_length(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\n', ..] | [b'\n', b'\r', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
     }
 }
 

@@ -20,3 +20,5 @@ pub const STRUCT_NESTING: Limit = Limit { most: 16, what: "levels of structures 
 pub const PARAMETERS: Limit = Limit { most: 256, what: "parameters" };
 pub const OVERLOADS: Limit = Limit { most: 256, what: "overloads of one function" };
 pub const FOLDING: Limit = Limit { most: 4 << 20, what: "components of constant expressions" };
+pub const BLOCK_NAMES: Limit = Limit { most: 16 << 20, what: "bytes in the full names of what uniform blocks hold" };
+pub const BLOCKS: Limit = Limit { most: 256, what: "uniform blocks" };

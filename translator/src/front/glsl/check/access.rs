@@ -21,6 +21,12 @@ impl Checker<'_> {
         match known {
             Some(position) => self.note_constant_index(base, position, length, index.at)?,
             None if length.is_none() => self.size_for_dynamic_index(base, index.at)?,
+            None if self.whole_variable(base).is_some_and(|home| self.is_uniform_block(home)) => {
+                return self.report.fail(index.at, "an array of uniform blocks takes only a constant index");
+            }
+            None if self.shader.types.has_sampler(element) && self.dialect.has(Needs::V130) => {
+                self.report.tolerate(index.at, "an array of samplers takes only a constant index");
+            }
             None => {}
         }
         let node = match self.shader.exprs[base.expr].kind {
@@ -59,7 +65,9 @@ impl Checker<'_> {
         }
         if let (Some(home), Type::Array(array)) = (home, base.ty) {
             let used = position.cast_unsigned() + 1;
-            self.check_array_size(self.shader.types[array].element, used, at)?;
+            if length.is_none() {
+                self.check_array_size(self.shader.types[array].element, used, at)?;
+            }
             let used_length = self.record(home).used_length;
             *used_length = used.max(*used_length);
         }
@@ -170,6 +178,7 @@ impl Checker<'_> {
         let global = &mut self.shader.globals[global];
         global.written = true;
         let kind = match (global.storage, self.shader.stage) {
+            (Storage::Block, _) => return self.report.fail(at, "what a uniform block holds cannot be assigned to"),
             (Storage::Uniform, _) => "a uniform",
             (Storage::Attribute, _) => "an attribute",
             (Storage::Input, _) | (Storage::Varying, Stage::Fragment) => "an input",

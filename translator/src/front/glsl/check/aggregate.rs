@@ -53,6 +53,12 @@ impl Checker<'_> {
 
     /// `struct name { members }`.
     pub fn structure(&mut self, name: Option<Identifier>, members: &[Declarator], at: Location) -> Checked<Type> {
+        let ty = self.aggregate(name.map_or("", |name| self.text(name)), members, at)?;
+        name.map_or(Ok(()), |name| self.bind(name, Entity::Struct(ty))).map(|()| ty)
+    }
+
+    /// The type of a structure or of a block.
+    pub(super) fn aggregate(&mut self, name: &str, members: &[Declarator], at: Location) -> Checked<Type> {
         if members.is_empty() {
             return self.report.fail(at, "a structure needs at least one member");
         }
@@ -67,12 +73,9 @@ impl Checker<'_> {
         }
         let (names, types) = (self.names, &mut self.shader.types);
         let members = members.iter().map(|member| (&names[member.identifier.name], member.ty));
-        let ty = types.structure(name.map_or("", |name| &names[name.name]), members);
+        let ty = types.structure(name, members);
         self.report.within(limit::COMPONENTS, types.components(ty) as usize, at)?;
         self.report.within(limit::STRUCT_NESTING, types.nesting(ty) as usize, at)?;
-        if let Some(name) = name {
-            self.bind(name, Entity::Struct(ty))?;
-        }
         Ok(ty)
     }
 

@@ -1,12 +1,11 @@
 //! Interface blocks, and declarations that have only qualifiers. Each kind goes on to its own rules.
 
-use super::{Checker, Declarator, Identifier, Operand, Qualifiers};
+use super::{Checker, Declarator, Identifier, Operand, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::report::Checked;
 
 /// `qualifiers name { members } instance[size];`
 #[derive(Debug)]
-#[expect(dead_code, reason = "no kind of block has its rules yet")]
 pub struct BlockDeclaration {
     pub qualifiers: Qualifiers,
     pub name: Identifier,
@@ -22,6 +21,9 @@ impl Checker<'_> {
         if !self.scopes.is_global() {
             return self.report.fail(at, "a block cannot be declared inside a function");
         }
+        if block.qualifiers.words == Qualifier::UNIFORM {
+            return self.uniform_block(block);
+        }
         self.report.fail(at, "a block cannot have these qualifiers")
     }
 
@@ -29,6 +31,9 @@ impl Checker<'_> {
     pub fn default_qualifiers(&mut self, qualifiers: Qualifiers, at: Location) -> Checked {
         if !self.scopes.is_global() || qualifiers.layout.words.is_empty() {
             return self.report.fail(at, "these qualifiers apply to nothing");
+        }
+        if qualifiers.words == Qualifier::UNIFORM {
+            return self.default_block_layout(qualifiers.layout, at);
         }
         self.report.fail(at, "this layout cannot be a default")
     }

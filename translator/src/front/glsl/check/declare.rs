@@ -32,7 +32,7 @@ impl Checker<'_> {
         }
         let storage = self.storage(qualifiers, at)?;
         self.check_storage_type(storage, ty, at)?;
-        let explicit = self.explicit(qualifiers.layout, storage, ty, at)?;
+        let explicit = self.explicit(qualifiers, storage, ty, at)?;
         let value = value.map(|value| self.initial_value(storage, ty, value)).transpose()?;
         let declarator = Declarator { ty: value.map_or(ty, |value| value.ty), identifier };
         if self.dialect.is_es() {

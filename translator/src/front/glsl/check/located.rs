@@ -1,6 +1,6 @@
 //! Variables that the program's user numbers: vertex inputs, the fragment stage's own colours, and bindings.
 
-use super::{Checker, Layout, LayoutWord, Qualifier};
+use super::{Checker, Layout, LayoutWord, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
@@ -40,7 +40,13 @@ impl Checker<'_> {
     }
 
     /// The numbers in the layout of a variable.
-    pub(super) fn explicit(&mut self, layout: Layout, storage: Storage, ty: Type, at: Location) -> Checked<Explicit> {
+    pub(super) fn explicit(
+        &mut self,
+        Qualifiers { words, layout }: Qualifiers,
+        storage: Storage,
+        ty: Type,
+        at: Location,
+    ) -> Checked<Explicit> {
         let allowed = match storage {
             Storage::Attribute => LayoutWord::LOCATION,
             Storage::Output => LayoutWord::LOCATION | LayoutWord::INDEX,
@@ -48,6 +54,9 @@ impl Checker<'_> {
             _ => LayoutWord::empty(),
         };
         self.allow_layout(layout, allowed, at)?;
+        if layout.location.is_some() && words.intersects(Qualifier::ATTRIBUTE | Qualifier::VARYING) {
+            self.report.tolerate(at, "`location` is only for `in` and `out`");
+        }
         let Layout { location, index, binding, .. } = layout;
         if index.is_some_and(|index| index > 1 || location.is_none()) {
             return self.report.fail(at, "`index` must be 0 or 1, and needs a `location`");

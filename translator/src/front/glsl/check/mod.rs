@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `scope`, `names` | What a name means |
 //! | `declare`, `aggregate`, `function`, `switch` | Variables; array and structure types; functions and their jumps; `switch` |
-//! | `qualifiers`, `storage`, `located`, `block` | What comes before a type; where a variable lives; locations; interface blocks |
+//! | `qualifiers`, `storage`, `located`, `block`, `uniform_block` | What comes before a type; where a variable lives; locations; interface blocks |
 //! | `operator`, `access`, `construct`, `call`, `intrinsic`, `lookup` | Expressions |
 //! | `convert` | Implicit conversions |
 //! | `node` | Adds expressions to the unit, folding the constant ones |
@@ -27,6 +27,7 @@ mod qualifiers;
 mod scope;
 mod storage;
 mod switch;
+mod uniform_block;
 
 use std::fmt::Display;
 
@@ -104,6 +105,7 @@ pub struct Checker<'a> {
     folded: usize,
     /// Whether a `precision` statement has covered `float`.
     has_float_precision: bool,
+    uniform_blocks: uniform_block::UniformBlocks,
 }
 
 impl<'a> Checker<'a> {
@@ -121,6 +123,7 @@ impl<'a> Checker<'a> {
             suspects: FxHashSet::default(),
             nesting: 0,
             folded: 0,
+            uniform_blocks: Default::default(),
             has_float_precision: stage == Stage::Vertex || !dialect.is_es(),
         }
     }

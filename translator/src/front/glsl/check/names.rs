@@ -38,7 +38,9 @@ impl Checker<'_> {
         match self.scopes.find(name) {
             Some(Entity::Struct(ty)) => Some((ty, Needs::NOTHING)),
             _ if self.is_declared(name) => None,
-            _ if let Some(ty) = variables::structure(text, &mut self.shader.types) => Some((ty, Needs::NOTHING)),
+            _ if let Some(ty) = variables::structure(text, &mut self.shader.types) => {
+                Some((ty, if text == "gl_DepthRangeParameters" { Needs::NOTHING } else { Needs::LEGACY }))
+            }
             _ => words::type_named(text),
         }
     }
@@ -74,6 +76,7 @@ impl Checker<'_> {
         match self.resolve(identifier) {
             Some(Entity::Constant { value, ty }) => self.node(ExprKind::Constant(value), ty, &[], at),
             Some(Entity::Variable(variable)) => self.variable(variable, at),
+            Some(Entity::Member(block)) => self.variable(block, at).and_then(|block| self.field(block, identifier)),
             Some(Entity::Struct(_)) => self.report.fail(at, format_args!("`{text}` is a type, not a value")),
             None if self.overloads.contains_key(&identifier.name) => {
                 self.report.fail(at, format_args!("`{text}` is a function, not a value"))

@@ -21,7 +21,12 @@ pub struct Variable {
 #[derive(Clone, Copy, Debug)]
 pub enum Entity {
     Variable(Variable),
-    Constant { value: Constant, ty: Type },
+    /// A member of a uniform block that has no instance name.
+    Member(Variable),
+    Constant {
+        value: Constant,
+        ty: Type,
+    },
     Struct(Type),
 }
 

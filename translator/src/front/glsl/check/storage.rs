@@ -4,7 +4,7 @@ use super::{Checker, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
-use crate::ir::{Scalar, Stage, Storage, Type};
+use crate::ir::{Extensions, Scalar, Stage, Storage, Type};
 
 impl Checker<'_> {
     pub(super) fn storage(&mut self, qualifiers: Qualifiers, at: Location) -> Checked<Storage> {
@@ -41,7 +41,7 @@ impl Checker<'_> {
 
     /// Reports a global `in` or `out` in a version that does `instead`.
     fn require_direction(&mut self, instead: &str, at: Location) {
-        if !self.dialect.has(Needs::V130) {
+        if !self.dialect.has(Needs::V130.or(Extensions::EXPLICIT_ATTRIB_LOCATION)) {
             self.report.tolerate(at, format_args!("this version of GLSL {instead}"));
         }
     }

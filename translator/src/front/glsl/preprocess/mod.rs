@@ -3,8 +3,10 @@
 mod condition;
 mod macros;
 
-use super::dialect::{Dialect, EXTENSIONS};
-use super::lex::Lexer;
+use std::cell::LazyCell;
+
+use super::dialect::{Dialect, EXTENSIONS, Needs};
+use super::lex::{self, Lexer};
 use super::report::{Checked, Report};
 use super::token::{self, Kind, Names, Token};
 use super::{Options, limit};
@@ -27,6 +29,7 @@ pub fn run(
     let ends: Vec<usize> = sources.iter().map(advance).collect();
     report.within(limit::SOURCE, length, Location { line: 1, column: 1, ..Location::default() })?;
     let text = sources.concat();
+    let joined = LazyCell::new(|| lex::join_lines(&text));
     let dialect = Dialect::new(options.default_version.min(options.newest_version), options);
     let mut preprocessor = Preprocessor {
         lexer: Lexer::new(&text, &ends, options.unit),
@@ -40,7 +43,7 @@ pub fn run(
         output: Vec::new(),
         seen: Seen::default(),
     };
-    preprocessor.read_all()?;
+    preprocessor.read_all(|| &joined)?;
     Ok((preprocessor.output, preprocessor.dialect))
 }
 
@@ -84,8 +87,9 @@ struct Preprocessor<'a> {
     seen: Seen,
 }
 
-impl Preprocessor<'_> {
-    fn read_all(&mut self) -> Checked {
+impl<'a> Preprocessor<'a> {
+    /// `joined` gives the text for a dialect that has line continuation.
+    fn read_all(&mut self, joined: impl Fn() -> &'a [u8]) -> Checked {
         let mut line = Vec::new();
         while !self.lexer.is_finished() {
             self.lexer.line(&mut line, self.names, self.report)?;
@@ -93,6 +97,9 @@ impl Preprocessor<'_> {
             if first.punctuation() == "#" {
                 // A faulty directive spoils only its own line.
                 let _ = self.directive(rest);
+                if self.dialect.has(Needs::PACK_420.and_es(Version::Es300)) {
+                    self.lexer.switch_to(joined());
+                }
             } else if self.is_active() {
                 self.seen.code = true;
                 self.waiting.extend_from_slice(&line);
