@@ -118,6 +118,11 @@ impl Device {
         &self.gpu().capabilities
     }
 
+    /// Whether the driver has lost the device, which is for good.
+    pub fn is_lost(&self) -> bool {
+        self.gpu().check_alive().is_err()
+    }
+
     /// Behaves from now on as if the driver had lost the device, so that callers can test how they cope.
     pub fn simulate_loss(&self) {
         self.gpu().lose(&Error::DeviceLost);

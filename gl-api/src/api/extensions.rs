@@ -97,10 +97,10 @@ extensions! {
     2006: GL_EXT_texture_integer, from [3, 0];
     2008: GL_ARB_texture_buffer_object, from [3, 0];
     2009: GL_EXT_texture_snorm GL_ARB_texture_multisample GL_NV_texture_barrier, from [3, 0];
-    2010: GL_ARB_texture_rgb10_a2ui, from [3, 0];
+    2010: GL_ARB_texture_rgb10_a2ui GL_ARB_robustness, from [3, 0];
     2011: GL_ARB_internalformat_query GL_EXT_framebuffer_multisample_blit_scaled, from [3, 0];
     2012: GL_ARB_copy_image GL_ARB_invalidate_subdata GL_ARB_texture_storage_multisample, from [3, 0];
-    2012: GL_ARB_texture_buffer_range, from [3, 0];
+    2012: GL_ARB_texture_buffer_range GL_ARB_ES3_compatibility, from [3, 0];
     2013: GL_ARB_clear_texture, from [3, 0];
     2013: GL_ARB_texture_mirror_clamp_to_edge, from [3, 0], if |device| device.has(Features::MIRROR_CLAMP);
     2014: GL_ARB_texture_barrier, from [3, 0];

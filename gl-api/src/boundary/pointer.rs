@@ -104,6 +104,12 @@ impl<T> Out<T> {
         self.0 as usize
     }
 
+    /// Fails unless `count` elements fit in the `bufSize` of one of ARB_robustness's commands.
+    pub fn check_room(&self, count: usize, bytes: i32) -> Result {
+        ensure!(count * size_of::<T>() <= bytes.max(0) as usize, InvalidOperation, "bufSize is too small");
+        Ok(())
+    }
+
     pub fn set(&self, value: T) {
         self.fill([value]);
     }

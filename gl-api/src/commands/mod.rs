@@ -14,6 +14,7 @@ mod programs;
 mod queries;
 mod rasterization;
 mod render_modes;
+mod robustness;
 mod syncs;
 #[cfg(test)]
 mod tests;

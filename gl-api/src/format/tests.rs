@@ -117,7 +117,7 @@ fn through_blocks(compression: Compression, texels: &Pixels<Vec<u8>>) -> Pixels<
     let mut blocks = vec![0; compression.image_bytes(texels.size()) as usize];
     let mut decoded = Pixels::zeroed(texels.layout(), texels.size()).unwrap();
     compression.encode(texels.view(), &mut blocks);
-    compression.decode(&blocks, decoded.view_mut());
+    compression.decode(&blocks, decoded.view_mut()).unwrap();
     decoded
 }
 
@@ -205,7 +205,7 @@ proptest! {
     fn s3tc_decodes_as_another_decoder_does((ours, theirs) in select(&S3TC), bytes: [u8; 16]) {
         let block = &bytes[..ours.block_bytes()];
         let mut decoded = Pixels::zeroed(Layout::RGBA8, [4, 4, 1]).unwrap();
-        ours.decode(block, decoded.view_mut());
+        ours.decode(block, decoded.view_mut()).unwrap();
         prop_assert!(largest_difference(decoded.bytes(), theirs.decompress_block(block).as_flattened()) <= 1);
     }
 

@@ -221,7 +221,8 @@ impl Executable {
         self.program.stages.values().flatten().flat_map(|stage| stage.samplers()).find_map(|sampler| {
             let SamplerUnit::Uniform(entry) = sampler.unit else { return None };
             let unit = self.uniforms.get(entry as usize)[0] as usize;
-            (*targets[unit].get_or_insert(sampler.target) != sampler.target).then_some(unit)
+            let ty = (sampler.target, sampler.scalar);
+            (*targets[unit].get_or_insert(ty) != ty).then_some(unit)
         })
     }
 }

@@ -8,7 +8,7 @@ use crate::ir::scalar::Alu;
 impl Builder {
     /// Writes a copy of `code` here, folding again whatever has become known. Its outputs are returned, not written.
     ///
-    /// `input` gives the value of each input. `lookup` is given each [`Node::Sample`], whose operands are this
+    /// `input` gives the value of each input. `lookup` is given each [`Node::Sample`] and [`Node::Size`], whose operands are this
     /// function's and whose sampler is `code`'s, and gives its four components.
     pub fn inline(
         &mut self,
@@ -49,7 +49,7 @@ impl Builder {
                     Term::ZERO
                 }
                 Node::Op(op, operands) => self.apply(op, &operands),
-                Node::Sample { .. } => {
+                Node::Sample { .. } | Node::Size { .. } => {
                     texels.insert(Term::Node(copies.len() as u32), lookup(self, node));
                     Term::ZERO
                 }
@@ -67,7 +67,7 @@ impl Builder {
                     let table = self.table(code.tables[table as usize].clone());
                     self.pure(Node::Read { table, row, index, scalar })
                 }
-                Node::Vector(..) | Node::Component(..) | Node::Fetch { .. } | Node::Size { .. } => self.pure(node),
+                Node::Vector(..) | Node::Component(..) | Node::Fetch { .. } => self.pure(node),
                 Node::Load(address) => Term::Node(self.push(Node::Load(moved(address)))),
                 Node::Store(address, value) => Term::Node(self.push(Node::Store(moved(address), value))),
                 _ => {

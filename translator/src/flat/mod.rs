@@ -103,7 +103,8 @@ impl Code {
             Node::Op(op, _) => op.result(),
             Node::Component(vector, _) => self.scalar(vector),
             Node::Sample { sampler, .. } => self.samplers[usize::from(sampler)].scalar,
-            Node::Vector(..) | Node::Size { .. } => Scalar::Float,
+            Node::Vector(_, [first, ..]) => self.scalar(first),
+            Node::Size { .. } => Scalar::Int,
             Node::Load(Address { cell, .. }) => self.cells[cell as usize].scalar,
             _ => unreachable!("{node:?} has no value"),
         }
@@ -190,6 +191,8 @@ pub enum Level {
     Exact(Term),
     /// Two [`Node::Vector`]s.
     Gradient(Term, Term),
+    /// The coordinate is of integers, and names one texel of this level, or this sample of one.
+    Texel(Term),
 }
 
 /// One step of a function.
@@ -200,7 +203,7 @@ pub enum Node {
     VertexInput(Pin, u8),
     /// Operands that the operation does not have are zero.
     Op(Op, [Term; 3]),
-    /// The first so many of these floats, as the operand of a lookup.
+    /// The first so many of these scalars, as the operand of a lookup.
     Vector(u8, [Term; 3]),
     /// A component of a `Read`, `Fetch`, `Sample` or `Size`.
     Component(Term, u8),
@@ -223,8 +226,10 @@ pub enum Node {
         coordinate: Term,
         reference: Option<Term>,
         level: Level,
+        /// In texels.
+        offset: [i8; 3],
     },
-    /// The size of a texture's base level, as floats.
+    /// The size of a texture's base level along each axis, and then the number of its layers.
     Size {
         sampler: u16,
     },
@@ -261,7 +266,7 @@ impl Node {
                 reference.iter_mut().chain([coordinate]).for_each(&mut visit);
                 match level {
                     Level::Implicit => {}
-                    Level::Bias(term) | Level::Exact(term) => visit(term),
+                    Level::Bias(term) | Level::Exact(term) | Level::Texel(term) => visit(term),
                     Level::Gradient(x, y) => [x, y].into_iter().for_each(visit),
                 }
             }

@@ -42,6 +42,8 @@ pub enum ElementType {
         target: TextureTarget,
         /// Whether it compares depth.
         shadow: bool,
+        /// What its texels are read as.
+        scalar: Scalar,
     },
 }
 

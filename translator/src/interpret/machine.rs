@@ -212,7 +212,7 @@ impl Machine {
             }),
             Step::Size { sampler, out } => self.look_up(sources, sampler, out, active, |_, texture, _| {
                 let [width, height, depth] = texture.size();
-                [width, height, depth, 0.0]
+                [width, height, depth, 0]
             }),
             Step::Sample { lookup, out } => {
                 let lookup = &lookups[lookup as usize];
@@ -231,25 +231,32 @@ impl Machine {
         sampler: u16,
         out: Register,
         active: Mask,
-        read: impl Fn(&Self, &dyn TextureReader, usize) -> [f32; 4],
+        read: impl Fn(&Self, &dyn TextureReader, usize) -> [Word; 4],
     ) {
         let texture = sources.textures.get(usize::from(sampler)).and_then(Option::as_deref);
         for lane in each(active) {
-            let vector = texture.map_or(ORIGIN, |texture| read(self, texture, lane));
-            self.registers[out as usize..].iter_mut().zip(vector).for_each(|(lanes, it)| lanes.0[lane] = it.to_bits());
+            let vector = texture.map_or(ORIGIN.map(f32::to_bits), |texture| read(self, texture, lane));
+            self.registers[out as usize..].iter_mut().zip(vector).for_each(|(lanes, it)| lanes.0[lane] = it);
         }
     }
 
-    fn sample(&self, texture: &dyn TextureReader, lookup: &Lookup, lane: usize) -> [f32; 4] {
+    fn sample(&self, texture: &dyn TextureReader, lookup: &Lookup, lane: usize) -> [Word; 4] {
         let float = |register| self.floats(register)[lane];
         let texels = |gradient: [Register; 3]| {
-            gradient.iter().zip(texture.size()).fold(0.0, |length, (&step, side)| (float(step) * side).hypot(length))
+            gradient
+                .iter()
+                .zip(texture.size())
+                .fold(0.0, |length, (&step, side)| (float(step) * side as f32).hypot(length))
         };
         let detail = match lookup.detail {
             Detail::Exact(detail) => float(detail),
             Detail::Gradients([x, y]) => texels(x).max(texels(y)).log2(),
+            Detail::Texel(level) => {
+                let integer = |register: Register| self.registers[register as usize].0[lane].cast_signed();
+                return texture.fetch(lookup.coordinate.map(integer), integer(level));
+            }
         };
-        texture.sample(lookup.coordinate.map(float), detail, lookup.reference.map(float))
+        texture.sample(lookup.coordinate.map(float), lookup.offset, detail, lookup.reference.map(float))
     }
 }
 

@@ -46,10 +46,12 @@ pub enum Wanted {
 
 /// A texture as an interpreter reads it, with the axes that a [`SamplerBinding`] gives it.
 pub trait TextureReader: std::fmt::Debug + Send + Sync {
-    /// The size of the base level.
-    fn size(&self) -> [f32; 3];
-    /// A lookup at a level of detail. With a reference, the first component is the result of the comparison.
-    fn sample(&self, coordinate: [f32; 3], detail: f32, reference: Option<f32>) -> [f32; 4];
+    /// The size of the base level. A buffer texture is one row.
+    fn size(&self) -> [u32; 3];
+    /// The bits of one texel. `level` is a sample if the texture is multisampled.
+    fn fetch(&self, place: [i32; 3], level: i32) -> [u32; 4];
+    /// The bits of a lookup at a level of detail. With a reference, the first component is the result of the comparison.
+    fn sample(&self, coordinate: [f32; 3], offset: [i8; 3], detail: f32, reference: Option<f32>) -> [u32; 4];
 }
 
 /// What selection and feedback need of a group's results: see [`VertexOutputs`]. Lanes without a vertex, and what is not

@@ -84,12 +84,14 @@ pub struct Lookup {
     pub coordinate: [Register; 3],
     pub reference: Option<Register>,
     pub detail: Detail,
+    pub offset: [i8; 3],
 }
 
 #[derive(Debug)]
 pub enum Detail {
     Exact(Register),
     Gradients([[Register; 3]; 2]),
+    Texel(Register),
 }
 
 #[derive(Debug, Default)]
@@ -184,15 +186,16 @@ impl Steps {
                 self.emit(self.are_uniform(index.as_slice()), 4, read)
             }
             Node::Size { sampler } => self.emit(false, 4, |out| Step::Size { sampler, out }),
-            Node::Sample { sampler, coordinate, reference, level } => {
+            Node::Sample { sampler, coordinate, reference, level, offset } => {
                 let detail = match level {
                     Level::Implicit => Detail::Exact(self.register(Term::ZERO)),
                     Level::Exact(detail) | Level::Bias(detail) => Detail::Exact(self.register(detail)),
+                    Level::Texel(level) => Detail::Texel(self.register(level)),
                     Level::Gradient(x, y) => Detail::Gradients([x, y].map(|gradient| self.vector(gradient, code))),
                 };
                 let (coordinate, reference) = (self.vector(coordinate, code), reference.map(|it| self.register(it)));
                 let lookup = self.lookups.len() as u32;
-                self.lookups.push(Lookup { sampler, coordinate, reference, detail });
+                self.lookups.push(Lookup { sampler, coordinate, reference, detail, offset });
                 self.emit(false, 4, |out| Step::Sample { lookup, out })
             }
             Node::Load(Address { cell, index }) => {

@@ -94,7 +94,7 @@ pub enum ExprKind {
     /// and stored to in order after it.
     Call(Handle<Function>, List<Handle<Expr>>),
     Math(Math, List<Handle<Expr>>),
-    /// A texture lookup, yielding a `vec4`.
+    /// A texture lookup. A comparison may yield only the first of its four components.
     Sample(Sample),
     /// `ftransform()`: the position that fixed function computes. It adds no globals to the unit.
     FixedPosition,
@@ -265,6 +265,8 @@ pub struct Sample {
     /// Whether to divide the coordinate by its last component first.
     pub projective: bool,
     pub level: Level,
+    /// In texels.
+    pub offset: [i8; 3],
 }
 
 /// How a lookup chooses its level of detail.
@@ -276,4 +278,8 @@ pub enum Level {
     Bias(Handle<Expr>),
     Exact(Handle<Expr>),
     Gradient(Handle<Expr>, Handle<Expr>),
+    /// The coordinate is of integers, and names one texel of this level, or this sample of one.
+    Texel(Handle<Expr>),
+    /// No texel is read. The coordinate is a level, and the result is its size.
+    Size,
 }

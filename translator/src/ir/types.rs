@@ -85,30 +85,49 @@ impl fmt::Display for Shape {
 pub struct Sampler {
     pub dimension: TextureTarget,
     pub shadow: bool,
+    pub scalar: Scalar,
 }
 
 impl Sampler {
+    /// Each kind of texture, as the names of types and functions spell it.
+    pub const DIMENSIONS: [(TextureTarget, &str); 10] = [
+        (TextureTarget::D1, "1D"),
+        (TextureTarget::D2, "2D"),
+        (TextureTarget::D3, "3D"),
+        (TextureTarget::Cube, "Cube"),
+        (TextureTarget::Rectangle, "2DRect"),
+        (TextureTarget::D1Array, "1DArray"),
+        (TextureTarget::D2Array, "2DArray"),
+        (TextureTarget::Buffer, "Buffer"),
+        (TextureTarget::Multisample, "2DMS"),
+        (TextureTarget::MultisampleArray, "2DMSArray"),
+    ];
+
+    /// One that gives floats and does not compare.
+    pub const fn plain(dimension: TextureTarget) -> Self {
+        Self { dimension, shadow: false, scalar: Scalar::Float }
+    }
+
     /// Which component of a lookup's coordinate holds the depth to compare with.
     pub const fn reference_component(self) -> u8 {
-        if matches!(self.dimension, TextureTarget::D2Array) { 3 } else { 2 }
+        if matches!(self.dimension, TextureTarget::D2Array | TextureTarget::Cube) { 3 } else { 2 }
+    }
+
+    /// How many components `textureSize` gives.
+    pub fn sizes(self) -> u8 {
+        if self.dimension == TextureTarget::Cube { 2 } else { self.dimension.coordinates() }
     }
 }
 
 impl fmt::Display for Sampler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dimension = match self.dimension {
-            TextureTarget::D1 => "1D",
-            TextureTarget::D2 => "2D",
-            TextureTarget::D3 => "3D",
-            TextureTarget::Cube => "Cube",
-            TextureTarget::Rectangle => "2DRect",
-            TextureTarget::D1Array => "1DArray",
-            TextureTarget::D2Array => "2DArray",
-            TextureTarget::Buffer => "Buffer",
-            TextureTarget::Multisample => "2DMS",
-            TextureTarget::MultisampleArray => "2DMSArray",
+        let prefix = match self.scalar {
+            Scalar::Int => "i",
+            Scalar::Uint => "u",
+            _ => "",
         };
-        write!(f, "sampler{dimension}{}", if self.shadow { "Shadow" } else { "" })
+        let (_, dimension) = Self::DIMENSIONS[self.dimension as usize];
+        write!(f, "{prefix}sampler{dimension}{}", if self.shadow { "Shadow" } else { "" })
     }
 }
 
@@ -116,7 +135,7 @@ impl fmt::Display for ElementType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Numeric { scalar, columns, rows } => Shape { scalar, columns, rows }.fmt(f),
-            Self::Sampler { target, shadow } => Sampler { dimension: target, shadow }.fmt(f),
+            Self::Sampler { target, shadow, scalar } => Sampler { dimension: target, shadow, scalar }.fmt(f),
         }
     }
 }

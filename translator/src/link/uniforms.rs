@@ -136,7 +136,9 @@ pub fn merge<'a>(
 fn element_type(leaf: Type) -> ElementType {
     match leaf {
         Type::Basic(shape) => shape.into(),
-        Type::Sampler(sampler) => ElementType::Sampler { target: sampler.dimension, shadow: sampler.shadow },
+        Type::Sampler(sampler) => {
+            ElementType::Sampler { target: sampler.dimension, shadow: sampler.shadow, scalar: sampler.scalar }
+        }
         _ => unreachable!("{leaf:?} is not a leaf"),
     }
 }

@@ -118,8 +118,8 @@ fn push_operands(unit: &Shader, kind: ExprKind, operands: &mut Vec<Handle<Expr>>
         Sample(sample) => {
             operands.extend([sample.sampler, sample.coordinate]);
             match sample.level {
-                Level::Implicit => {}
-                Level::Bias(a) | Level::Exact(a) => operands.push(a),
+                Level::Implicit | Level::Size => {}
+                Level::Bias(a) | Level::Exact(a) | Level::Texel(a) => operands.push(a),
                 Level::Gradient(a, b) => operands.extend([a, b]),
             }
         }

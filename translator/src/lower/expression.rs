@@ -2,13 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::globals::FIXED_UNIT;
 use super::{Failure, Lowered, Lowerer, effects, transform_position};
-use crate::flat::{Level, Node, Port, Term, Terms};
-use crate::interface::{SamplerBinding, SamplerUnit, Slot};
+use crate::flat::{Port, Term, Terms};
+use crate::interface::Slot;
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
-use crate::ir::{self, BinaryOp, Direction, Expr, ExprKind, Function, Handle, List, Parameter, Sampler, Shape, Type};
+use crate::ir::{self, BinaryOp, Direction, Expr, ExprKind, Function, Handle, List, Parameter, Shape, Type};
 
 impl Lowerer<'_, '_> {
     pub(super) fn value(&mut self, handle: Handle<Expr>) -> Lowered<Terms> {
@@ -44,7 +43,7 @@ impl Lowerer<'_, '_> {
             }
             ExprKind::Assign { target, op, value, yields_old } => self.assign(target, op, value, yields_old)?,
             ExprKind::Call(function, arguments) => self.call(function, arguments)?,
-            ExprKind::Sample(sample) => self.sample(sample)?,
+            ExprKind::Sample(sample) => self.look_up(sample, ty)?,
             ExprKind::FixedPosition => {
                 let vertex = std::array::from_fn(|i| self.builder.input(Port::Attribute(Slot::POSITION).pin(i)));
                 transform_position(self.builder, vertex)
@@ -159,59 +158,5 @@ impl Lowerer<'_, '_> {
             }
             _ => terms,
         }
-    }
-
-    fn sample(&mut self, sample: ir::Sample) -> Lowered<Terms> {
-        let Type::Sampler(ty) = self.unit().exprs[sample.sampler].ty else { unreachable!("lookups take samplers") };
-        let name = self.value(sample.sampler)?[0];
-        let mut terms = self.value(sample.coordinate)?;
-        if sample.projective {
-            let scale = self.builder.apply(Op::Divide, &[Term::ONE, terms[terms.len() - 1]]);
-            terms.iter_mut().for_each(|term| *term = self.builder.apply(Op::Multiply, &[*term, scale]));
-        }
-        let coordinate = self.builder.vector(&terms[..usize::from(ty.dimension.coordinates())]);
-        let reference = ty.shadow.then(|| terms[usize::from(ty.reference_component())]);
-        let level = self.level(sample.level)?;
-        let look_up = |this: &mut Self, name: u32| {
-            let unit = name.checked_sub(FIXED_UNIT).map_or(SamplerUnit::Uniform(name), |n| SamplerUnit::Fixed(n as u8));
-            let sampler = this.builder.sampler(SamplerBinding {
-                target: ty.dimension,
-                shadow: ty.shadow,
-                scalar: ir::Scalar::Float,
-                unit,
-            });
-            this.builder.components::<4>(Node::Sample { sampler, coordinate, reference, level })
-        };
-        if let Some(name) = name.known() {
-            return Ok(look_up(self, name).into());
-        }
-        // Vulkan cannot index separate bindings, so each sampler that the name can be gets its own lookup.
-        let result = self.variable(Type::vec(4))?;
-        for candidate in self.indexed_samplers_of(ty) {
-            self.spend(0)?;
-            let chosen = self.builder.apply(Op::IntEqual, &[name, Term::int(candidate)]);
-            self.builder.begin_if(chosen);
-            let texel = look_up(self, candidate);
-            self.builder.store_all(result.clone(), &texel);
-            self.builder.end_if();
-        }
-        Ok(self.builder.load_all(result))
-    }
-
-    fn indexed_samplers_of(&self, ty: Sampler) -> Vec<u32> {
-        self.indexed_samplers.iter().filter(|&&(_, other)| other == ty).map(|&(name, _)| name).collect()
-    }
-
-    fn level(&mut self, level: ir::Level) -> Lowered<Level> {
-        Ok(match level {
-            ir::Level::Implicit if self.unit().stage == ir::Stage::Vertex => Level::Exact(Term::ZERO),
-            ir::Level::Implicit => Level::Implicit,
-            ir::Level::Bias(bias) => Level::Bias(self.value(bias)?[0]),
-            ir::Level::Exact(level) => Level::Exact(self.value(level)?[0]),
-            ir::Level::Gradient(x, y) => {
-                let (x, y) = (self.value(x)?, self.value(y)?);
-                Level::Gradient(self.builder.vector(&x), self.builder.vector(&y))
-            }
-        })
     }
 }

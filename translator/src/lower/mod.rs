@@ -6,6 +6,7 @@ mod buffer;
 mod effects;
 mod expression;
 mod globals;
+mod lookup;
 mod place;
 mod state;
 mod statement;

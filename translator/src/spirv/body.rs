@@ -1,12 +1,13 @@
 //! One naga expression or statement for each node.
 
-use naga::{Block, EntryPoint, Expression, ImageQuery, MathFunction, Module, SampleLevel, ShaderStage, Statement};
+use naga::{Block, EntryPoint, Expression, MathFunction, Module, SampleLevel, ShaderStage, Statement};
 
 use super::blocks::BlockReader;
 use super::finish::Variable;
 use super::function::Expr;
 use super::ports::Ports;
-use super::resources::{Texture, Variables};
+use super::resources::Variables;
+use super::textures::Texture;
 use super::{FunctionWriter, StageLayout};
 use crate::flat::{Address, Code, Level, Node, Term};
 use crate::ir::Scalar;
@@ -116,7 +117,7 @@ impl Body<'_> {
             }
             Node::Vector(len, terms) => {
                 let components = self.terms(&terms[..len.into()]);
-                self.writer.floats(components)
+                self.writer.vector(self.code.scalar(terms[0]), components)
             }
             Node::Component(vector, index) => self.component(vector, index),
             Node::Read { table, row, index, scalar } => {
@@ -128,14 +129,10 @@ impl Body<'_> {
                 let place = self.writer.displaced(vertex, self.layout.rank(slot), None);
                 self.blocks.fetch(&mut self.writer, place, scalar)
             }
-            Node::Sample { sampler, coordinate, reference, level } => {
-                self.sample(sampler, coordinate, reference, level)
+            Node::Sample { sampler, coordinate, reference, level, offset } => {
+                self.sample(self.textures[usize::from(sampler)], coordinate, reference, level, offset)
             }
-            Node::Size { sampler } => {
-                let image = self.textures[usize::from(sampler)].image;
-                let expr = self.writer.expr(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
-                self.writer.convert(expr, Scalar::Float)
-            }
+            Node::Size { sampler } => self.textures[usize::from(sampler)].size(&mut self.writer),
             Node::Load(Address { cell, index }) => {
                 let index = index.map(|index| self.term(index));
                 self.variables.load(&mut self.writer, cell, index)
@@ -167,28 +164,28 @@ impl Body<'_> {
         self.writer.component(whole, index.into())
     }
 
-    fn sample(&mut self, sampler: u16, coordinate: Term, reference: Option<Term>, level: Level) -> Expr {
-        let Texture { image, sampler } = self.textures[usize::from(sampler)];
+    fn sample(
+        &mut self,
+        texture: Texture,
+        coordinate: Term,
+        reference: Option<Term>,
+        level: Level,
+        offset: [i8; 3],
+    ) -> Expr {
+        let coordinate = self.term(coordinate);
         let level = match level {
             Level::Implicit => SampleLevel::Auto,
             Level::Exact(Term::ZERO) => SampleLevel::Zero,
             Level::Exact(level) => SampleLevel::Exact(self.term(level)),
             Level::Bias(bias) => SampleLevel::Bias(self.term(bias)),
             Level::Gradient(x, y) => SampleLevel::Gradient { x: self.term(x), y: self.term(y) },
+            Level::Texel(level) => {
+                let level = self.term(level);
+                return texture.fetch(&mut self.writer, coordinate, level);
+            }
         };
-        // The layer stays in the coordinate, where SPIR-V wants it and Vulkan rounds it as OpenGL does.
-        let (coordinate, depth_ref) = (self.term(coordinate), reference.map(|reference| self.term(reference)));
-        self.writer.expr(Expression::ImageSample {
-            image,
-            sampler,
-            gather: None,
-            coordinate,
-            array_index: None,
-            offset: None,
-            level,
-            depth_ref,
-            clamp_to_edge: false,
-        })
+        let reference = reference.map(|reference| self.term(reference));
+        texture.sample(&mut self.writer, coordinate, reference, level, offset)
     }
 
     fn statement(&mut self, node: Node) {

@@ -130,12 +130,12 @@ impl FunctionWriter {
         self.expr(Expression::Load { pointer })
     }
 
-    /// A vector of floats, or the one float itself.
-    pub fn floats(&mut self, components: Vec<Expr>) -> Expr {
+    /// A vector, or the one scalar itself.
+    pub fn vector(&mut self, scalar: Scalar, components: Vec<Expr>) -> Expr {
         if let [only] = components[..] {
             return only;
         }
-        let ty = self.vector_type(Scalar::Float, components.len());
+        let ty = self.vector_type(scalar, components.len());
         self.expr(Expression::Compose { ty, components })
     }
 

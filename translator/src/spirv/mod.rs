@@ -9,6 +9,7 @@ mod function;
 mod operations;
 mod ports;
 mod resources;
+mod textures;
 
 use std::ops::Range;
 

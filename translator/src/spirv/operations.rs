@@ -4,6 +4,7 @@ use naga::{BinaryOperator, DerivativeAxis, DerivativeControl, Expression, MathFu
 
 use super::FunctionWriter;
 use super::function::Expr;
+use crate::ir::Scalar;
 use crate::ir::scalar::Op;
 
 impl FunctionWriter {
@@ -19,7 +20,7 @@ impl FunctionWriter {
                 return self.convert(a, op.result());
             }
             Op::IntToUint | Op::UintToInt | Op::FloatToBits | Op::BitsToFloat => return self.bitcast(a, op.result()),
-            Op::PackHalves => unary(MathFunction::Pack2x16float, self.floats(vec![a, b])),
+            Op::PackHalves => unary(MathFunction::Pack2x16float, self.vector(Scalar::Float, vec![a, b])),
             Op::UnpackHalf => {
                 Expression::AccessIndex { base: self.expr(unary(MathFunction::Unpack2x16float, a)), index: 0 }
             }

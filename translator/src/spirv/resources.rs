@@ -1,15 +1,12 @@
-//! What a stage reads and writes besides its ports and records: textures and variables.
+//! What a stage reads and writes besides its ports, records and textures: variables.
 
-use naga::{
-    AddressSpace, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, ResourceBinding, Span, Statement,
-    Type, TypeInner,
-};
+use naga::{AddressSpace, Expression, GlobalVariable, Handle, ResourceBinding, Span, Statement, Type};
 use rustc_hash::FxHashMap;
 
 use super::FunctionWriter;
-use super::function::{Expr, naga_scalar};
+use super::function::Expr;
 use crate::flat::{Address, Cell, Code, Node};
-use crate::interface::{Binding, SamplerBinding, TextureTarget};
+use crate::interface::Binding;
 use crate::ir::Scalar;
 
 pub fn global(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<Binding>, ty: Handle<Type>) -> Expr {
@@ -18,38 +15,6 @@ pub fn global(writer: &mut FunctionWriter, space: AddressSpace, binding: Option<
     let variable = GlobalVariable { name: None, space, binding, ty, init: None, memory_decorations };
     let handle = writer.module.global_variables.append(variable, Span::UNDEFINED);
     writer.expr(Expression::GlobalVariable(handle))
-}
-
-/// naga has no combined image samplers, but Vulkan lets an image and a sampler share one's binding.
-#[derive(Clone, Copy)]
-pub struct Texture {
-    pub image: Expr,
-    pub sampler: Expr,
-}
-
-impl Texture {
-    pub fn new(
-        writer: &mut FunctionWriter,
-        SamplerBinding { target, shadow, scalar, .. }: SamplerBinding,
-        binding: u8,
-    ) -> Self {
-        let dim = match target {
-            TextureTarget::D3 => ImageDimension::D3,
-            TextureTarget::Cube => ImageDimension::Cube,
-            _ => ImageDimension::D2,
-        };
-        let class = match shadow {
-            true => ImageClass::Depth { multi: false },
-            false => ImageClass::Sampled { kind: naga_scalar(scalar).kind, multi: false },
-        };
-        let types =
-            [TypeInner::Image { dim, arrayed: target.is_array(), class }, TypeInner::Sampler { comparison: shadow }];
-        let [image, sampler] = types.map(|inner| {
-            let ty = writer.ty(inner);
-            global(writer, AddressSpace::Handle, Some(Binding::texture(binding.into())), ty)
-        });
-        Self { image, sampler }
-    }
 }
 
 /// A variable that is indexed at run time is an array. Any other cell stands alone.

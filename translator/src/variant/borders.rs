@@ -13,6 +13,7 @@ pub struct Footprint {
     /// The axes alone.
     pub coordinate: Terms,
     pub level: Level,
+    pub offset: [i8; 3],
 }
 
 /// How one lookup is filtered.
@@ -79,6 +80,11 @@ impl Footprint {
         let [first, second] = levels.map(|level| self.inside(builder, level, linear));
         let inside = builder.apply(Op::Mix, &[first, second, blend]);
         let mut border = self.read(builder, SamplerField::BorderColor);
+        let scalar = builder.code().scalar(texel[0]);
+        if scalar != Scalar::Float {
+            let high = self.read(builder, SamplerField::BorderHigh);
+            border = std::array::from_fn(|channel| joined(builder, scalar, [border[channel], high[channel]]));
+        }
         if let Some(reference) = reference {
             border = [call(builder, "comparedBorder", &[&[reference], &border])[0]; 4];
         }
@@ -133,7 +139,15 @@ impl Footprint {
     fn axes(&self, builder: &mut Builder, level: Term) -> Vec<(Term, ShaderWrap, Term)> {
         let base = self.read(builder, SamplerField::Size);
         let size = if level == Term::ZERO { base.into() } else { call(builder, "levelSize", &[&base, &[level]]) };
-        self.coordinate.iter().zip(self.key.wrap).zip(size).map(|((&at, wrap), size)| (at, wrap, size)).collect()
+        let along = |axis: usize| {
+            let (mut at, wrap, size) = (self.coordinate[axis], self.key.wrap[axis], size[axis]);
+            if self.offset[axis] != 0 {
+                let step = builder.apply(Op::Divide, &[Term::float(self.offset[axis].into()), size]);
+                at = builder.apply(Op::Add, &[at, step]);
+            }
+            (at, wrap, size)
+        };
+        (0..self.coordinate.len()).map(along).collect()
     }
 
     /// How much of a lookup in one level misses the border.
@@ -208,7 +222,7 @@ fn replace_if(
     texel: [Term; 4],
     other: impl FnOnce(&mut Builder) -> [Term; 4],
 ) -> [Term; 4] {
-    let result = builder.local([Scalar::Float; 4]);
+    let result = builder.local([builder.code().scalar(texel[0]); 4]);
     builder.store_all(result.clone(), &texel);
     builder.begin_if(condition);
     let other = other(builder);
@@ -218,6 +232,22 @@ fn replace_if(
     std::array::from_fn(|channel| result[channel])
 }
 
+/// The integer whose low and high 16 bits these floats are.
+fn joined(builder: &mut Builder, scalar: Scalar, halves: [Term; 2]) -> Term {
+    let [low, high] = halves.map(|half| builder.apply(Op::FloatToInt, &[half]));
+    let high = builder.apply(Op::IntMultiply, &[high, Term::int(1 << 16)]);
+    let whole = builder.apply(Op::IntAdd, &[high, low]);
+    if scalar == Scalar::Uint { builder.apply(Op::IntToUint, &[whole]) } else { whole }
+}
+
 fn mix(builder: &mut Builder, from: [Term; 4], to: [Term; 4], weight: Term) -> [Term; 4] {
+    let scalar = builder.code().scalar(from[0]);
+    if scalar != Scalar::Float {
+        // Integers are never filtered, so the weight is 0 or 1.
+        let is_first = builder.apply(Op::Less, &[weight, Term::float(0.5)]);
+        return std::array::from_fn(|channel| {
+            builder.apply(Op::Select(scalar), &[is_first, from[channel], to[channel]])
+        });
+    }
     std::array::from_fn(|channel| builder.apply(Op::Mix, &[from[channel], to[channel], weight]))
 }

@@ -4,7 +4,8 @@ use super::borders;
 use crate::fixed::call;
 use crate::flat::{Builder, Level, Node, Term, Terms};
 use crate::interface::{
-    Border, DepthChannel, Key, SamplerBinding, SamplerKey, SamplerUnit, ShaderWrap, Stage, TextureTarget,
+    Border, DepthChannel, Key, SamplerBinding, SamplerField, SamplerKey, SamplerUnit, ShaderWrap, Stage, TextureTarget,
+    Value,
 };
 use crate::ir::scalar::{Alu, Op};
 use crate::ir::{Sampler, Scalar};
@@ -20,20 +21,28 @@ struct Lookup {
     coordinate: Terms,
     reference: Option<Term>,
     level: Level,
+    offset: [i8; 3],
 }
 
-/// Carries out a [`Node::Sample`] of a stage whose samplers have these keys.
+/// Carries out a [`Node::Sample`] or a [`Node::Size`] of a stage whose samplers have these keys.
 pub fn look_up_for(builder: &mut Builder, stage: &StageCode, key: &Key, keys: &[SamplerKey], node: Node) -> [Term; 4] {
-    let Node::Sample { sampler, coordinate, reference, level } = node else { unreachable!("{node:?} is no lookup") };
-    let SamplerBinding { target, scalar, unit, .. } = stage.samplers()[usize::from(sampler)];
-    let coordinate = builder.unpack(coordinate);
+    let (Node::Sample { sampler, .. } | Node::Size { sampler }) = node else { unreachable!("{node:?} is no lookup") };
+    let SamplerBinding { target, scalar, unit, shadow } = stage.samplers()[usize::from(sampler)];
     let (target, key) = match unit {
         SamplerUnit::Fixed(unit) if stage.follows_fixed_units => {
             (key.fragment.units[usize::from(unit)].target, keys[usize::from(unit)])
         }
         _ => (target, keys[usize::from(sampler)]),
     };
-    Lookup { unit, target, scalar, key, coordinate, reference, level }.run(builder)
+    let texture = Lookup { scalar, key, ..Lookup::new(unit, target, Terms::new(), Level::Implicit) };
+    match node {
+        Node::Sample { coordinate, reference, level, offset, .. } => {
+            Lookup { coordinate: builder.unpack(coordinate), reference, level, offset, ..texture }.run(builder)
+        }
+        // The binding must be the one that the stage's comparisons use.
+        _ => Lookup { target: key.bound_target(target), reference: shadow.then_some(Term::ZERO), ..texture }
+            .measure(builder),
+    }
 }
 
 /// Samples the texture that is enabled on a fixed-function unit.
@@ -42,18 +51,16 @@ pub fn look_up_unit(builder: &mut Builder, key: &Key, unit: usize, coordinate: [
     // A cube map's coordinate is a direction, which q does not change.
     let coordinate =
         if target == TextureTarget::Cube { coordinate.into() } else { call(builder, "projected", &[&coordinate]) };
-    let can_compare = !matches!(target, TextureTarget::Cube | TextureTarget::D3);
-    let component = Sampler { dimension: target, shadow: true }.reference_component();
-    let reference = can_compare.then(|| coordinate[usize::from(component)]);
+    let component = Sampler::plain(target).reference_component();
+    let reference = (target != TextureTarget::D3).then(|| coordinate[usize::from(component)]);
     let (key, unit) = (key.samplers[Stage::Fragment][unit], SamplerUnit::Fixed(unit as u8));
-    Lookup { unit, target, scalar: Scalar::Float, key, coordinate, reference, level: Level::Implicit }.run(builder)
+    Lookup { key, reference, ..Lookup::new(unit, target, coordinate, Level::Implicit) }.run(builder)
 }
 
 /// A texel of one of the images that belong to no unit. The place is in pixels for the destination alone.
 pub fn look_up_pixel(builder: &mut Builder, unit: SamplerUnit, place: [Term; 4]) -> [Term; 4] {
-    let (key, level) = (SamplerKey::default(), Level::Exact(Term::ZERO));
     let target = if unit == SamplerUnit::Destination { TextureTarget::Rectangle } else { TextureTarget::D2 };
-    Lookup { unit, target, scalar: Scalar::Float, key, coordinate: place.into(), reference: None, level }.run(builder)
+    Lookup::new(unit, target, place.into(), Level::Exact(Term::ZERO)).run(builder)
 }
 
 fn divide(builder: &mut Builder, terms: &mut [Term], divisors: &[Term]) {
@@ -67,6 +74,19 @@ fn map_gradients(builder: &mut Builder, level: Level, change: impl Fn(&mut Build
 }
 
 impl Lookup {
+    fn new(unit: SamplerUnit, target: TextureTarget, coordinate: Terms, level: Level) -> Self {
+        Self {
+            unit,
+            target,
+            scalar: Scalar::Float,
+            key: SamplerKey::default(),
+            coordinate,
+            reference: None,
+            level,
+            offset: [0; 3],
+        }
+    }
+
     fn axes(&self) -> usize {
         self.target.axes().into()
     }
@@ -87,23 +107,76 @@ impl Lookup {
     /// Only as many components as the image has axes may be used.
     fn size(&self, builder: &mut Builder) -> [Term; 3] {
         let sampler = self.sampler(builder);
-        builder.components(Node::Size { sampler })
+        builder.components(Node::Size { sampler }).map(|side| builder.apply(Op::IntToFloat, &[side]))
+    }
+
+    /// The size that the texture has for OpenGL, where that is not its image's.
+    fn given_size(&self, builder: &mut Builder) -> [Term; 4] {
+        let sampler = self.sampler(builder) as u8;
+        builder.read(Value::Sampler(sampler, SamplerField::Size))
+    }
+
+    fn is_in_rows(&self) -> bool {
+        self.target == TextureTarget::Buffer && self.key.border != Border::OneRow
+    }
+
+    fn measure(&self, builder: &mut Builder) -> [Term; 4] {
+        let [width, height, depth] = if self.key.border == Border::Texels || self.is_in_rows() {
+            let size = self.given_size(builder);
+            [0, 1, 2].map(|axis| builder.apply(Op::FloatToInt, &[size[axis]]))
+        } else {
+            let sampler = self.sampler(builder);
+            builder.components(Node::Size { sampler })
+        };
+        if self.is_in_rows() {
+            let in_rows = builder.apply(Op::IntMultiply, &[height, Term::int(TextureTarget::BUFFER_ROW)]);
+            return [builder.apply(Op::IntAdd, &[in_rows, width]); 4];
+        }
+        [width, if self.target == TextureTarget::D1Array { depth } else { height }, depth, depth]
+    }
+
+    fn fetch(mut self, builder: &mut Builder, mut level: Term) -> [Term; 4] {
+        let mut row = Term::int(0);
+        if self.is_in_rows() {
+            row = builder.apply(Op::IntShiftRight, &[self.coordinate[0], Term::int(TextureTarget::BUFFER_ROW.ilog2())]);
+            self.coordinate[0] =
+                builder.apply(Op::IntAnd, &[self.coordinate[0], Term::int(TextureTarget::BUFFER_ROW - 1)]);
+        } else if self.key.border == Border::Texels {
+            let (size, number) = (self.given_size(builder), builder.apply(Op::IntToFloat, &[level]));
+            let column = call(builder, "sheetColumn", &[&size, &[number]])[0];
+            let column = builder.apply(Op::FloatToInt, &[column]);
+            (self.coordinate[0], level) = (builder.apply(Op::IntAdd, &[self.coordinate[0], column]), Term::int(0));
+            for at in self.coordinate.iter_mut().take(self.target.axes().into()) {
+                *at = builder.apply(Op::IntAdd, &[*at, Term::int(1)]);
+            }
+        }
+        let (sampler, coordinate) = (self.sampler(builder), self.widen(builder, self.coordinate.clone(), row));
+        builder.components(Node::Sample {
+            sampler,
+            coordinate,
+            reference: None,
+            level: Level::Texel(level),
+            offset: [0; 3],
+        })
     }
 
     fn run(mut self, builder: &mut Builder) -> [Term; 4] {
         self.coordinate.truncate(self.target.coordinates().into());
+        if let Level::Texel(level) = self.level {
+            return self.fetch(builder, level);
+        }
         self.normalize(builder);
         if self.key.bound_target(self.target) != self.target {
             (self.coordinate, self.level) = borders::onto_face(builder, &self.coordinate, self.level);
             self.target = self.key.bound_target(self.target);
         }
         let texel = match self.key.border {
-            // Integers are never filtered, so no border is blended in.
-            _ if self.scalar != Scalar::Float => self.sample(builder, self.coordinate.clone(), self.level),
             Border::Texels => self.sample_sheet(builder),
             Border::Color => self.sample_with_border_color(builder),
             _ if self.key.wrap.contains(&ShaderWrap::Clamp) => self.sample_clamped(builder),
-            Border::Sampler | Border::Faces => self.sample(builder, self.coordinate.clone(), self.level),
+            Border::Sampler | Border::Faces | Border::OneRow => {
+                self.sample(builder, self.coordinate.clone(), self.level)
+            }
         };
         if self.compares() { std::array::from_fn(|channel| self.compared_channel(channel, texel[0])) } else { texel }
     }
@@ -126,7 +199,9 @@ impl Lookup {
         let sampler = self.sampler(builder);
         let coordinate = self.widen(builder, coordinate, Term::float(0.5));
         let (reference, level) = (self.clamped_reference(builder), self.vulkan_level(builder, level));
-        builder.components(Node::Sample { sampler, coordinate, reference, level })
+        // A place in a sheet already has the offset.
+        let offset = if self.key.border == Border::Texels { [0; 3] } else { self.offset };
+        builder.components(Node::Sample { sampler, coordinate, reference, level, offset })
     }
 
     fn clamped_reference(&self, builder: &mut Builder) -> Option<Term> {
@@ -135,7 +210,7 @@ impl Lookup {
 
     fn footprint(&self, builder: &mut Builder) -> borders::Footprint {
         let (sampler, coordinate) = (self.sampler(builder) as u8, self.coordinate[..self.axes()].into());
-        borders::Footprint { sampler, key: self.key, coordinate, level: self.level }
+        borders::Footprint { sampler, key: self.key, coordinate, level: self.level, offset: self.offset }
     }
 
     fn sample_with_border_color(&self, builder: &mut Builder) -> [Term; 4] {

@@ -48,7 +48,13 @@ fn fragment_stage() -> StageCode {
         let sampler = builder.sampler(SamplerBinding { target: TextureTarget::D2, shadow: false, scalar, unit });
         let place = [x, y].map(|term| convert(&mut builder, scalar, Scalar::Float, term));
         let coordinate = builder.vector(&place);
-        let [texel] = builder.components(Node::Sample { sampler, coordinate, reference: None, level: Level::Implicit });
+        let [texel] = builder.components(Node::Sample {
+            sampler,
+            coordinate,
+            reference: None,
+            level: Level::Implicit,
+            offset: [0; 3],
+        });
 
         let cells = builder.local([scalar; 2]);
         builder.store_all(cells.clone(), &[x, y]);

@@ -262,6 +262,8 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_CUBE_MAP_TEXTURE_SIZE => Cube.max_side(&device.limits).into(),
         gl::MAX_RECTANGLE_TEXTURE_SIZE => Rectangle.max_side(&device.limits).into(),
         gl::MAX_ARRAY_TEXTURE_LAYERS => device.limits.image_layers.into(),
+        gl::MIN_PROGRAM_TEXEL_OFFSET => (*limits::TEXEL_OFFSETS.start()).into(),
+        gl::MAX_PROGRAM_TEXEL_OFFSET => (*limits::TEXEL_OFFSETS.end()).into(),
         gl::MAX_TEXTURE_LOD_BIAS => device.limits.lod_bias.into(),
         gl::MAX_TEXTURE_MAX_ANISOTROPY_EXT => device.limits.anisotropy.into(),
         gl::NUM_COMPRESSED_TEXTURE_FORMATS => general_compressed_formats(cx.api).count().into(),
@@ -368,6 +370,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_SHININESS_NV | gl::MAX_SPOT_EXPONENT_NV => (MAX_EXPONENT as usize).into(),
         gl::MIN_MAP_BUFFER_ALIGNMENT => MAP_ALIGNMENT.into(),
         // Only advice: no size of draw is slower than smaller ones.
+        gl::MAX_ELEMENT_INDEX => u64::from(u32::MAX).into(),
         gl::MAX_ELEMENTS_VERTICES | gl::MAX_ELEMENTS_INDICES => (1 << 20).into(),
 
         // Switches, blending, hints and the factors of pixel transfer have lists of their own, which their commands share.

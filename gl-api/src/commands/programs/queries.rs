@@ -176,7 +176,9 @@ pub(super) fn type_name(ty: ElementType) -> u32 {
     use translator::Scalar::{Bool, Float, Int, Uint};
     let (scalar, columns, rows) = match ty {
         ElementType::Numeric { scalar, columns, rows } => (scalar, columns, rows),
-        ElementType::Sampler { target, shadow } => return sampler_name(target)[usize::from(shadow)],
+        ElementType::Sampler { target, scalar: Int, .. } => return sampler_names(target)[2],
+        ElementType::Sampler { target, scalar: Uint, .. } => return sampler_names(target)[3],
+        ElementType::Sampler { target, shadow, .. } => return sampler_names(target)[usize::from(shadow)],
     };
     let by_rows = match (scalar, columns) {
         (Bool, _) => [gl::BOOL, gl::BOOL_VEC2, gl::BOOL_VEC3, gl::BOOL_VEC4],
@@ -190,19 +192,45 @@ pub(super) fn type_name(ty: ElementType) -> u32 {
     by_rows[usize::from(rows) - 1]
 }
 
-/// The plain type and the shadow type.
-fn sampler_name(target: TextureTarget) -> [u32; 2] {
+/// The types for floats, for comparing, and for signed and unsigned integers.
+fn sampler_names(target: TextureTarget) -> [u32; 4] {
     match target {
-        TextureTarget::D1 => [gl::SAMPLER_1D, gl::SAMPLER_1D_SHADOW],
-        TextureTarget::D2 => [gl::SAMPLER_2D, gl::SAMPLER_2D_SHADOW],
-        TextureTarget::D3 => [gl::SAMPLER_3D, gl::NONE],
-        TextureTarget::Cube => [gl::SAMPLER_CUBE, gl::NONE],
-        TextureTarget::Rectangle => [gl::SAMPLER_2D_RECT, gl::SAMPLER_2D_RECT_SHADOW],
-        TextureTarget::D1Array => [gl::SAMPLER_1D_ARRAY, gl::SAMPLER_1D_ARRAY_SHADOW],
-        TextureTarget::D2Array => [gl::SAMPLER_2D_ARRAY, gl::SAMPLER_2D_ARRAY_SHADOW],
-        TextureTarget::Buffer => [gl::SAMPLER_BUFFER, gl::NONE],
-        TextureTarget::Multisample => [gl::SAMPLER_2D_MULTISAMPLE, gl::NONE],
-        TextureTarget::MultisampleArray => [gl::SAMPLER_2D_MULTISAMPLE_ARRAY, gl::NONE],
+        TextureTarget::D1 => [gl::SAMPLER_1D, gl::SAMPLER_1D_SHADOW, gl::INT_SAMPLER_1D, gl::UNSIGNED_INT_SAMPLER_1D],
+        TextureTarget::D2 => [gl::SAMPLER_2D, gl::SAMPLER_2D_SHADOW, gl::INT_SAMPLER_2D, gl::UNSIGNED_INT_SAMPLER_2D],
+        TextureTarget::D3 => [gl::SAMPLER_3D, gl::NONE, gl::INT_SAMPLER_3D, gl::UNSIGNED_INT_SAMPLER_3D],
+        TextureTarget::Cube => {
+            [gl::SAMPLER_CUBE, gl::SAMPLER_CUBE_SHADOW, gl::INT_SAMPLER_CUBE, gl::UNSIGNED_INT_SAMPLER_CUBE]
+        }
+        TextureTarget::Rectangle => {
+            [gl::SAMPLER_2D_RECT, gl::SAMPLER_2D_RECT_SHADOW, gl::INT_SAMPLER_2D_RECT, gl::UNSIGNED_INT_SAMPLER_2D_RECT]
+        }
+        TextureTarget::D1Array => [
+            gl::SAMPLER_1D_ARRAY,
+            gl::SAMPLER_1D_ARRAY_SHADOW,
+            gl::INT_SAMPLER_1D_ARRAY,
+            gl::UNSIGNED_INT_SAMPLER_1D_ARRAY,
+        ],
+        TextureTarget::D2Array => [
+            gl::SAMPLER_2D_ARRAY,
+            gl::SAMPLER_2D_ARRAY_SHADOW,
+            gl::INT_SAMPLER_2D_ARRAY,
+            gl::UNSIGNED_INT_SAMPLER_2D_ARRAY,
+        ],
+        TextureTarget::Buffer => {
+            [gl::SAMPLER_BUFFER, gl::NONE, gl::INT_SAMPLER_BUFFER, gl::UNSIGNED_INT_SAMPLER_BUFFER]
+        }
+        TextureTarget::Multisample => [
+            gl::SAMPLER_2D_MULTISAMPLE,
+            gl::NONE,
+            gl::INT_SAMPLER_2D_MULTISAMPLE,
+            gl::UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE,
+        ],
+        TextureTarget::MultisampleArray => [
+            gl::SAMPLER_2D_MULTISAMPLE_ARRAY,
+            gl::NONE,
+            gl::INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
+            gl::UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
+        ],
     }
 }
 

@@ -131,6 +131,11 @@ fn set<T: Given, const COLUMNS: usize, const ROWS: usize>(
 
 #[command("glGetUniform{f,i,ui}v")]
 fn get_uniform<T: Queried>(cx: &mut Context, program: u32, location: i32, out: Out<T>) -> Result {
+    get_bounded_uniform(cx, program, location, i32::MAX, out)
+}
+
+#[command("glGetnUniform{f,i,ui,d}vARB")]
+fn get_bounded_uniform<T: Queried>(cx: &mut Context, program: u32, location: i32, room: i32, out: Out<T>) -> Result {
     let mut objects = cx.shared.glsl.lock();
     let executable = objects.program(program)?.linked()?;
     let uniform = locate_uniform(executable, location)?;
@@ -139,6 +144,7 @@ fn get_uniform<T: Queried>(cx: &mut Context, program: u32, location: i32, out: O
         ElementType::Sampler { .. } => (Component::Int, 1),
     };
     let entries = uniform.offset..uniform.offset + uniform.ty.columns();
+    out.check_room(entries.len() * usize::from(rows), room)?;
     let words = entries.flat_map(|entry| executable.uniforms.get(entry as usize).into_iter().take(rows.into()));
     out.reply(match scalar {
         Component::Float => Value::list(words.map(f32::from_bits)),

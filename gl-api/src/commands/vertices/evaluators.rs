@@ -107,7 +107,19 @@ fn map_2<T: Scalar>(
 
 #[command("glGetMap{i,f,d}v")]
 fn get_map<T: Queried>(cx: &mut Context, target: MapTarget, name: u32, out: Out<T>) -> Result {
+    get_bounded_map(cx, target, name, i32::MAX, out)
+}
+
+#[command("glGetnMap{i,f,d}vARB")]
+fn get_bounded_map<T: Queried>(cx: &mut Context, target: MapTarget, name: u32, room: i32, out: Out<T>) -> Result {
     let (map, axes) = (&cx.state.maps().0[target.shape as usize][target.kind], target.shape as usize + 1);
+    let count = match name {
+        gl::ORDER => axes,
+        gl::DOMAIN => 2 * axes,
+        gl::COEFF => map.points.len() * map_kind::COMPONENTS[target.kind],
+        _ => 0,
+    };
+    out.check_room(count, room)?;
     match name {
         gl::ORDER => out.reply(Value::list(map.orders[..axes].iter().map(|&order| order as u32))),
         gl::DOMAIN => out.reply(Value::list(map.domains[..axes].concat())),

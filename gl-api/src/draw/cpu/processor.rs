@@ -1,8 +1,8 @@
 //! Keeps an interpreter of the vertex stage in step with the state.
 
 use translator::{
-    FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, Stage, StageCode, VertexInterpreter, VertexOutputs,
-    Wanted,
+    Border, FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, Stage, StageCode, TextureTarget,
+    VertexInterpreter, VertexOutputs, Wanted,
 };
 
 use crate::draw::batch::Batch;
@@ -81,6 +81,9 @@ impl Processor {
         let samplers = stage.as_deref().map_or(&[][..], StageCode::samplers);
         self.has_samplers = !samplers.is_empty();
         for (binding, key) in samplers.iter().zip(&mut key.samplers[Stage::Vertex]) {
+            if binding.target == TextureTarget::Buffer {
+                key.border = Border::OneRow;
+            }
             let Some((texture, sampling)) = texture_at(state, binding) else { continue };
             key.compare = texture.sampled(&mut batch.ahead(), sampling)?.map_or(0, |sampled| sampled.key.compare);
         }

@@ -2,16 +2,16 @@
 
 use glam::Vec4;
 use translator::{SamplerField, TextureReader, TextureTarget};
-use vk_backend::{Filter, Format, Recorder};
+use vk_backend::{Filter, Format, Recorder, ScalarType};
 
 use super::Contents;
 use super::level::{Definition, Level};
 use super::sampled::Sampled;
 use super::target::Geometry;
 use crate::error::Result;
-use crate::fallible;
-use crate::format::{Layout, Precision, Rgba, Storage, swizzled};
-use crate::objects::sampler::{SamplerParameters, SrgbMode, WrapMode};
+use crate::format::{InternalFormat, Layout, Precision, Rgba, Storage, swizzled};
+use crate::objects::sampler::{MinFilter, SamplerParameters, SrgbMode, WrapMode};
+use crate::{fallible, gl};
 
 #[derive(Debug)]
 pub struct HostTexture {
@@ -20,7 +20,9 @@ pub struct HostTexture {
     /// As [`SamplerField::BorderColor`] and [`SamplerField::Levels`].
     border: Rgba,
     limits: [f32; 4],
+    size: [u32; 3],
     /// From the base level on, face by face. The texels are what a lookup returns, or the depths that it compares.
+    /// Integers keep their bits here and in the border, and no arithmetic touches them.
     images: Vec<(Definition, Vec<Rgba>)>,
 }
 
@@ -30,7 +32,7 @@ impl HostTexture {
         recorder: &mut Recorder,
         contents: &Contents,
         sampled: &Sampled,
-        parameters: SamplerParameters,
+        mut parameters: SamplerParameters,
     ) -> Result<Self> {
         let (target, limits, base) = (contents.target, sampled.value(SamplerField::Levels), contents.level_limits().0);
         let mut images = Vec::new();
@@ -41,28 +43,56 @@ impl HostTexture {
             if sampled.key.compare == 0 {
                 let storage = Storage { internal: image.definition.format, device: Format::Rgba32F };
                 let swizzle = contents.parameters.swizzle_of(storage);
-                texels.iter_mut().for_each(|texel| *texel = swizzled(*texel, swizzle, [0.0, 1.0]));
+                let one = if storage.internal.is_integer() { f32::from_bits(1) } else { 1.0 };
+                texels.iter_mut().for_each(|texel| *texel = swizzled(*texel, swizzle, [0.0, one]));
             }
             images.push((image.definition, texels));
         }
-        Ok(Self { target, parameters, border: sampled.value(SamplerField::BorderColor), limits, images })
+        let (mut border, mut size) =
+            (sampled.value(SamplerField::BorderColor), sampled.value(SamplerField::Size).map(|side| side as u32));
+        if images.iter().any(|(definition, _)| definition.format.is_integer()) {
+            let high = sampled.value(SamplerField::BorderHigh);
+            border = std::array::from_fn(|at| f32::from_bits((high[at] as u32) << 16 | border[at] as u32));
+            (parameters.mag_filter, parameters.min_filter) = (Filter::Nearest, MinFilter::NearestMipmapNearest);
+        }
+        if target == TextureTarget::Buffer {
+            size = [size[0] + size[1] * TextureTarget::BUFFER_ROW, 1, 1, 0];
+        }
+        Ok(Self { target, parameters, border, limits, size: [size[0], size[1], size[2]], images })
+    }
+
+    /// A texel, or the border colour outside the image.
+    fn texel(&self, image: usize, place: [i32; 3]) -> Rgba {
+        let (definition, texels) = &self.images[image];
+        let index = (0..3).rev().try_fold(0, |index, axis| {
+            let side = definition.size_with_border()[axis];
+            let at = place[axis].saturating_add_unsigned(definition.margins[axis]);
+            (0..side as i32).contains(&at).then(|| index * side as usize + at as usize)
+        });
+        index.map_or(self.border, |index| texels[index])
     }
 
     /// Filters one image as OpenGL 2.1 does in section 3.8.8.
-    fn filter(&self, image: usize, coordinate: [f32; 3], filter: Filter, reference: Option<f32>) -> Vec4 {
-        let (definition, texels) = &self.images[image];
+    fn filter(
+        &self,
+        image: usize,
+        coordinate: [f32; 3],
+        offset: [i8; 3],
+        filter: Filter,
+        reference: Option<f32>,
+    ) -> Vec4 {
+        let (definition, _) = &self.images[image];
         let [columns, rows, slices] = std::array::from_fn(|axis| match definition.size[axis] as i32 {
             side if axis < self.target.filtered_axes() => {
-                taps(coordinate[axis], side, self.parameters.wrap[axis], filter)
+                taps(coordinate[axis], offset[axis], side, self.parameters.wrap[axis], filter)
             }
             layers => [(((coordinate[axis] + 0.5) as i32).clamp(0, layers - 1), 0.5); 2],
         });
+        if definition.format.is_integer() {
+            return self.texel(image, [columns[0].0, rows[0].0, slices[0].0]).into();
+        }
         let fetch = |place: [i32; 3]| {
-            let index = (0..3).rev().try_fold(0, |index, axis| {
-                let (side, at) = (definition.size_with_border()[axis], place[axis] + definition.margins[axis] as i32);
-                (0..side as i32).contains(&at).then(|| index * side as usize + at as usize)
-            });
-            let (texel, [_, less, equal, greater]) = (index.map_or(self.border, |index| texels[index]), self.border);
+            let (texel, [_, less, equal, greater]) = (self.texel(image, place), self.border);
             match reference {
                 None => Vec4::from(texel),
                 Some(depth) if depth == texel[0] => Vec4::splat(equal),
@@ -78,11 +108,17 @@ impl HostTexture {
 }
 
 impl TextureReader for HostTexture {
-    fn size(&self) -> [f32; 3] {
-        self.images[0].0.size.map(|side| side as f32)
+    fn size(&self) -> [u32; 3] {
+        self.size
     }
 
-    fn sample(&self, coordinate: [f32; 3], detail: f32, reference: Option<f32>) -> Rgba {
+    fn fetch(&self, place: [i32; 3], level: i32) -> [u32; 4] {
+        let row = TextureTarget::BUFFER_ROW as i32;
+        let place = if self.target == TextureTarget::Buffer { [place[0] % row, place[0] / row, 0] } else { place };
+        self.texel((level as usize).min(self.images.len() - 1), place).map(f32::to_bits)
+    }
+
+    fn sample(&self, coordinate: [f32; 3], offset: [i8; 3], detail: f32, reference: Option<f32>) -> [u32; 4] {
         let [bias, least, greatest, last_level] = self.limits;
         let detail = (detail + bias).max(least).min(greatest);
         let SamplerParameters { mag_filter, min_filter, .. } = self.parameters;
@@ -91,16 +127,21 @@ impl TextureReader for HostTexture {
         let level = level.min(last_level);
         let (face, coordinate) = if self.target == TextureTarget::Cube { on_face(coordinate) } else { (0, coordinate) };
         let [first, second] = [level.floor(), level.ceil()].map(|level| {
-            self.filter(level as usize * self.target.faces() as usize + face, coordinate, filter, reference)
+            self.filter(level as usize * self.target.faces() as usize + face, coordinate, offset, filter, reference)
         });
-        first.lerp(second, level.fract()).into()
+        if level.fract() == 0.0 { first } else { first.lerp(second, level.fract()) }.to_array().map(f32::to_bits)
     }
 }
 
 /// An image with its border, with sRGB decoded if it is to be, and with depth as red.
 fn read_texels(recorder: &mut Recorder, image: &Level, srgb: SrgbMode) -> Result<Vec<Rgba>> {
     let format = image.definition.format;
-    let layout = if format.base.is_color() { Layout::RGBA32F } else { Layout::DEPTH32F };
+    let integers = match format.scalar_type() {
+        ScalarType::Float => None,
+        ScalarType::Signed => InternalFormat::known(gl::RGBA32I).exact_layout(),
+        ScalarType::Unsigned => InternalFormat::known(gl::RGBA32UI).exact_layout(),
+    };
+    let layout = integers.unwrap_or(if format.base.is_color() { Layout::RGBA32F } else { Layout::DEPTH32F });
     let values = image.read_floats(recorder, layout)?;
     let is_encoded = format.precision == Precision::Srgb8 && srgb == SrgbMode::Decode;
     let linear = |value: f32| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
@@ -113,13 +154,14 @@ fn read_texels(recorder: &mut Recorder, image: &Level, srgb: SrgbMode) -> Result
 }
 
 /// The two texels that a filter reads along an axis, each with its weight. Either may be on the border.
-fn taps(coordinate: f32, side: i32, wrap: WrapMode, filter: Filter) -> [(i32, f32); 2] {
+fn taps(coordinate: f32, offset: i8, side: i32, wrap: WrapMode, filter: Filter) -> [(i32, f32); 2] {
     let place = side as f32
         * match wrap {
             WrapMode::Clamp => coordinate.clamp(0.0, 1.0),
             WrapMode::MirrorClamp => coordinate.clamp(-1.0, 1.0),
             _ => coordinate,
         };
+    let place = place + f32::from(offset);
     let place = if filter == Filter::Linear { place - 0.5 } else { place.floor() };
     let wrapped = |index: i32| match wrap {
         WrapMode::Repeat => index.rem_euclid(side),

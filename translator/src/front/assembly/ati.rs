@@ -282,7 +282,7 @@ impl<'a> Machine<'a> {
             [s, t, third, one]
         });
         // The real target is whichever is enabled when drawing.
-        let sampler = Sampler { dimension: TextureTarget::D3, shadow: false };
+        let sampler = Sampler::plain(TextureTarget::D3);
         if routing.samples {
             self.build.sample(routing.register, sampler, coordinates, false, None)
         } else {

@@ -173,7 +173,10 @@ impl Builder {
         let make = |_: &mut Shader| Global { slot: Some(unit), ..unnamed(Type::Sampler(sampler), Storage::Uniform) };
         let sampler = self.global(Some(Origin::Unit(unit)), make).expr;
         let level = bias.map_or(Level::Implicit, |bias| Level::Bias(bias.expr));
-        self.term(ExprKind::Sample(Sample { sampler, coordinate: coordinate.expr, projective, level }), VEC4)
+        self.term(
+            ExprKind::Sample(Sample { sampler, coordinate: coordinate.expr, projective, level, offset: [0; 3] }),
+            VEC4,
+        )
     }
 
     pub fn fixed_position(&self) -> Term<'_> {

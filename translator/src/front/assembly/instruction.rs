@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
             true => self.scan.choice(&[("SHADOW1D", D1), ("SHADOW2D", D2), ("SHADOWRECT", Rectangle)]),
             false => self.scan.choice(&[("1D", D1), ("2D", D2), ("3D", D3), ("CUBE", Cube), ("RECT", Rectangle)]),
         }?;
-        Ok(Sampler { dimension, shadow })
+        Ok(Sampler { shadow, ..Sampler::plain(dimension) })
     }
 
     fn target(&mut self) -> Parsed<Term<'a>> {

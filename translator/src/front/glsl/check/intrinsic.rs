@@ -26,7 +26,7 @@ impl Checker<'_> {
             return self.modf(value, whole, ty, callee);
         }
         let pass = |(&argument, &parameter)| self.pass(argument, parameter, callee);
-        let arguments: ArrayVec<Operand, 4> =
+        let arguments: ArrayVec<Operand, 5> =
             given.iter().zip(&overload.parameters).map(pass).collect::<Checked<_>>()?;
         let expr = |index: usize| arguments[index].expr;
         let value = match overload.operation {
@@ -49,7 +49,7 @@ impl Checker<'_> {
                 self.require_stage(Stage::Vertex, "`ftransform`", at)?;
                 self.node(ExprKind::FixedPosition, ty, &[], at)?
             }
-            Operation::Lookup { projective, level } => self.lookup(projective, level, &arguments, callee)?,
+            Operation::Lookup(lookup) => self.lookup(lookup, &arguments, ty, callee)?,
         };
         Ok(value.containing(Contains::BUILTIN_CALL))
     }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::textures::{self, LevelArguments};
+use super::textures::{self, Lookup};
 use crate::front::glsl::dialect::Needs;
 use crate::ir::{BinaryOp, Extensions, Math, Packing, Scalar, Shape, Type, Version};
 
@@ -17,16 +17,13 @@ pub enum Operation {
     /// Its second parameter is `out`.
     Modf,
     FixedPosition,
-    Lookup {
-        projective: bool,
-        level: LevelArguments,
-    },
+    Lookup(Lookup),
 }
 
 /// One signature of a built-in function.
 #[derive(Clone, Debug)]
 pub struct Overload {
-    pub parameters: ArrayVec<Type, 4>,
+    pub parameters: ArrayVec<Type, 5>,
     pub result: Type,
     pub operation: Operation,
     pub needs: Needs,
