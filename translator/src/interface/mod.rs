@@ -45,6 +45,13 @@ pub mod limits {
     /// `GL_MAX_VERTEX_UNIFORM_COMPONENTS` and `GL_MAX_FRAGMENT_UNIFORM_COMPONENTS`.
     pub const UNIFORM_COMPONENTS: usize = 16384;
 
+    /// `GL_MAX_GEOMETRY_INPUT_COMPONENTS`, which every device has.
+    pub const GEOMETRY_INPUTS: usize = 64;
+    /// `GL_MAX_GEOMETRY_OUTPUT_VERTICES`, likewise.
+    pub const GEOMETRY_VERTICES: usize = 256;
+    /// `GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS`, likewise.
+    pub const GEOMETRY_TOTAL_OUTPUTS: usize = 1024;
+
     /// The limits that a device may lower. The default lowers none.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct DeviceLimits {
@@ -62,6 +69,11 @@ pub mod limits {
         /// What is left beside the position, the point size and the clip distances, in whole vectors.
         pub fn room_for_varyings(&self) -> usize {
             self.varyings.saturating_sub(4 + 4 + CLIP_PLANES.next_multiple_of(4)) / 4 * 4
+        }
+
+        /// The components that one vertex gives the rasterizer, its position included, as GLSL 1.50 counts them.
+        pub fn vertex_components(&self) -> usize {
+            self.varyings.min(128)
         }
 
         /// Up to [`VARYING_FLOATS`].

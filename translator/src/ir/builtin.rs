@@ -34,6 +34,11 @@ pub enum Builtin {
     PointSize,
     ClipVertex,
 
+    // The geometry stage's own. The fragment stage reads the second.
+    PrimitiveIdIn,
+    PrimitiveId,
+    Layer,
+
     // Varyings.
     /// `gl_FrontColor` or `gl_BackColor`.
     FaceColor(Face),
@@ -45,6 +50,8 @@ pub enum Builtin {
     /// Unsized unless it is redeclared, or a lenient compile met a dynamic index.
     TexCoord,
     FogFragCoord,
+    /// Unsized, as `TexCoord` is.
+    ClipDistance,
 
     // Inputs and outputs of the fragment stage.
     FragCoord,

@@ -98,6 +98,8 @@ pub enum ExprKind {
     Sample(Sample),
     /// `ftransform()`: the position that fixed function computes. It adds no globals to the unit.
     FixedPosition,
+    EmitVertex,
+    EndPrimitive,
 }
 
 /// A selection of one to four components.

@@ -15,6 +15,7 @@ pub mod integers;
 pub mod scalar;
 pub mod std140;
 mod types;
+mod varyings;
 mod version;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use builtin::{Builtin, MatrixSource};
 pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Packing, Sample, Statement, Swizzle, UnaryOp};
 pub use shaders::Stage;
 pub use types::{Sampler, Shape, Type, Types};
+pub use varyings::{INPUT_PREFIX, PER_VERTEX, PartialLayout, Shading, VaryingBlock};
 pub use version::{Extensions, Version};
 
 use crate::diagnostics::Location;
@@ -64,6 +66,8 @@ pub struct Shader {
     pub(crate) version: Version,
     /// Present if the unit redeclares `gl_FragCoord`.
     pub(crate) frag_coord_layout: Option<FragCoordLayout>,
+    pub(crate) geometry: PartialLayout,
+    pub(crate) varying_blocks: Vec<VaryingBlock>,
     /// The deepest nesting of statements and expressions together in any function or initialiser.
     pub(crate) depth: u32,
     pub(crate) types: Types,
@@ -89,6 +93,8 @@ impl Shader {
             stage,
             version,
             frag_coord_layout: None,
+            geometry: PartialLayout::default(),
+            varying_blocks: Vec::new(),
             depth: 0,
             types: Types::default(),
             globals: Arena::default(),
@@ -105,7 +111,7 @@ impl Shader {
 
     /// The global that stands for `builtin`, if the unit names it.
     pub(crate) fn builtin(&self, builtin: Builtin) -> Option<&Global> {
-        self.globals.values().find(|global| global.builtin == Some(builtin))
+        self.globals.values().find(|global| global.stands_for(builtin))
     }
 }
 
@@ -119,8 +125,10 @@ pub enum Storage {
     Block,
     /// A vertex input, `gl_InstanceID` among them.
     Attribute,
-    /// Written by the vertex stage and read by the fragment stage.
+    /// An output of a stage before rasterization, or an input of the fragment stage.
     Varying,
+    /// An input of the geometry stage: an array, with what the vertex stage wrote for each vertex.
+    PerVertex,
     /// A built-in that the rasterizer supplies: `gl_FragCoord`, `gl_FrontFacing`, `gl_PointCoord`.
     Input,
     /// What fixed hardware consumes: `gl_Position` and its like, and the fragment stage's colours, built in or not.
@@ -146,6 +154,7 @@ pub struct Global {
     pub builtin: Option<Builtin>,
     pub invariant: bool,
     pub centroid: bool,
+    pub shading: Option<Shading>,
     pub initializer: Option<Initializer>,
     /// For an array, one more than the highest constant index used, or 0. This sizes an unsized array.
     pub used_length: u32,
@@ -163,6 +172,11 @@ pub struct Global {
 }
 
 impl Global {
+    /// Whether it is that built-in, and not the member of `gl_in` with the same name.
+    pub fn stands_for(&self, builtin: Builtin) -> bool {
+        self.builtin == Some(builtin) && self.storage != Storage::PerVertex
+    }
+
     /// A plain, so far unused, variable.
     pub fn new(name: &str, ty: Type, storage: Storage, location: Location) -> Self {
         Self {
@@ -172,6 +186,7 @@ impl Global {
             builtin: None,
             invariant: false,
             centroid: false,
+            shading: None,
             initializer: None,
             used_length: 0,
             used: false,

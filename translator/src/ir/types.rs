@@ -169,7 +169,7 @@ impl Type {
     }
 }
 
-/// An array. Its element is never an array.
+/// An array. Only the member of an array of blocks has elements that are arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayType {
     pub element: Type,

@@ -5,6 +5,7 @@
 mod attributes;
 mod blocks;
 mod colors;
+mod geometry;
 mod rules;
 mod uniforms;
 mod varyings;
@@ -126,6 +127,8 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
     let units = |stage| shaders.iter().copied().filter(|shader| shader.stage == stage).collect();
     let mut stages = PerStage::from_fn(|stage| StageUnits::resolve(units(stage), strict, log));
     stages.values().flatten().for_each(|stage| rules::check_stage(&stage.symbols, strict, log));
+    stages.values().flatten().for_each(|stage| varyings::check_outputs(&stage.symbols, strict, log));
+    let layout = stages[Stage::Geometry].as_ref().and_then(|stage| geometry::layout(&stage.symbols, log));
     stages.values_mut().flatten().reduce(|producer, consumer| {
         varyings::connect(producer, consumer, strict, log);
         consumer
@@ -141,7 +144,13 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
         }
         _ => Vec::new(),
     };
-    lowered[Stage::Fragment].iter().for_each(|fragment| varyings::check_count(&fragment.code, &options.limits, log));
+    if let (Some(layout), Some(Lowering { code, .. })) = (layout, &mut lowered[Stage::Geometry]) {
+        code.traits.geometry = Some(layout);
+        geometry::check_counts(code, layout, &options.limits, log);
+    }
+    if let (Some(fragment), Some(version)) = (&lowered[Stage::Fragment], shaders.iter().map(|it| it.version).max()) {
+        varyings::check_count(&fragment.code, version, &options.limits, log);
+    }
     let (samplers, limit) =
         (lowered.values().flatten().map(|it| it.code.samplers.len()).sum::<usize>(), options.limits.samplers);
     if samplers > limit {

@@ -12,6 +12,9 @@ pub fn check_versions(shaders: &[&Shader], strict: bool, log: &mut Diagnostics) 
     } else if embedded > 0 && !(has(Stage::Vertex) && has(Stage::Fragment)) {
         log.tolerate(strict, None, "a GLSL ES program needs both a vertex and a fragment shader");
     }
+    if has(Stage::Geometry) && !has(Stage::Vertex) {
+        log.error(None, "a program with a geometry shader needs a vertex shader");
+    }
 }
 
 pub fn check_stage(symbols: &Symbols, strict: bool, log: &mut Diagnostics) {

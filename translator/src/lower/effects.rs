@@ -99,6 +99,7 @@ pub fn are_trivial(unit: &Shader, mut exprs: Vec<Handle<Expr>>) -> bool {
         let Some(expr) = exprs.pop() else { return true };
         match unit.exprs[expr].kind {
             ExprKind::Assign { .. } | ExprKind::Call(..) | ExprKind::Sample(_) => return false,
+            ExprKind::EmitVertex | ExprKind::EndPrimitive => return false,
             kind => push_operands(unit, kind, &mut exprs),
         }
     }
@@ -108,7 +109,7 @@ pub fn are_trivial(unit: &Shader, mut exprs: Vec<Handle<Expr>>) -> bool {
 fn push_operands(unit: &Shader, kind: ExprKind, operands: &mut Vec<Handle<Expr>>) {
     use ExprKind::*;
     match kind {
-        Constant(_) | Global(_) | Local(_) | FixedPosition => {}
+        Constant(_) | Global(_) | Local(_) | FixedPosition | EmitVertex | EndPrimitive => {}
         Member { base: a, .. } | Swizzle { base: a, .. } | Unary(_, a) | Convert(a) => operands.push(a),
         Index { base: a, index: b } | Binary(_, a, b) | Sequence(a, b) | Assign { target: a, value: b, .. } => {
             operands.extend([a, b]);

@@ -44,6 +44,15 @@ impl Lowerer<'_, '_> {
             ExprKind::Assign { target, op, value, yields_old } => self.assign(target, op, value, yields_old)?,
             ExprKind::Call(function, arguments) => self.call(function, arguments)?,
             ExprKind::Sample(sample) => self.look_up(sample, ty)?,
+            ExprKind::EmitVertex => {
+                self.write_outputs();
+                self.builder.emit_vertex();
+                Terms::new()
+            }
+            ExprKind::EndPrimitive => {
+                self.builder.end_primitive();
+                Terms::new()
+            }
             ExprKind::FixedPosition => {
                 let vertex = std::array::from_fn(|i| self.builder.input(Port::Attribute(Slot::POSITION).pin(i)));
                 transform_position(self.builder, vertex)

@@ -10,7 +10,7 @@ use crate::flat::{Builder, Code, Interpolation, Node, Outputs, Pin, Port, Term, 
 use crate::interface::{Face, MatrixForm, MatrixName, Slot, Value};
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
-use crate::ir::{self, BinaryOp, Builtin, Scalar, Shape, Stage, Storage, Type};
+use crate::ir::{self, BinaryOp, Builtin, Scalar, Shading, Shape, Stage, Storage, Type};
 use crate::symbols::{Callee, Symbol, Symbols};
 
 /// Added to a texture unit to name the sampler of an assembly program. GLSL's are named by their uniform entry.
@@ -36,9 +36,7 @@ pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: 
     let mut lowerer = Lowerer::new(symbols, &mut builder);
     match lowerer.stage(main, homes) {
         Ok(()) => {
-            let has_invariant_varyings = symbols.units.iter().any(|unit| has_invariant_varyings(unit));
-            let traits = Traits { has_invariant_varyings, ..Traits::default() };
-            Some(Lowering { reached: lowerer.reached, code: Code { traits, ..builder.finish() } })
+            Some(Lowering { reached: lowerer.reached, code: Code { traits: traits(symbols), ..builder.finish() } })
         }
         Err(failure) => {
             failure.report(symbols.units[0].stage, diagnostics);
@@ -47,9 +45,32 @@ pub fn lower_stage(symbols: &Symbols, main: Callee, homes: &[u32], diagnostics: 
     }
 }
 
+/// All but the layout of a geometry stage, which the linker knows.
+fn traits(symbols: &Symbols) -> Traits {
+    let mut colors = [None; 2];
+    let globals = symbols.units.iter().flat_map(|unit| unit.globals.values());
+    for global in globals.filter(|it| it.storage == Storage::Varying && (it.shading.is_some() || it.centroid)) {
+        if let Some(color) = global.builtin.and_then(Builtin::color_index) {
+            colors[color] = Some(interpolation(global));
+        }
+    }
+    let has_invariant_varyings = symbols.units.iter().any(|unit| has_invariant_varyings(unit));
+    Traits { has_invariant_varyings, colors, geometry: None }
+}
+
+fn interpolation(global: &ir::Global) -> Interpolation {
+    match (global.shading.unwrap_or_default(), global.centroid) {
+        (Shading::Flat, _) => Interpolation::Flat,
+        (Shading::Smooth, false) => Interpolation::Smooth,
+        (Shading::Smooth, true) => Interpolation::Centroid,
+        (Shading::NoPerspective, false) => Interpolation::Linear,
+        (Shading::NoPerspective, true) => Interpolation::LinearCentroid,
+    }
+}
+
 /// The position does not count, since it is invariant in every variant.
 fn has_invariant_varyings(unit: &ir::Shader) -> bool {
-    unit.stage == Stage::Vertex
+    unit.stage.precedes_rasterization()
         && unit.globals.values().any(|global| global.invariant && global.builtin != Some(Builtin::Position))
 }
 
@@ -61,7 +82,8 @@ pub fn transform_position(builder: &mut Builder, vertex: [Term; 4]) -> Terms {
 }
 
 impl<'a> Lowerer<'a, '_> {
-    fn stage(&mut self, main: Callee, homes: &[u32]) -> Lowered<()> {
+    fn stage(&mut self, main: Callee, homes: &'a [u32]) -> Lowered<()> {
+        self.homes = homes;
         let globals = &self.symbols.globals;
         for (symbol, &home) in globals.iter().zip(homes) {
             let needed = symbol.used && symbol.global.storage != Storage::Const || symbol.computed.is_some();
@@ -78,19 +100,21 @@ impl<'a> Lowerer<'a, '_> {
         }
         self.inline(main, &[])?;
         self.spend(0)?;
-        self.write_outputs(homes);
+        if self.unit().stage != Stage::Geometry {
+            self.write_outputs();
+        }
         Ok(())
     }
 
     /// Writes what the output variables hold at this point.
-    fn write_outputs(&mut self, homes: &[u32]) {
+    pub(super) fn write_outputs(&mut self) {
         let mut outputs = Outputs::new();
         for (index, symbol) in self.symbols.globals.iter().enumerate() {
             if let Root::Cells(cells) = self.roots[index].clone()
                 && symbol.written
                 && !self.is_input(symbol)
             {
-                self.add_outputs(symbol, homes[index], cells, &mut outputs);
+                self.add_outputs(symbol, self.homes[index], cells, &mut outputs);
             }
         }
         self.builder.write_outputs(&outputs);
@@ -98,7 +122,7 @@ impl<'a> Lowerer<'a, '_> {
 
     fn is_input(&self, symbol: &Symbol) -> bool {
         match symbol.global.storage {
-            Storage::Attribute | Storage::Input => true,
+            Storage::Attribute | Storage::Input | Storage::PerVertex => true,
             Storage::Varying => self.unit().stage == Stage::Fragment,
             _ => false,
         }
@@ -125,6 +149,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.builder.forget(cells.clone());
                 Terms::new()
             }
+            _ if symbol.global.storage == Storage::PerVertex => self.vertex_inputs(symbol, home),
             _ if self.is_input(symbol) => {
                 let typed = |(i, scalar)| Some(Pin { scalar, ..pin(symbol, home, i)? });
                 symbol.scalars().into_iter().enumerate().filter_map(typed).map(|pin| self.builder.input(pin)).collect()
@@ -133,6 +158,14 @@ impl<'a> Lowerer<'a, '_> {
         };
         self.builder.store_all(cells.clone(), &contents);
         Root::Cells(cells)
+    }
+
+    fn vertex_inputs(&mut self, symbol: &Symbol, home: u32) -> Terms {
+        let (element, vertices) = symbol.elements();
+        let typed = |(i, scalar)| Some(Pin { scalar, ..pin(symbol, home, i)? });
+        let pins = Vec::from_iter(symbol.types.scalars(element).into_iter().enumerate().filter_map(typed));
+        let inputs = (0..vertices.unwrap_or(1)).flat_map(|vertex| pins.iter().map(move |&pin| (pin, vertex as u8)));
+        inputs.map(|(pin, vertex)| self.builder.pure(Node::VertexInput(pin, vertex))).collect()
     }
 
     fn uniform_root(&self, symbol: &Symbol<'a>, start: u32) -> Root<'a> {
@@ -215,10 +248,10 @@ fn default_word(symbol: &Symbol, component: usize) -> ir::Word {
 }
 
 /// The input or output that a scalar of a variable stands for.
-fn pin(symbol: &Symbol, home: u32, component: usize) -> Option<Pin> {
+pub fn pin(symbol: &Symbol, home: u32, component: usize) -> Option<Pin> {
     let global = symbol.global;
     let (element, lane) = ((component / 4) as u8, component % 4);
-    let interpolation = if global.centroid { Interpolation::Centroid } else { Interpolation::Smooth };
+    let interpolation = interpolation(global);
     Some(match (global.builtin, global.storage, global.slot) {
         (Some(Builtin::TexCoord), ..) => Port::TexCoord(element).pin(lane),
         (Some(Builtin::FragData), ..) => Port::FragData(element).pin(lane),
@@ -228,7 +261,7 @@ fn pin(symbol: &Symbol, home: u32, component: usize) -> Option<Pin> {
             let rows = usize::from(symbol.elements().0.shape()?.rows);
             Port::Named(home, interpolation).pin(component / rows * 4 + component % rows)
         }
-        (None, Storage::Varying, _) => Port::Named(home, interpolation).pin(component),
+        (None, Storage::Varying | Storage::PerVertex, _) => Port::Named(home, interpolation).pin(component),
         _ => return None,
     })
 }
@@ -246,6 +279,9 @@ fn port(builtin: Builtin) -> Option<Port> {
         Builtin::Position => Port::Position,
         Builtin::PointSize => Port::PointSize,
         Builtin::ClipVertex => Port::ClipVertex,
+        Builtin::ClipDistance => Port::WrittenDistances,
+        Builtin::PrimitiveIdIn | Builtin::PrimitiveId => Port::PrimitiveId,
+        Builtin::Layer => Port::Layer,
         Builtin::FaceColor(face) => Port::Color(face),
         Builtin::FaceSecondaryColor(face) => Port::SecondaryColor(face),
         Builtin::VaryingColor => Port::Color(Face::Front),

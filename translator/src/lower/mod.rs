@@ -13,7 +13,7 @@ mod statement;
 
 use std::ops::Range;
 
-pub use globals::{Lowering, SECOND_SOURCE, lower_stage, transform_position};
+pub use globals::{Lowering, SECOND_SOURCE, lower_stage, pin, transform_position};
 use place::Root;
 use rustc_hash::{FxHashMap, FxHashSet};
 use statement::Construct;
@@ -65,6 +65,8 @@ struct Lowerer<'a, 'b> {
     builder: &'b mut Builder,
     /// Where each symbol lives.
     roots: Vec<Root<'a>>,
+    /// See [`lower_stage`].
+    homes: &'a [u32],
     /// See [`Lowering::reached`].
     reached: Vec<u32>,
     frame: Frame,
@@ -103,6 +105,7 @@ impl<'a, 'b> Lowerer<'a, 'b> {
             symbols,
             builder,
             roots: Vec::new(),
+            homes: &[],
             reached: vec![0; symbols.globals.len()],
             frame: Frame::default(),
             spilled: FxHashMap::default(),

@@ -1,7 +1,7 @@
 //! Global variables that several units declare.
 
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Explicit, Expr, Global, Handle, Initializer, Scalar, Shader, Storage, Type, Types, Word};
+use crate::ir::{Explicit, Expr, Global, Handle, Initializer, Scalar, Shader, Shading, Storage, Type, Types, Word};
 
 /// A global variable, with all that its declarations say about it.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Symbol<'a> {
     /// An initialiser that is not constant, and its unit.
     pub computed: Option<(usize, Handle<Expr>)>,
     pub explicit: Explicit,
-    used_length: u32,
+    pub used_length: u32,
 }
 
 impl<'a> Symbol<'a> {
@@ -31,7 +31,7 @@ impl<'a> Symbol<'a> {
     }
 
     /// The type of each element, and the declared length if this is an array.
-    fn declared(&self) -> (Type, Option<Option<u32>>) {
+    pub fn declared(&self) -> (Type, Option<Option<u32>>) {
         match self.global.ty {
             Type::Array(array) => (self.types[array].element, Some(self.types[array].length)),
             ty => (ty, None),
@@ -117,11 +117,17 @@ impl<'a> Symbol<'a> {
         })
     }
 
-    /// Reports an `invariant` or `centroid` that only one of two declarations has.
+    /// Reports a qualifier that only one of two declarations has.
     pub fn check_qualifiers(&self, other: &Self, strict: bool, diagnostics: &mut Diagnostics) {
         let (a, b) = (self.global, other.global);
-        for (qualifier, differs) in [("invariant", a.invariant != b.invariant), ("centroid", a.centroid != b.centroid)]
-        {
+        let only_one = |shading| (a.shading == Some(shading)) != (b.shading == Some(shading));
+        let differences = [
+            ("invariant", a.invariant != b.invariant),
+            ("centroid", a.centroid != b.centroid),
+            ("flat", only_one(Shading::Flat)),
+            ("noperspective", only_one(Shading::NoPerspective)),
+        ];
+        for (qualifier, differs) in differences {
             if differs && a.builtin.is_none() {
                 let message = format!("`{}` is declared `{qualifier}` in one shader but not in another", a.name);
                 diagnostics.tolerate(strict, b.location, message);

@@ -61,7 +61,7 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn builtin(&self, builtin: Builtin) -> Option<&Symbol<'a>> {
-        self.globals.iter().find(|symbol| symbol.global.builtin == Some(builtin))
+        self.globals.iter().find(|symbol| symbol.global.stands_for(builtin))
     }
 
     pub fn definition(&self, unit: usize, function: Handle<Function>) -> Option<Callee> {

@@ -255,7 +255,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::SAMPLER_BINDING => {
             state.texture_units().sampler(state.texture_units().active).map_or(0, |sampler| sampler.name).into()
         }
-        gl::MAX_TEXTURE_IMAGE_UNITS | gl::MAX_VERTEX_TEXTURE_IMAGE_UNITS => STAGE_SAMPLERS.into(),
+        gl::MAX_TEXTURE_IMAGE_UNITS | gl::MAX_VERTEX_TEXTURE_IMAGE_UNITS | gl::MAX_GEOMETRY_TEXTURE_IMAGE_UNITS => {
+            STAGE_SAMPLERS.into()
+        }
         gl::MAX_COMBINED_TEXTURE_IMAGE_UNITS => shader_limits(device).samplers.into(),
         gl::MAX_TEXTURE_SIZE => D2.max_side(&device.limits).into(),
         gl::MAX_3D_TEXTURE_SIZE => D3.max_side(&device.limits).into(),
@@ -324,6 +326,13 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::CURRENT_PROGRAM => state.programs().name_in_use().into(),
         gl::MAX_VERTEX_UNIFORM_COMPONENTS | gl::MAX_FRAGMENT_UNIFORM_COMPONENTS => limits::UNIFORM_COMPONENTS.into(),
         gl::MAX_VERTEX_UNIFORM_VECTORS | gl::MAX_FRAGMENT_UNIFORM_VECTORS => (limits::UNIFORM_COMPONENTS / 4).into(),
+        gl::MAX_GEOMETRY_UNIFORM_COMPONENTS => limits::UNIFORM_COMPONENTS.into(),
+        gl::MAX_GEOMETRY_INPUT_COMPONENTS => limits::GEOMETRY_INPUTS.into(),
+        gl::MAX_GEOMETRY_OUTPUT_VERTICES => limits::GEOMETRY_VERTICES.into(),
+        gl::MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS => limits::GEOMETRY_TOTAL_OUTPUTS.into(),
+        gl::MAX_VERTEX_OUTPUT_COMPONENTS | gl::MAX_GEOMETRY_OUTPUT_COMPONENTS | gl::MAX_FRAGMENT_INPUT_COMPONENTS => {
+            shader_limits(device).vertex_components().into()
+        }
         gl::MAX_VARYING_FLOATS => shader_limits(device).varying_floats().into(),
         gl::MAX_VARYING_VECTORS => (shader_limits(device).varying_floats() / 4).into(),
         gl::SHADER_COMPILER => true.into(),

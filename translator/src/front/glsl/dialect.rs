@@ -53,6 +53,7 @@ impl Needs {
     /// What EXT_gpu_shader4 brought and GLSL 1.30 kept.
     pub const SHADER4: Self = Self::V130.or(Extensions::GPU_SHADER4);
     pub const V140: Self = Self::since(Version::V140).and_es(Version::Es300);
+    pub const V150: Self = Self::since(Version::V150);
     pub const V330: Self = Self::since(Version::V330).and_es(Version::Es300);
     pub const ES: Self = Self::CG.and_es(Version::Es100);
     pub const PACK_420: Self = Self::extension(Extensions::PACK_420);

@@ -7,8 +7,7 @@ use super::{Checker, Identifier, Operand};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
-use crate::interface::limits::TEXTURE_COORDS;
-use crate::ir::{Builtin, ExprKind, Scalar, Shape, Stage, Storage, Swizzle, Type, Word};
+use crate::ir::{ExprKind, Scalar, Shape, Stage, Storage, Swizzle, Type, Word};
 
 impl Checker<'_> {
     /// `base[index]`.
@@ -51,14 +50,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn is_builtin_variable(&self, home: Home, builtin: Builtin) -> bool {
-        matches!(home, Home::Global(global) if self.shader.globals[global].builtin == Some(builtin))
+    pub(super) fn most_elements(&self, home: Home) -> Option<u32> {
+        self.builtin_at(home)?.most_elements()
     }
 
     fn note_constant_index(&mut self, base: Operand, position: i32, length: Option<u32>, at: Location) -> Checked {
         let home = self.whole_variable(base);
-        let is_tex_coord = home.is_some_and(|home| self.is_builtin_variable(home, Builtin::TexCoord));
-        let length = length.or(is_tex_coord.then_some(TEXTURE_COORDS as u32));
+        let length = length.or_else(|| self.most_elements(home?));
         if position < 0 || length.is_some_and(|length| position.cast_unsigned() >= length) {
             let ty = self.type_name(base.ty);
             return self.report.fail(at, format_args!("the index {position} is out of range for {ty}"));
@@ -76,12 +74,15 @@ impl Checker<'_> {
 
     fn size_for_dynamic_index(&mut self, base: Operand, at: Location) -> Checked {
         match self.whole_variable(base) {
-            Some(home) if self.is_builtin_variable(home, Builtin::TexCoord) => {
-                self.report
-                    .tolerate(at, "`gl_TexCoord` must be redeclared with a size before it takes a variable index");
-                let sized = self.shader.types.array(Type::vec(4), Some(TEXTURE_COORDS as u32));
+            Some(home) if let Some(most) = self.most_elements(home) => {
+                let message = format!(
+                    "`{}` must be redeclared with a size before it takes a variable index",
+                    self.record(home).name
+                );
+                self.report.tolerate(at, message);
+                let sized = self.shader.types.array(self.array_element(base.ty), Some(most));
                 let record = self.record(home);
-                (*record.ty, *record.used_length) = (sized, TEXTURE_COORDS as u32);
+                (*record.ty, *record.used_length) = (sized, most);
                 self.shader.exprs[base.expr].ty = sized;
                 Ok(())
             }
@@ -97,8 +98,11 @@ impl Checker<'_> {
             Type::Struct(structure) => {
                 let members = &self.shader.types[structure].members;
                 if let Some(index) = members.iter().position(|member| &*member.name == text) {
-                    let kind = ExprKind::Member { base: base.expr, member: index as u32 };
-                    return Ok(Operand { root: base.root, ..self.node(kind, members[index].ty, &[base], base.at)? });
+                    let (kind, ty) = (ExprKind::Member { base: base.expr, member: index as u32 }, members[index].ty);
+                    if let Some(member) = self.varying_member(base, index)? {
+                        return Ok(member);
+                    }
+                    return Ok(Operand { root: base.root, ..self.node(kind, ty, &[base], base.at)? });
                 }
             }
             _ => {}
@@ -181,7 +185,7 @@ impl Checker<'_> {
             (Storage::Block, _) => return self.report.fail(at, "what a uniform block holds cannot be assigned to"),
             (Storage::Uniform, _) => "a uniform",
             (Storage::Attribute, _) => "an attribute",
-            (Storage::Input, _) | (Storage::Varying, Stage::Fragment) => "an input",
+            (Storage::Input | Storage::PerVertex, _) | (Storage::Varying, Stage::Fragment) => "an input",
             _ => return Ok(()),
         };
         let message = format!("`{}` cannot be assigned to: it is {kind}", global.name);

@@ -24,6 +24,9 @@ impl Checker<'_> {
         if block.qualifiers.words == Qualifier::UNIFORM {
             return self.uniform_block(block);
         }
+        if [Qualifier::IN, Qualifier::OUT].contains(&block.qualifiers.words) {
+            return self.varying_block(block);
+        }
         self.report.fail(at, "a block cannot have these qualifiers")
     }
 
@@ -34,6 +37,9 @@ impl Checker<'_> {
         }
         if qualifiers.words == Qualifier::UNIFORM {
             return self.default_block_layout(qualifiers.layout, at);
+        }
+        if [Qualifier::IN, Qualifier::OUT].contains(&qualifiers.words) {
+            return self.geometry_layout(qualifiers, at);
         }
         self.report.fail(at, "this layout cannot be a default")
     }

@@ -6,7 +6,6 @@ use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::variables;
 use crate::front::glsl::report::Checked;
-use crate::interface::limits::TEXTURE_COORDS;
 use crate::ir::{Builtin, Extensions, FragCoordLayout, Global, Initializer, Scalar, Stage, Storage, Type, Version};
 
 /// A name and its whole type.
@@ -51,9 +50,11 @@ impl Checker<'_> {
             None => self.add_variable(storage, declarator)?,
         };
         if let Home::Global(global) = variable.home {
+            self.qualify(global, qualifiers.words, at);
+            if storage == Storage::PerVertex {
+                self.add_vertex_array(global, at)?;
+            }
             let global = &mut self.shader.globals[global];
-            global.invariant |= qualifiers.words.contains(Qualifier::INVARIANT);
-            global.centroid |= qualifiers.words.contains(Qualifier::CENTROID);
             global.explicit = explicit;
             global.initializer = initializer.or(global.initializer);
             return Ok(None);
@@ -121,6 +122,12 @@ impl Checker<'_> {
         let known_ty = *self.record(home).ty;
         let known_storage =
             if let Home::Global(global) = home { self.shader.globals[global].storage } else { Storage::Private };
+        let builtin = self.builtin_at(home).filter(|_| storage == known_storage);
+        builtin.into_iter().for_each(|builtin| self.check_unsettled(builtin, identifier));
+        // A colour is redeclared to say how it is interpolated.
+        if builtin.and_then(Builtin::color_index).is_some() && ty == known_ty && self.dialect.has(Needs::SHADER4) {
+            return Ok(Some(variable));
+        }
         let gives_size = matches!(ty, Type::Array(_)) && self.unsized_element(known_ty) == Some(self.array_element(ty));
         if gives_size && storage == known_storage {
             return self.give_size(home, declarator).map(|()| Some(variable));
@@ -133,15 +140,15 @@ impl Checker<'_> {
         Ok(Some(variable))
     }
 
-    fn give_size(&mut self, home: Home, Declarator { identifier, ty }: Declarator) -> Checked {
+    pub(super) fn give_size(&mut self, home: Home, Declarator { identifier, ty }: Declarator) -> Checked {
         let (text, at) = (self.text(identifier), identifier.at);
         let Some((_, Some(length))) = self.shader.types.element(ty) else { return Ok(()) };
-        let (used, most) = (*self.record(home).used_length, TEXTURE_COORDS as u32);
+        let used = *self.record(home).used_length;
         if length < used {
             return self.report.fail(at, format_args!("`{text}` needs a size of {used} for an earlier index"));
         }
-        if length > most && self.is_builtin_variable(home, Builtin::TexCoord) {
-            return self.report.fail(at, format_args!("`{text}` cannot be longer than gl_MaxTextureCoords, {most}"));
+        if let Some(most) = self.most_elements(home).filter(|&most| length > most) {
+            return self.report.fail(at, format_args!("`{text}` cannot have more than {most} elements"));
         }
         *self.record(home).ty = ty;
         Ok(())
@@ -181,9 +188,9 @@ impl Checker<'_> {
             }
             Some(_) => None,
         };
-        let Some(global) =
-            global.filter(|global| matches!(global.storage, Storage::Varying | Storage::Input | Storage::Output))
-        else {
+        let Some(global) = global.filter(|global| {
+            matches!(global.storage, Storage::Varying | Storage::PerVertex | Storage::Input | Storage::Output)
+        }) else {
             return self.report.fail(at, format_args!("`{text}` cannot be invariant: it does not pass between stages"));
         };
         global.invariant = true;

@@ -45,6 +45,8 @@ impl Checker<'_> {
                 self.sequence(arguments[0], zero)?.containing(Contains::NOISE)
             }
             Operation::Modf => unreachable!("`modf` has two arguments"),
+            Operation::EmitVertex => self.emit(ExprKind::EmitVertex, callee)?,
+            Operation::EndPrimitive => self.emit(ExprKind::EndPrimitive, callee)?,
             Operation::FixedPosition => {
                 self.require_stage(Stage::Vertex, "`ftransform`", at)?;
                 self.node(ExprKind::FixedPosition, ty, &[], at)?

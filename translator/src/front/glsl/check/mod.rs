@@ -6,6 +6,7 @@
 //! | `declare`, `aggregate`, `function`, `switch` | Variables; array and structure types; functions and their jumps; `switch` |
 //! | `qualifiers`, `storage`, `located`, `block`, `uniform_block` | What comes before a type; where a variable lives; locations; interface blocks |
 //! | `operator`, `access`, `construct`, `call`, `intrinsic`, `lookup` | Expressions |
+//! | `varyings`, `varying_blocks`, `geometry` | What passes between stages; its blocks; geometry shaders |
 //! | `convert` | Implicit conversions |
 //! | `node` | Adds expressions to the unit, folding the constant ones |
 
@@ -17,6 +18,7 @@ mod construct;
 mod convert;
 mod declare;
 mod function;
+mod geometry;
 mod intrinsic;
 mod located;
 mod lookup;
@@ -28,6 +30,8 @@ mod scope;
 mod storage;
 mod switch;
 mod uniform_block;
+mod varying_blocks;
+mod varyings;
 
 use std::fmt::Display;
 
@@ -44,7 +48,7 @@ use super::report::{Checked, Report};
 use super::token::{Name, Names};
 use super::{Options, limit};
 use crate::diagnostics::Location;
-use crate::ir::{Expr, Function, Handle, Shader, Stage, Storage, Type};
+use crate::ir::{Expr, Function, Global, Handle, Shader, Stage, Storage, Type};
 use function::Body;
 use scope::{Scopes, Variable};
 
@@ -106,6 +110,9 @@ pub struct Checker<'a> {
     /// Whether a `precision` statement has covered `float`.
     has_float_precision: bool,
     uniform_blocks: uniform_block::UniformBlocks,
+    varying_block_names: Vec<Identifier>,
+    /// A geometry shader's inputs.
+    vertex_arrays: Vec<Handle<Global>>,
 }
 
 impl<'a> Checker<'a> {
@@ -124,14 +131,24 @@ impl<'a> Checker<'a> {
             nesting: 0,
             folded: 0,
             uniform_blocks: Default::default(),
+            varying_block_names: Vec::new(),
+            vertex_arrays: Vec::new(),
             has_float_precision: stage == Stage::Vertex || !dialect.is_es(),
         }
     }
 
     /// Applies the rules that concern the unit as a whole.
     pub fn finish(mut self) -> Shader {
+        // A fault has been reported, and nothing here depends on it.
+        let _ = self.finish_varying_blocks();
+        if self.shader.stage == Stage::Geometry {
+            self.require(Needs::V150, "a geometry shader", Location::default());
+        }
         self.check_colors();
-        if self.dialect.all_invariant && self.dialect.has(Needs::V120_OR_ES) && self.shader.stage == Stage::Vertex {
+        if self.dialect.all_invariant
+            && self.dialect.has(Needs::V120_OR_ES)
+            && self.shader.stage.precedes_rasterization()
+        {
             for global in self.shader.globals.values_mut() {
                 global.invariant |= matches!(global.storage, Storage::Varying | Storage::Output);
             }

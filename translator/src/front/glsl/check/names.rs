@@ -59,10 +59,14 @@ impl Checker<'_> {
             self.require(needs, format_args!("`{text}`"), at);
             return Some(Entity::Constant { value: self.shader.words.push([value as Word]), ty: Type::INT });
         }
+        if (text, self.shader.stage) == ("gl_in", Stage::Geometry) {
+            return self.implicit_vertices(at).ok();
+        }
         let (builtin, storage) = variables::variable(text, self.shader.stage)?;
+        self.check_unsettled(builtin, identifier);
         self.require(variables::needs(builtin), format_args!("`{text}`"), at);
         // `gl_InstanceID` has two names.
-        let known = self.shader.globals.iter().find(|(_, global)| global.builtin == Some(builtin));
+        let known = self.shader.globals.iter().find(|(_, global)| global.stands_for(builtin));
         let global = known.map(|(handle, _)| handle).unwrap_or_else(|| {
             let ty = variables::type_of(builtin, &mut self.shader.types);
             self.shader.globals.push(Global { builtin: Some(builtin), ..Global::new(text, ty, storage, at) })
@@ -103,8 +107,8 @@ impl Checker<'_> {
         if !self.suspects.insert(identifier.name) {
             return Err(Reported);
         }
-        let other_stage = if self.shader.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
-        if variables::variable(text, self.shader.stage).is_none() && variables::variable(text, other_stage).is_some() {
+        let has_it = |&stage: &Stage| variables::variable(text, stage).is_some();
+        if let Some(other_stage) = Stage::ALL.into_iter().find(has_it).filter(|_| !has_it(&self.shader.stage)) {
             self.require_stage(other_stage, format_args!("`{text}`"), at)?;
         }
         match words::classify(text, &self.dialect) {

@@ -61,6 +61,8 @@ impl LayoutWord {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     pub words: LayoutWord,
+    /// Whether some word is given twice.
+    pub repeats: bool,
     pub max_vertices: Option<u32>,
     pub location: Option<u32>,
     pub index: Option<u32>,
@@ -69,6 +71,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn add(&mut self, word: LayoutWord) {
+        self.repeats |= self.words.contains(word);
         for group in [LayoutWord::PACKING, LayoutWord::MATRIX_ORDER] {
             if group.intersects(word) {
                 self.words -= group;

@@ -4,7 +4,7 @@ use super::{Checker, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::report::Checked;
-use crate::ir::{Extensions, Scalar, Stage, Storage, Type};
+use crate::ir::{Extensions, Stage, Storage, Type};
 
 impl Checker<'_> {
     pub(super) fn storage(&mut self, qualifiers: Qualifiers, at: Location) -> Checked<Storage> {
@@ -17,7 +17,10 @@ impl Checker<'_> {
             _ if words.is_empty() => Storage::Private,
             (Qualifier::CONST, _) => Storage::Const,
             (Qualifier::UNIFORM, _) => Storage::Uniform,
-            (Qualifier::VARYING, _) => Storage::Varying,
+            (Qualifier::VARYING, Stage::Vertex | Stage::Fragment) | (Qualifier::OUT, Stage::Geometry) => {
+                Storage::Varying
+            }
+            (Qualifier::IN, Stage::Geometry) => Storage::PerVertex,
             (Qualifier::ATTRIBUTE, _) => {
                 self.require_stage(Stage::Vertex, "`attribute`", at).map(|()| Storage::Attribute)?
             }
@@ -33,7 +36,10 @@ impl Checker<'_> {
             _ => return self.report.fail(at, "a variable cannot have these qualifiers"),
         };
         let is_invariant_color = storage == Storage::Output && qualifiers.words & auxiliary == Qualifier::INVARIANT;
-        if qualifiers.words.intersects(auxiliary) && storage != Storage::Varying && !is_invariant_color {
+        if qualifiers.words.intersects(auxiliary)
+            && !matches!(storage, Storage::Varying | Storage::PerVertex)
+            && !is_invariant_color
+        {
             return self.report.fail(at, "`invariant`, `centroid` and interpolation qualifiers are only for varyings");
         }
         Ok(storage)
@@ -47,11 +53,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_storage_type(&mut self, storage: Storage, ty: Type, at: Location) -> Checked {
-        let element = self.array_element(ty);
-        let is_float = element.shape().is_some_and(|shape| shape.scalar == Scalar::Float);
         let rule = match storage {
             Storage::Attribute | Storage::Output => return self.check_located_type(storage, ty, at),
-            Storage::Varying if !is_float => "a varying must be a float, a vector, a matrix or an array of those",
+            Storage::Varying | Storage::PerVertex => return self.check_varying_type(storage, ty, at),
             Storage::Const | Storage::Private if self.shader.types.has_sampler(ty) => {
                 "a sampler must be a uniform or a parameter"
             }

@@ -18,6 +18,8 @@ pub enum Operation {
     Modf,
     FixedPosition,
     Lookup(Lookup),
+    EmitVertex,
+    EndPrimitive,
 }
 
 /// One signature of a built-in function.
@@ -40,6 +42,7 @@ pub fn overloads(name: &str) -> Vec<Overload> {
     let (name, needs) = match name {
         _ if let Some(glsl) = glsl_name(name) => (glsl, Needs::CG),
         "saturate" => (name, Needs::CG),
+        "EmitVertex" | "EndPrimitive" => (name, Needs::V150),
         "outerProduct" | "transpose" => (name, Needs::V120),
         "dFdx" | "dFdy" | "fwidth" => (name, Needs::DESKTOP.and_es(Version::Es300)),
         "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::DESKTOP),
@@ -194,6 +197,8 @@ fn add_overloads(name: &str, all: &mut Vec<Overload>) {
             all.extend(gen_types.map(|ty| Overload::new(Operation::Noise, [ty], result)));
         }
         "cross" => all.push(Overload::new(math(Math::Cross), [Type::vec(3); 2], Type::vec(3))),
+        "EmitVertex" => all.push(Overload::new(Operation::EmitVertex, [], Type::Void)),
+        "EndPrimitive" => all.push(Overload::new(Operation::EndPrimitive, [], Type::Void)),
         "ftransform" => all.push(Overload::new(Operation::FixedPosition, [], Type::vec(4))),
         "matrixCompMult" => all.extend(matrices().map(|(columns, rows)| {
             let ty = matrix(columns, rows);

@@ -28,6 +28,16 @@ fn maximum(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
         "VertexUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::DESKTOP),
         "FragmentUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::DESKTOP),
         "VaryingFloats" => (device.varying_floats(), Needs::DESKTOP),
+        "VaryingComponents" => (device.varying_floats(), Needs::since(Version::V130)),
+        "ClipDistances" => (limits::CLIP_PLANES, Needs::since(Version::V130)),
+        "VertexOutputComponents" | "GeometryOutputComponents" | "FragmentInputComponents" => {
+            (device.vertex_components(), Needs::V150)
+        }
+        "GeometryInputComponents" | "GeometryVaryingComponents" => (limits::GEOMETRY_INPUTS, Needs::V150),
+        "GeometryOutputVertices" => (limits::GEOMETRY_VERTICES, Needs::V150),
+        "GeometryTotalOutputComponents" => (limits::GEOMETRY_TOTAL_OUTPUTS, Needs::V150),
+        "GeometryTextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::V150),
+        "GeometryUniformComponents" => (limits::UNIFORM_COMPONENTS, Needs::V150),
         "VertexAttribs" => (limits::VERTEX_ATTRIBUTES, Needs::NOTHING),
         "VertexTextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::NOTHING),
         "TextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::NOTHING),
@@ -45,11 +55,13 @@ fn maximum(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
 pub fn variable(name: &str, stage: Stage) -> Option<(Builtin, Storage)> {
     let name = name.strip_prefix("gl_")?;
     let own = match stage {
-        Stage::Vertex | Stage::Geometry => vertex_variable(name),
+        Stage::Vertex => vertex_variable(name),
+        Stage::Geometry => geometry_variable(name),
         Stage::Fragment => fragment_variable(name),
     };
     own.or_else(|| match name {
         "TexCoord" => Some((Builtin::TexCoord, Storage::Varying)),
+        "ClipDistance" => Some((Builtin::ClipDistance, Storage::Varying)),
         "FogFragCoord" => Some((Builtin::FogFragCoord, Storage::Varying)),
         _ => Some((state(name)?, Storage::Uniform)),
     })
@@ -76,12 +88,36 @@ fn vertex_variable(name: &str) -> Option<(Builtin, Storage)> {
     })
 }
 
+/// The members of `gl_PerVertex`.
+pub const PER_VERTEX_MEMBERS: [&str; 10] = [
+    "gl_Position",
+    "gl_PointSize",
+    "gl_ClipDistance",
+    "gl_ClipVertex",
+    "gl_FrontColor",
+    "gl_BackColor",
+    "gl_FrontSecondaryColor",
+    "gl_BackSecondaryColor",
+    "gl_TexCoord",
+    "gl_FogFragCoord",
+];
+
+fn geometry_variable(name: &str) -> Option<(Builtin, Storage)> {
+    Some(match name {
+        "PrimitiveIDIn" => (Builtin::PrimitiveIdIn, Storage::Input),
+        "PrimitiveID" => (Builtin::PrimitiveId, Storage::Output),
+        "Layer" => (Builtin::Layer, Storage::Output),
+        _ => vertex_variable(name).filter(|(builtin, _)| builtin.is_per_vertex())?,
+    })
+}
+
 fn fragment_variable(name: &str) -> Option<(Builtin, Storage)> {
     Some(match name {
         "Color" => (Builtin::VaryingColor, Storage::Varying),
         "SecondaryColor" => (Builtin::VaryingSecondaryColor, Storage::Varying),
         "FragCoord" => (Builtin::FragCoord, Storage::Input),
         "FrontFacing" => (Builtin::FrontFacing, Storage::Input),
+        "PrimitiveID" => (Builtin::PrimitiveId, Storage::Input),
         "PointCoord" => (Builtin::PointCoord, Storage::Input),
         "FragColor" => (Builtin::FragColor, Storage::Output),
         "FragData" => (Builtin::FragData, Storage::Output),
@@ -144,6 +180,9 @@ pub fn needs(builtin: Builtin) -> Needs {
         FragDepth => Needs::DESKTOP.and_es(Version::Es300),
         VertexId => Needs::SHADER4,
         InstanceId => Needs::V140.or(Extensions::DRAW_INSTANCED).or(Extensions::GPU_SHADER4),
+        ClipDistance => Needs::since(Version::V130),
+        PrimitiveIdIn | Layer => Needs::V150,
+        PrimitiveId => Needs::V150.or(Extensions::GPU_SHADER4),
         _ => Needs::LEGACY,
     }
 }
@@ -214,13 +253,15 @@ pub fn type_of(builtin: Builtin, types: &mut Types) -> Type {
         PointCoord => Type::vec(2),
         FogCoord | FogFragCoord | PointSize | FragDepth | NormalScale => Type::FLOAT,
         VertexId | InstanceId => Type::INT,
+        PrimitiveIdIn | PrimitiveId | Layer => Type::INT,
+        ClipDistance => Type::FLOAT,
         FrontFacing => Type::BOOL,
         Matrix(..) => Type::Basic(Shape::matrix(4, 4)),
         NormalMatrix => Type::Basic(Shape::matrix(3, 3)),
         _ => structure_name(builtin).and_then(|name| structure(name, types)).unwrap_or(Type::vec(4)),
     };
     let length = match builtin {
-        TexCoord => None,
+        TexCoord | ClipDistance => None,
         FragData => Some(limits::DRAW_BUFFERS),
         ClipPlane => Some(limits::CLIP_PLANES),
         LightSource | LightProduct(_) => Some(limits::LIGHTS),

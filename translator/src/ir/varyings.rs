@@ -1,0 +1,68 @@
+//! What a unit declares about the values that pass between stages.
+
+use super::{Builtin, Global, Handle};
+use crate::interface::Primitive;
+use crate::interface::limits::{CLIP_PLANES, TEXTURE_COORDS};
+
+/// The name of the built-in block of a vertex's outputs.
+pub const PER_VERTEX: &str = "gl_PerVertex";
+
+/// What the names of an input block's globals start with, since an output block may have the same name.
+pub const INPUT_PREFIX: &str = "in ";
+
+/// An interpolation qualifier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shading {
+    #[default]
+    Smooth,
+    Flat,
+    NoPerspective,
+}
+
+/// An `in` or `out` block.
+///
+/// Each member is a varying of its own, named `Block.member`, so `blocks[i].member` is element `i` of that. Only the
+/// checker and the linker know of the block as a whole.
+#[derive(Clone, Debug)]
+pub struct VaryingBlock {
+    /// A variable that no code reads. Its type is a structure with the block's name and members, or an array of those,
+    /// and its name is `Block.`, which all units agree on.
+    pub whole: Handle<Global>,
+    pub members: Vec<Handle<Global>>,
+    pub has_instance: bool,
+}
+
+/// The part of a geometry shader's layout that one unit gives.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PartialLayout {
+    pub input: Option<Primitive>,
+    pub output: Option<Primitive>,
+    pub max_vertices: Option<u32>,
+}
+
+impl Builtin {
+    /// The limit on the length of an array that has no size until a shader gives it one.
+    pub fn most_elements(self) -> Option<u32> {
+        match self {
+            Self::TexCoord => Some(TEXTURE_COORDS as u32),
+            Self::ClipDistance => Some(CLIP_PLANES as u32),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a member of [`PER_VERTEX`].
+    pub fn is_per_vertex(self) -> bool {
+        use Builtin::*;
+        matches!(self, Position | PointSize | ClipDistance | ClipVertex)
+            || matches!(self, FaceColor(_) | FaceSecondaryColor(_) | TexCoord | FogFragCoord)
+    }
+
+    /// 0 for a primary colour between stages, and 1 for a secondary one.
+    pub fn color_index(self) -> Option<usize> {
+        match self {
+            Self::FaceColor(_) | Self::VaryingColor => Some(0),
+            Self::FaceSecondaryColor(_) | Self::VaryingSecondaryColor => Some(1),
+            _ => None,
+        }
+    }
+}
