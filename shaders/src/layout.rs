@@ -12,6 +12,9 @@ pub const BLOCKS: usize = 4;
 /// The size of a record.
 pub const RECORD_BYTES: u32 = 16;
 
+/// How many buffers transform feedback can write at once.
+pub const CAPTURE_BUFFERS: usize = 4;
+
 /// The descriptor set that shows the buffer of records.
 pub const RECORD_SET: u32 = 0;
 /// The descriptor set of combined image samplers.
@@ -74,6 +77,8 @@ pub enum Route {
 pub struct ResourceLayout {
     /// How each half finds each of its blocks.
     pub routes: PerHalf<[Route; BLOCKS]>,
+    /// Whether vertices go to transform feedback's buffers, and are not rasterized.
+    pub captures: bool,
     /// How many combined image samplers there are, each at its [`Binding::texture`].
     pub textures: usize,
     /// A bit for each of those that a stage samples. The geometry stage's come last, and no other stage shares them.

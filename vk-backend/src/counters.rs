@@ -17,11 +17,13 @@ pub enum PassBreak {
     Feedback,
     /// The provoking vertex changed, on a device that allows one convention per pass.
     ProvokingVertex,
+    /// Transform feedback went on with another pipeline, other buffers or other queries.
+    Capture,
 }
 
 impl PassBreak {
     /// Every reason.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::TargetChanged,
         Self::Submit,
         Self::Upload,
@@ -29,6 +31,7 @@ impl PassBreak {
         Self::Readback,
         Self::Feedback,
         Self::ProvokingVertex,
+        Self::Capture,
     ];
 }
 

@@ -56,6 +56,7 @@ pub use present::Swapchain;
 pub use present::surface::Window;
 pub use quirks::{Disabled, Quirk, Quirks};
 pub use recorder::Recorder;
+pub use recorder::drawing::capture::{Capture, CaptureCursor};
 pub use recorder::drawing::state::Source;
 pub use recorder::query::{Query, QueryKind};
 pub use recorder::rings::staging::Staged;

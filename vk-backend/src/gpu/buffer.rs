@@ -11,6 +11,7 @@ use gpu_allocator::MemoryLocation;
 use super::Gpu;
 use super::memory::Memory;
 use super::owned::Owned;
+use crate::capabilities::Features;
 use crate::error::{Error, Result};
 
 /// The largest unit in which a device may want memory invalidated.
@@ -43,6 +44,10 @@ impl RawBuffer {
         use vk::BufferUsageFlags as Usage;
         let geometry = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
         let usage = match purpose {
+            Purpose::Geometry if gpu.has(Features::TRANSFORM_FEEDBACK) => {
+                let capture = Usage::TRANSFORM_FEEDBACK_BUFFER_EXT | Usage::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT;
+                geometry | capture | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
+            }
             Purpose::Geometry => geometry | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
             Purpose::Staging => geometry | Usage::TRANSFER_SRC,
             Purpose::Texels => Usage::TRANSFER_SRC,

@@ -55,6 +55,7 @@ pub(crate) struct Extensions {
     pub dynamic_state: ext::extended_dynamic_state::Device,
     pub dynamic_state_2: ext::extended_dynamic_state2::Device,
     pub dynamic_state_3: ext::extended_dynamic_state3::Device,
+    pub capture: ext::transform_feedback::Device,
     pub rendering: khr::dynamic_rendering::Device,
     pub dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device,
 }
@@ -92,6 +93,7 @@ impl Gpu {
             dynamic_state: ext::extended_dynamic_state::Device::new(&instance.raw, &raw),
             dynamic_state_2: ext::extended_dynamic_state2::Device::new(&instance.raw, &raw),
             dynamic_state_3: ext::extended_dynamic_state3::Device::new(&instance.raw, &raw),
+            capture: ext::transform_feedback::Device::new(&instance.raw, &raw),
             rendering: khr::dynamic_rendering::Device::new(&instance.raw, &raw),
             dynamic_vertex_layout: ext::vertex_input_dynamic_state::Device::new(&instance.raw, &raw),
         };

@@ -55,7 +55,7 @@ impl Workshop {
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let viewport = if self.gpu.has(Features::SIGNED_CLIP_DEPTH) { viewport.push_next(&mut clip) } else { viewport };
         let mut raster_extensions = Default::default();
-        let raster = rasterization(key, &mut raster_extensions);
+        let raster = rasterization(key, &mut raster_extensions).rasterizer_discard_enable(shaders.layout.captures);
         if has(Parts::PRE_RASTERIZATION_SHADERS) {
             info = info.viewport_state(&viewport).rasterization_state(&raster);
         }

@@ -1,4 +1,4 @@
-//! Occlusion and timer queries.
+//! Queries of samples, primitives and time.
 //!
 //! A Vulkan query cannot outlast its pass, so an occlusion query is the sum of one slot for each stretch of draws.
 //! Slots are used once, and their pool goes when the last query in it does. Each submission copies its results to mapped
@@ -25,6 +25,7 @@ const SLOTS_PER_POOL: u32 = 256;
 const RESULT_BYTES: usize = size_of::<u64>();
 
 struct Pool {
+    kind: PoolKind,
     raw: Owned<vk::QueryPool>,
     results: RawBuffer,
 }
@@ -36,6 +37,30 @@ pub enum QueryKind {
     Occlusion,
     /// Nanoseconds. Needs [`Features::TIMESTAMPS`].
     TimeElapsed,
+    /// Primitives that [measured](crate::Capture::is_measured) draws make, and those that the caller counts.
+    PrimitivesGenerated,
+    /// As many of those as fit their buffers.
+    PrimitivesWritten,
+}
+
+impl QueryKind {
+    /// How many kinds there are.
+    pub const COUNT: usize = 4;
+}
+
+/// The kinds of Vulkan query.
+#[derive(Clone, Copy, PartialEq)]
+enum PoolKind {
+    Occlusion,
+    Timestamp,
+    /// Has two results: the primitives that were written, and those that were generated.
+    Stream,
+}
+
+impl PoolKind {
+    fn results(self) -> usize {
+        if self == Self::Stream { 2 } else { 1 }
+    }
 }
 
 /// A measurement that one recorder is making, or has made.
@@ -48,13 +73,17 @@ struct Measurement {
     slots: Vec<(Arc<Pool>, u32)>,
     /// Follows the writing of every slot.
     fence: Option<Fence>,
-    /// Holds once there are no slots left to read.
+    /// What is known without the slots.
     result: u64,
 }
 
 impl Query {
     fn new(kind: Option<QueryKind>) -> Self {
         Self(Arc::new(Mutex::new(Measurement { kind, slots: Vec::new(), fence: None, result: 0 })))
+    }
+
+    pub(super) fn of_written() -> Self {
+        Self::new(Some(QueryKind::PrimitivesWritten))
     }
 
     /// The result of an ended query, if it can be had without submitting or waiting.
@@ -78,14 +107,13 @@ impl std::fmt::Debug for Query {
     }
 }
 
-/// The arrays go by [`QueryKind`].
 #[derive(Default)]
 pub(super) struct Queries {
-    active: [Option<Query>; 2],
-    /// A pool, and its next unused slot.
-    pools: [Option<(Arc<Pool>, u32)>; 2],
-    /// The slots that the current submission writes.
-    written: [Vec<(Arc<Pool>, Range<u32>)>; 2],
+    active: [Option<Query>; QueryKind::COUNT],
+    /// By [`PoolKind`], a pool and its next unused slot.
+    pools: [Option<(Arc<Pool>, u32)>; 3],
+    /// The slots that the current submission writes, in the same order.
+    written: [Vec<(Arc<Pool>, Range<u32>)>; 3],
 }
 
 impl Recorder {
@@ -96,6 +124,7 @@ impl Recorder {
         match kind {
             QueryKind::Occlusion => self.dirty |= Dirty::QUERY,
             QueryKind::TimeElapsed => self.write_timestamp(&query)?,
+            QueryKind::PrimitivesGenerated | QueryKind::PrimitivesWritten => self.dirty |= Dirty::CAPTURE,
         }
         Ok(self.queries.active[kind as usize].insert(query).clone())
     }
@@ -107,9 +136,30 @@ impl Recorder {
         match kind {
             QueryKind::Occlusion => self.schedule.pass.stop_counting(),
             QueryKind::TimeElapsed => self.write_timestamp(&query)?,
+            QueryKind::PrimitivesGenerated | QueryKind::PrimitivesWritten => self.dirty |= Dirty::CAPTURE,
         }
         self.seal(&query);
         Ok(())
+    }
+
+    /// Adds to the active queries of primitives what the caller has worked out itself.
+    pub fn count_primitives(&mut self, generated: u64, written: u64) {
+        for (kind, count) in [(QueryKind::PrimitivesGenerated, generated), (QueryKind::PrimitivesWritten, written)] {
+            if let Some(query) = &self.queries.active[kind as usize] {
+                let result = &mut query.0.lock().result;
+                *result = result.saturating_add(count);
+            }
+        }
+    }
+
+    /// A slot that counts a pass's primitives for the active queries. Without `written`, those that it writes do not count.
+    pub(super) fn meter(&mut self, written: Option<&Query>) -> Result<Slot> {
+        let (pool, index) = self.take_slot(PoolKind::Stream)?;
+        let active = |kind: QueryKind| self.queries.active[kind as usize].as_ref();
+        let queries = [active(QueryKind::PrimitivesGenerated), written.and(active(QueryKind::PrimitivesWritten)), written];
+        queries.into_iter().flatten().for_each(|query| query.0.lock().slots.push((pool.clone(), index)));
+        written.inspect(|query| self.seal(query));
+        Ok((pool.raw.raw(), index))
     }
 
     /// Even a query that saw no draw follows all earlier work, so that results arrive in order.
@@ -152,7 +202,7 @@ impl Recorder {
             None => self.schedule.pass.stop_counting(),
             Some(_) if self.schedule.pass.counting.is_some() => {}
             Some(query) => {
-                let slot = self.add_slot(&query, QueryKind::Occlusion)?;
+                let slot = self.add_slot(&query, PoolKind::Occlusion)?;
                 let precise = self.device().capabilities().has(Features::PRECISE_OCCLUSION);
                 let flags = if precise { vk::QueryControlFlags::PRECISE } else { vk::QueryControlFlags::empty() };
                 self.schedule.pass.commands.push(Command::BeginQuery(slot, flags));
@@ -166,7 +216,7 @@ impl Recorder {
         if !self.device().capabilities().has(Features::TIMESTAMPS) {
             return Err(Error::Unsupported("timestamps"));
         }
-        let (pool, index) = self.add_slot(query, QueryKind::TimeElapsed)?;
+        let (pool, index) = self.add_slot(query, PoolKind::Timestamp)?;
         if self.schedule.pass.is_open() {
             self.schedule.pass.commands.push(Command::Timestamp((pool, index)));
         } else {
@@ -177,8 +227,14 @@ impl Recorder {
         Ok(())
     }
 
-    /// Gives `query` a slot that the current submission may write.
-    fn add_slot(&mut self, query: &Query, kind: QueryKind) -> Result<Slot> {
+    fn add_slot(&mut self, query: &Query, kind: PoolKind) -> Result<Slot> {
+        let (pool, index) = self.take_slot(kind)?;
+        query.0.lock().slots.push((pool.clone(), index));
+        Ok((pool.raw.raw(), index))
+    }
+
+    /// A slot that the current submission must write.
+    fn take_slot(&mut self, kind: PoolKind) -> Result<(Arc<Pool>, u32)> {
         let (pool, index) = match self.queries.pools[kind as usize].take() {
             Some((pool, next)) if next < SLOTS_PER_POOL => (pool, next),
             _ => (self.new_pool(kind)?, 0),
@@ -189,8 +245,7 @@ impl Recorder {
             _ => self.queries.written[kind as usize].push((pool.clone(), index..index + 1)),
         }
         self.schedule.submission.weight += RESULT_BYTES;
-        query.0.lock().slots.push((pool.clone(), index));
-        Ok((pool.raw.raw(), index))
+        Ok((pool, index))
     }
 
     /// After a submission has been dropped, which may have been the one to reset a pool.
@@ -202,7 +257,7 @@ impl Recorder {
     pub(super) fn collect_query_results(&mut self) {
         for (pool, slots) in self.queries.written.iter_mut().flat_map(|written| written.drain(..)) {
             self.schedule.end_pass(PassBreak::Submit);
-            let (queries, results, stride) = (pool.raw.raw(), pool.results.raw(), RESULT_BYTES as u64);
+            let (queries, results, stride) = (pool.raw.raw(), pool.results.raw(), (pool.kind.results() * RESULT_BYTES) as u64);
             let (first, count, flags) =
                 (slots.start, slots.len() as u32, vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
             let (device, commands) = self.schedule.ahead_of_pass();
@@ -223,19 +278,20 @@ impl Recorder {
         }
     }
 
-    fn new_pool(&mut self, kind: QueryKind) -> Result<Arc<Pool>> {
+    fn new_pool(&mut self, kind: PoolKind) -> Result<Arc<Pool>> {
         let query_type = match kind {
-            QueryKind::Occlusion => vk::QueryType::OCCLUSION,
-            QueryKind::TimeElapsed => vk::QueryType::TIMESTAMP,
+            PoolKind::Occlusion => vk::QueryType::OCCLUSION,
+            PoolKind::Timestamp => vk::QueryType::TIMESTAMP,
+            PoolKind::Stream => vk::QueryType::TRANSFORM_FEEDBACK_STREAM_EXT,
         };
         let (gpu, info) = (self.device().gpu(), vk::QueryPoolCreateInfo::default().query_type(query_type));
-        // SAFETY: the type is core, and the count is not zero.
+        // SAFETY: the device has the type, and the count is not zero.
         let raw = Owned::new(gpu, unsafe { gpu.raw.create_query_pool(&info.query_count(SLOTS_PER_POOL), None) })?;
-        let results = RawBuffer::new(gpu, SLOTS_PER_POOL as usize * RESULT_BYTES, Purpose::QueryResults)?;
+        let results = RawBuffer::new(gpu, SLOTS_PER_POOL as usize * kind.results() * RESULT_BYTES, Purpose::QueryResults)?;
         let (device, commands) = self.schedule.ahead_of_pass();
         // SAFETY: the buffer is outside a pass, and the caller has the submission keep the pool.
         unsafe { device.cmd_reset_query_pool(commands, raw.raw(), 0, SLOTS_PER_POOL) };
-        Ok(Arc::new(Pool { raw, results }))
+        Ok(Arc::new(Pool { kind, raw, results }))
     }
 }
 
@@ -243,9 +299,10 @@ impl Measurement {
     /// The fence must have signalled.
     fn result(&mut self) -> u64 {
         let Some(gpu) = self.slots.first().map(|(pool, _)| pool.raw.gpu()) else { return self.result };
+        let place = usize::from(self.kind == Some(QueryKind::PrimitivesGenerated));
         // SAFETY: the slot lies in the mapped, aligned buffer, and the one submission that writes it has finished.
         let read = |(pool, index): &(Arc<Pool>, u32)| unsafe {
-            pool.results.address().cast::<u64>().add(*index as usize).read()
+            pool.results.address().cast::<u64>().add(*index as usize * pool.kind.results() + place).read()
         };
         let (first, last) = (read(&self.slots[0]), read(&self.slots[self.slots.len() - 1]));
         let nanoseconds = |ticks: u64| {
@@ -255,8 +312,8 @@ impl Measurement {
             ((u128::from(ticks) * period) >> 16) as u64
         };
         self.result = match self.kind {
-            Some(QueryKind::Occlusion) => self.slots.iter().map(read).fold(0, u64::wrapping_add),
             Some(QueryKind::TimeElapsed) => nanoseconds(last.wrapping_sub(first)),
+            Some(_) => self.slots.iter().map(read).fold(self.result, u64::wrapping_add),
             None => nanoseconds(first),
         };
         (self.slots, self.fence) = (Vec::new(), None);

@@ -19,7 +19,7 @@ pub struct Buffer(Arc<BufferInner>);
 resource!(Buffer);
 
 /// A buffer that a recorder can update, copy to and read back, in order with its draws.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct WritableBuffer(Buffer);
 
 /// What writing to a buffer now would mean to the work that has not been submitted.

@@ -72,10 +72,11 @@ impl Program {
             Route::Bound => limits.bound_records > 0,
         };
         require(layout.routes.as_flattened().iter().all(is_offered), "a route is beyond the device's limits")?;
+        let has_halves = gpu.has(Features::PIPELINE_LIBRARIES) && !layout.captures;
         Ok(Self(Arc::new(ProgramInner {
             identity: Identity::new(gpu),
             shaders: shaders.clone(),
-            halves: gpu.has(Features::PIPELINE_LIBRARIES).then(|| device.workshop().libraries.halves(shaders)),
+            halves: has_halves.then(|| device.workshop().libraries.halves(shaders)),
             pipelines: Mutex::default(),
         })))
     }

@@ -18,8 +18,12 @@ use crate::recorder::schedule::Schedule;
 use crate::recorder::schedule::command::Command;
 use crate::recorder::schedule::dynamic::Dynamic;
 use crate::resource::image::Image;
+use crate::resource::target::Target;
 use crate::resource::view::ImageView;
 use crate::state::{DepthBias, IndexType, LineStipple, Rect, StencilFace, Topology, unit_range};
+
+/// The size of the target of draws that capture.
+const NOWHERE: [u32; 2] = [1, 1];
 
 /// What the commands of the open pass have bound so far. `None` and null are nothing yet.
 #[derive(Default)]
@@ -78,6 +82,10 @@ impl Recorder {
     }
 
     fn bind_changes(&mut self) -> Result<bool> {
+        let changeable = Dirty::TEXTURES | Dirty::VERTICES | Dirty::RECORDS;
+        if self.schedule.pass.capturing.is_some() && !changeable.contains(self.dirty) {
+            self.schedule.end_pass(PassBreak::Capture);
+        }
         let in_pass = self.bound.pass == self.schedule.pass.serial && !self.dirty.contains(Dirty::TARGET);
         if !in_pass && !self.enter_pass()? {
             return Ok(false);
@@ -104,13 +112,20 @@ impl Recorder {
         if self.dirty.contains(Dirty::QUERY) {
             self.bind_occlusion_query()?;
         }
+        if self.dirty.contains(Dirty::CAPTURE) && self.state.captures() {
+            self.begin_capture()?;
+        }
         self.dirty = Dirty::empty();
         Ok(true)
     }
 
     /// Opens a pass on the target if need be, and forgets what was bound in any other.
     fn enter_pass(&mut self) -> Result<bool> {
-        if !self.schedule.enter_pass(&self.state.target)? {
+        let nowhere = self.state.captures().then(|| Target { bare_size: NOWHERE, ..Target::default() });
+        if nowhere.is_some() {
+            self.schedule.end_pass(PassBreak::TargetChanged);
+        }
+        if !self.schedule.enter_pass(nowhere.as_ref().unwrap_or(&self.state.target))? {
             return Ok(false);
         }
         let pass = &self.schedule.pass;
@@ -183,8 +198,9 @@ impl Recorder {
     /// False if the viewport or the scissor is empty.
     fn bind_viewport(&mut self) -> bool {
         let (limits, viewport) = (&self.schedule.device.capabilities().limits, &self.state.viewport);
-        let Rect { x, y, width, height } = viewport.rect;
-        let Some(scissor) = self.schedule.pass.area.scissored(self.state.scissor).filter(|_| width > 0 && height > 0)
+        let (Rect { x, y, width, height }, scissor) =
+            if self.state.captures() { (Rect::of_size(NOWHERE), None) } else { (viewport.rect, self.state.scissor) };
+        let Some(scissor) = self.schedule.pass.area.scissored(scissor).filter(|_| width > 0 && height > 0)
         else {
             return false;
         };

@@ -1,6 +1,7 @@
 //! The state that draws use, and the commands that a change in it becomes.
 
 pub(super) mod bind;
+pub(crate) mod capture;
 pub(super) mod draw;
 pub(crate) mod state;
 pub(super) mod texture_sets;

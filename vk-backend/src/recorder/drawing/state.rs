@@ -7,6 +7,7 @@ use ash::vk;
 use shaders::layout::BLOCKS;
 use shaders::{PerHalf, Primitive};
 
+use super::capture::Capture;
 use super::texture_sets::Texture;
 use crate::pipeline::vertex_layout::VertexLayout;
 use crate::recorder::Recorder;
@@ -37,6 +38,8 @@ bitflags::bitflags! {
         const VERTICES = 1 << 8;
         const RECORDS = 1 << 9;
         const QUERY = 1 << 10;
+        /// With the queries that count primitives.
+        const CAPTURE = 1 << 11;
     }
 }
 
@@ -76,6 +79,7 @@ impl Input {
 #[derive(Default)]
 pub(crate) struct DrawState {
     pub target: Target,
+    pub capture: Option<Capture>,
     pub program: Option<Program>,
     /// `None` if unset, or if the device cannot fetch it.
     pub vertex_layout: Option<Arc<VertexLayout>>,
@@ -98,6 +102,11 @@ pub(crate) struct DrawState {
 }
 
 impl DrawState {
+    #[inline]
+    pub fn captures(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.layout().captures)
+    }
+
     pub fn forget_staged(&mut self) {
         let inputs = self.vertex_buffers.iter_mut().chain([&mut self.index_buffer]);
         inputs.filter(|input| input.owner.is_none()).for_each(|input| *input = Input::default());
@@ -133,6 +142,9 @@ impl Recorder {
     pub fn set_program(&mut self, program: &Program) {
         if self.state.program.as_ref() != Some(program) {
             let last = self.state.program.replace(program.clone());
+            if program.layout().captures || last.as_ref().is_some_and(|last| last.layout().captures) {
+                self.dirty |= Dirty::TARGET;
+            }
             if last.is_none_or(|last| last.layout().written_colors != program.layout().written_colors) {
                 self.dirty |= Dirty::BLEND;
             }

@@ -1,9 +1,12 @@
 //! The commands of a pass as plain data, and their replay into Vulkan.
 
+use std::sync::Arc;
+
 use ash::vk;
 use shaders::Stage;
 use shaders::layout::{RECORD_BYTES, RECORD_SET, TEXTURE_SET, pushed_indices};
 
+use super::capture::Capturing;
 use super::dynamic::Dynamic;
 use crate::gpu::commands::CommandBuffer;
 use crate::pipeline::layouts::Layouts;
@@ -41,6 +44,8 @@ pub(crate) enum Command {
     Clear(Box<(vk::ClearAttachment, vk::ClearRect)>),
     BeginQuery(Slot, vk::QueryControlFlags),
     EndQuery(Slot),
+    BeginCapture(Arc<Capturing>),
+    EndCapture(Arc<Capturing>),
     Timestamp(Slot),
 }
 
@@ -145,6 +150,8 @@ impl CommandList {
                     Command::Clear(ref clear) => device.cmd_clear_attachments(raw, &[clear.0], &[clear.1]),
                     Command::BeginQuery((pool, index), flags) => device.cmd_begin_query(raw, pool, index, flags),
                     Command::EndQuery((pool, index)) => device.cmd_end_query(raw, pool, index),
+                    Command::BeginCapture(ref capturing) => capturing.begin(gpu, raw),
+                    Command::EndCapture(ref capturing) => capturing.end(gpu, raw),
                     Command::Timestamp((pool, index)) => {
                         device.cmd_write_timestamp(raw, vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, index);
                     }

@@ -1,6 +1,7 @@
 //! The order of passes, transfers and submissions, and the barriers between them.
 
 mod buffers;
+pub(super) mod capture;
 pub(super) mod command;
 pub(super) mod dynamic;
 pub(super) mod framebuffer;
@@ -72,7 +73,7 @@ impl Schedule {
     /// Makes sure that a pass is open on `target`. False if it has no pixel.
     pub fn enter_pass(&mut self, target: &Target) -> Result<bool> {
         let is_same = self.pass.is_open() && self.pass.target == *target;
-        if is_same && !self.pass.is_sealed {
+        if is_same && !self.pass.is_sealed && self.pass.capturing.is_none() {
             return Ok(true);
         }
         let (formats, bounds) = (target.formats(self.device.capabilities())?, target.bounds());
@@ -141,7 +142,7 @@ impl Schedule {
     pub fn transfer_bytes(&mut self, uses: &[(&Buffer, Hold)]) -> (&ash::Device, vk::CommandBuffer) {
         let is_drawn =
             |&(buffer, hold): &(&Buffer, Hold)| matches!(hold, Hold::Write) && self.submission.buffers.contains(buffer);
-        if self.pass.commands.len() > 0 && uses.iter().any(is_drawn) {
+        if self.pass.capturing.is_some() || self.pass.commands.len() > 0 && uses.iter().any(is_drawn) {
             self.end_pass(PassBreak::Upload);
         }
         let submission = &mut self.submission;

@@ -3,14 +3,18 @@
 //! Holding it back lets uploads and barriers go ahead of it, and lets clears, resolves and discards become its own
 //! operations, which a tiled GPU carries out without touching memory.
 
+use std::sync::Arc;
+
 use ash::vk;
 
+use super::capture::Capturing;
 use super::command::{Command, CommandList, Slot};
 use super::framebuffer::{Clears, Framebuffer, Resolves, color_value};
 use super::hazards::{Use, Uses};
 use super::submission::Submission;
 use crate::error::Result;
 use crate::format::Aspects;
+use crate::gpu::roles::Scope;
 use crate::pipeline::Workshop;
 use crate::pipeline::render_pass::{DEPTH, Operations, STENCIL, TargetFormats};
 use crate::resource::image::Image;
@@ -31,6 +35,8 @@ pub(crate) struct Pass {
     pub provoking_last: Option<bool>,
     /// The occlusion query that is counting.
     pub counting: Option<Slot>,
+    /// Its transform feedback, which lasts until it ends.
+    pub capturing: Option<Arc<Capturing>>,
     /// Those drawn since the driver was last prompted to rasterize.
     pub unprompted_vertices: u32,
     pub samples_in_vertices: bool,
@@ -177,7 +183,15 @@ impl Pass {
     /// Records the whole pass, and returns what it does to its attachments.
     pub fn record(&mut self, submission: &mut Submission, workshop: &Workshop, is_final: bool) -> Operations {
         let invalidated = if self.invalidated.1 == self.commands.len() { self.invalidated.0 } else { 0 };
+        self.capturing.iter().for_each(|capturing| self.commands.push(Command::EndCapture(capturing.clone())));
         self.stop_counting();
+        // Any pass or transfer may read or write what is captured, before or after.
+        let fence_off = |submission: &mut Submission| {
+            if self.capturing.is_some() {
+                submission.commands.barrier(Scope::EVERYTHING, Scope::EVERYTHING);
+            }
+        };
+        fence_off(submission);
         let discarded = invalidated | if is_final { self.unwanted } else { 0 };
         let mut operations = Operations { unloaded: self.unloaded, ..self.operations(&self.load_clears, discarded) };
         if discarded | self.unloaded != 0 && self.framebuffer.prepare(workshop, operations).is_err() {
@@ -191,6 +205,7 @@ impl Pass {
             self.commands.replay(&mut submission.commands, &workshop.layouts);
             self.framebuffer.end(&mut submission.commands);
         }
+        fence_off(submission);
         operations
     }
 

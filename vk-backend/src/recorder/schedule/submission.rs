@@ -81,6 +81,11 @@ impl Submission {
         }
     }
 
+    pub fn write_buffer(&mut self, buffer: &Buffer) {
+        self.keep(buffer);
+        self.hold(buffer, Hold::Write);
+    }
+
     /// `buffer` has been kept.
     pub(super) fn hold(&mut self, buffer: &Buffer, hold: Hold) {
         let is_first = !self.buffers.contains(buffer);

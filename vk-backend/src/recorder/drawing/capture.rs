@@ -1,0 +1,107 @@
+//! Transform feedback: draws whose vertices go to buffers, and are not rasterized.
+//!
+//! Vulkan can change neither the pipeline nor the buffers while it captures, and needs a barrier before it goes on from
+//! where it stopped. So each run of like draws is a pass of its own. That pass has no attachment to load or store.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use shaders::layout::CAPTURE_BUFFERS;
+
+use super::state::Dirty;
+use crate::capabilities::Features;
+use crate::device::Device;
+use crate::error::{Error, Result, require};
+use crate::recorder::Recorder;
+use crate::recorder::query::Query;
+use crate::recorder::schedule::capture::{COUNTER_BYTES, Capturing};
+use crate::recorder::schedule::command::Command;
+use crate::resource::buffer::WritableBuffer;
+
+/// How far a capture has come in each of its buffers. Only the device knows.
+#[derive(Clone)]
+pub struct CaptureCursor(Arc<Cursor>);
+
+struct Cursor {
+    counters: WritableBuffer,
+    /// Until then the counters mean nothing.
+    has_moved: AtomicBool,
+    written: Query,
+}
+
+impl CaptureCursor {
+    /// At the start of every buffer. Needs [`Features::TRANSFORM_FEEDBACK`].
+    pub fn new(device: &Device) -> Result<Self> {
+        if !device.capabilities().has(Features::TRANSFORM_FEEDBACK) {
+            return Err(Error::Unsupported("transform feedback"));
+        }
+        let counters = WritableBuffer::new(device, &[0; CAPTURE_BUFFERS * COUNTER_BYTES])?;
+        Ok(Self(Arc::new(Cursor { counters, has_moved: AtomicBool::new(false), written: Query::of_written() })))
+    }
+
+    /// The primitives that [measured](Capture::is_measured) draws have written through it.
+    pub fn written(&self) -> &Query {
+        &self.0.written
+    }
+}
+
+impl PartialEq for CaptureCursor {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Where programs that [capture](crate::ResourceLayout::captures) write.
+#[derive(Clone, PartialEq)]
+pub struct Capture {
+    /// One for each buffer that the program writes, from the first. Each range starts at a multiple of 4.
+    pub buffers: Vec<(WritableBuffer, Range<usize>)>,
+    /// Where in those the next vertex goes.
+    pub cursor: CaptureCursor,
+    /// Whether the device counts primitives for the active queries. Otherwise the caller may
+    /// [do so](Recorder::count_primitives).
+    pub is_measured: bool,
+    /// False if the buffers are only there to make the device count the primitives that are generated.
+    pub is_wanted: bool,
+}
+
+impl Recorder {
+    /// Where later draws write, if their program captures.
+    pub fn set_capture(&mut self, capture: Capture) {
+        if self.state.capture.as_ref() != Some(&capture) {
+            self.state.capture = Some(capture);
+            self.dirty |= Dirty::CAPTURE;
+        }
+    }
+
+    /// Starts to capture in the open pass, whose pipeline is bound.
+    #[cold]
+    pub(super) fn begin_capture(&mut self) -> Result<()> {
+        let capture = self.state.capture.clone().ok_or(Error::Misuse("no capture is set"))?;
+        let fits = |(buffer, range): &(WritableBuffer, Range<usize>)| {
+            range.start % 4 == 0 && range.start < range.end && range.end <= buffer.size()
+        };
+        let is_valid = (1..=CAPTURE_BUFFERS).contains(&capture.buffers.len()) && capture.buffers.iter().all(fits);
+        require(is_valid, "a captured range is empty, misaligned or outside its buffer")?;
+        let Cursor { counters, has_moved, written } = &*capture.cursor.0;
+        let meter = capture.is_measured.then(|| self.meter(capture.is_wanted.then_some(written))).transpose()?;
+        for buffer in capture.buffers.iter().map(|(buffer, _)| buffer).chain([counters]) {
+            self.schedule.submission.write_buffer(buffer);
+        }
+        let each = |part: fn(&WritableBuffer, &Range<usize>) -> u64| {
+            capture.buffers.iter().map(|(buffer, range)| part(buffer, range)).collect()
+        };
+        let capturing = Arc::new(Capturing {
+            buffers: capture.buffers.iter().map(|(buffer, _)| buffer.raw()).collect(),
+            offsets: each(|_, range| range.start as u64),
+            sizes: each(|_, range| range.len() as u64),
+            counters: counters.raw(),
+            resumes: has_moved.swap(true, Ordering::Relaxed),
+            meter,
+        });
+        self.schedule.pass.commands.push(Command::BeginCapture(capturing.clone()));
+        self.schedule.pass.capturing = Some(capturing);
+        Ok(())
+    }
+}

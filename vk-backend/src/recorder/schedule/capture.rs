@@ -1,0 +1,54 @@
+//! The commands that begin and end a pass's transform feedback.
+
+use arrayvec::ArrayVec;
+use ash::vk;
+use shaders::layout::CAPTURE_BUFFERS;
+
+use super::command::Slot;
+use crate::gpu::Gpu;
+
+pub(crate) const COUNTER_BYTES: usize = 4;
+const COUNTER_OFFSETS: [u64; CAPTURE_BUFFERS] = [0, 4, 8, 12];
+
+pub(crate) struct Capturing {
+    pub buffers: ArrayVec<vk::Buffer, CAPTURE_BUFFERS>,
+    pub offsets: ArrayVec<u64, CAPTURE_BUFFERS>,
+    pub sizes: ArrayVec<u64, CAPTURE_BUFFERS>,
+    pub counters: vk::Buffer,
+    /// Whether an earlier pass has written `counters`.
+    pub resumes: bool,
+    /// The query that counts its primitives.
+    pub meter: Option<Slot>,
+}
+
+impl Capturing {
+    /// # Safety
+    /// `commands` is in a pass that does not capture yet, with a pipeline that does, and the handles are live.
+    pub unsafe fn begin(&self, gpu: &Gpu, commands: vk::CommandBuffer) {
+        let (extension, count) = (gpu.extensions.capture.fp(), self.buffers.len() as u32);
+        let (buffers, offsets, sizes) = (self.buffers.as_ptr(), self.offsets.as_ptr(), self.sizes.as_ptr());
+        let (counters, read) = ([self.counters; CAPTURE_BUFFERS], if self.resumes { count } else { 0 });
+        // SAFETY: the caller's promise, and each array has at least `count` elements.
+        unsafe {
+            (extension.cmd_bind_transform_feedback_buffers_ext)(commands, 0, count, buffers, offsets, sizes);
+            if let Some((pool, index)) = self.meter {
+                gpu.raw.cmd_begin_query(commands, pool, index, vk::QueryControlFlags::empty());
+            }
+            (extension.cmd_begin_transform_feedback_ext)(commands, 0, read, counters.as_ptr(), COUNTER_OFFSETS.as_ptr());
+        }
+    }
+
+    /// # Safety
+    /// `commands` is in the pass in which this began.
+    pub unsafe fn end(&self, gpu: &Gpu, commands: vk::CommandBuffer) {
+        let (extension, count) = (gpu.extensions.capture.fp(), self.buffers.len() as u32);
+        let counters = [self.counters; CAPTURE_BUFFERS];
+        // SAFETY: the caller's promise, and each array has at least `count` elements.
+        unsafe {
+            (extension.cmd_end_transform_feedback_ext)(commands, 0, count, counters.as_ptr(), COUNTER_OFFSETS.as_ptr());
+            if let Some((pool, index)) = self.meter {
+                gpu.raw.cmd_end_query(commands, pool, index);
+            }
+        }
+    }
+}
