@@ -7,6 +7,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::flat::{Code, Pin, Port};
 use crate::interface::{FogMode, GeometryLayout, SamplerBinding, Scalar};
 
+/// For each buffer of transform feedback, the scalars of one vertex.
+pub(crate) type CapturedPins = Vec<Vec<Pin>>;
+
 /// One stage of a GLSL program, or an assembly program, ready for [`specialize`](crate::specialize).
 #[derive(Debug)]
 pub struct StageCode {
@@ -15,13 +18,20 @@ pub struct StageCode {
     /// The fog option of an assembly program.
     pub(crate) fog: FogMode,
     pub(crate) follows_fixed_units: bool,
+    pub(crate) captured: CapturedPins,
 }
 
 impl StageCode {
     pub(crate) fn new(code: Code, fog: FogMode, follows_fixed_units: bool) -> Self {
         let mut hasher = Xxh3Default::new();
         (&code, fog, follows_fixed_units).hash(&mut hasher);
-        Self { id: hasher.digest128(), code, fog, follows_fixed_units }
+        Self { id: hasher.digest128(), code, fog, follows_fixed_units, captured: Vec::new() }
+    }
+
+    pub(crate) fn capturing(self, captured: CapturedPins) -> Self {
+        let mut hasher = Xxh3Default::new();
+        (self.id, &captured).hash(&mut hasher);
+        if captured.is_empty() { self } else { Self { id: hasher.digest128(), captured, ..self } }
     }
 
     /// A hash of all that [`specialize`](crate::specialize) reads: a key for caches of variants, which the same shaders

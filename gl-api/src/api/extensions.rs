@@ -59,6 +59,8 @@ extensions! {
     2011: GL_ARB_map_buffer_alignment;
     2012: GL_KHR_debug;
     2007: GL_NV_conditional_render, from [3, 0];
+    2008: GL_EXT_transform_feedback, from [3, 0];
+    2010: GL_ARB_transform_feedback2, from [3, 0];
     2009: GL_ARB_compatibility, from [3, 1];
     2009: GL_ARB_draw_buffers_blend, from [3, 0];
     2010: GL_ARB_vertex_type_2_10_10_10_rev, from [3, 0];

@@ -56,6 +56,7 @@ fn begin_query(cx: &mut Context, target: QueryTarget, name: u32) -> Result {
     let measurement = cx.recorder()?.begin_query(kind)?;
     cx.queries.names.insert(name, QueryObject { target, measurement });
     *cx.queries.active_mut(kind) = name;
+    cx.state.captures_mut().counts_generated |= kind == QueryKind::PrimitivesGenerated;
     Ok(())
 }
 
@@ -65,6 +66,7 @@ fn end_query(cx: &mut Context, target: QueryTarget) -> Result {
     ensure!(cx.queries.current(target).is_some(), InvalidOperation, "no query of that target is active");
     let recorder = cx.renderer.recorder()?;
     *cx.queries.active_mut(kind) = 0;
+    cx.state.captures_mut().counts_generated &= kind != QueryKind::PrimitivesGenerated;
     Ok(recorder.end_query(kind)?)
 }
 
@@ -86,9 +88,9 @@ fn get_query(cx: &mut Context, target: QueryTarget, parameter: u32, out: Out<i32
         (gl::CURRENT_QUERY, _) => cx.queries.current(target).unwrap_or(0),
         // No bits is GL's way of saying that a count cannot be relied on.
         (gl::QUERY_COUNTER_BITS, QueryTarget::SamplesPassed) if !capabilities.has(Features::PRECISE_OCCLUSION) => 0,
-        (gl::QUERY_COUNTER_BITS, QueryTarget::SamplesPassed) => u64::BITS,
-        (gl::QUERY_COUNTER_BITS, QueryTarget::AnySamplesPassed) => 1,
-        (gl::QUERY_COUNTER_BITS, _) => capabilities.limits.timestamp_bits,
+        (gl::QUERY_COUNTER_BITS, QueryTarget::TimeElapsed | QueryTarget::Timestamp) => capabilities.limits.timestamp_bits,
+        (gl::QUERY_COUNTER_BITS, _) if target.is_boolean() => 1,
+        (gl::QUERY_COUNTER_BITS, _) => u64::BITS,
         _ => return Err(Error::invalid_enum("parameter of a query target", parameter)),
     });
     Ok(())
@@ -126,7 +128,7 @@ fn query_object(cx: &mut Context, name: u32, parameter: u32) -> Result<u64> {
         result => result?,
     };
     Ok(match result {
-        Some(value) if wait && query.target == QueryTarget::AnySamplesPassed => value.min(1),
+        Some(value) if wait && query.target.is_boolean() => value.min(1),
         Some(value) if wait => value,
         result => result.is_some().into(),
     })

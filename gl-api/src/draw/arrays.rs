@@ -109,6 +109,17 @@ impl Renderer {
         if elements.len() == 0 || instances == 0 || !has_vertices || *state.condition() == Some(false) {
             return self.inputs(state, mode).map(drop);
         }
+        if state.intercepts_primitives() {
+            return self.intercept(state, (mode, elements.len(), instances), &mut |renderer, state| {
+                renderer.resolve_arrays(state)?;
+                renderer.draw_resolved(state, mode, elements, instances)
+            });
+        }
+        self.draw_resolved(state, mode, elements, instances)
+    }
+
+    #[inline(always)]
+    fn draw_resolved(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
         let way = loop {
             match self.painter.route_arrays(state, &self.arrays.views, mode, elements, instances)? {
                 way if self.arrays.views.on_device == 0 || matches!(way, Way::Resident) => break way,
@@ -139,7 +150,8 @@ impl Renderer {
     }
 
     fn pack_and_draw(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
-        let slots = self.inputs(state, mode)? & self.arrays.views.supplied | Slot::POSITION.bit();
+        let varying = self.arrays.views.supplied | Slot::VERTEX_ID.bit();
+        let slots = self.inputs(state, mode)? & varying | Slot::POSITION.bit();
         let pieces =
             (0..instances).flat_map(|instance| mode.pieces(elements.len()).map(move |piece| (instance, piece)));
         let drawn = { pieces }.try_for_each(|(instance, piece)| {

@@ -93,7 +93,7 @@ impl Renderer {
     pub fn end(&mut self, state: &mut State) -> Result {
         let mode = self.immediate.mode.take().ok_or(Error::invalid_operation("there was no glBegin"))?;
         self.gl_draws += 1;
-        if self.immediate.incidents.is_some() {
+        if self.immediate.incidents.is_some() || state.intercepts_primitives() {
             return self.end_after_incidents(state, mode);
         }
         self.absorb(state);
@@ -133,8 +133,13 @@ impl Renderer {
         let at_begin = self.immediate.incidents.as_ref().and_then(|incidents| incidents.materials_at_begin);
         let latest = at_begin.map(|materials| std::mem::replace(state.materials_mut(), materials));
         self.absorb(state);
-        let drawn =
-            draw_packed(&mut self.painter, &mut self.cpu, state, mode, self.immediate.vertices().range(0..count));
+        let mut draw = |it: &mut Self, state: &mut State| {
+            draw_packed(&mut it.painter, &mut it.cpu, state, mode, it.immediate.vertices().range(0..count))
+        };
+        let drawn = match state.intercepts_primitives() {
+            true => self.intercept(state, (mode, count, 1), &mut draw),
+            false => draw(self, state),
+        };
         latest.inspect(|&materials| *state.materials_mut() = materials);
         drawn
     }

@@ -2,6 +2,7 @@
 //!
 //! | Module | Owns |
 //! |---|---|
+//! | `capture` | Transform feedback, counting primitives, and rasterizer discard |
 //! | `arrays` | Draws from vertex arrays |
 //! | `begin_end` | `glBegin`, `glVertex`, `glMaterial` and `glEnd` |
 //! | `paint` | The ways to the device: the stream, arrays drawn in place, meshes, outlines, pixel rectangles |
@@ -19,6 +20,7 @@
 mod arrays;
 mod batch;
 mod begin_end;
+mod capture;
 mod cpu;
 mod immediate;
 mod mesh;
@@ -37,20 +39,20 @@ use cpu::{Cpu, Drawing};
 pub use cpu::{FeedbackType, NAME_STACK_DEPTH, Output};
 pub use immediate::Immediate;
 pub use mesh::Mesh;
-use paint::Painter;
+use paint::{Painter, Purpose};
 pub use paint::PixelRect;
 use siblings::Sibling;
 pub use siblings::Siblings;
 use translator::{Face, Slot};
 pub use values::inverse;
 pub use variants::counters as variant_counters;
-use vertices::Packed;
+use vertices::{Order, Packed};
 pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4, unpack_word};
 use vk_backend::{Device, Fence, Recorder};
 
 use crate::error::Result;
 use crate::objects::{Ahead, BufferUser, DrawTarget, Readers};
-use crate::state::{Dirty, RasterPosition, RenderMode, State};
+use crate::state::{Dirty, Provoking, RasterPosition, RenderMode, State};
 
 pub struct Renderer {
     pub immediate: Immediate,
@@ -62,6 +64,8 @@ pub struct Renderer {
     arrays: Arrays,
     /// Room for elements that must be packed before they are drawn.
     packed: Vec<Vec4>,
+    /// Where the device captures primitives that it is only to count.
+    counting: Option<vk_backend::Capture>,
 }
 
 impl Renderer {
@@ -74,6 +78,7 @@ impl Renderer {
             painter: Painter::new(device)?,
             arrays: Arrays::default(),
             packed: Vec::new(),
+            counting: None,
         })
     }
 
@@ -163,16 +168,22 @@ impl Renderer {
     /// The slots that drawing `mode` from packed vertices reads. Fails where GL forbids drawing.
     #[inline]
     fn inputs(&mut self, state: &State, mode: Mode) -> Result<u32> {
-        if state.is_rendering() {
-            self.painter.inputs(state, mode.class())
-        } else {
-            self.cpu.prepare(state, self.painter.for_cpu())
-        }
+        let is_drawing = self.painter.purpose == Purpose::Drawing;
+        let captured = if is_drawing && state.intercepts_primitives() { self.captured_inputs(state, mode)? } else { None };
+        let own = match captured {
+            Some(slots) if state.discards_primitives() => return Ok(slots),
+            _ if self.painter.uses_device(state) => self.painter.inputs(state, mode.class()),
+            _ if is_drawing => self.cpu.prepare(state, self.painter.for_cpu()),
+            _ => self.cpu.prepare_capture(state, self.painter.for_cpu()),
+        };
+        Ok(own? | captured.unwrap_or(0) | Slot::POSITION.bit())
     }
 
     #[inline]
     pub fn draw_mesh(&mut self, state: &mut State, mesh: &Mesh) -> Result {
-        if mesh.material_slots == 0 {
+        if state.intercepts_primitives() {
+            return self.replay(state, mesh);
+        } else if mesh.material_slots == 0 {
             state.use_material_inputs(0);
         } else if !self.use_materials_of(state, mesh)? {
             return self.replay(state, mesh);
@@ -254,6 +265,11 @@ impl Painter {
 fn draw_packed(painter: &mut Painter, cpu: &mut Cpu, state: &mut State, mode: Mode, vertices: Packed) -> Result {
     match state.render_mode() {
         _ if mode.usable(vertices.count) == 0 || *state.condition() == Some(false) => Ok(()),
+        _ if painter.purpose == Purpose::Host => {
+            let order = if state.lighting().provoking == Provoking::First { Order::First } else { Order::Last };
+            cpu.capture(state, painter.for_cpu(), (mode, order), vertices)
+        }
+        _ if painter.purpose != Purpose::Drawing => painter.draw_packed(state, mode, vertices),
         RenderMode::Render if state.material_inputs() & Slot::materials(Face::Back) != 0 => {
             painter.draw_with_back_materials(state, mode, vertices)
         }

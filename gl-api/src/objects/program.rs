@@ -57,6 +57,13 @@ pub struct ProgramObject {
 #[derive(Clone, Default)]
 pub struct ProgramUsage(Arc<()>);
 
+impl ProgramUsage {
+    /// Whether there is a clone of it.
+    pub fn is_held(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
+
 pub enum GlslObject {
     Shader(ShaderObject),
     Program(ProgramObject),
@@ -182,7 +189,7 @@ impl GlslObjects {
     /// Frees the deleted programs that are no longer in use.
     pub fn collect(&mut self) {
         for name in std::mem::take(&mut self.lingering) {
-            if self.program(name).is_ok_and(|program| Arc::strong_count(&program.usage.0) > 1) {
+            if self.program(name).is_ok_and(|program| program.usage.is_held()) {
                 self.lingering.push(name);
             } else if let Some(GlslObject::Program(program)) = self.names.remove(name) {
                 program.attached.into_iter().for_each(|shader| self.release(shader));
@@ -197,12 +204,14 @@ pub struct Executable {
     pub uniforms: SharedVectors,
     /// By block. They are atomic for the reason that the uniforms are.
     block_bindings: Box<[AtomicUsize]>,
+    /// Held by each transform feedback object that is capturing from it.
+    pub captures: ProgramUsage,
 }
 
 impl Executable {
     pub fn new(program: Program) -> Self {
         let block_bindings = program.blocks.iter().map(|block| AtomicUsize::new(block.binding as usize)).collect();
-        Self { uniforms: SharedVectors::new(&program.initial_storage), block_bindings, program }
+        Self { uniforms: SharedVectors::new(&program.initial_storage), block_bindings, captures: ProgramUsage::default(), program }
     }
 
     #[inline]

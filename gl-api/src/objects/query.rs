@@ -8,15 +8,24 @@ use crate::boundary::gl_enum;
 gl_enum!(pub enum QueryTarget, "query target" {
     SamplesPassed = SAMPLES_PASSED,
     AnySamplesPassed = ANY_SAMPLES_PASSED,
+    AnySamplesMayHavePassed = ANY_SAMPLES_PASSED_CONSERVATIVE,
+    PrimitivesGenerated = PRIMITIVES_GENERATED,
+    PrimitivesWritten = TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN,
     TimeElapsed = TIME_ELAPSED,
     Timestamp = TIMESTAMP,
 });
 
 impl QueryTarget {
+    pub fn is_boolean(self) -> bool {
+        matches!(self, Self::AnySamplesPassed | Self::AnySamplesMayHavePassed)
+    }
+
     /// What it measures between a beginning and an end, which a timestamp does not have.
     pub fn kind(self) -> Option<QueryKind> {
         match self {
-            Self::SamplesPassed | Self::AnySamplesPassed => Some(QueryKind::Occlusion),
+            Self::SamplesPassed | Self::AnySamplesPassed | Self::AnySamplesMayHavePassed => Some(QueryKind::Occlusion),
+            Self::PrimitivesGenerated => Some(QueryKind::PrimitivesGenerated),
+            Self::PrimitivesWritten => Some(QueryKind::PrimitivesWritten),
             Self::TimeElapsed => Some(QueryKind::TimeElapsed),
             Self::Timestamp => None,
         }
@@ -33,8 +42,8 @@ pub struct QueryObject {
 #[derive(Default)]
 pub struct Queries {
     pub names: Names<QueryObject>,
-    /// By kind, so that the two occlusion targets exclude each other. Zero is none.
-    active: [u32; 2],
+    /// By kind, so that the occlusion targets exclude each other. Zero is none.
+    active: [u32; QueryKind::COUNT],
 }
 
 impl Queries {

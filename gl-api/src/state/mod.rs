@@ -8,6 +8,7 @@
 mod arrays;
 mod assembly;
 mod buffer_ranges;
+mod capture;
 mod dirty;
 mod enables;
 mod evaluators;
@@ -26,6 +27,7 @@ mod vertex;
 pub use arrays::*;
 pub use assembly::*;
 pub use buffer_ranges::*;
+pub use capture::*;
 pub use dirty::Dirty;
 pub use enables::{Enables, Switch};
 pub use evaluators::*;
@@ -145,6 +147,7 @@ groups! {
         arrays, arrays_mut: Arrays, ARRAYS;
         transfer_buffers, transfer_buffers_mut: TransferBuffers, ;
         uniform_buffers, uniform_buffers_mut: UniformBuffers, UNIFORM_BUFFERS;
+        captures, captures_mut: Captures, ;
 
         framebuffers, framebuffers_mut: Framebuffers, FRAMEBUFFER;
         pixel_stores, pixel_stores_mut: PixelStores, ;
@@ -187,9 +190,9 @@ impl State {
         }
     }
 
-    /// Whether commands make fragments, as they do not during selection and feedback, or under a failed condition.
+    /// Whether commands make fragments, as they do not in selection, in feedback, or when told to discard them.
     #[inline]
     pub fn is_rendering(&self) -> bool {
-        self.render_mode == RenderMode::Render && self.condition != Some(false)
+        self.render_mode == RenderMode::Render && self.condition != Some(false) && !self.is_on(Switch::RasterizerDiscard)
     }
 }

@@ -36,8 +36,8 @@ impl Programs {
     }
 
     #[inline]
-    pub fn executable(&self) -> Option<&Executable> {
-        self.glsl.as_ref().map(|program| &*program.executable)
+    pub fn executable(&self) -> Option<&Arc<Executable>> {
+        self.glsl.as_ref().map(|program| &program.executable)
     }
 
     /// Whether any stage may be other than fixed function.

@@ -13,7 +13,7 @@ mod simplify;
 mod table;
 
 pub use builder::Builder;
-pub use port::{Interpolation, Outputs, Pin, Port};
+pub use port::{CapturePlace, Interpolation, Outputs, Pin, Port};
 pub use table::{Table, block_kind};
 
 use crate::interface::{GeometryLayout, SamplerBinding, Scalar, Slot, Value};
@@ -145,6 +145,10 @@ impl Term {
 
     pub const fn int(value: u32) -> Self {
         Self::Constant(Scalar::Int, value)
+    }
+
+    pub const fn uint(value: u32) -> Self {
+        Self::Constant(Scalar::Uint, value)
     }
 
     pub const fn bool(value: bool) -> Self {

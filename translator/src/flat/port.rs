@@ -18,6 +18,15 @@ impl Interpolation {
     pub const ALL: [Self; 5] = [Self::Smooth, Self::Centroid, Self::Flat, Self::Linear, Self::LinearCentroid];
 }
 
+/// Where captured words go. The offset and the stride are in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CapturePlace {
+    pub location: u8,
+    pub buffer: u8,
+    pub offset: u8,
+    pub stride: u8,
+}
+
 /// An input or an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Port {
@@ -63,6 +72,9 @@ pub enum Port {
     Unplaced(Interpolation),
     /// A location, and the number of scalars there.
     Location(u8, u8, Interpolation),
+
+    /// Up to four words that transform feedback writes.
+    Captured(CapturePlace),
 
     FragCoord,
     FrontFacing,

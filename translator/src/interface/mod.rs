@@ -36,6 +36,11 @@ pub mod limits {
     pub const STAGE_UNIFORM_BLOCKS: usize = 16;
     /// `GL_MAX_UNIFORM_BLOCK_SIZE`.
     pub const UNIFORM_BLOCK_BYTES: usize = 1 << 16;
+    pub use shaders::layout::CAPTURE_BUFFERS;
+    /// `GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS`.
+    pub const CAPTURED_INTERLEAVED: usize = 64;
+    /// `GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS`.
+    pub const CAPTURED_SEPARATE: usize = CAPTURED_INTERLEAVED / CAPTURE_BUFFERS;
     /// `GL_MAX_VERTEX_ATTRIBS`.
     pub const VERTEX_ATTRIBUTES: usize = 16;
     /// `GL_MAX_DRAW_BUFFERS`.

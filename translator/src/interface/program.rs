@@ -166,6 +166,30 @@ pub struct Bindings {
     pub attributes: BTreeMap<String, u32>,
     /// From `glBindFragDataLocationIndexed`.
     pub colors: BTreeMap<String, ColorPlace>,
+    /// The outputs that transform feedback captures, in order.
+    pub captured: Vec<String>,
+    /// Whether each of those has a buffer to itself.
+    pub captures_separately: bool,
+}
+
+/// What transform feedback takes from a program.
+#[derive(Clone, Debug, Default)]
+pub struct CaptureLayout {
+    /// One for each name in [`Bindings::captured`].
+    pub varyings: Vec<CapturedVarying>,
+    /// For each buffer, the 32-bit words of one vertex.
+    pub strides: Vec<u32>,
+}
+
+/// An output that transform feedback captures.
+#[derive(Clone, Debug)]
+pub struct CapturedVarying {
+    /// As the application wrote it.
+    pub name: String,
+    /// The type of each element.
+    pub ty: ElementType,
+    /// One, unless it is a whole array.
+    pub elements: u32,
 }
 
 /// What a geometry shader declares with `layout`.

@@ -5,7 +5,7 @@ use super::record::{Face, MaterialField};
 /// One of the 32 places where a vertex attribute can arrive. Each reaches the pipeline as four scalars.
 ///
 /// Slots 0 to 15 are the conventional attributes and 16 to 31 the generic ones. Generic attribute 0 is the
-/// position, so slot 16 is never read. Sets of slots are `u32` masks of [`Slot::bit`].
+/// position, which leaves slot 16 for the vertex's number. Sets of slots are `u32` masks of [`Slot::bit`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(u8);
 
@@ -29,6 +29,10 @@ impl Slot {
     pub const INSTANCE: Self = Self::IMAGE_COORD;
     /// `glEdgeFlag`, which shaders never read.
     pub const EDGE_FLAG: Self = Self(6);
+
+    /// `gl_VertexID`, as an integer in x, for vertices that are copied and so numbered anew. Among a key's
+    /// [constant inputs](super::Key::constant_inputs) it is the device's own number.
+    pub const VERTEX_ID: Self = Self(16);
 
     const FIRST_MATERIAL: u8 = Self::generic(1).0;
 

@@ -32,8 +32,6 @@ bitflags::bitflags! {
         const INSTANCE_ID = 1 << 0;
         /// A flat varying may differ between a primitive's vertices, so it matters which of them provokes.
         const FLAT_VARYINGS = 1 << 1;
-        /// `gl_VertexID` reaches a result.
-        const VERTEX_ID = 1 << 2;
         /// A primitive's number within its draw reaches a result.
         const PRIMITIVE_ID = 1 << 4;
     }

@@ -17,18 +17,21 @@ use machine::{Machine, Sources};
 use steps::{Register, Steps};
 
 use crate::fixed::has_bit;
-use crate::flat::{Builder, Port};
+use crate::flat::{Builder, CapturePlace, Outputs, Port};
 use crate::interface::limits::{CLIP_PLANES, TEXTURE_COORDS};
 use crate::interface::{Block, Blocks, Face, Key, SamplerBinding, Slot, Vec4Bits, VertexOutputs};
 use crate::placement::Placement;
 use crate::stage::StageCode;
-use crate::variant::{Source, process_vertex};
+use crate::variant::{Source, captured_words, process_vertex, run_vertex};
 
 /// The most vertices in a group.
 pub const LANES: usize = 32;
 
 /// One number of each vertex in a group.
 pub type Lanes = [f32; LANES];
+
+/// All the words that a vertex captures, whichever their buffers.
+const CAPTURED: Port = Port::Captured(CapturePlace { location: 0, buffer: 0, offset: 0, stride: 0 });
 
 const BLACK: [f32; 4] = [0.0; 4];
 const ORIGIN: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
@@ -42,6 +45,8 @@ pub enum Wanted {
     Feedback,
     /// Everything.
     All,
+    /// Only what the stage captures for transform feedback.
+    Captured,
 }
 
 /// A texture as an interpreter reads it, with the axes that a [`SamplerBinding`] gives it.
@@ -97,6 +102,7 @@ struct Results {
     secondary_color: [[Register; 4]; 2],
     tex_coords: [[Register; 4]; TEXTURE_COORDS],
     fog_coord: Register,
+    captured: Vec<Register>,
     wanted: Wanted,
     /// How many faces have their own colours.
     faces: usize,
@@ -120,6 +126,7 @@ impl Results {
             secondary_color: faces(Port::SecondaryColor),
             tex_coords: std::array::from_fn(|unit| vector(Port::TexCoord(unit as u8), origin)),
             fog_coord: vector(Port::FogCoord, black)[0],
+            captured: steps.output(CAPTURED).unwrap_or_default().to_vec(),
             wanted,
             faces: 1 + usize::from(key.raster.two_sided),
         }
@@ -131,9 +138,15 @@ impl VertexInterpreter {
     pub fn new(stage: Option<&StageCode>, key: &Key, wanted: Wanted) -> Self {
         let key = Key { vertex: key.vertex, raster: key.raster, samplers: key.samplers, ..Key::default() };
         let mut builder = Builder::default();
-        let mut outputs = process_vertex(&mut builder, stage, &key, Source::Inputs);
+        let mut outputs = match stage.filter(|_| wanted == Wanted::Captured) {
+            Some(capturing) => {
+                let outputs = run_vertex(&mut builder, stage, &key, Source::Inputs);
+                Outputs::from([(CAPTURED, captured_words(&mut builder, capturing, &key, outputs).concat().into())])
+            }
+            None => process_vertex(&mut builder, stage, &key, Source::Inputs),
+        };
         outputs.retain(|port, _| match port {
-            Port::Position | Port::ClipDistances => true,
+            Port::Position | Port::ClipDistances | Port::Captured(_) => true,
             Port::Named(..) | Port::WrittenDistances | Port::ClipVertex | Port::PointSize | Port::PointFade => false,
             Port::Color(_) | Port::TexCoord(0) => wanted != Wanted::Position,
             _ => wanted == Wanted::All,
@@ -197,6 +210,14 @@ impl VertexInterpreter {
         if results.wanted != Wanted::Position {
             out.color.iter_mut().zip(&results.color[..results.faces]).for_each(|(to, from)| copy(to, from));
             copy(&mut out.tex_coord, &results.tex_coords[0]);
+        }
+    }
+
+    /// As [`Self::run_group`], but appends each vertex's [captured](Wanted::Captured) words to `out`.
+    pub fn capture_group(&mut self, count: usize, mut fetch: impl FnMut(Slot, usize, &mut [f32]), out: &mut Vec<u32>) {
+        self.execute(count, &mut fetch);
+        for lane in 0..count {
+            out.extend(self.results.captured.iter().map(|&register| self.machine.floats(register)[lane].to_bits()));
         }
     }
 

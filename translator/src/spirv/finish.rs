@@ -11,7 +11,7 @@
 use ::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, Op, StorageClass, Word};
 use smallvec::SmallVec;
 
-use crate::flat::Interpolation;
+use crate::flat::{CapturePlace, Interpolation};
 use crate::interface::{GeometryLayout, Primitive, Stage};
 
 const HEADER_LEN: usize = 5;
@@ -43,6 +43,7 @@ pub enum Place {
     Location(u32, Interpolation),
     /// The colour at location 0 with index 1.
     SecondSource,
+    Captured(CapturePlace),
     BuiltIn(BuiltIn),
 }
 
@@ -51,9 +52,14 @@ impl Interface {
         self.variables.iter().any(|variable| variable.place == Place::BuiltIn(built_in))
     }
 
+    fn captures(&self) -> bool {
+        self.variables.iter().any(|variable| matches!(variable.place, Place::Captured(_)))
+    }
+
     fn capabilities(&self) -> impl Iterator<Item = Capability> {
         let is_geometry = self.stage == Stage::Geometry;
         let needs = [
+            (Capability::TransformFeedback, self.captures()),
             (Capability::ClipDistance, self.has(BuiltIn::ClipDistance)),
             (Capability::Geometry, is_geometry || self.has(BuiltIn::PrimitiveId)),
             (Capability::GeometryPointSize, is_geometry && self.has(BuiltIn::PointSize)),
@@ -225,7 +231,7 @@ impl Output {
     fn entry_point(&mut self, function: Word, interface: &Interface, variables: &[Word]) {
         let (model, modes) = interface.execution();
         self.write(Op::EntryPoint, &[&[model as Word, function], &MAIN, variables].concat());
-        modes.iter().for_each(|&mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
+        modes.iter().chain(interface.captures().then_some(&ExecutionMode::Xfb)).for_each(|&mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
         interface.geometry.into_iter().for_each(|layout| self.geometry_modes(function, layout));
     }
 
@@ -257,6 +263,13 @@ impl Output {
             Place::SecondSource => {
                 self.write(Op::Decorate, &[id, Decoration::Index as Word, 1]);
                 (Decoration::Location, 0, Interpolation::Smooth)
+            }
+            Place::Captured(CapturePlace { location, buffer, offset, stride }) => {
+                let [offset, stride] = [offset, stride].map(|words| 4 * Word::from(words));
+                self.write(Op::Decorate, &[id, Decoration::XfbBuffer as Word, buffer.into()]);
+                self.write(Op::Decorate, &[id, Decoration::XfbStride as Word, stride]);
+                self.write(Op::Decorate, &[id, Decoration::Offset as Word, offset]);
+                (Decoration::Location, location.into(), Interpolation::Flat)
             }
             Place::BuiltIn(built_in) => (Decoration::BuiltIn, built_in as Word, Interpolation::Smooth),
             Place::Location(location, interpolation) => (Decoration::Location, location, interpolation),

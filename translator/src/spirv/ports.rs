@@ -115,6 +115,7 @@ fn place(layout: &StageLayout, port: Port) -> Place {
         Port::Location(location, _, interpolation) => Place::Location(location.into(), interpolation),
         Port::SecondSource => Place::SecondSource,
         Port::VertexId => Place::BuiltIn(BuiltIn::VertexIndex),
+        Port::Captured(place) => Place::Captured(place),
         Port::InstanceId => Place::BuiltIn(BuiltIn::InstanceIndex),
         Port::Position => Place::BuiltIn(BuiltIn::Position),
         Port::FragCoord => Place::BuiltIn(BuiltIn::FragCoord),

@@ -1,6 +1,7 @@
 //! The geometry stage: one primitive, from the outputs of its vertices to the vertices that are rasterized.
 
-use super::rasterizer::{finish_vertex, write_vertex};
+use super::capture::finish_or_capture;
+use super::rasterizer::write_vertex;
 use super::sampling::look_up_for;
 use super::varyings::{Varyings, primitive_id};
 use crate::flat::Builder;
@@ -17,7 +18,7 @@ pub fn process_primitive(builder: &mut Builder, stage: &StageCode, key: &Key, ve
         },
         |builder, lookup| look_up_for(builder, stage, key, &key.samplers[Stage::Geometry], lookup),
         |builder, outputs| {
-            let vertex = finish_vertex(builder, key, true, outputs);
+            let vertex = finish_or_capture(builder, key, Some(stage), outputs);
             write_vertex(builder, key, vertex);
         },
     );

@@ -4,6 +4,7 @@
 //! that each computes only the varyings that are read. This folder calls `fixed`, `flat`, `placement` and `spirv`.
 
 mod borders;
+mod capture;
 mod fragment;
 mod geometry;
 mod hoist;
@@ -19,13 +20,13 @@ mod vertex;
 
 use std::mem::take;
 
+pub use capture::captured_words;
 use varyings::Varyings;
-use vertex::run_vertex;
-pub use vertex::{Source, process_vertex};
+pub use vertex::{Source, process_vertex, run_vertex};
 
 use crate::flat::{Builder, Code, Pin, Port, Table};
 use crate::interface::{
-    Key, Observed, PerHalf, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar, Signature, Slot, Stage, Value,
+    Capture, Key, Observed, PerHalf, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar, Signature, Slot, Stage, Value,
 };
 use crate::placement::Placement;
 use crate::spirv;
@@ -64,6 +65,7 @@ pub fn specialize(stages: PerStage<Option<&StageCode>>, key: &Key) -> (Signature
     let color_bit = |pin: Pin| if let Port::FragData(buffer) = pin.port { 1 << buffer } else { 0 };
     let layout = ResourceLayout {
         routes: routes::choose(&codes, &placements, key),
+        captures: key.capture != Capture::Off,
         textures: samplers.len(),
         sampled: textures.each_ref().map(|textures| textures.iter().fold(0, |set, texture| set | 1 << texture)),
         written_colors: codes[Stage::Fragment].outputs().map(color_bit).fold(0, |set, bit| set | bit),
@@ -112,7 +114,9 @@ fn join(stages: PerStage<Option<&StageCode>>, key: &Key) -> Joined {
     let last = if before_geometry.is_some() { Stage::Geometry } else { Stage::Vertex };
 
     let varyings = Varyings::new(producer.code(), key);
-    fragment::process_fragment(&mut consumer, stages[Stage::Fragment], key, &varyings);
+    if key.capture == Capture::Off {
+        fragment::process_fragment(&mut consumer, stages[Stage::Fragment], key, &varyings);
+    }
     let samplers = |builder: &Builder| builder.code().samplers.clone();
     let mut unpruned_samplers = PerStage::from([(last, samplers(&producer)), (Stage::Fragment, samplers(&consumer))]);
     let mut fragment = consumer.finish();
@@ -136,7 +140,6 @@ fn join(stages: PerStage<Option<&StageCode>>, key: &Key) -> Joined {
     [last, Stage::Fragment].into_iter().for_each(|stage| hoist::reserve(&mut codes[stage], &hoisted));
     let counts = codes.values().flat_map(Code::inputs).any(|pin| pin.port == Port::PrimitiveId);
     observes.set(Observed::PRIMITIVE_ID, counts);
-    observes.set(Observed::VERTEX_ID, codes[Stage::Vertex].inputs().any(|pin| pin.port == Port::VertexId));
     observes.set(Observed::INSTANCE_ID, reads_instance(&codes[Stage::Vertex], key));
     Joined { codes, unpruned_samplers, hoists_uniforms: !hoisted.is_empty(), observes }
 }

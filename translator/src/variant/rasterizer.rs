@@ -57,7 +57,7 @@ pub fn write_vertex(builder: &mut Builder, key: &Key, mut outputs: Outputs) {
 /// Whether the device itself reads a port that [`write_vertex`] wrote.
 pub fn is_read_by_device(key: &Key, port: Port) -> bool {
     match port {
-        Port::Position | Port::Layer => true,
+        Port::Position | Port::Layer | Port::Captured(_) => true,
         Port::PointSize => key.piece.shape != PieceShape::PointQuad,
         Port::ClipDistances => !key.raster.clip_by_discard,
         _ => false,
@@ -68,6 +68,10 @@ fn finish_colors(builder: &mut Builder, key: &Key, outputs: &mut Outputs) {
     if !key.raster.two_sided {
         outputs.retain(|port, _| !matches!(port, Port::Color(Face::Back) | Port::SecondaryColor(Face::Back)));
     }
+    clamp_colors(builder, key, outputs);
+}
+
+pub fn clamp_colors(builder: &mut Builder, key: &Key, outputs: &mut Outputs) {
     if !key.raster.unclamped_vertex_color {
         let colors = outputs.iter_mut().filter(|(port, _)| matches!(port, Port::Color(_) | Port::SecondaryColor(_)));
         colors.flat_map(|(_, color)| color).for_each(|term| *term = builder.saturate(*term));

@@ -1,6 +1,6 @@
 //! One vertex, from its attributes to what rasterization needs, whichever kind of stage processes it.
 
-use super::rasterizer::finish_vertex;
+use super::capture::finish_or_capture;
 use super::sampling::look_up_for;
 use crate::fixed::shade_vertex;
 use crate::flat::{Builder, Node, Outputs, Pin, Port, Term};
@@ -17,10 +17,10 @@ pub enum Source {
     Buffer(Term),
 }
 
-/// The vertex stage, where it is the last before rasterization: see [`finish_vertex`].
+/// The vertex stage, where it is the last before rasterization: see [`finish_vertex`](super::rasterizer::finish_vertex).
 pub fn process_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, source: Source) -> Outputs {
     let outputs = run_vertex(builder, stage, key, source);
-    finish_vertex(builder, key, stage.is_some(), outputs)
+    finish_or_capture(builder, key, stage, outputs)
 }
 
 /// The vertex stage's own results.
@@ -34,6 +34,9 @@ pub fn run_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, s
             |builder, pin| match pin.port {
                 Port::Attribute(slot) => {
                     typed_attribute(builder, key, source, slot, pin.scalar)[pin.component as usize]
+                }
+                Port::VertexId if key.constant_inputs & Slot::VERTEX_ID.bit() == 0 => {
+                    typed_attribute(builder, key, source, Slot::VERTEX_ID, Scalar::Int)[0]
                 }
                 Port::InstanceId if key.raster.instance_is_input => {
                     let [instance, ..] = attribute(builder, Slot::INSTANCE);

@@ -9,13 +9,16 @@ fn value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
     let part = |ranges: &[BufferRange], read: fn(&BufferRange) -> Value| {
         ranges.get(index as usize).map(read).ok_or(Error::invalid_value("the index is too large"))
     };
-    let uniform = &cx.state.uniform_buffers().0;
+    let (uniform, capture) = (&cx.state.uniform_buffers().0, &cx.state.captures().bound.buffers);
     match name {
         gl::UNIFORM_BUFFER_BINDING => part(uniform, |range| Buffer::name_of(&range.buffer).into()),
         gl::UNIFORM_BUFFER_START => part(uniform, |range| range.offset.into()),
         gl::UNIFORM_BUFFER_SIZE => part(uniform, |range| range.size.into()),
         gl::SAMPLE_MASK_VALUE if index == 0 => Ok(cx.state.multisample().sample_mask.into()),
         gl::SAMPLE_MASK_VALUE => Err(Error::invalid_value("the mask has one word")),
+        gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => part(capture, |range| Buffer::name_of(&range.buffer).into()),
+        gl::TRANSFORM_FEEDBACK_BUFFER_START => part(capture, |range| range.offset.into()),
+        gl::TRANSFORM_FEEDBACK_BUFFER_SIZE => part(capture, |range| range.size.into()),
         gl::BLEND => is_enabled_indexed(cx, name, index).map(Value::from),
         _ => {
             let of_buffer =

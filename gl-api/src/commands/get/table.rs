@@ -100,6 +100,12 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::COPY_WRITE_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_write).into(),
         gl::TEXTURE_BUFFER => Buffer::name_of(&state.transfer_buffers().texture).into(),
         gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().capture).into(),
+        gl::TRANSFORM_FEEDBACK_BINDING => state.captures().bound.name.into(),
+        gl::TRANSFORM_FEEDBACK_BUFFER_ACTIVE => state.captures().bound.session.is_some().into(),
+        gl::TRANSFORM_FEEDBACK_BUFFER_PAUSED => state.captures().bound.session.as_ref().is_some_and(|it| it.is_paused).into(),
+        gl::MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS => limits::CAPTURED_INTERLEAVED.into(),
+        gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS => limits::CAPTURED_SEPARATE.into(),
+        gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS => limits::CAPTURE_BUFFERS.into(),
         gl::UNIFORM_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().uniform).into(),
         gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT => UNIFORM_BUFFER_ALIGNMENT.into(),
         gl::MAX_VERTEX_UNIFORM_BLOCKS | gl::MAX_GEOMETRY_UNIFORM_BLOCKS | gl::MAX_FRAGMENT_UNIFORM_BLOCKS => {

@@ -3,6 +3,7 @@
 mod assembly;
 mod ati;
 mod blocks;
+mod capture;
 mod locations;
 mod objects;
 mod queries;

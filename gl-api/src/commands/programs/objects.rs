@@ -112,6 +112,8 @@ fn compile_shader(cx: &mut Context, name: u32) -> Result {
 
 #[command("glLinkProgram")]
 fn link_program(cx: &mut Context, name: u32) -> Result {
+    let is_capturing = cx.shared.glsl.lock().program(name)?.executable.as_ref().is_some_and(|it| it.captures.is_held());
+    ensure!(!is_capturing, InvalidOperation, "transform feedback is capturing from the program");
     let Linked { program: linked, diagnostics } = link(cx, name)?;
     linked.iter().for_each(|linked| cx.renderer.foresee(&cx.state, linked));
     let executable = linked.map(|linked| Arc::new(Executable::new(linked)));
@@ -155,6 +157,7 @@ fn link(cx: &Context, name: u32) -> Result<Linked> {
 
 #[command("glUseProgram", listed)]
 fn use_program(cx: &mut Context, name: u32) -> Result {
+    cx.state.captures().check_not_running()?;
     // Binding again is how a context sees what others did to a program. With no others, there is nothing to see.
     let is_alone = Arc::strong_count(&cx.shared) == 1;
     let mut objects = cx.shared.glsl.lock();

@@ -81,7 +81,7 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
         gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => {
             room(attributes.iter().map(|it| listed_name(&it.name, it.array_len).len()).max().unwrap_or(0))
         }
-        _ => return None,
+        _ => return super::capture::parameter(program, parameter),
     })
 }
 
@@ -131,7 +131,7 @@ fn get_attached(cx: &mut Context, name: u32, Count(capacity): Count, count: Out<
 /// A name, a number of elements and a type.
 type Description = (String, u32, ElementType);
 
-/// The two commands differ only in what they list.
+/// The commands differ only in what they list.
 macro_rules! active_variable_query {
     ($command:tt, $function:ident, $describe:expr) => {
         #[command($command)]
@@ -159,6 +159,10 @@ active_variable_query!("glGetActiveUniform", get_active_uniform, |program, index
 });
 active_variable_query!("glGetActiveAttrib", get_active_attrib, |program, index| {
     program.attributes.get(index).map(|it| (listed_name(&it.name, it.array_len), it.array_len.unwrap_or(1), it.ty))
+});
+
+active_variable_query!("glGetTransformFeedbackVarying", get_captured_varying, |program, index| {
+    program.capture.varyings.get(index).map(|it| (it.name.clone(), it.elements, it.ty))
 });
 
 fn describe(

@@ -38,7 +38,7 @@ fn compile(cx: &mut Context, mode: Mode, elements: Elements, instances: u32) -> 
 }
 
 #[command("glDrawArrays", captures)]
-fn draw_arrays(cx: &mut Context, mode: Mode, first: Count, count: Count) -> Result {
+pub fn draw_arrays(cx: &mut Context, mode: Mode, first: Count, count: Count) -> Result {
     draw(cx, mode, Elements::Range { first: first.0 as u32, count: count.0 }, 1)
 }
 

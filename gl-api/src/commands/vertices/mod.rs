@@ -3,6 +3,7 @@
 mod arrays;
 mod buffer_ranges;
 mod buffers;
+mod capture;
 mod drawing;
 mod evaluators;
 mod generic_arrays;

@@ -1,8 +1,10 @@
 //! Vertex processing on the CPU, for the results that GL hands back: the raster position, selection and feedback.
+//! It also captures for a device that has no transform feedback.
 //!
 //! The interpreter is quick only on many vertices at once. So small draws wait, and are processed together when the
 //! state changes or something else is written to the application's buffer.
 
+mod capture;
 mod clip;
 mod feedback;
 mod output;
@@ -41,6 +43,7 @@ const RULE_SOURCES: Dirty =
 pub struct Cpu {
     selection: Selection,
     feedback: Feedback,
+    captured: capture::Captured,
     processor: Processor,
     /// With what they were made for. They go with the processor's prepared stage.
     rules: (Rules, Option<Wanted>),

@@ -130,6 +130,12 @@ impl PreparedStage {
         self.interpreter.run_group(LANES.min(vertices.distinct() - first), fetch, out);
     }
 
+    /// The same, for transform feedback.
+    pub fn capture_group(&mut self, vertices: &Trimmed, first: usize, current: &Attributes, out: &mut Vec<u32>) {
+        let fetch = |slot, component, lanes: &mut [f32]| vertices.fetch(first, (slot, component), current, lanes);
+        self.interpreter.capture_group(LANES.min(vertices.distinct() - first), fetch, out);
+    }
+
     pub fn run(&mut self, attributes: &Attributes) -> VertexOutputs {
         self.interpreter.run(attributes)
     }

@@ -75,6 +75,7 @@ impl Painter {
     fn draw_bound(&mut self, state: &State, mode: Mode, elements: Elements, origin: u32, instances: u32) -> Result {
         let (order, features, count) = (self.setup.order(state, mode), self.setup.features, elements.len() as u32);
         let (recorder, native) = (self.batch.flushed()?, native_topology(mode, order, features));
+        let native = native.filter(|_| mode.is_list() || !self.setup.lists_captured());
         let topology = native.unwrap_or_else(|| stream_topology(state, mode));
         recorder.set_topology(topology);
         let (indices, base_vertex) = match elements {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use blocks::BlockWriter;
 use inputs::Inputs;
 pub use pixels::PixelRect;
-pub use routing::Way;
+pub use routing::{Purpose, Way};
 use translator::Slot;
 use vk_backend::{Device, Topology};
 
@@ -31,6 +31,7 @@ use crate::state::{Dirty, State, Switch};
 pub struct Painter {
     pub batch: Batch,
     pub setup: Setup,
+    pub purpose: Purpose,
     blocks: BlockWriter,
     /// The last variant that read missing inputs from the record, after the variant that it came from.
     with_constants: Option<[Arc<Variant>; 2]>,
@@ -49,6 +50,7 @@ impl Painter {
         Ok(Self {
             batch: Batch::new(device)?,
             setup: Setup::new(device)?,
+            purpose: Purpose::Drawing,
             blocks: BlockWriter::default(),
             with_constants: None,
             direct: direct::Cache::default(),
@@ -76,6 +78,9 @@ impl Painter {
 
     #[inline]
     pub fn treatments(&self, state: &State, class: Class, bare_triangles: bool) -> Treatments {
+        if let Purpose::Device(capture) = self.purpose {
+            return Treatments::from_iter([Treatment::capturing(class, capture)]);
+        }
         let mut treatments = Treatment::choose(state, self.setup.features, class, bare_triangles);
         if state.is_on(Switch::PolygonSmooth) && self.setup.smooths_polygons(state) {
             treatments.iter_mut().for_each(|treatment| *treatment = treatment.smoothed());
@@ -132,7 +137,7 @@ impl Painter {
                 if constants == 0 { base.clone() } else { base.relative(|key| key.constant_inputs = constants) },
             ]
         });
-        let is_standing_in = constants != 0 && from.stands_in_for(variant, self.batch.device());
+        let is_standing_in = constants != 0 && constants & Slot::VERTEX_ID.bit() == 0 && from.stands_in_for(variant, self.batch.device());
         let (variant, repeated) = if is_standing_in { (from, constants) } else { (variant, 0) };
         self.batch.make_room(variant.plan.size)?;
         let records = self.blocks.update(state, &self.setup, variant, self.batch.ahead());

@@ -6,14 +6,14 @@
 
 use std::ops::Range;
 
-use translator::{Observed, Slot};
+use translator::{Capture, Observed, Slot};
 
 use super::{Painter, UNPREPARED};
 use crate::draw::mesh::Mesh;
 use crate::draw::setup::{Technique, Treatment};
 use crate::draw::vertices::{ArrayViews, Class, Elements, Mode};
 use crate::error::Result;
-use crate::state::{State, Switch};
+use crate::state::{RenderMode, State, Switch};
 
 /// Up to this many elements, converting them into the stream costs less than binding arrays and drawing.
 const STREAMED_FROM_MEMORY: usize = 192;
@@ -21,6 +21,17 @@ const STREAMED_FROM_MEMORY: usize = 192;
 const STREAMED_FROM_BUFFERS: usize = 36;
 /// A draw whose indices lie further apart than this on average is gathered, not copied as a span.
 const SPARSENESS: usize = 8;
+
+/// What the draw at hand is for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Drawing,
+    /// Capturing on a device that can.
+    Device(Capture),
+    /// Capturing with the interpreter.
+    Host,
+}
 
 pub enum Way {
     /// The device fetches from buffers that it has. The draw is prepared.
@@ -44,6 +55,16 @@ fn has_all_edges(state: &State) -> bool {
 }
 
 impl Painter {
+    /// Selection and feedback run on the CPU, and so does capturing where the device cannot.
+    #[inline]
+    pub fn uses_device(&self, state: &State) -> bool {
+        match self.purpose {
+            Purpose::Drawing => *state.render_mode() == RenderMode::Render,
+            Purpose::Device(_) => true,
+            Purpose::Host => false,
+        }
+    }
+
     #[inline]
     pub fn route_arrays(
         &mut self,
@@ -53,8 +74,7 @@ impl Painter {
         elements: Elements,
         instances: u32,
     ) -> Result<Way> {
-        if !state.is_rendering() {
-            // Selection and feedback run on the CPU.
+        if !self.uses_device(state) {
             return Ok(Way::Packed);
         }
         let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
@@ -65,6 +85,7 @@ impl Painter {
         self.prepare(state, treatment)?;
         let variant = self.batch.variant().ok_or(UNPREPARED)?;
         let fetched = variant.inputs & views.supplied;
+        let is_numbered = variant.inputs & Slot::VERTEX_ID.bit() != 0;
         let copied = if instances == 1 && fetched & views.instanced == 0 { Way::Streamed } else { Way::Packed };
         let is_unnoticed = instances == 1 || !variant.observes.contains(Observed::INSTANCE_ID);
         // Copying what the device has written would mean waiting for it.
@@ -85,7 +106,8 @@ impl Painter {
         if matches!(copied, Way::Streamed) && span.len() / SPARSENESS > elements.len() {
             return Ok(Way::Streamed);
         }
-        Ok(Way::Staged(span))
+        // The device numbers staged vertices from the first of them.
+        Ok(if span.start > 0 && is_numbered { copied } else { Way::Staged(span) })
     }
 
     /// The treatment with which a list's mesh can be drawn whole, once it is welded. Otherwise it is packed.

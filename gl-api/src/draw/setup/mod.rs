@@ -12,7 +12,7 @@ pub mod textures;
 mod treatment;
 
 use textures::Textures;
-use translator::{FixedVertexKey, FogMode, Key, PixelSource, RasterKey, Stage, StageCode};
+use translator::{Capture, FixedVertexKey, FogMode, Key, PixelSource, RasterKey, Stage, StageCode};
 pub use treatment::{Technique, Treatment, Treatments, culled, faces_back};
 use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
 
@@ -34,6 +34,7 @@ const VALUES_ONLY: Dirty = Dirty::CURRENT
     .union(Dirty::UNIFORMS)
     .union(Dirty::FRAGMENT_UNIFORMS)
     .union(Dirty::UNIFORM_ARRAYS)
+    .union(Dirty::UNIFORM_BUFFERS)
     .union(Dirty::PARAMETERS)
     .union(Dirty::ENV_COLOR)
     .union(Dirty::ARRAYS);
@@ -217,7 +218,7 @@ impl Setup {
             key.raster = keys::raster(state, treatment, &self.target, fixed_vertex, self.features);
             key.raster.logic_op = logic_op;
             key.piece = keys::piece(state, treatment, &self.target);
-            key.pixels = treatment.pixels;
+            (key.pixels, key.capture) = (treatment.pixels, treatment.capture);
         }
         if dirty.intersects(textures::SOURCES) {
             self.textures.find(state, batch, stages, key)?;
@@ -233,12 +234,20 @@ impl Setup {
         Ok(())
     }
 
+    /// Whether the prepared draw captures its own vertices. A device may do that for a strip in any order that keeps
+    /// the winding, so it is given a list.
+    #[inline]
+    pub fn lists_captured(&self) -> bool {
+        self.treatment.capture != Capture::Off && self.stages[Stage::Geometry].is_none()
+    }
+
     /// Where lists of `mode` must put the provoking vertex.
     #[inline]
     pub fn order(&self, state: &State, mode: Mode) -> Order {
         let lighting = state.lighting();
         match lighting.provoking {
             Provoking::First => Order::First,
+            Provoking::Last if self.lists_captured() => Order::Last,
             Provoking::Last if self.features.contains(Features::PROVOKING_LAST) => Order::Last,
             Provoking::Last if lighting.shade_model == ShadeModel::Flat => Order::LastToFirst,
             // Quads split along the same diagonal on every device.

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec4;
-use translator::PixelSource;
+use translator::{Capture, PixelSource};
 use vk_backend::{Cull, Features, PolygonMode};
 
 use super::logic_op;
@@ -22,6 +22,7 @@ pub struct Treatment {
     /// The CPU has clipped the pieces, whose ends now lie between vertices.
     pub is_clipped: bool,
     pub pixels: PixelSource,
+    pub capture: Capture,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,9 +46,13 @@ impl Treatment {
         Self { pixels, ..Self::device(Class::Polygons, Cull::None) }
     }
 
+    pub const fn capturing(class: Class, capture: Capture) -> Self {
+        Self { capture, ..Self::device(class, Cull::None) }
+    }
+
     pub(super) const fn device(class: Class, cull: Cull) -> Self {
         let (technique, pixels) = (Technique::Device, PixelSource::Off);
-        Self { source: class, shape: class, technique, cull, is_clipped: false, pixels }
+        Self { source: class, shape: class, technique, cull, is_clipped: false, pixels, capture: Capture::Off }
     }
 
     /// The treatment for the same outline where a plane cuts it.

@@ -102,7 +102,7 @@ impl Variant {
 
     /// Whether vertices can bring their own records. A geometry stage would not find them.
     pub fn may_merge(&self) -> bool {
-        self.layout.emits.is_none()
+        self.layout.emits.is_none() && !self.layout.captures
     }
 
     /// The variant of the same stages under a changed key.

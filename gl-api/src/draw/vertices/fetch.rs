@@ -302,6 +302,10 @@ impl ArrayViews {
                     continue;
                 }
                 Some(view) => constant = view.element(self.base_instance + (instance / view.divisor) as usize),
+                None if slot == Slot::VERTEX_ID => {
+                    elements.clone().zip(targets).for_each(|(element, target)| target[0] = f32::from_bits(element as u32));
+                    continue;
+                }
                 None => {}
             }
             targets.for_each(|target| *target = constant);

@@ -105,6 +105,18 @@ impl Mode {
         }
     }
 
+    /// How many points, lines or triangles `count` vertices make.
+    pub fn primitives(self, count: usize) -> usize {
+        match (self, self.usable(count)) {
+            (_, 0) => 0,
+            (Self::Points | Self::LineLoop, count) => count,
+            (Self::Lines | Self::Quads, count) => count / 2,
+            (Self::LineStrip, count) => count - 1,
+            (Self::Triangles, count) => count / 3,
+            (Self::TriangleStrip | Self::TriangleFan | Self::QuadStrip | Self::Polygon, count) => count - 2,
+        }
+    }
+
     /// Appends a list of points, lines or triangles for `count` vertices, numbered by `vertex`.
     ///
     /// Strips and fans keep the order of corners that Vulkan gives them, so that a triangle has the same depths

@@ -97,17 +97,17 @@ impl Residency {
     }
 
     /// Lets `write` have the device change `range`.
-    pub fn write_on_device(
+    pub fn write_on_device<R>(
         &mut self,
         recorder: &mut Recorder,
         host: &[u8],
         range: Range<usize>,
-        write: impl FnOnce(&mut Recorder, &WritableBuffer) -> vk_backend::Result<()>,
-    ) -> Result {
+        write: impl FnOnce(&mut Recorder, &WritableBuffer) -> vk_backend::Result<R>,
+    ) -> Result<R> {
         let copy = self.device_copy(recorder, host)?;
-        write(recorder, &copy.buffer)?;
+        let written = write(recorder, &copy.buffer)?;
         copy.newer_on_device.insert(range);
-        Ok(())
+        Ok(written)
     }
 
     fn device_copy(&mut self, recorder: &mut Recorder, host: &[u8]) -> Result<&mut DeviceCopy> {

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Mutex, MutexGuard};
-use vk_backend::Recorder;
+use vk_backend::{Recorder, WritableBuffer};
 
 use super::followers::{Follower, Followers};
 use super::residency::Residency;
@@ -260,20 +260,28 @@ impl DataStore {
         Ok(())
     }
 
-    fn write_on_device(
+    /// The device's copy, for a draw that is about to write some or all of `range`.
+    pub fn lend_to_device(&self, user: &mut impl BufferUser, range: Range<usize>) -> Result<WritableBuffer> {
+        if self.is_volatile() {
+            self.note_written(user, range.clone());
+        }
+        self.write_on_device(user, range, |_, copy| Ok(copy.clone()))
+    }
+
+    fn write_on_device<R>(
         &self,
         user: &mut impl BufferUser,
         range: Range<usize>,
-        write: impl FnOnce(&mut Recorder, &vk_backend::WritableBuffer) -> vk_backend::Result<()>,
-    ) -> Result {
+        write: impl FnOnce(&mut Recorder, &WritableBuffer) -> vk_backend::Result<R>,
+    ) -> Result<R> {
         let mut locked = self.lock();
         locked.receive()?;
         locked.alert(user);
         locked.alert_followers(user, range.clone());
         let (host, state) = locked.parts();
-        state.residency.write_on_device(user.recorder()?, host, range, write)?;
+        let written = state.residency.write_on_device(user.recorder()?, host, range, write);
         locked.note_validity();
-        Ok(())
+        written
     }
 
     fn with_residency<R>(&self, work: impl FnOnce(&mut Residency, &[u8]) -> Result<R>) -> Result<R> {

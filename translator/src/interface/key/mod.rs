@@ -37,6 +37,8 @@ pub struct Key {
     pub piece: PieceKey,
     /// Whether a pixel rectangle is drawn.
     pub pixels: PixelSource,
+    /// Whether vertices are captured, and not rasterized.
+    pub capture: Capture,
     /// Each vertex says where its blocks are, in a `uvec4` input at location `inputs.len()`. An index counts from the
     /// start of the buffer that its block's route leads to. The blocks are the same either way.
     pub per_vertex_records: bool,
@@ -48,6 +50,19 @@ pub struct Key {
     pub record_limits: RecordLimits,
     /// The vertex stage reads what it can of the fragment stage's values, and passes them on as varyings.
     pub slow_fragment_records: bool,
+}
+
+/// What a variant writes to the buffers of transform feedback.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Capture {
+    /// Nothing: it draws.
+    #[default]
+    Off,
+    /// The varyings that the program was linked to capture.
+    Varyings,
+    /// One word to the first buffer, so that the device counts the primitives.
+    Count,
 }
 
 impl Key {
