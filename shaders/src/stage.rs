@@ -6,7 +6,7 @@ use std::ops::{Deref, Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 /// A programmable stage. They are ordered as the pipeline runs them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stage {
     /// Runs for each vertex.
     Vertex,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use serde::{Deserialize, Serialize};
 use translator::limits::{COMBINED_SAMPLERS, DeviceLimits};
 use translator::{Bindings, PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
 use vk_backend::{Capabilities, Features};
@@ -26,12 +27,25 @@ pub fn shader_limits(device: &Capabilities) -> DeviceLimits {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct ShaderSource {
+    pub stage: Stage,
+    pub strings: Vec<Vec<u8>>,
+}
+
+/// All that a program was linked from.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Recipe {
+    pub sources: Vec<Arc<ShaderSource>>,
+    pub bindings: Bindings,
+}
+
 pub struct ShaderObject {
     pub stage: Stage,
     /// The strings of `glShaderSource`.
     pub sources: Vec<Vec<u8>>,
-    /// What the last compile made, if it succeeded.
-    pub compiled: Option<Arc<Shader>>,
+    /// What the last compile made, and from what, if it succeeded.
+    pub compiled: Option<(Arc<Shader>, Arc<ShaderSource>)>,
     pub log: String,
     pub refusals: Refusals,
     pub delete_pending: bool,
@@ -46,6 +60,8 @@ pub struct ProgramObject {
     /// What the last link made, if it succeeded.
     pub executable: Option<Arc<Executable>>,
     pub validated: bool,
+    /// `GL_PROGRAM_BINARY_RETRIEVABLE_HINT`. Every program has a binary, whatever this says.
+    pub wants_binary: bool,
     pub log: String,
     pub refusals: Refusals,
     pub delete_pending: bool,
@@ -88,6 +104,11 @@ impl ShaderObject {
             delete_pending: false,
             attachments: 0,
         }
+    }
+
+    pub fn source_to_compile(&self) -> Result<Arc<ShaderSource>> {
+        self.ensure_room_for_source()?;
+        Ok(Arc::new(ShaderSource { stage: self.stage, strings: self.sources.clone() }))
     }
 
     /// Fails unless the few copies of the source that compiling makes would fit in memory.
@@ -201,6 +222,7 @@ impl GlslObjects {
 /// The result of one successful link, with the values of its uniforms.
 pub struct Executable {
     pub program: Program,
+    pub recipe: Recipe,
     pub uniforms: SharedVectors,
     /// By block. They are atomic for the reason that the uniforms are.
     block_bindings: Box<[AtomicUsize]>,
@@ -209,9 +231,9 @@ pub struct Executable {
 }
 
 impl Executable {
-    pub fn new(program: Program) -> Self {
+    pub fn new(program: Program, recipe: Recipe) -> Self {
         let block_bindings = program.blocks.iter().map(|block| AtomicUsize::new(block.binding as usize)).collect();
-        Self { uniforms: SharedVectors::new(&program.initial_storage), block_bindings, captures: ProgramUsage::default(), program }
+        Self { uniforms: SharedVectors::new(&program.initial_storage), block_bindings, captures: ProgramUsage::default(), program, recipe }
     }
 
     #[inline]

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{BlockKind, PerStage, Primitive, TextureTarget};
 
 /// The kind of a scalar.
@@ -140,7 +142,7 @@ impl Attribute {
 }
 
 /// Where a fragment shader's colour goes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ColorPlace {
     /// The draw buffer.
     pub location: u32,
@@ -160,7 +162,7 @@ pub struct ColorOutput {
 }
 
 /// What an application chooses before it links. A `layout` in a shader overrides it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bindings {
     /// The generic index of each attribute, from `glBindAttribLocation`.
     pub attributes: BTreeMap<String, u32>,

@@ -102,6 +102,15 @@ pub struct Linked {
     pub diagnostics: Diagnostics,
 }
 
+impl Linked {
+    /// A link that could not even start.
+    pub fn failure(cause: impl std::fmt::Display) -> Self {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.error(None, cause);
+        Self { program: None, diagnostics }
+    }
+}
+
 /// Links shaders of any stages.
 ///
 /// Unless the options are strict, the mistakes that old drivers let through are warnings.

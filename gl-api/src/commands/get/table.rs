@@ -342,6 +342,8 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_VARYING_FLOATS => shader_limits(device).varying_floats().into(),
         gl::MAX_VARYING_VECTORS => (shader_limits(device).varying_floats() / 4).into(),
         gl::SHADER_COMPILER => true.into(),
+        gl::NUM_PROGRAM_BINARY_FORMATS => 1.into(),
+        gl::PROGRAM_BINARY_FORMATS => crate::commands::programs::PROGRAM_BINARY_FORMAT.into(),
         gl::NUM_SHADER_BINARY_FORMATS => 0.into(),
         gl::SHADER_BINARY_FORMATS => Value::list::<u32>([]),
         gl::PROGRAM_ERROR_POSITION_ARB => state.programs().assembly.error_position.into(),

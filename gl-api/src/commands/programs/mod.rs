@@ -2,6 +2,7 @@
 
 mod assembly;
 mod ati;
+mod binaries;
 mod blocks;
 mod capture;
 mod locations;
@@ -9,3 +10,5 @@ mod objects;
 mod queries;
 mod source;
 mod uniforms;
+
+pub use binaries::PROGRAM_BINARY_FORMAT;

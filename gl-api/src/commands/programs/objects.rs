@@ -3,11 +3,11 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use translator::{Linked, Stage};
+use translator::{Compiled, Linked, Shader, Stage};
 
 use super::source::{self, Language};
 use crate::commands::prelude::*;
-use crate::objects::{Executable, GlslObject, GlslObjects, ProgramObject, ShaderObject};
+use crate::objects::{Executable, GlslObject, GlslObjects, ProgramObject, Recipe, ShaderObject, ShaderSource};
 use crate::refusal::Refusals;
 use crate::state::ProgramInUse;
 
@@ -85,74 +85,81 @@ fn shader_source(
     Ok(())
 }
 
+pub fn compile(cx: &Context, ShaderSource { stage, strings }: &ShaderSource) -> Compiled {
+    let strings: Vec<_> = strings.iter().map(Vec::as_slice).collect();
+    match source::exchange(Language::Glsl, *stage, &strings) {
+        Some(replacement) => translator::compile(*stage, &[&replacement], &source::glsl_options(cx)),
+        None => translator::compile(*stage, &strings, &source::glsl_options(cx)),
+    }
+}
+
 #[command("glCompileShader")]
 fn compile_shader(cx: &mut Context, name: u32) -> Result {
     // Other threads draw on while this one compiles.
-    let (stage, sources) = cx
-        .shared
-        .glsl
-        .lock()
-        .shader(name)
-        .and_then(|shader| shader.ensure_room_for_source().map(|()| (shader.stage, shader.sources.clone())))?;
-    let sources: Vec<_> = sources.iter().map(Vec::as_slice).collect();
-    let compiled = match source::exchange(Language::Glsl, stage, &sources) {
-        Some(replacement) => translator::compile(stage, &[&replacement], &source::glsl_options(cx)),
-        None => translator::compile(stage, &sources, &source::glsl_options(cx)),
-    };
-    let log = compiled.diagnostics.to_string();
-    let refusals = compiled.shader.is_none().then(|| {
-        let file = source::file_name(Language::Glsl, stage, &sources);
+    let source = cx.shared.glsl.lock().shader(name)?.source_to_compile()?;
+    let Compiled { shader: compiled, diagnostics } = compile(cx, &source);
+    let log = diagnostics.to_string();
+    let refusals = compiled.is_none().then(|| {
+        let strings: Vec<_> = source.strings.iter().map(Vec::as_slice).collect();
+        let file = source::file_name(Language::Glsl, source.stage, &strings);
         Refusals::of(&format!("shader {name} ({file}) did not compile:\n{log}"))
     });
     let mut objects = cx.shared.glsl.lock();
     let shader = objects.shader(name)?;
-    (shader.compiled, shader.log, shader.refusals) = (compiled.shader, log, refusals.unwrap_or_default());
+    (shader.compiled, shader.log) = (compiled.map(|compiled| (compiled, source)), log);
+    shader.refusals = refusals.unwrap_or_default();
+    Ok(())
+}
+
+pub fn check_relinkable(cx: &Context, name: u32) -> Result {
+    let is_capturing = cx.shared.glsl.lock().program(name)?.executable.as_ref().is_some_and(|it| it.captures.is_held());
+    ensure!(!is_capturing, InvalidOperation, "transform feedback is capturing from the program");
     Ok(())
 }
 
 #[command("glLinkProgram")]
 fn link_program(cx: &mut Context, name: u32) -> Result {
-    let is_capturing = cx.shared.glsl.lock().program(name)?.executable.as_ref().is_some_and(|it| it.captures.is_held());
-    ensure!(!is_capturing, InvalidOperation, "transform feedback is capturing from the program");
-    let Linked { program: linked, diagnostics } = link(cx, name)?;
-    linked.iter().for_each(|linked| cx.renderer.foresee(&cx.state, linked));
-    let executable = linked.map(|linked| Arc::new(Executable::new(linked)));
-    let log = diagnostics.to_string();
-    let mut refusals = Refusals::default();
-    match &executable {
-        None => refusals = Refusals::of(&format!("the program {name} did not link:\n{log}")),
-        // After a failure, the program in use draws as it did before.
-        Some(executable) if cx.state.programs().name_in_use() == name => {
-            cx.state.programs_mut().glsl.iter_mut().for_each(|in_use| in_use.executable = executable.clone());
-        }
-        Some(_) => {}
-    }
-    let mut objects = cx.shared.glsl.lock();
-    // A program that asks only whether the link worked learns of its shaders too.
-    for shader in objects.program(name)?.attached().to_vec() {
-        refusals.add(&objects.shader(shader)?.refusals);
-    }
-    let program = objects.program(name)?;
-    (program.executable, program.log, program.refusals, program.validated) = (executable, log, refusals, false);
-    Ok(())
-}
-
-fn link(cx: &Context, name: u32) -> Result<Linked> {
+    check_relinkable(cx, name)?;
     let mut objects = cx.shared.glsl.lock();
     let (attached, bindings) = objects.program(name).map(|it| (it.attached().to_vec(), it.bindings.clone()))?;
-    let mut shaders = Vec::new();
+    let (mut compiled, mut failure, mut refusals) = (Vec::new(), None, Refusals::default());
     for shader in attached {
-        let ShaderObject { compiled, stage, .. } = objects.shader(shader)?;
-        let Some(compiled) = compiled else {
-            let mut diagnostics = translator::Diagnostics::default();
-            diagnostics.error(None, format_args!("the {stage} shader {shader} has not been compiled successfully"));
-            return Ok(Linked { program: None, diagnostics });
-        };
-        shaders.push(compiled.clone());
+        let object = objects.shader(shader)?;
+        // A program that asks only whether the link worked learns of its shaders too.
+        refusals.add(&object.refusals);
+        compiled.extend(object.compiled.clone());
+        if object.compiled.is_none() {
+            failure.get_or_insert(format!("the {} shader {shader} has not been compiled successfully", object.stage));
+        }
     }
     drop(objects);
+    let (shaders, sources): (Vec<_>, _) = compiled.into_iter().unzip();
+    let recipe = Recipe { sources, bindings };
+    let linked = failure.map_or_else(|| link(cx, &shaders, &recipe), Linked::failure);
+    if linked.program.is_none() {
+        refusals.add(&Refusals::of(&format!("the program {name} did not link:\n{}", linked.diagnostics)));
+    }
+    finish_link(cx, name, (linked, recipe), refusals)
+}
+
+pub fn link(cx: &Context, shaders: &[Arc<Shader>], recipe: &Recipe) -> Linked {
     let shaders: Vec<_> = shaders.iter().map(|shader| &**shader).collect();
-    Ok(translator::link(&shaders, &bindings, &source::glsl_options(cx)))
+    translator::link(&shaders, &recipe.bindings, &source::glsl_options(cx))
+}
+
+/// Gives a program the outcome of a link.
+pub fn finish_link(cx: &mut Context, name: u32, (linked, recipe): (Linked, Recipe), refusals: Refusals) -> Result {
+    linked.program.iter().for_each(|linked| cx.renderer.foresee(&cx.state, linked));
+    let executable = linked.program.map(|linked| Arc::new(Executable::new(linked, recipe)));
+    // After a failure, the program in use draws as it did before.
+    if let Some(executable) = executable.as_ref().filter(|_| cx.state.programs().name_in_use() == name) {
+        cx.state.programs_mut().glsl.iter_mut().for_each(|in_use| in_use.executable = executable.clone());
+    }
+    let mut objects = cx.shared.glsl.lock();
+    let program = objects.program(name)?;
+    (program.executable, program.log) = (executable, linked.diagnostics.to_string());
+    (program.refusals, program.validated) = (refusals, false);
+    Ok(())
 }
 
 #[command("glUseProgram", listed)]
