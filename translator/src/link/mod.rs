@@ -4,6 +4,7 @@
 
 mod attributes;
 mod blocks;
+mod capture;
 mod colors;
 mod geometry;
 mod rules;
@@ -17,7 +18,7 @@ use uniforms::Uniforms;
 use crate::diagnostics::Diagnostics;
 use crate::front::glsl::Options;
 use crate::interface::{
-    Attribute, Bindings, ColorOutput, ColorPlace, PerStage, Uniform, UniformBlock, UniformLocation, Vec4Bits, limits,
+    Attribute, Bindings, CaptureLayout, ColorOutput, ColorPlace, PerStage, Uniform, UniformBlock, UniformLocation, Vec4Bits, limits,
 };
 use crate::ir::{Shader, Stage};
 use crate::lower::{Lowering, lower_stage};
@@ -33,6 +34,8 @@ pub struct Program {
     pub attributes: Vec<Attribute>,
     /// The outputs that the fragment stage declares.
     pub colors: Vec<ColorOutput>,
+    /// What transform feedback takes from it.
+    pub capture: CaptureLayout,
     /// The active uniforms.
     pub uniforms: Vec<Uniform>,
     /// The active uniform blocks.
@@ -146,6 +149,9 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
     let blocks = blocks::Blocks::number(&mut stages, strict, log);
     let uniforms = Uniforms::lay_out(&mut stages, strict, log).filter(|_| !log.has_errors())?;
 
+    let last = if stages[Stage::Geometry].is_some() { Stage::Geometry } else { Stage::Vertex };
+    let (capture, captured) = capture::resolve(stages[last].as_ref(), bindings, log);
+
     let mut lowered = stages.each_ref().map(|stage| stage.as_ref()?.lower(log));
     let attributes = match (&stages[Stage::Vertex], &mut lowered[Stage::Vertex]) {
         (Some(vertex), Some(Lowering { code, .. })) => {
@@ -173,9 +179,10 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
     if let Some((name, _)) = names.clone().zip(names.skip(1)).find(|(name, next)| name == next) {
         log.error(None, format!("`{name}` is in a uniform block in one shader, and not in that block in another"));
     }
-    let stages =
-        lowered.map(|stage| stage.map(|stage| Arc::new(StageCode::new(stage.code, crate::FogMode::Off, false))));
-    Some(Program { stages, attributes, colors, uniforms, blocks, locations, initial_storage, by_name })
+    let mut stages = lowered.map(|stage| stage.map(|stage| StageCode::new(stage.code, crate::FogMode::Off, false)));
+    stages[last] = stages[last].take().map(|stage| stage.capturing(captured));
+    let stages = stages.map(|stage| stage.map(Arc::new));
+    Some(Program { stages, attributes, capture, colors, uniforms, blocks, locations, initial_storage, by_name })
 }
 
 /// The units of one stage on their way to code.
