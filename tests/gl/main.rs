@@ -5,6 +5,7 @@ mod assembly;
 mod batching;
 mod borders;
 mod buffers;
+mod capture;
 mod debug;
 mod displays;
 mod egl;

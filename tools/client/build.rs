@@ -15,7 +15,7 @@ struct Registry {
 }
 
 const REGISTRIES: [Registry; 3] = [
-    Registry { api: "gl", xml: khronos_api::GL_XML, last_version: "2.1", constant_type: "u32" },
+    Registry { api: "gl", xml: khronos_api::GL_XML, last_version: "3.3", constant_type: "u32" },
     Registry { api: "glx", xml: khronos_api::GLX_XML, last_version: "1.4", constant_type: "i32" },
     Registry { api: "egl", xml: khronos_api::EGL_XML, last_version: "1.5", constant_type: "i32" },
 ];

@@ -57,7 +57,19 @@ pub fn compile(stage: u32, source: &str) -> Result<u32> {
 
 /// A linked program object made of `(stage, source)` pairs, or the info log of what failed.
 pub fn link(sources: &[(u32, &str)]) -> Result<u32> {
-    let program = glCreateProgramObjectARB();
+    link_into(glCreateProgramObjectARB(), sources)
+}
+
+/// The same, with outputs for transform feedback to capture.
+pub fn link_capturing(sources: &[(u32, &str)], varyings: &[&CStr], separately: bool) -> Result<u32> {
+    let (program, names) = (glCreateProgram(), Vec::from_iter(varyings.iter().map(|name| name.as_ptr())));
+    let mode = if separately { GL_SEPARATE_ATTRIBS } else { GL_INTERLEAVED_ATTRIBS };
+    // SAFETY: the names are C strings, and the count is theirs.
+    unsafe { glTransformFeedbackVaryings(program, names.len() as i32, names.as_ptr(), mode) };
+    link_into(program, sources)
+}
+
+fn link_into(program: u32, sources: &[(u32, &str)]) -> Result<u32> {
     for &(stage, source) in sources {
         glAttachObjectARB(program, compile(stage, source)?);
     }

@@ -7,6 +7,7 @@ mod common;
 mod features;
 mod fill;
 mod immediate;
+mod modern;
 mod objects;
 mod scaling;
 mod shading;
@@ -24,6 +25,7 @@ use client::objects::get_string;
 use client::{Format, Pbuffer, Picture, Window};
 use common::{FORMAT, Frame, HEIGHT, WIDTH, Workload};
 use features::FEATURES;
+use modern::MODERN;
 use scaling::SCALING;
 use shading::SHADING;
 
@@ -72,6 +74,9 @@ struct Args {
     /// List the scenes of one pair of shaders in their place
     #[arg(long, requires = "list")]
     shading: bool,
+    /// List the scenes in the style of OpenGL 3.3 in their place
+    #[arg(long, requires = "list")]
+    modern: bool,
     /// How long to draw for
     #[arg(long, default_value_t = 1.0)]
     seconds: f64,
@@ -89,17 +94,13 @@ fn main() -> Result<()> {
         SIZES.iter().zip(counts).map(move |(size, count)| (format!("{name}/{size}"), count, set_up))
     };
     if args.list {
-        let listed = match (args.features, args.scaling, args.shading) {
-            (true, ..) => FEATURES,
-            (_, true, _) => SCALING,
-            (.., true) => SHADING,
-            _ => WORKLOADS,
-        };
+        let sets = [(args.features, FEATURES), (args.scaling, SCALING), (args.shading, SHADING), (args.modern, MODERN)];
+        let listed = sets.into_iter().find_map(|(is_chosen, set)| is_chosen.then_some(set)).unwrap_or(WORKLOADS);
         let is_possible = |(name, ..): &&Workload| !(args.headless && features::accumulates(name));
         listed.iter().filter(is_possible).flat_map(sized).for_each(|(name, ..)| println!("{name}"));
         return Ok(());
     }
-    let mut all = WORKLOADS.iter().chain(FEATURES).chain(SCALING).chain(SHADING).flat_map(sized);
+    let mut all = [WORKLOADS, FEATURES, SCALING, SHADING, MODERN].into_iter().flatten().flat_map(sized);
     let (name, count, set_up) =
         all.find(|(name, ..)| Some(name) == args.workload.as_ref()).context("no such workload")?;
     // SAFETY: it has no preconditions. The signal ends a run that hangs, as some do on Debian 12's Zink.

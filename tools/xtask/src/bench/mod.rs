@@ -32,6 +32,9 @@ pub struct Args {
     /// Time scenes of one pair of shaders, and new programs, in their place. With --gpu, add each shader's cost
     #[arg(long, conflicts_with_all = ["features", "scaling"])]
     shading: bool,
+    /// Time scenes in the style of OpenGL 3.3 in their place
+    #[arg(long, conflicts_with_all = ["features", "scaling", "shading"])]
+    modern: bool,
     /// Run on a GPU's real drivers with no GPU, which leaves the CPU cost. Nothing is drawn, so no pictures are compared
     #[arg(long, value_enum, conflicts_with_all = ["driver", "mesa", "null_gpu"])]
     gpu: Option<Gpu>,
@@ -95,7 +98,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let implementations = [Implementation::Arbvk].into_iter().chain(peers).collect();
     let bench = Bench { setup, implementations, rounds, seconds, null_gpu: args.null_gpu };
 
-    let sets = [(args.features, "--features"), (args.scaling, "--scaling"), (args.shading, "--shading")];
+    let sets = [(args.features, "--features"), (args.scaling, "--scaling"), (args.shading, "--shading"), (args.modern, "--modern")];
     let mut workloads = bench.workloads(sets.into_iter().find_map(|(is_chosen, flag)| is_chosen.then_some(flag)))?;
     workloads.retain(|name| args.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name)));
     ensure!(!workloads.is_empty(), "no workload matches");
