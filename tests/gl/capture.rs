@@ -83,7 +83,7 @@ fn vertices_are_captured_however_they_are_supplied_and_are_drawn_too() {
             glPolygonMode(GL_FRONT_AND_BACK, mode);
             glLineWidth(3.0);
             assert_eq!(counted(|| capturing(GL_TRIANGLES, draw)), [1, 1]);
-            assert_eq!(contents(target), [2f32, 2.0, 42.0, 2.0, 2.0, 42.0, -1.0]);
+            assert_eq!(contents::<f32, _>(target), [2.0, 2.0, 42.0, 2.0, 2.0, 42.0, -1.0]);
             assert_ne!(read_pixel(1, 10), BLACK);
         }
     });
@@ -96,7 +96,7 @@ fn strips_become_lists_and_stop_at_the_first_primitive_that_does_not_fit() {
         use_positions(buffer(GL_ARRAY_BUFFER, &[[0f32; 2]; 400], GL_STATIC_DRAW));
         let (numbers, _) = (bind_target(0, 100), bind_target(1, 2 * 7));
         assert_eq!(counted(|| capturing(GL_TRIANGLES, || glDrawArrays(GL_TRIANGLE_STRIP, 10, 302))), [300, 2]);
-        assert_eq!(contents(numbers), [10, 11, 12, 12, 11, 13, (-1f32).to_bits()]);
+        assert_eq!(contents::<u32, _>(numbers), [10, 11, 12, 12, 11, 13, (-1f32).to_bits()]);
     });
 }
 
@@ -113,7 +113,7 @@ fn a_vertex_keeps_its_number_wherever_its_array_is() {
             }
             let numbers = bind_target(0, 1000);
             capturing(GL_POINTS, || glDrawArrays(GL_POINTS, 70, count));
-            assert_eq!(contents(numbers), [70, 71, 72]);
+            assert_eq!(contents::<u32, _>(numbers), [70, 71, 72]);
         }
     });
 }
@@ -204,6 +204,6 @@ fn what_a_geometry_stage_emits_is_counted_and_is_drawn_without_waiting() {
         clear_to(BLACK);
         assert_eq!(count("waits", || glDrawTransformFeedback(GL_POINTS, 0)), 0);
         assert_eq!(lit_pixels(&Picture::read(0, 0, SIZE, SIZE)), 4);
-        assert_eq!(contents(target), [7.5f32, 0.5, 7.5, 1.5, 9.5, 0.5, 9.5, 1.5]);
+        assert_eq!(contents::<f32, _>(target), [7.5, 0.5, 7.5, 1.5, 9.5, 0.5, 9.5, 1.5]);
     });
 }

@@ -88,7 +88,9 @@ fn get_query(cx: &mut Context, target: QueryTarget, parameter: u32, out: Out<i32
         (gl::CURRENT_QUERY, _) => cx.queries.current(target).unwrap_or(0),
         // No bits is GL's way of saying that a count cannot be relied on.
         (gl::QUERY_COUNTER_BITS, QueryTarget::SamplesPassed) if !capabilities.has(Features::PRECISE_OCCLUSION) => 0,
-        (gl::QUERY_COUNTER_BITS, QueryTarget::TimeElapsed | QueryTarget::Timestamp) => capabilities.limits.timestamp_bits,
+        (gl::QUERY_COUNTER_BITS, QueryTarget::TimeElapsed | QueryTarget::Timestamp) => {
+            capabilities.limits.timestamp_bits
+        }
         (gl::QUERY_COUNTER_BITS, _) if target.is_boolean() => 1,
         (gl::QUERY_COUNTER_BITS, _) => u64::BITS,
         _ => return Err(Error::invalid_enum("parameter of a query target", parameter)),

@@ -130,7 +130,11 @@ impl Renderer {
         for target in targets {
             buffers.push((target.store.lend_to_device(self, target.bytes_of(primitives))?, target.range.clone()));
         }
-        self.draw_into(state, (Capture::Varyings, vk_backend::Capture { buffers, cursor, is_measured, is_wanted: true }), draw)
+        self.draw_into(
+            state,
+            (Capture::Varyings, vk_backend::Capture { buffers, cursor, is_measured, is_wanted: true }),
+            draw,
+        )
     }
 
     fn draw_into(&mut self, state: &mut State, (kind, capture): (Capture, vk_backend::Capture), draw: Draw) -> Result {

@@ -39,15 +39,15 @@ use cpu::{Cpu, Drawing};
 pub use cpu::{FeedbackType, NAME_STACK_DEPTH, Output};
 pub use immediate::Immediate;
 pub use mesh::Mesh;
-use paint::{Painter, Purpose};
 pub use paint::PixelRect;
+use paint::{Painter, Purpose};
 use siblings::Sibling;
 pub use siblings::Siblings;
 use translator::{Face, Slot};
 pub use values::inverse;
 pub use variants::counters as variant_counters;
-use vertices::{Order, Packed};
 pub use vertices::{Elements, IndexSlice, IndexType, Mode, PIECE_VERTICES, Vec4, unpack_word};
+use vertices::{Order, Packed};
 use vk_backend::{Device, Fence, Recorder};
 
 use crate::error::Result;
@@ -169,7 +169,8 @@ impl Renderer {
     #[inline]
     fn inputs(&mut self, state: &State, mode: Mode) -> Result<u32> {
         let is_drawing = self.painter.purpose == Purpose::Drawing;
-        let captured = if is_drawing && state.intercepts_primitives() { self.captured_inputs(state, mode)? } else { None };
+        let captured =
+            if is_drawing && state.intercepts_primitives() { self.captured_inputs(state, mode)? } else { None };
         let own = match captured {
             Some(slots) if state.discards_primitives() => return Ok(slots),
             _ if self.painter.uses_device(state) => self.painter.inputs(state, mode.class()),

@@ -233,7 +233,13 @@ pub struct Executable {
 impl Executable {
     pub fn new(program: Program, recipe: Recipe) -> Self {
         let block_bindings = program.blocks.iter().map(|block| AtomicUsize::new(block.binding as usize)).collect();
-        Self { uniforms: SharedVectors::new(&program.initial_storage), block_bindings, captures: ProgramUsage::default(), program, recipe }
+        Self {
+            uniforms: SharedVectors::new(&program.initial_storage),
+            block_bindings,
+            captures: ProgramUsage::default(),
+            program,
+            recipe,
+        }
     }
 
     #[inline]

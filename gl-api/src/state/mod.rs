@@ -193,6 +193,8 @@ impl State {
     /// Whether commands make fragments, as they do not in selection, in feedback, or when told to discard them.
     #[inline]
     pub fn is_rendering(&self) -> bool {
-        self.render_mode == RenderMode::Render && self.condition != Some(false) && !self.is_on(Switch::RasterizerDiscard)
+        self.render_mode == RenderMode::Render
+            && self.condition != Some(false)
+            && !self.is_on(Switch::RasterizerDiscard)
     }
 }

@@ -12,7 +12,11 @@ use crate::ir::Shape;
 use crate::stage::CapturedPins;
 
 /// `stage` is the last before rasterization.
-pub fn resolve(stage: Option<&StageUnits>, bindings: &Bindings, log: &mut Diagnostics) -> (CaptureLayout, CapturedPins) {
+pub fn resolve(
+    stage: Option<&StageUnits>,
+    bindings: &Bindings,
+    log: &mut Diagnostics,
+) -> (CaptureLayout, CapturedPins) {
     let (mut varyings, mut buffers, mut seen) = (Vec::new(), CapturedPins::new(), FxHashSet::default());
     for name in &bindings.captured {
         let Some((varying, pins)) = stage.and_then(|stage| find(stage, name)) else {

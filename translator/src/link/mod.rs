@@ -18,7 +18,8 @@ use uniforms::Uniforms;
 use crate::diagnostics::Diagnostics;
 use crate::front::glsl::Options;
 use crate::interface::{
-    Attribute, Bindings, CaptureLayout, ColorOutput, ColorPlace, PerStage, Uniform, UniformBlock, UniformLocation, Vec4Bits, limits,
+    Attribute, Bindings, CaptureLayout, ColorOutput, ColorPlace, PerStage, Uniform, UniformBlock, UniformLocation,
+    Vec4Bits, limits,
 };
 use crate::ir::{Shader, Stage};
 use crate::lower::{Lowering, lower_stage};

@@ -231,7 +231,10 @@ impl Output {
     fn entry_point(&mut self, function: Word, interface: &Interface, variables: &[Word]) {
         let (model, modes) = interface.execution();
         self.write(Op::EntryPoint, &[&[model as Word, function], &MAIN, variables].concat());
-        modes.iter().chain(interface.captures().then_some(&ExecutionMode::Xfb)).for_each(|&mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
+        modes
+            .iter()
+            .chain(interface.captures().then_some(&ExecutionMode::Xfb))
+            .for_each(|&mode| self.write(Op::ExecutionMode, &[function, mode as Word]));
         interface.geometry.into_iter().for_each(|layout| self.geometry_modes(function, layout));
     }
 

@@ -26,7 +26,8 @@ pub use vertex::{Source, process_vertex, run_vertex};
 
 use crate::flat::{Builder, Code, Pin, Port, Table};
 use crate::interface::{
-    Capture, Key, Observed, PerHalf, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar, Signature, Slot, Stage, Value,
+    Capture, Key, Observed, PerHalf, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar, Signature, Slot,
+    Stage, Value,
 };
 use crate::placement::Placement;
 use crate::spirv;

@@ -156,7 +156,8 @@ impl Recorder {
     pub(super) fn meter(&mut self, written: Option<&Query>) -> Result<Slot> {
         let (pool, index) = self.take_slot(PoolKind::Stream)?;
         let active = |kind: QueryKind| self.queries.active[kind as usize].as_ref();
-        let queries = [active(QueryKind::PrimitivesGenerated), written.and(active(QueryKind::PrimitivesWritten)), written];
+        let queries =
+            [active(QueryKind::PrimitivesGenerated), written.and(active(QueryKind::PrimitivesWritten)), written];
         queries.into_iter().flatten().for_each(|query| query.0.lock().slots.push((pool.clone(), index)));
         written.inspect(|query| self.seal(query));
         Ok((pool.raw.raw(), index))
@@ -257,7 +258,8 @@ impl Recorder {
     pub(super) fn collect_query_results(&mut self) {
         for (pool, slots) in self.queries.written.iter_mut().flat_map(|written| written.drain(..)) {
             self.schedule.end_pass(PassBreak::Submit);
-            let (queries, results, stride) = (pool.raw.raw(), pool.results.raw(), (pool.kind.results() * RESULT_BYTES) as u64);
+            let (queries, results, stride) =
+                (pool.raw.raw(), pool.results.raw(), (pool.kind.results() * RESULT_BYTES) as u64);
             let (first, count, flags) =
                 (slots.start, slots.len() as u32, vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
             let (device, commands) = self.schedule.ahead_of_pass();
@@ -287,7 +289,8 @@ impl Recorder {
         let (gpu, info) = (self.device().gpu(), vk::QueryPoolCreateInfo::default().query_type(query_type));
         // SAFETY: the device has the type, and the count is not zero.
         let raw = Owned::new(gpu, unsafe { gpu.raw.create_query_pool(&info.query_count(SLOTS_PER_POOL), None) })?;
-        let results = RawBuffer::new(gpu, SLOTS_PER_POOL as usize * kind.results() * RESULT_BYTES, Purpose::QueryResults)?;
+        let results =
+            RawBuffer::new(gpu, SLOTS_PER_POOL as usize * kind.results() * RESULT_BYTES, Purpose::QueryResults)?;
         let (device, commands) = self.schedule.ahead_of_pass();
         // SAFETY: the buffer is outside a pass, and the caller has the submission keep the pool.
         unsafe { device.cmd_reset_query_pool(commands, raw.raw(), 0, SLOTS_PER_POOL) };

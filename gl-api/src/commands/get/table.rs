@@ -102,7 +102,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::TRANSFORM_FEEDBACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().capture).into(),
         gl::TRANSFORM_FEEDBACK_BINDING => state.captures().bound.name.into(),
         gl::TRANSFORM_FEEDBACK_BUFFER_ACTIVE => state.captures().bound.session.is_some().into(),
-        gl::TRANSFORM_FEEDBACK_BUFFER_PAUSED => state.captures().bound.session.as_ref().is_some_and(|it| it.is_paused).into(),
+        gl::TRANSFORM_FEEDBACK_BUFFER_PAUSED => {
+            state.captures().bound.session.as_ref().is_some_and(|it| it.is_paused).into()
+        }
         gl::MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS => limits::CAPTURED_INTERLEAVED.into(),
         gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS => limits::CAPTURED_SEPARATE.into(),
         gl::MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS => limits::CAPTURE_BUFFERS.into(),

@@ -8,7 +8,13 @@ use crate::objects::ProgramObject;
 gl_enum!(enum BufferMode, "buffer mode" { Interleaved = INTERLEAVED_ATTRIBS, Separate = SEPARATE_ATTRIBS });
 
 #[command("glTransformFeedbackVaryings")]
-fn set_varyings(cx: &mut Context, program: u32, Count(count): Count, names: In<In<c_char>>, mode: BufferMode) -> Result {
+fn set_varyings(
+    cx: &mut Context,
+    program: u32,
+    Count(count): Count,
+    names: In<In<c_char>>,
+    mode: BufferMode,
+) -> Result {
     let fits = mode == BufferMode::Interleaved || count <= translator::limits::CAPTURE_BUFFERS;
     ensure!(fits, InvalidValue, "there are more varyings than separate buffers");
     let mut objects = cx.shared.glsl.lock();
@@ -27,7 +33,9 @@ pub fn parameter(program: &ProgramObject, parameter: u32) -> Option<Value> {
         gl::TRANSFORM_FEEDBACK_BUFFER_MODE if program.bindings.captures_separately => BufferMode::Separate.into(),
         gl::TRANSFORM_FEEDBACK_BUFFER_MODE => BufferMode::Interleaved.into(),
         gl::TRANSFORM_FEEDBACK_VARYINGS => varyings.len().into(),
-        gl::TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH => varyings.iter().map(|it| it.name.len() + 1).max().unwrap_or(0).into(),
+        gl::TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH => {
+            varyings.iter().map(|it| it.name.len() + 1).max().unwrap_or(0).into()
+        }
         _ => return None,
     })
 }

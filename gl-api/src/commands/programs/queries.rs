@@ -69,7 +69,9 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
             linked.is_some().into()
         }
         gl::PROGRAM_BINARY_RETRIEVABLE_HINT => program.wants_binary.into(),
-        gl::PROGRAM_BINARY_LENGTH => program.executable.as_ref().map_or(0, |it| super::binaries::binary(it).len()).into(),
+        gl::PROGRAM_BINARY_LENGTH => {
+            program.executable.as_ref().map_or(0, |it| super::binaries::binary(it).len()).into()
+        }
         gl::VALIDATE_STATUS => program.validated.into(),
         gl::INFO_LOG_LENGTH => room(program.log.len()),
         gl::ATTACHED_SHADERS => program.attached().len().into(),

@@ -27,7 +27,8 @@ fn begin(cx: &mut Context, captured: Captured) -> Result {
         Captured::Triangles => Primitive::Triangle,
     };
     let progress = Progress { primitive, primitives: 0, cursor: None };
-    let session = Session { executable: executable.clone(), _usage: executable.captures.clone(), is_paused: false, progress };
+    let session =
+        Session { executable: executable.clone(), _usage: executable.captures.clone(), is_paused: false, progress };
     cx.state.captures_mut().bound.session = Some(session);
     Ok(())
 }

@@ -39,7 +39,13 @@ impl Cpu {
         Ok(self.processor.prepare(state, drawing, Wanted::Captured)?.inputs())
     }
 
-    pub fn capture(&mut self, state: &State, drawing: Drawing, (mode, order): (Mode, Order), vertices: Packed) -> Result {
+    pub fn capture(
+        &mut self,
+        state: &State,
+        drawing: Drawing,
+        (mode, order): (Mode, Order),
+        vertices: Packed,
+    ) -> Result {
         SlowPath::CpuVertices.report();
         self.prepare_capture(state, drawing)?;
         let (Some(stage), Captured { buffers, room }) = (self.processor.prepared(), &mut self.captured) else {

@@ -137,7 +137,9 @@ impl Painter {
                 if constants == 0 { base.clone() } else { base.relative(|key| key.constant_inputs = constants) },
             ]
         });
-        let is_standing_in = constants != 0 && constants & Slot::VERTEX_ID.bit() == 0 && from.stands_in_for(variant, self.batch.device());
+        let is_standing_in = constants != 0
+            && constants & Slot::VERTEX_ID.bit() == 0
+            && from.stands_in_for(variant, self.batch.device());
         let (variant, repeated) = if is_standing_in { (from, constants) } else { (variant, 0) };
         self.batch.make_room(variant.plan.size)?;
         let records = self.blocks.update(state, &self.setup, variant, self.batch.ahead());

@@ -303,7 +303,10 @@ impl ArrayViews {
                 }
                 Some(view) => constant = view.element(self.base_instance + (instance / view.divisor) as usize),
                 None if slot == Slot::VERTEX_ID => {
-                    elements.clone().zip(targets).for_each(|(element, target)| target[0] = f32::from_bits(element as u32));
+                    elements
+                        .clone()
+                        .zip(targets)
+                        .for_each(|(element, target)| target[0] = f32::from_bits(element as u32));
                     continue;
                 }
                 None => {}

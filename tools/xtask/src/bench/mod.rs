@@ -98,7 +98,12 @@ pub fn run(mut args: Args) -> Result<()> {
     let implementations = [Implementation::Arbvk].into_iter().chain(peers).collect();
     let bench = Bench { setup, implementations, rounds, seconds, null_gpu: args.null_gpu };
 
-    let sets = [(args.features, "--features"), (args.scaling, "--scaling"), (args.shading, "--shading"), (args.modern, "--modern")];
+    let sets = [
+        (args.features, "--features"),
+        (args.scaling, "--scaling"),
+        (args.shading, "--shading"),
+        (args.modern, "--modern"),
+    ];
     let mut workloads = bench.workloads(sets.into_iter().find_map(|(is_chosen, flag)| is_chosen.then_some(flag)))?;
     workloads.retain(|name| args.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name)));
     ensure!(!workloads.is_empty(), "no workload matches");

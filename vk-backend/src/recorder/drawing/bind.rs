@@ -200,8 +200,7 @@ impl Recorder {
         let (limits, viewport) = (&self.schedule.device.capabilities().limits, &self.state.viewport);
         let (Rect { x, y, width, height }, scissor) =
             if self.state.captures() { (Rect::of_size(NOWHERE), None) } else { (viewport.rect, self.state.scissor) };
-        let Some(scissor) = self.schedule.pass.area.scissored(scissor).filter(|_| width > 0 && height > 0)
-        else {
+        let Some(scissor) = self.schedule.pass.area.scissored(scissor).filter(|_| width > 0 && height > 0) else {
             return false;
         };
         let [low, high] = limits.viewport_bounds;

@@ -34,7 +34,13 @@ impl Capturing {
             if let Some((pool, index)) = self.meter {
                 gpu.raw.cmd_begin_query(commands, pool, index, vk::QueryControlFlags::empty());
             }
-            (extension.cmd_begin_transform_feedback_ext)(commands, 0, read, counters.as_ptr(), COUNTER_OFFSETS.as_ptr());
+            (extension.cmd_begin_transform_feedback_ext)(
+                commands,
+                0,
+                read,
+                counters.as_ptr(),
+                COUNTER_OFFSETS.as_ptr(),
+            );
         }
     }
 

@@ -62,7 +62,8 @@ pub fn float_attribute(index: u32, size: i32, stride: i32, offset: usize) {
 
 /// Sets the program's `projection`, so that one unit is a pixel.
 pub fn set_projection(program: u32) {
-    let projection = Mat4::from_scale((2.0 / FRAME).extend(-1.0 / 200.0)) * Mat4::from_translation((-FRAME / 2.0).extend(0.0));
+    let projection =
+        Mat4::from_scale((2.0 / FRAME).extend(-1.0 / 200.0)) * Mat4::from_translation((-FRAME / 2.0).extend(0.0));
     // SAFETY: there is one matrix.
     unsafe { glUniformMatrix4fv(uniform_location(program, "projection"), 1, GL_FALSE, projection.as_ref().as_ptr()) };
 }

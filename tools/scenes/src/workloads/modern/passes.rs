@@ -48,8 +48,10 @@ const BILLBOARDS: &str = "#version 330
 /// The device moves each emitter's particles from one buffer to another, and draws as many as it wrote.
 pub fn captured_particles(count: usize) -> Result<Frame> {
     let stepping = link_capturing(&[(GL_VERTEX_SHADER, PASS_ON), (GL_GEOMETRY_SHADER, STEP)], &[c"next"], false)?;
-    let fragment = "#version 330\n in float speed; out vec4 color; void main() { color = vec4(1, 0.25 * speed, 0, 1); }";
-    let drawing = link(&[(GL_VERTEX_SHADER, PASS_ON), (GL_GEOMETRY_SHADER, BILLBOARDS), (GL_FRAGMENT_SHADER, fragment)])?;
+    let fragment =
+        "#version 330\n in float speed; out vec4 color; void main() { color = vec4(1, 0.25 * speed, 0, 1); }";
+    let drawing =
+        link(&[(GL_VERTEX_SHADER, PASS_ON), (GL_GEOMETRY_SHADER, BILLBOARDS), (GL_FRAGMENT_SHADER, fragment)])?;
     glUseProgram(drawing);
     set_projection(drawing);
     let particle = |cell: &Cell| Vec4::new(cell.centre.x, cell.centre.y, 0.0, (1 + cell.index % 4) as f32);
@@ -62,7 +64,8 @@ pub fn captured_particles(count: usize) -> Result<Frame> {
         float_attribute(0, 4, 0, 0);
         (array, capture)
     };
-    let emitters = Vec::from_iter(particles.chunks(count / EMITTERS).map(|particles| [(); 2].map(|()| side(particles))));
+    let emitters =
+        Vec::from_iter(particles.chunks(count / EMITTERS).map(|particles| [(); 2].map(|()| side(particles))));
     Ok(Box::new(move |frame| {
         let (old, new) = (frame as usize % 2, 1 - frame as usize % 2);
         glUseProgram(stepping);

@@ -75,7 +75,8 @@ pub fn unsynchronised(count: usize) -> Result<Frame> {
                 room.cast::<Panel>().write_unaligned(panel(cell, frame));
             }
             glUnmapBuffer(GL_ARRAY_BUFFER);
-            let [corner, size] = [cell.centre - 0.4 * cell.size, cell.size * vec2(0.8, 0.7) + Vec2::ONE].map(|it| it.as_ivec2());
+            let [corner, size] =
+                [cell.centre - 0.4 * cell.size, cell.size * vec2(0.8, 0.7) + Vec2::ONE].map(|it| it.as_ivec2());
             glScissor(corner.x, corner.y, size.x, size.y);
             draw(next);
             next = (next + 1) % PANELS;
