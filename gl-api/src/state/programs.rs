@@ -50,7 +50,7 @@ impl Programs {
     pub fn stages(&self, enables: &Enables) -> Result<Stages> {
         let executable = self.executable();
         // Programs often leave unneeded samplers on unit 0, which the drivers of their day allowed.
-        let is_refused = settings::get().strict && executable.and_then(Executable::contested_unit).is_some();
+        let is_refused = settings::get().strict && executable.and_then(|it| it.contested_unit()).is_some();
         ensure!(!is_refused, InvalidOperation, "samplers of two types read one texture unit");
         let mut stages = executable.map(|it| it.program.stages.clone()).unwrap_or_default();
         for stage in Stage::ALL {

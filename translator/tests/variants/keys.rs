@@ -193,6 +193,7 @@ impl Dice {
                 line_smooth,
             },
             pixels: if shape == PieceShape::Off && self.flag() { pixels } else { PixelSource::Off },
+            capture: Capture::Off,
             per_vertex_records: false,
             gl_clip_space: self.flag(),
             shared_blocks: self.byte() & 0xf,
