@@ -45,6 +45,7 @@ mod shading;
 mod sloppy_programs;
 mod textures;
 mod threads;
+mod uniform_blocks;
 mod variants;
 mod wayland;
 mod windows;

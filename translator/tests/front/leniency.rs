@@ -10,6 +10,11 @@ const TOLERATED: &[(&str, &str, f32)] = &[
     ("", "r = transpose(mat2(mat2x3(v, v.xy)))[0].y;", 4.0),
     ("float a[int(sqrt(4.0))];", "a[1] = 1.0; r = a[1];", 1.0),
     ("invariant centroid varying float x;", "r = 1.0;", 1.0),
+    // The rules of 1.30 in both.
+    ("", "switch (int(v.y)) { case 2: r = 3.0; break; default: r = 1.0; }", 3.0),
+    ("#version 120", "r = (int(v.z) << 2 | 1) & ~4;", 9.0),
+    ("#version 120", "r = round(v.x * 1.6) + trunc(v.x * 1.6);", 3.0),
+    ("#version 130", "uint u = 5; r = u + int(v.x);", 6.0),
     // Conversions.
     ("float f() { return 2; }", "r = f();", 2.0),
     ("", "vec2 a = v; a += v; r = dot(v.xyz, v) + a.y;", 18.0),

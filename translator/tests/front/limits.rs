@@ -41,6 +41,9 @@ fn input_past_a_limit_is_refused() {
         (format!("struct s0 {{ float a; }};{structures}"), "structures within structures"),
         (computing(&copies, &"s(c.a);".repeat(5000)), "constant expressions"),
         (numbered(300, |i| format!("void f(float[{}]);", i + 1)), "overloads"),
+        (numbered(300, |i| format!("uniform B{i} {{ float a{i}; }};")), "uniform blocks"),
+        (format!("struct s {{ float {}; }}; uniform B {{ s a[999]; }};", "x".repeat(60_000)), "full names"),
+        (computing("", &nest("switch (1) { default: ", ";", "}", DEEP)), "levels of nesting"),
         (" ".repeat(17 << 20), "bytes of source"),
     ];
     on_small_stack(move || {
@@ -60,6 +63,10 @@ fn input_below_the_limits_goes_through_every_stage() {
         (format!("r = {};", nest("v.x > 0.0 ? ", "v.z", " : 0.0", 300)), 3.0),
         (nest("{", "r = 1.0;", "}", 900), 1.0),
         (branches + ";", 4.0),
+        (
+            format!("switch (int(v.w)) {{ default: {} }}", numbered(2000, |i| format!("case {i}: r = {i}.0; break;"))),
+            4.0,
+        ),
     ];
     on_small_stack(move || {
         for (body, expected) in cases {

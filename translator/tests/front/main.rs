@@ -5,6 +5,7 @@ mod language;
 mod leniency;
 mod limits;
 mod messages;
+mod modern;
 mod preprocessor;
 mod properties;
 

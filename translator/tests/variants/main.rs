@@ -1,5 +1,6 @@
 //! Linking, specialising and interpreting, through the public API. `spirv-val` checks every variant made here.
 
+mod blocks;
 mod keys;
 mod linking;
 mod output;

@@ -143,3 +143,22 @@ fn a_spot_light_is_attenuated_and_lights_one_side() {
 fn an_endless_loop_ends() {
     assert_function("float f(int n) { while (n > 0) n *= 1; return 1.0; }", &[(1, 1.0)]);
 }
+
+#[test]
+fn a_switch_falls_through_and_jumps_leave_it() {
+    let source = "#version 130
+        float f(int n) {
+            float sum = 0.0;
+            for (int i = 0; i < n; i++) {
+                switch (i) {
+                case 0: sum += 1.0;
+                default: sum += 10.0;
+                case 1: case 2: if (i == 2) continue; sum += 100.0; break;
+                case 4: switch (n) { case 5: return -sum; }
+                }
+                sum += 1000.0;
+            }
+            return sum;
+        }";
+    assert_function(source, &[(0, 0.0), (1, 1111.0), (2, 2211.0), (3, 2211.0), (4, 3321.0), (5, -3321.0), (6, 5431.0)]);
+}

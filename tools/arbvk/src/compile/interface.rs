@@ -3,7 +3,9 @@
 use std::fmt;
 
 use serde::Serialize;
-use translator::{Attribute, Binding, BlockKind, Blocks, Program, SamplerUnit, Signature, Slot, Uniform, Value};
+use translator::{
+    Attribute, Binding, BlockKind, Blocks, Program, SamplerUnit, Signature, Slot, Uniform, Value, Vec4Bits,
+};
 
 #[derive(Serialize)]
 pub struct Interface {
@@ -16,7 +18,7 @@ struct Variable {
     name: String,
     #[serde(rename = "type")]
     ty: String,
-    /// The generic index or uniform location. Conventional attributes have none.
+    /// The generic index or uniform location. Conventional attributes and a block's members have none.
     gl_location: Option<u32>,
     vulkan: Vec<Place>,
 }
@@ -80,31 +82,41 @@ fn slot_name(slot: Slot) -> String {
 /// `None` for built-in state.
 fn uniform(uniform: &Uniform, program: &Program, signature: &Signature) -> Option<Variable> {
     let mut vulkan = Vec::new();
-    let first = program.locations[uniform.location? as usize].offset;
+    let first = match uniform.member {
+        Some(member) => member.offset / size_of::<Vec4Bits>() as u32,
+        None => program.locations[uniform.location? as usize].offset,
+    };
     let entries = first..first + uniform.array_len.unwrap_or(1) * uniform.ty.columns();
-    for (texture, sampler) in signature.samplers.iter().enumerate() {
+    for (texture, sampler) in signature.samplers.iter().enumerate().filter(|_| uniform.member.is_none()) {
         if matches!(sampler.unit, SamplerUnit::Uniform(entry) if entries.contains(&entry)) {
             let Binding { set, number } = Binding::texture(texture);
             vulkan.push(Place::Sampler { set, binding: number });
         }
     }
+    let home = uniform.member.map(|member| member.block);
     vulkan.extend(
-        signature.blocks.iter().filter_map(|(half, blocks)| record_place(half.first_stage().name(), blocks, first)),
+        signature
+            .blocks
+            .iter()
+            .filter_map(|(half, blocks)| record_place(half.first_stage().name(), blocks, home, first)),
     );
     let length = uniform.array_len.map(|length| format!("[{length}]")).unwrap_or_default();
     let ty = format!("{}{length}", uniform.ty);
     Some(Variable { name: uniform.name.clone(), ty, gl_location: uniform.location, vulkan })
 }
 
-/// Where a stage's records hold one entry of uniform storage.
-fn record_place(stage: &'static str, blocks: &Blocks, entry: u32) -> Option<Place> {
+/// Where a stage's records hold one `vec4` of the uniform block `home`, or else of uniform storage.
+fn record_place(stage: &'static str, blocks: &Blocks, home: Option<u32>, entry: u32) -> Option<Place> {
     [("uniforms", BlockKind::Uniforms), ("arrays", BlockKind::Arrays)].into_iter().find_map(|(block, kind)| {
         let mut offset = 0;
         for &value in &blocks[kind as usize].values {
-            if let Value::Uniforms { start, len } = value
-                && (start..start + len).contains(&entry)
-            {
-                return Some(Place::Record { stage, block, offset: offset + entry - start });
+            let held = match value {
+                Value::Uniforms { start, len } if home.is_none() => start..start + len,
+                Value::Buffer { block, start, len } if home == Some(block) => start..start + len,
+                _ => 0..0,
+            };
+            if held.contains(&entry) {
+                return Some(Place::Record { stage, block, offset: offset + entry - held.start });
             }
             offset += value.size();
         }
