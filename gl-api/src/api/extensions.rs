@@ -114,6 +114,8 @@ extensions! {
     2009: GL_ARB_fragment_coord_conventions;
     2010: GL_ARB_ES2_compatibility;
     2010: GL_ARB_get_program_binary, from [3, 0];
+    // Vulkan gives fragments `gl_PrimitiveID` only with geometry shaders.
+    2006: GL_EXT_gpu_shader4, from [3, 0], if |device| device.has(Features::GEOMETRY_SHADERS);
     2009: GL_ARB_uniform_buffer_object GL_ARB_explicit_attrib_location GL_ARB_shader_bit_encoding, from [3, 0];
     2009: GL_ARB_blend_func_extended, from [3, 0], if |device| device.has(vk_backend::Features::DUAL_SOURCE_BLEND);
     2011: GL_ARB_shading_language_packing GL_ARB_shading_language_420pack, from [3, 0];

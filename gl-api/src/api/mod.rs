@@ -96,7 +96,12 @@ impl Api {
 
     /// Whether programs are told of the extension.
     pub fn advertises(&self, name: &str) -> bool {
-        self.advertised.iter().any(|extension| extension.name == name)
+        self.extensions().any(|advertised| advertised == name)
+    }
+
+    /// The names of the extensions that programs are told of.
+    pub fn extensions(&self) -> impl Iterator<Item = &'static str> {
+        self.advertised.iter().map(|extension| extension.name)
     }
 
     /// Whether the rules hold by which the core profile refuses what works elsewhere. Drivers let most of it through.

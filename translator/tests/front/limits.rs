@@ -70,7 +70,7 @@ fn input_below_the_limits_goes_through_every_stage() {
     ];
     on_small_stack(move || {
         for (body, expected) in cases {
-            let compiled = compile_as(Stage::Vertex, computing("", &body), true);
+            let compiled = compile_as(Stage::Vertex, computing("#version 130", &body), true);
             assert_eq!(position(&compiled)[0], expected);
             let program = link(
                 &[&compiled.shader.unwrap()],

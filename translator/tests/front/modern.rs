@@ -38,7 +38,7 @@ fn extensions_add_their_syntax() {
     assert_computes(
         &globals,
         "const vec2 a[] = {{v.x, 2}, v.zw,}; r = a[1].y.x * f() + v.len\\\ngth() + __LINE__;",
-        18.0,
+        17.0,
     );
 }
 

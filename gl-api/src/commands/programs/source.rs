@@ -9,7 +9,7 @@ use profiles::GlslVersion;
 use translator::{GLSL_EXTENSIONS, Options, Stage, Version};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::api::{Profile, extensions};
+use crate::api::Profile;
 use crate::context::Context;
 use crate::objects::shader_limits;
 use crate::{logging, settings};
@@ -43,7 +43,7 @@ pub fn glsl_options(cx: &Context) -> Options {
     };
     Options {
         extensions: extensions.collect(),
-        api_extensions: extensions::all().map(|it| it.name).filter(|name| cx.api.advertises(name)).collect(),
+        api_extensions: cx.api.extensions().collect(),
         newest_version,
         compatibility: cx.api.row.profile == Profile::Compatibility,
         limits: shader_limits(cx.device.capabilities()),

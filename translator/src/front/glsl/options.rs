@@ -14,7 +14,7 @@ pub struct Options {
     pub api_extensions: Vec<&'static str>,
     /// The version of source that has no `#version`.
     pub default_version: Version,
-    /// The newest desktop version that a shader may ask for. GLSL ES 3.00 comes with 3.30.
+    /// The newest desktop version that a shader may ask for. GLSL ES 3.00 comes with 1.30.
     pub newest_version: Version,
     /// Whether a shader may ask for the compatibility profile.
     pub compatibility: bool,

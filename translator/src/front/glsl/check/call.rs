@@ -104,7 +104,12 @@ impl Checker<'_> {
                 let parameters = own.iter().map(|&function| &self.shader.functions[function].parameters);
                 parameters.map(|parameters| list(&mut parameters.iter().map(|parameter| parameter.ty))).collect()
             }
-            None => builtins.iter().map(|overload| list(&mut overload.parameters.iter().copied())).collect(),
+            None => {
+                let is_here = |overload: &Overload| self.dialect.has(overload.needs);
+                let any_is_here = builtins.iter().any(is_here);
+                let shown = builtins.iter().filter(|overload| is_here(overload) || !any_is_here);
+                shown.map(|overload| list(&mut overload.parameters.iter().copied())).collect()
+            }
         };
         let (text, given) = (self.text(callee), list(&mut arguments.iter().map(|argument| argument.ty)));
         self.report

@@ -110,7 +110,7 @@ pub struct Checker<'a> {
     /// Whether a `precision` statement has covered `float`.
     has_float_precision: bool,
     uniform_blocks: uniform_block::UniformBlocks,
-    varying_block_names: Vec<Identifier>,
+    block_names: Vec<Identifier>,
     /// A geometry shader's inputs.
     vertex_arrays: Vec<Handle<Global>>,
 }
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
             nesting: 0,
             folded: 0,
             uniform_blocks: Default::default(),
-            varying_block_names: Vec::new(),
+            block_names: Vec::new(),
             vertex_arrays: Vec::new(),
             has_float_precision: stage == Stage::Vertex || !dialect.is_es(),
         }

@@ -42,6 +42,7 @@ impl Checker<'_> {
         self.require(Needs::V140.or(Extensions::UNIFORM_BUFFER_OBJECT), "a uniform block", at);
         self.allow_layout(block.qualifiers.layout, ARRANGEMENT | LayoutWord::BINDING, at)?;
         self.check_spelling(block.name)?;
+        self.block_names.push(block.name);
         self.uniform_blocks.count += 1;
         self.report.within(limit::BLOCKS, self.uniform_blocks.count, at)?;
         let name = format!("uniform {text}");

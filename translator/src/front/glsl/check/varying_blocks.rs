@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         self.report.within(limit::MEMBERS, block.members.len(), at)?;
-        self.varying_block_names.push(block.name);
+        self.block_names.push(block.name);
         let mut members = Vec::<(_, _, _)>::new();
         for &(qualifiers, member @ Declarator { identifier, ty }) in &block.members {
             let (text, at) = (self.text(identifier), identifier.at);
@@ -227,7 +227,7 @@ impl<'a> Checker<'a> {
 
     /// Applies what is known of the blocks only once the unit has ended.
     pub(super) fn finish_varying_blocks(&mut self) -> Checked {
-        for block in std::mem::take(&mut self.varying_block_names) {
+        for block in std::mem::take(&mut self.block_names) {
             if self.is_declared(block.name) {
                 let text = self.text(block);
                 self.report.tolerate(block.at, format_args!("`{text}` names a block, and cannot name anything else"));

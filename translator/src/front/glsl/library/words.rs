@@ -22,7 +22,7 @@ pub enum Class {
 const RESERVED: &str = "asm class union enum typedef template this packed goto switch default inline noinline volatile \
     public static extern external interface long short double half fixed unsigned input output hvec2 hvec3 hvec4 dvec2 \
     dvec3 dvec4 fvec2 fvec3 fvec4 sampler2DRect sampler3DRect sampler2DRectShadow sizeof cast namespace using";
-const RESERVED_IN_130: &str = "common partition active superp filter row_major image1DShadow image2DShadow \
+const RESERVED_IN_130: &str = "common partition active superp filter row_major samplerBuffer image1DShadow image2DShadow \
     image1DArrayShadow image2DArrayShadow";
 const RESERVED_IN_ES: &str = "flat superp sampler1D sampler3D sampler1DShadow sampler2DShadow";
 const RESERVED_IN_ES300: &str = "attribute varying coherent restrict readonly writeonly resource atomic_uint \

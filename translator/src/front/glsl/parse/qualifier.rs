@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn qualifiers(&mut self) -> Checked<Qualifiers> {
         let mut qualifiers = Qualifiers::default();
-        let any_order = self.check.dialect.has(Needs::PACK_420);
+        let any_order = self.check.dialect.enabled.intersects(Extensions::PACK_420 | Extensions::GPU_SHADER4);
         loop {
             let (word, at) = (self.names.spelling(self.peek().kind), self.peek().at);
             let (repeated, late) = if self.at_layout() {

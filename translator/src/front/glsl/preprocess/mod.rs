@@ -249,7 +249,7 @@ impl<'a> Preprocessor<'a> {
         let profile = profile.filter(|word| matches!(*word, "core" | "compatibility" | "es"));
         let newest = self.options.newest_version;
         let offered =
-            Version::ALL.into_iter().filter(|&it| it <= newest && (it != Version::Es300 || newest >= Version::V330));
+            Version::ALL.into_iter().filter(|&it| it <= newest && (it != Version::Es300 || newest >= Version::V130));
         let spell = |it: Version| format!("{}{}", it.number(), if it == Version::Es300 { " es" } else { "" });
         let asked = format!("{}{}", self.names.spelling(number.kind), if profile == Some("es") { " es" } else { "" });
         let Some(version) = offered.clone().find(|&it| spell(it) == asked) else {
