@@ -13,7 +13,7 @@ impl Checker<'_> {
         match words.contains(Qualifier::VARYING) {
             true => self.require(Needs::extension(Extensions::GPU_SHADER4), "`varying out`", at),
             false => {
-                self.require(Needs::V130.or(Extensions::EXPLICIT_ATTRIB_LOCATION), "a fragment shader's `out`", at)
+                self.require(Needs::SHADER4.or(Extensions::EXPLICIT_ATTRIB_LOCATION), "a fragment shader's `out`", at)
             }
         }
         Storage::Output

@@ -47,7 +47,7 @@ impl Checker<'_> {
 
     /// Reports a global `in` or `out` in a version that does `instead`.
     fn require_direction(&mut self, instead: &str, at: Location) {
-        if !self.dialect.has(Needs::V130.or(Extensions::EXPLICIT_ATTRIB_LOCATION)) {
+        if !self.dialect.has(Needs::SHADER4.or(Extensions::EXPLICIT_ATTRIB_LOCATION)) {
             self.report.tolerate(at, format_args!("this version of GLSL {instead}"));
         }
     }
