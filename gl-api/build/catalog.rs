@@ -33,6 +33,14 @@ const OMISSIONS: [(&str, &[&str]); 2] = [
     ("GL_ARB_texture_rg", &["GL_COMPRESSED_RED", "GL_COMPRESSED_RG"]),
 ];
 
+/// Extensions that the registry keeps from the core profile, though drivers offer them there and programs look for them.
+const ALSO_IN_CORE: &str = "GL_ARB_half_float_pixel GL_ARB_shader_texture_lod GL_ARB_texture_float \
+    GL_ARB_texture_rectangle GL_ATI_texture_mirror_once GL_EXT_framebuffer_blit GL_EXT_framebuffer_multisample \
+    GL_EXT_framebuffer_multisample_blit_scaled GL_EXT_framebuffer_sRGB GL_EXT_packed_depth_stencil GL_EXT_packed_float \
+    GL_EXT_texture_array GL_EXT_texture_compression_dxt1 GL_EXT_texture_compression_rgtc \
+    GL_EXT_texture_filter_anisotropic GL_EXT_texture_integer GL_EXT_texture_sRGB GL_EXT_texture_shared_exponent \
+    GL_EXT_texture_snorm GL_EXT_texture_swizzle GL_NV_texture_barrier";
+
 /// What `gl.xml` calls a profile in its `api`, `profile` and `supported` attributes.
 struct Profile {
     api: &'static str,
@@ -135,6 +143,11 @@ fn extensions(registry: &Document, items: &Items) -> String {
     for extension in children(registry.root_element(), "extensions").flat_map(|group| children(group, "extension")) {
         let (Some(name), Some(supported)) = (extension.attribute("name"), extension.attribute("supported")) else {
             continue;
+        };
+        let supported = if ALSO_IN_CORE.split(' ').any(|it| it == name) {
+            "gl|glcore|".to_owned() + supported
+        } else {
+            supported.into()
         };
         let omitted = OMISSIONS.iter().filter(|row| row.0 == name).flat_map(|row| row.1.iter().copied());
         let added = PROFILES.each_ref().map(|profile| {

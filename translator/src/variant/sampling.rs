@@ -34,10 +34,14 @@ pub fn look_up_for(builder: &mut Builder, stage: &StageCode, key: &Key, keys: &[
         }
         _ => (target, keys[usize::from(sampler)]),
     };
-    let texture = Lookup { scalar, key, ..Lookup::new(unit, target, Terms::new(), Level::Implicit) };
+    let texture =
+        Lookup { scalar: key.bound_scalar(scalar), key, ..Lookup::new(unit, target, Terms::new(), Level::Implicit) };
     match node {
         Node::Sample { coordinate, reference, level, offset, .. } => {
-            Lookup { coordinate: builder.unpack(coordinate), reference, level, offset, ..texture }.run(builder)
+            let texel =
+                Lookup { coordinate: builder.unpack(coordinate), reference, level, offset, ..texture }.run(builder);
+            let recast = if scalar == Scalar::Int { Op::UintToInt } else { Op::IntToUint };
+            if key.bound_scalar(scalar) == scalar { texel } else { texel.map(|bits| builder.apply(recast, &[bits])) }
         }
         // The binding must be the one that the stage's comparisons use.
         _ => Lookup { target: key.bound_target(target), reference: shadow.then_some(Term::ZERO), ..texture }

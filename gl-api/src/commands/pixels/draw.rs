@@ -28,10 +28,15 @@ fn destination(cx: &mut Context, content: Content) -> Result<Surfaces> {
 
 #[command("glDrawPixels", captures)]
 fn draw_pixels(cx: &mut Context, width: i32, height: i32, format: u32, kind: u32, pointer: In<u8>) -> Result {
+    // An integer format is refused before its type is looked at.
+    let is_integer =
+        Layout::of_client(&cx.api.available, format, gl::INT).is_ok_and(|layout| layout.content.is_integer());
+    if is_integer {
+        return cx.fail_or_record(Error::invalid_operation("integer pixels cannot be drawn"));
+    }
     let checked = ClientImage::new(cx, format, kind, &[width, height]).map(|image| {
         (image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
             let content = image.layout.content;
-            ensure!(!content.is_integer(), InvalidOperation, "integer pixels cannot be drawn");
             let is_small = content.is_color()
                 && fits_atlas(image.size)
                 && cx.renderer.draw_target(&mut cx.state)?.has_byte_colors();

@@ -83,8 +83,9 @@ impl End {
     fn find(cx: &Context, name: u32, target: u32, level: i32, offset: [i32; 3]) -> Result<Self> {
         let missing = Error::invalid_value("there is no image at that level");
         if target == gl::RENDERBUFFER {
-            let renderbuffer = cx.shared.renderbuffers.lock().get(name).cloned();
-            let surface = renderbuffer.ok_or(Error::invalid_value("the name is not a renderbuffer's"))?.surface();
+            let renderbuffers = cx.shared.renderbuffers.lock();
+            ensure!(renderbuffers.is_used(name), InvalidValue, "the name is not a renderbuffer's");
+            let surface = renderbuffers.get(name).and_then(|renderbuffer| renderbuffer.surface());
             let surface = surface.ok_or(Error::invalid_operation("the renderbuffer has no storage"))?;
             let [width, height] = Some(surface.size()).filter(|_| level == 0).ok_or(missing)?;
             return Ok(Self {
@@ -96,7 +97,8 @@ impl End {
         }
         let (target, level) = (TextureTarget::from_gl(target)?, level as u32);
         ensure!(target != TextureTarget::Buffer, InvalidEnum, "a buffer texture has no image");
-        let texture = named(cx, name, Code::InvalidValue)?;
+        let is_reserved = cx.shared.textures.lock().is_used(name);
+        let texture = named(cx, name, if is_reserved { Code::InvalidOperation } else { Code::InvalidValue })?;
         ensure!(texture.target == target, InvalidEnum, "the texture has another target");
         let contents = texture.read();
         ensure!(contents.is_complete(), InvalidOperation, "the texture is incomplete");

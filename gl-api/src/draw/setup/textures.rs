@@ -31,7 +31,7 @@ const TARGETS: [(Switch, TextureTarget); 5] = [
 
 struct Found {
     unit: usize,
-    /// As the variant binds it.
+    /// These two are as the variant binds it.
     target: TextureTarget,
     scalar: Scalar,
     /// `None` if it is incomplete.
@@ -138,8 +138,13 @@ impl Textures {
         sampling: Sampling,
     ) -> Result<Option<&Sampled>> {
         let sampled = state.texture_units().texture(unit, target).sampled(recorder, sampling)?;
-        let target = sampled.as_ref().map_or(target, |sampled| sampled.key.bound_target(target));
-        self.found.push(Found { unit, target, scalar: sampling.scalar, sampled });
+        let key = sampled.as_ref().map(|sampled| sampled.key).unwrap_or_default();
+        self.found.push(Found {
+            unit,
+            target: key.bound_target(target),
+            scalar: key.bound_scalar(sampling.scalar),
+            sampled,
+        });
         Ok(self.found.last().and_then(|found| found.sampled.as_deref()))
     }
 

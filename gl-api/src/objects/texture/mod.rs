@@ -29,7 +29,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
-use translator::{Border, TextureReader, TextureTarget};
+use translator::{Border, Scalar, TextureReader, TextureTarget};
 use vk_backend::{Filter, Recorder};
 
 use super::Ahead;
@@ -253,9 +253,11 @@ impl Contents {
         let present = self.gather(recorder)?;
         let parameters = sampling.sampler.unwrap_or(self.parameters.sampler);
         let is_mipmapped = parameters.min_filter.between_levels().is_some();
+        // OpenGL leaves undefined what floats are read from integers, or the reverse, but Vulkan forbids the draw.
+        let is_of_kind = definition.format.is_integer() == (sampling.scalar != Scalar::Float);
         let is_complete = !present.is_empty()
             && (!is_mipmapped || present == wanted)
-            && sampling.suits(definition.format)
+            && is_of_kind
             && (!definition.format.is_integer() || takes_integers(&parameters));
         let home = self.images.get(wanted.start, 0).and_then(|level| level.home.clone());
         let (true, Some(base)) = (is_complete, &home) else { return Ok(None) };
@@ -282,6 +284,8 @@ impl Contents {
 
     /// Derives the other levels of every face from the base level.
     pub fn generate_mipmaps(&mut self, recorder: &mut Recorder) -> Result {
+        let has_stencil = self.mipmap_levels(0).is_some_and(|(_, base)| base.format.base.has_stencil());
+        ensure!(!has_stencil || !settings::get().strict, InvalidOperation, "stencil values cannot be averaged");
         if self.target == TextureTarget::Cube {
             let is_cube_complete = self
                 .mipmap_levels(0)

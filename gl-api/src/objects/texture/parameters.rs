@@ -29,9 +29,10 @@ pub struct TextureParameters {
 impl TextureParameters {
     pub fn new(target: TextureTarget, profile: Profile) -> Self {
         let mut sampler = SamplerParameters::default();
-        if target == TextureTarget::Rectangle {
+        if !target.has_mipmaps() {
             (sampler.min_filter, sampler.wrap) = (MinFilter::Linear, [WrapMode::ClampToEdge; 3]);
-        } else if !target.is_filtered() {
+        }
+        if !target.is_filtered() {
             (sampler.min_filter, sampler.mag_filter) = (MinFilter::Nearest, Filter::Nearest);
         }
         Self {

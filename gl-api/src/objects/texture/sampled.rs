@@ -1,6 +1,6 @@
 //! Turns a complete texture and its parameters into what a draw binds.
 
-use translator::{DepthChannel, SamplerField, SamplerKey, Scalar, TextureTarget};
+use translator::{DepthChannel, Filters, SamplerField, SamplerKey, Scalar, TextureTarget};
 use vk_backend::{
     Capabilities, Compare, Device, Filter, FormatUses, Image, ImageView, Sampler, SamplerDesc, ScalarType, Swizzle,
     ViewDesc,
@@ -28,18 +28,6 @@ pub struct Sampling {
     pub may_compare: bool,
     /// What the shader expects of a texel.
     pub scalar: Scalar,
-}
-
-impl Sampling {
-    /// OpenGL leaves the result undefined where the types differ, but Vulkan forbids the draw.
-    pub(super) fn suits(&self, format: &InternalFormat) -> bool {
-        self.scalar
-            == match format.scalar_type() {
-                ScalarType::Float => Scalar::Float,
-                ScalarType::Signed => Scalar::Int,
-                ScalarType::Unsigned => Scalar::Uint,
-            }
-    }
 }
 
 /// A complete texture, as drawing sees it.
@@ -113,7 +101,7 @@ impl Sampled {
         let can_filter = compare != 0 || device.capabilities().format(storage.device).uses.contains(FormatUses::FILTER);
         let wrapping =
             Wrapping { target: source.target, definition: source.definition, modes: parameters.wrap, can_filter };
-        let (key, view) = match &source.sheet {
+        let (mut key, view) = match &source.sheet {
             Some(sheet) => {
                 (wrapping.in_sheet(&mut sampler), ImageView::new(sheet, &ViewDesc { base_level: 0, ..view })?)
             }
@@ -126,6 +114,8 @@ impl Sampled {
         if !can_filter {
             make_nearest(&mut sampler);
         }
+        let is_signed = format.scalar_type() == ScalarType::Signed;
+        key.filters.set(Filters::OTHER_SIGN, is_signed != (sampling.scalar == Scalar::Int));
         Ok(Self {
             view,
             sampler: Sampler::new(device, &sampler)?,

@@ -1,5 +1,6 @@
 //! The keys of the fixed-function fragment stage and of samplers.
 
+use crate::interface::Scalar;
 use crate::interface::limits::TEXTURE_COORDS;
 
 /// The state that shapes fixed-function fragment processing.
@@ -280,6 +281,8 @@ bitflags::bitflags! {
         const MIP_LINEAR = 8;
         /// Under `GL_CLAMP`, every lookup gives its own gradients, for a device on which a branch saves nothing.
         const OWN_GRADIENTS = 16;
+        /// The texture holds unsigned integers for a sampler of signed ones, or the reverse. Their bits are kept.
+        const OTHER_SIGN = 32;
         /// Either way of reading mipmaps.
         const MIPMAPS = Self::MIP_NEAREST.bits() | Self::MIP_LINEAR.bits();
     }
@@ -289,6 +292,15 @@ impl SamplerKey {
     /// The kind of image that is bound for a texture of `target`.
     pub fn bound_target(self, target: TextureTarget) -> TextureTarget {
         if self.border != Border::Sampler && target == TextureTarget::Cube { TextureTarget::D2Array } else { target }
+    }
+
+    /// What the image holds that is bound for a sampler of `scalar`.
+    pub fn bound_scalar(self, scalar: Scalar) -> Scalar {
+        match scalar {
+            Scalar::Int if self.filters.contains(Filters::OTHER_SIGN) => Scalar::Uint,
+            Scalar::Uint if self.filters.contains(Filters::OTHER_SIGN) => Scalar::Int,
+            _ => scalar,
+        }
     }
 
     /// Where a level's border starts in the sheet of a texture whose base level has this width.
