@@ -7,7 +7,7 @@ layout(push_constant) uniform Constants {
 };
 
 void main() {
-    uint value = uint(float(texelFetch(source, ivec2(source_position()), 0).r) * UNIT + 0.5);
+    uint value = uint(float(texelFetch(source, ivec2(source_position()), int(operand.x)).r) * UNIT + 0.5);
     if ((value & bit) == 0u) {
         discard;
     }

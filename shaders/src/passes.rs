@@ -73,11 +73,11 @@ shaders! {
     BLIT_UNSIGNED = "unsigned" from "integer.frag", "SAMPLER usampler2D", "COLOR uvec4", "LEAST 0";
     /// Copies depth.
     BLIT_DEPTH = "depth" from "depth.frag", "SAMPLER sampler2D";
-    /// Copies the first sample's depth.
+    /// Copies one sample's depth.
     BLIT_DEPTH_MULTISAMPLED = "depth_multisampled" from "depth.frag", "SAMPLER sampler2DMS";
     /// Tests one bit of stencil.
     BLIT_STENCIL = "stencil" from "stencil.frag", "SAMPLER usampler2D", "UNIT 1.0";
-    /// Tests one bit of the first sample's stencil.
+    /// Tests one bit of one sample's stencil.
     BLIT_STENCIL_MULTISAMPLED = "stencil_multisampled" from "stencil.frag", "SAMPLER usampler2DMS", "UNIT 1.0";
     /// Tests one bit of an 8-bit colour image.
     WRITE_STENCIL = "stencil_from_color" from "stencil.frag", "SAMPLER sampler2D", "UNIT 255.0";

@@ -1,7 +1,7 @@
 //! A complete framebuffer as commands see it, whether it is a drawable's or a framebuffer object.
 
 use translator::limits::DRAW_BUFFERS;
-use vk_backend::{BlendFactor, Target};
+use vk_backend::{BlendFactor, ScalarType, Target};
 
 use super::surface::Surface;
 use crate::format::{BaseFormat, Bits, Content};
@@ -134,6 +134,7 @@ impl Surfaces {
             depth_bits: bits.depth,
             stencil_bits: bits.stencil,
             float_color: self.has_float_color(),
+            signed_color: colors.iter().flatten().any(|surface| surface.format.is_signed_fixed()),
             broadcast: self.is_broadcast(),
             formats: colors.map(|surface| Some(surface?.format.base)),
         }
@@ -153,6 +154,8 @@ pub struct DrawTarget {
     pub stencil_bits: u8,
     /// Whether some colour buffer holds floats.
     pub float_color: bool,
+    /// Whether some draw buffer holds fixed point that can be negative.
+    pub signed_color: bool,
     /// Whether draw buffer 0 is both attachment 0 and attachment 1, as for `GL_FRONT_AND_BACK`.
     pub broadcast: bool,
     formats: [Option<BaseFormat>; DRAW_BUFFERS],
@@ -161,7 +164,13 @@ pub struct DrawTarget {
 impl DrawTarget {
     /// Whether eight bits a channel are all that the colour buffers can keep.
     pub fn has_byte_colors(&self) -> bool {
-        self.target.colors.iter().flatten().all(|color| color.image.desc().format.info().color_bits[0] <= 8)
+        !self.signed_color
+            && self.target.colors.iter().flatten().all(|color| color.image.desc().format.info().color_bits[0] <= 8)
+    }
+
+    /// Whether the first draw buffer holds integers, whose alpha has no say in coverage.
+    pub fn starts_with_integers(&self) -> bool {
+        self.target.colors[0].as_ref().is_some_and(|color| color.image.desc().format.scalar_type() != ScalarType::Float)
     }
 
     /// A bit for each attachment whose format has no alpha, so that its image may hold anything there.

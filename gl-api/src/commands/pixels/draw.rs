@@ -88,6 +88,7 @@ fn plain_target<'a>(cx: &Context, surfaces: &'a Surfaces, source: &Surface, zoom
     let is_plain = others.iter().all(Option::is_none)
         && (zoom.factor, target.samples(), target.format) == (Vec2::ONE, 0, source.format)
         && !target.format.is_float()
+        && !target.format.is_signed_fixed()
         && cx.state.writes_colors_unchanged()
         && !cx.queries.counts_samples();
     is_plain.then_some(target)
@@ -104,8 +105,10 @@ fn draw_from_atlas(cx: &mut Context, pixels: Pixels<&[u8]>) -> Result {
 
 fn draw_from_host(cx: &mut Context, surfaces: &Surfaces, zoom: Zoom, pixels: Pixels<&[u8]>) -> Result {
     let layout = pixels.layout();
+    let takes_bytes =
+        surfaces.bits().color.iter().all(|&bits| bits <= 8) && !surfaces.all().any(|it| it.format.is_signed_fixed());
     let format = InternalFormat::known(match layout.content {
-        Content::Color(_) | Content::ColorIndex if surfaces.bits().color.iter().all(|&bits| bits <= 8) => gl::RGBA8,
+        Content::Color(_) | Content::ColorIndex if takes_bytes => gl::RGBA8,
         Content::Color(_) | Content::ColorIndex => gl::RGBA32F,
         _ => gl::DEPTH_COMPONENT32F,
     });

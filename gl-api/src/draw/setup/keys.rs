@@ -131,7 +131,7 @@ pub fn raster(
 ) -> RasterKey {
     let float_target = target.float_color;
     let alpha_to_one = emulates_alpha_to_one(state, target, features);
-    let to_coverage = is_multisampling(state, target) && state.is_on(Switch::SampleAlphaToCoverage);
+    let to_coverage = applies_to_samples(state, target, Switch::SampleAlphaToCoverage);
     let extra_draw_buffers = target.target.colors.iter().rposition(Option::is_some).unwrap_or(0);
     let absent = mask(target.target.colors[..=extra_draw_buffers].iter().map(Option::is_none));
     let scalars = target.target.colors[..=extra_draw_buffers]
@@ -142,7 +142,7 @@ pub fn raster(
         alpha_to_one,
         coverage_samples: if alpha_to_one && to_coverage { target.samples as u8 } else { 0 },
         unclamped_fragment_color: !state.alpha().clamp_fragment_color.applies(float_target),
-        float_target,
+        float_target: float_target || target.signed_color,
         alpha_test: alpha_test(state),
         extra_draw_buffers: extra_draw_buffers as u8,
         integer_draw_buffers: [ScalarType::Signed, ScalarType::Unsigned].map(holding),
@@ -195,9 +195,12 @@ pub fn is_multisampling(state: &State, target: &DrawTarget) -> bool {
 }
 
 pub fn emulates_alpha_to_one(state: &State, target: &DrawTarget, features: Features) -> bool {
-    state.is_on(Switch::SampleAlphaToOne)
-        && is_multisampling(state, target)
-        && !features.contains(Features::ALPHA_TO_ONE)
+    applies_to_samples(state, target, Switch::SampleAlphaToOne) && !features.contains(Features::ALPHA_TO_ONE)
+}
+
+/// Whether one of the switches that tie alpha to coverage is in force.
+pub fn applies_to_samples(state: &State, target: &DrawTarget, switch: Switch) -> bool {
+    state.is_on(switch) && is_multisampling(state, target) && !target.starts_with_integers()
 }
 
 fn points(state: &State, target: &DrawTarget, fixed_vertex: bool) -> PointKey {

@@ -6,7 +6,7 @@ use vk_backend::{
     PolygonMode, Quirks, Raster, Rect, StencilFace, Viewport,
 };
 
-use super::keys::{emulates_alpha_to_one, is_multisampling};
+use super::keys::{applies_to_samples, emulates_alpha_to_one, is_multisampling};
 use super::{Technique, Treatment, logic_op};
 use crate::draw::vertices::Class;
 use crate::error::{Result, ensure};
@@ -30,9 +30,9 @@ pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: 
     };
     let multisampling = is_multisampling(state, target);
     if multisampling {
-        raster.alpha_to_coverage =
-            state.is_on(Switch::SampleAlphaToCoverage) && !emulates_alpha_to_one(state, target, features);
-        raster.alpha_to_one = state.is_on(Switch::SampleAlphaToOne);
+        raster.alpha_to_coverage = applies_to_samples(state, target, Switch::SampleAlphaToCoverage)
+            && !emulates_alpha_to_one(state, target, features);
+        raster.alpha_to_one = applies_to_samples(state, target, Switch::SampleAlphaToOne);
         if state.is_on(Switch::SampleCoverage) {
             let covered = (state.multisample().coverage * target.samples as f32).round() as u32;
             raster.sample_mask =

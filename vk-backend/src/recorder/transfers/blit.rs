@@ -205,14 +205,27 @@ impl Recorder {
             fill.parameters = Parameters { mapping, operand };
             self.fill(&fill)?;
         }
-        if blit.aspects.contains(Aspects::DEPTH) {
-            let source = self.texture(&src, Aspects::DEPTH, Swizzle::IDENTITY, Filter::Nearest)?;
-            let tests = DepthStencil { depth_test: Some(Compare::Always), depth_write: true, stencil: None };
-            self.fill(&Fill { tests, ..fill(pick(&passes::BLIT_DEPTH, &passes::BLIT_DEPTH_MULTISAMPLED), source) })?;
-        }
-        if blit.aspects.contains(Aspects::STENCIL) {
-            let source = self.texture(&src, Aspects::STENCIL, Swizzle::IDENTITY, Filter::Nearest)?;
-            self.fill_stencil(fill(pick(&passes::BLIT_STENCIL, &passes::BLIT_STENCIL_MULTISAMPLED), source), u8::MAX)?;
+        // Each sample is copied to its like, or else the first to all.
+        let samples = if src.samples() == blit.dst.samples() { src.samples() } else { 1 };
+        for sample in 0..samples {
+            let sample_mask = if samples == 1 { u32::MAX } else { 1 << sample };
+            let parameters = Parameters { operand: [sample; 4], ..mapping.parameters() };
+            let fill = |shader, source| Fill { sample_mask, parameters, ..fill(shader, source) };
+            if blit.aspects.contains(Aspects::DEPTH) {
+                let source = self.texture(&src, Aspects::DEPTH, Swizzle::IDENTITY, Filter::Nearest)?;
+                let tests = DepthStencil { depth_test: Some(Compare::Always), depth_write: true, stencil: None };
+                self.fill(&Fill {
+                    tests,
+                    ..fill(pick(&passes::BLIT_DEPTH, &passes::BLIT_DEPTH_MULTISAMPLED), source)
+                })?;
+            }
+            if blit.aspects.contains(Aspects::STENCIL) {
+                let source = self.texture(&src, Aspects::STENCIL, Swizzle::IDENTITY, Filter::Nearest)?;
+                self.fill_stencil(
+                    fill(pick(&passes::BLIT_STENCIL, &passes::BLIT_STENCIL_MULTISAMPLED), source),
+                    u8::MAX,
+                )?;
+            }
         }
         Ok(())
     }

@@ -29,7 +29,8 @@ pub(crate) struct Helpers(FxHashMap<&'static str, Program>);
 pub(crate) struct Parameters {
     /// A pixel's centre times the first two, plus the last two, is its place in the source.
     pub mapping: [f32; 4],
-    /// The bits of what a clear writes, of what a blit multiplies floats by, or of what it limits integers to.
+    /// The bits of what a clear writes, of what a blit multiplies floats by, or of what it limits integers to. For
+    /// depth and stencil, the sample to read.
     pub operand: [u32; 4],
 }
 
@@ -43,6 +44,8 @@ pub(crate) struct Fill {
     pub tests: DepthStencil,
     /// For the stencil shaders, the bit of the source that a fragment needs to survive.
     pub bit: u32,
+    /// A bit for each sample that is written.
+    pub sample_mask: u32,
 }
 
 impl Fill {
@@ -50,7 +53,7 @@ impl Fill {
     pub fn new(target: Target, rect: Rect, shader: &'static Shader) -> Self {
         let blend = Blend { write_masks: Default::default(), ..Blend::default() };
         let (source, parameters, tests, bit) = Default::default();
-        Self { target, rect, shader, source, parameters, blend, tests, bit }
+        Self { target, rect, shader, source, parameters, blend, tests, bit, sample_mask: u32::MAX }
     }
 }
 
@@ -68,7 +71,11 @@ impl Recorder {
             target: fill.target.clone(),
             program: Some(self.helper_program(fill)?),
             topology: Topology::Triangles,
-            raster: Raster { provoking_last: self.state.raster.provoking_last, ..Raster::default() },
+            raster: Raster {
+                provoking_last: self.state.raster.provoking_last,
+                sample_mask: fill.sample_mask,
+                ..Raster::default()
+            },
             depth_stencil: fill.tests,
             blend: fill.blend,
             viewport: Viewport { rect: fill.rect, depth: [0.0, 1.0] },
@@ -96,7 +103,7 @@ impl Recorder {
     /// Shaders cannot write stencil, so the `mask` bits are zeroed, and then each is set where the source has it.
     pub(crate) fn fill_stencil(&mut self, mut fill: Fill, mask: u8) -> Result<()> {
         let zero = Fill::new(fill.target.clone(), fill.rect, &passes::NOTHING);
-        self.fill(&Fill { tests: write_stencil(0, mask), ..zero })?;
+        self.fill(&Fill { tests: write_stencil(0, mask), sample_mask: fill.sample_mask, ..zero })?;
         for bit in (0..8).map(|index| 1u8 << index).filter(|bit| mask & bit != 0) {
             (fill.bit, fill.tests) = (bit.into(), write_stencil(u8::MAX, bit));
             self.fill(&fill)?;
