@@ -111,3 +111,20 @@ fn specialize_and_write(program: &Program) -> Signature {
     assert!(code.spirv().iter().all(|(stage, words)| words.is_empty() == (stage == Stage::Geometry)));
     signature
 }
+
+#[test]
+fn a_huge_structure_is_refused_only_where_something_has_it() {
+    let huge = "#version 150 compatibility\nstruct Inner { vec4 a[2000000000]; }; struct Huge { Inner b[99]; };";
+    assert_computes(huge, "r = 1.0;", 1.0);
+    for user in [
+        "Huge h;",
+        "Huge f();",
+        "void f(Huge h);",
+        "uniform B { Huge h; };",
+        "out B { Huge h; };",
+        "int i = Huge(1);",
+        "out B { vec4 v; } b[999999];",
+    ] {
+        assert_refused(&compile_as(Stage::Vertex, format!("{huge}\n{user}"), false), "components in one");
+    }
+}

@@ -21,7 +21,7 @@ impl Checker<'_> {
             self.report.tolerate(size.at, "the size of an array cannot use the comma operator");
         }
         match self.constant_expression(size).map(|constant| self.shader.words[constant][0].cast_signed()) {
-            Some(length @ 1..) => self.sized_array(element, length.cast_unsigned(), size.at),
+            Some(length @ 1..) => Ok(self.shader.types.array(element, Some(length.cast_unsigned()))),
             Some(length) => {
                 self.report.fail(size.at, format_args!("the size of an array must be positive, not {length}"))
             }
@@ -74,9 +74,14 @@ impl Checker<'_> {
         let (names, types) = (self.names, &mut self.shader.types);
         let members = members.iter().map(|member| (&names[member.identifier.name], member.ty));
         let ty = types.structure(name, members);
-        self.report.within(limit::COMPONENTS, types.components(ty) as usize, at)?;
         self.report.within(limit::STRUCT_NESTING, types.nesting(ty) as usize, at)?;
         Ok(ty)
+    }
+
+    /// Checks the type of something that holds a value. A structure that nothing has may be of any size, since headers
+    /// that are shared with C declare such.
+    pub(super) fn limit_size(&mut self, ty: Type, at: Location) -> Checked {
+        self.check_array_size(ty, 1, at)
     }
 
     pub(super) fn require_value_type(&mut self, ty: Type, at: Location) -> Checked {

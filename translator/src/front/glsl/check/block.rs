@@ -2,6 +2,7 @@
 
 use super::{Checker, Declarator, Identifier, Operand, Qualifier, Qualifiers};
 use crate::diagnostics::Location;
+use crate::front::glsl::limit;
 use crate::front::glsl::report::Checked;
 
 /// `qualifiers name { members } instance[size];`
@@ -21,6 +22,8 @@ impl Checker<'_> {
         if !self.scopes.is_global() {
             return self.report.fail(at, "a block cannot be declared inside a function");
         }
+        let sizes = block.members.iter().map(|(_, member)| self.shader.types.components(member.ty) as usize);
+        self.report.within(limit::COMPONENTS, sizes.sum(), at)?;
         if block.qualifiers.words == Qualifier::UNIFORM {
             return self.uniform_block(block);
         }

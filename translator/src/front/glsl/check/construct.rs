@@ -16,6 +16,7 @@ impl Checker<'_> {
         if ty == Type::Void || self.shader.types.has_sampler(ty) {
             return self.report.fail(at, format_args!("{} has no constructor", self.type_name(ty)));
         }
+        self.limit_size(ty, at)?;
         if arguments.is_empty() {
             return self.report.fail(at, "a constructor needs at least one argument");
         }

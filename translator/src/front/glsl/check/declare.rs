@@ -26,6 +26,7 @@ impl Checker<'_> {
         let Declarator { identifier, ty } = declarator;
         let at = identifier.at;
         self.require_value_type(ty, at)?;
+        self.limit_size(ty, at)?;
         if self.text(identifier) == "gl_FragCoord" && ty == Type::vec(4) && value.is_none() && self.scopes.is_global() {
             return self.redeclare_frag_coord(qualifiers, at).map(|()| None);
         }

@@ -118,6 +118,7 @@ impl Checker<'_> {
         if self.shader.types.has_sampler(result) {
             return self.report.fail(at, "a function cannot return a sampler");
         }
+        self.limit_size(result, at)?;
         self.require_sized(result, at)
     }
 
@@ -126,6 +127,7 @@ impl Checker<'_> {
         &ParameterDeclaration { qualifiers, ty, at, .. }: &ParameterDeclaration,
     ) -> Checked<Parameter> {
         self.require_value_type(ty, at)?;
+        self.limit_size(ty, at)?;
         self.require_sized(ty, at)?;
         if !qualifiers.only(Qualifier::CONST | Qualifier::IN | Qualifier::OUT) {
             return self.report.fail(at, "the qualifiers of a parameter are `const`, `in`, `out` and `inout`");

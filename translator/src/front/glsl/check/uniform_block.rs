@@ -53,9 +53,7 @@ impl Checker<'_> {
         let mut ty = self.aggregate(text, &members, at)?;
         let layout = self.lay_out(block)?;
         if let Some(size) = block.array {
-            // The blocks of an array are not one value, so the limit on an array's components is not for them.
-            let Type::Array(numbers) = self.array_of(Type::INT, size, at)? else { unreachable!("it makes arrays") };
-            ty = self.shader.types.array(ty, self.shader.types[numbers].length);
+            ty = self.array_of(ty, size, at)?;
             self.require_sized(ty, at)?;
         }
         self.check_binding(binding, ty, UNIFORM_BUFFER_BINDINGS, at)?;
