@@ -42,6 +42,8 @@ pub struct Traits {
     /// How the primary and the secondary colour are interpolated, unless the shade model decides.
     pub colors: [Option<Interpolation>; 2],
     pub geometry: Option<GeometryLayout>,
+    /// Whether it is of GLSL 1.30 or later, whose depth comparisons give one float.
+    pub has_scalar_comparisons: bool,
 }
 
 impl Code {

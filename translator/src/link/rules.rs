@@ -30,8 +30,9 @@ pub fn check_stage(symbols: &Symbols, strict: bool, log: &mut Diagnostics) {
         log.tolerate(strict, None, "the fragment shader writes both `gl_FragColor` and `gl_FragData`");
     }
     let layout = symbols.units.iter().find_map(|unit| unit.frag_coord_layout);
-    let names_frag_coord = |unit: &&&Shader| unit.builtin(Builtin::FragCoord).is_some();
+    let names_frag_coord =
+        |unit: &&&Shader| unit.builtin(Builtin::FragCoord).is_some() || unit.frag_coord_layout.is_some();
     if symbols.units.iter().filter(names_frag_coord).any(|unit| unit.frag_coord_layout != layout) {
-        log.tolerate(strict, None, "every fragment shader that uses `gl_FragCoord` must redeclare it the same way");
+        log.tolerate(strict, None, "every fragment shader that names `gl_FragCoord` must redeclare it the same way");
     }
 }

@@ -55,7 +55,9 @@ fn traits(symbols: &Symbols) -> Traits {
         }
     }
     let has_invariant_varyings = symbols.units.iter().any(|unit| has_invariant_varyings(unit));
-    Traits { has_invariant_varyings, colors, geometry: None }
+    let has_scalar_comparisons =
+        symbols.units.iter().any(|unit| unit.version >= ir::Version::V130 || unit.version.is_es());
+    Traits { has_invariant_varyings, colors, geometry: None, has_scalar_comparisons }
 }
 
 fn interpolation(global: &ir::Global) -> Interpolation {

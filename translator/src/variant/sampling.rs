@@ -28,12 +28,18 @@ struct Lookup {
 pub fn look_up_for(builder: &mut Builder, stage: &StageCode, key: &Key, keys: &[SamplerKey], node: Node) -> [Term; 4] {
     let (Node::Sample { sampler, .. } | Node::Size { sampler }) = node else { unreachable!("{node:?} is no lookup") };
     let SamplerBinding { target, scalar, unit, shadow } = stage.samplers()[usize::from(sampler)];
-    let (target, key) = match unit {
+    let (target, mut key) = match unit {
         SamplerUnit::Fixed(unit) if stage.follows_fixed_units => {
             (key.fragment.units[usize::from(unit)].target, keys[usize::from(unit)])
         }
         _ => (target, keys[usize::from(sampler)]),
     };
+    // With a depth texture mode of `GL_ALPHA`, the one float would always be zero.
+    let as_alpha =
+        SamplerKey::comparing([DepthChannel::Zero, DepthChannel::Zero, DepthChannel::Zero, DepthChannel::Result]);
+    if stage.code.traits.has_scalar_comparisons && key.compare == as_alpha {
+        key.compare = SamplerKey::comparing([DepthChannel::Result; 4]);
+    }
     let texture =
         Lookup { scalar: key.bound_scalar(scalar), key, ..Lookup::new(unit, target, Terms::new(), Level::Implicit) };
     match node {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::Options;
 use super::report::Report;
 use crate::diagnostics::Location;
-use crate::ir::{Extensions, Version};
+use crate::ir::{Extensions, Stage, Version};
 
 /// Each extension's name, in `#extension` and as a macro.
 pub const EXTENSIONS: [(&str, Extensions); 14] = [
@@ -102,11 +102,18 @@ impl Dialect {
         let available = if version.is_es() { Extensions::empty() } else { options.extensions };
         // These two are older than the rule that an extension must be asked for.
         let enabled = available & (Extensions::TEXTURE_RECTANGLE | Extensions::DRAW_BUFFERS);
-        // Source without a `#version` names no profile, so it has the context's.
-        let follows_context = version == Version::V140 || version == options.default_version;
-        let is_compatibility = version < Version::V140 || (follows_context && options.compatibility);
+        let is_compatibility = version < Version::V140 || (version == Version::V140 && options.compatibility);
         let (newest, warned) = (options.newest_version, Extensions::empty());
         Self { version, newest, is_compatibility, available, enabled, warned, all_invariant: false }
+    }
+
+    /// The dialect of source without a `#version`, which has the context's profile.
+    pub fn unstated(stage: Stage, options: &Options) -> Self {
+        // Conformance suites count on a geometry shader being of the first version that has them.
+        let oldest = if stage == Stage::Geometry { Version::V150 } else { Version::Es100 };
+        let mut dialect = Self::new(options.default_version.max(oldest).min(options.newest_version), options);
+        dialect.is_compatibility |= options.compatibility;
+        dialect
     }
 
     pub fn is_es(&self) -> bool {

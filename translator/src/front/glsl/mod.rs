@@ -48,7 +48,7 @@ pub fn compile(stage: Stage, sources: &[&[u8]], options: &Options) -> Compiled {
 
 fn translate(stage: Stage, sources: &[&[u8]], options: &Options, report: &mut Report) -> Checked<Shader> {
     let mut names = Names::default();
-    let (mut tokens, dialect) = preprocess::run(sources, options, &mut names, report)?;
+    let (mut tokens, dialect) = preprocess::run(stage, sources, options, &mut names, report)?;
     // `unsigned int` is the one type whose name is two words.
     let pair = ["unsigned", "int"].map(|word| Some(names.intern(word)));
     tokens.dedup_by(|second, first| [first.word(), second.word()] == pair);

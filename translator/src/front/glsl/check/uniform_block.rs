@@ -10,7 +10,7 @@ use crate::front::glsl::limit;
 use crate::front::glsl::report::Checked;
 use crate::interface::limits::UNIFORM_BUFFER_BINDINGS;
 use crate::ir::std140::{self, BlockLayout, BlockPacking, Field};
-use crate::ir::{Explicit, Extensions, Global, Storage, Type, Version};
+use crate::ir::{Explicit, Extensions, Global, Storage, Version};
 
 const ARRANGEMENT: LayoutWord = LayoutWord::PACKING.union(LayoutWord::MATRIX_ORDER);
 

@@ -11,11 +11,12 @@ use super::report::{Checked, Report};
 use super::token::{self, Kind, Names, Token};
 use super::{Options, limit};
 use crate::diagnostics::Location;
-use crate::ir::{Extensions, Version};
+use crate::ir::{Extensions, Stage, Version};
 use macros::{Expander, Macros};
 
 /// The tokens of the source, the last being [`Kind::End`], and the dialect that its directives chose.
 pub fn run(
+    stage: Stage,
     sources: &[&[u8]],
     options: &Options,
     names: &mut Names,
@@ -30,7 +31,7 @@ pub fn run(
     report.within(limit::SOURCE, length, Location { line: 1, column: 1, ..Location::default() })?;
     let text = sources.concat();
     let joined = LazyCell::new(|| lex::join_lines(&text));
-    let dialect = Dialect::new(options.default_version.min(options.newest_version), options);
+    let dialect = Dialect::unstated(stage, options);
     let mut preprocessor = Preprocessor {
         lexer: Lexer::new(&text, &ends, options.unit),
         macros: Macros::new(&dialect, names),
