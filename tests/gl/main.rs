@@ -43,6 +43,7 @@ mod sequences;
 mod settings;
 mod shading;
 mod sloppy_programs;
+mod texture_types;
 mod textures;
 mod threads;
 mod uniform_blocks;
