@@ -127,11 +127,13 @@ impl Lookup {
     }
 
     fn is_in_rows(&self) -> bool {
-        self.target == TextureTarget::Buffer && self.key.border != Border::OneRow
+        self.target == TextureTarget::Buffer && self.key.border != Border::Host
     }
 
     fn measure(&self, builder: &mut Builder) -> [Term; 4] {
-        let [width, height, depth] = if self.key.border == Border::Texels || self.is_in_rows() {
+        // naga cannot ask for the layers of a multisampled image.
+        let is_given = self.target == TextureTarget::MultisampleArray && self.key.border != Border::Host;
+        let [width, height, depth] = if is_given || self.key.border == Border::Texels || self.is_in_rows() {
             let size = self.given_size(builder);
             [0, 1, 2].map(|axis| builder.apply(Op::FloatToInt, &[size[axis]]))
         } else {
@@ -184,9 +186,7 @@ impl Lookup {
             Border::Texels => self.sample_sheet(builder),
             Border::Color => self.sample_with_border_color(builder),
             _ if self.key.wrap.contains(&ShaderWrap::Clamp) => self.sample_clamped(builder),
-            Border::Sampler | Border::Faces | Border::OneRow => {
-                self.sample(builder, self.coordinate.clone(), self.level)
-            }
+            Border::Sampler | Border::Faces | Border::Host => self.sample(builder, self.coordinate.clone(), self.level),
         };
         if self.compares() { std::array::from_fn(|channel| self.compared_channel(channel, texel[0])) } else { texel }
     }

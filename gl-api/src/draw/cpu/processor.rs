@@ -1,8 +1,8 @@
 //! Keeps an interpreter of the vertex stage in step with the state.
 
 use translator::{
-    Border, FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, Stage, StageCode, TextureTarget,
-    VertexInterpreter, VertexOutputs, Wanted,
+    Border, FixedVertexKey, GroupOutputs, Key, LANES, SamplerBinding, Stage, StageCode, VertexInterpreter,
+    VertexOutputs, Wanted,
 };
 
 use crate::draw::batch::Batch;
@@ -81,8 +81,8 @@ impl Processor {
         let samplers = stage.as_deref().map_or(&[][..], StageCode::samplers);
         self.has_samplers = !samplers.is_empty();
         for (binding, key) in samplers.iter().zip(&mut key.samplers[Stage::Vertex]) {
-            if binding.target == TextureTarget::Buffer {
-                key.border = Border::OneRow;
+            if !binding.target.is_filtered() {
+                key.border = Border::Host;
             }
             let Some((texture, sampling)) = texture_at(state, binding) else { continue };
             key.compare = texture.sampled(&mut batch.ahead(), sampling)?.map_or(0, |sampled| sampled.key.compare);

@@ -91,7 +91,7 @@ fn layer_settings(validation: Validation) -> PathBuf {
 impl Job<'_> {
     fn command(&self, test: &str) -> Result<Command> {
         let Runner { piglit, environment, .. } = self.runner;
-        let mut words = test.split_whitespace();
+        let mut words = test.split_whitespace().map(|word| word.trim_matches('\''));
         let mut command = Command::new(piglit.join("bin").join(words.next().context("a test is empty")?));
         command.args(words).current_dir(piglit).env_clear().envs(environment.iter().cloned());
         command.env("DISPLAY", &self.server.display);

@@ -262,8 +262,9 @@ pub enum Border {
     /// The sampler clamps to it, and the faces of a cube map are bound as the layers of an array. Vulkan's own cube maps
     /// have no border, and some devices can only filter across their faces.
     Faces,
-    /// For a buffer texture that a [`TextureReader`](crate::TextureReader) reads. That has one long row.
-    OneRow,
+    /// For an unfiltered texture that a [`TextureReader`](crate::TextureReader) reads. That knows its size, and has a
+    /// buffer as one long row.
+    Host,
 }
 
 bitflags::bitflags! {
