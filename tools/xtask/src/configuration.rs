@@ -57,6 +57,8 @@ impl Configuration {
         };
         environment.extend(self.baseline.then(|| ("ARBVK_BASELINE", "1".into())));
         environment.extend(self.as_gpu.then(|| ("ARBVK_DISABLE", "software_tuning".into())));
+        // Without it lavapipe does not offer to blend signed fixed point, as GPUs do.
+        environment.extend(self.as_gpu.then(|| ("LVP_SNORM_BLEND", "true".into())));
         environment.extend(workspace::private_home()?);
         Ok(environment)
     }
