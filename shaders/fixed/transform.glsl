@@ -43,3 +43,8 @@ vec2 sphereMap(vec3 eye, vec3 normal) {
 vec4 vulkanPosition(vec4 position) {
     return vec4(position.xy, (position.z + position.w) * 0.5, position.w);
 }
+
+// The reverse, for GL_ZERO_TO_ONE.
+vec4 signedPosition(vec4 position) {
+    return vec4(position.xy, 2.0 * position.z - position.w, position.w);
+}

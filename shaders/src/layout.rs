@@ -89,6 +89,8 @@ pub struct ResourceLayout {
     pub emits: Option<Primitive>,
     /// Whether a stage reads a primitive's number, which starts again with each draw.
     pub counts_primitives: bool,
+    /// Whether z in clip space runs from 0 to w even on a device that can take it from -w.
+    pub has_unsigned_depth: bool,
 }
 
 /// How many textures a program has. Some drivers pay for each stage that a descriptor is shown to.

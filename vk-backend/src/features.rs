@@ -71,7 +71,7 @@ bitflags::bitflags! {
         const PIPELINE_LIBRARIES = 1 << 30;
         /// sRGB images can stay compressed. Internal to the backend.
         const FORMAT_LISTS = 1 << 31;
-        /// Clip z runs from -w to w in place of 0 to w. Used whenever present.
+        /// Clip z runs from -w to w in place of 0 to w. Used whenever present, unless a program's layout says otherwise.
         const SIGNED_CLIP_DEPTH = 1 << 32;
         /// The `Src1*` blend factors.
         const DUAL_SOURCE_BLEND = 1 << 33;

@@ -66,6 +66,7 @@ extensions! {
     2010: GL_ARB_vertex_type_2_10_10_10_rev, from [3, 0];
     2011: GL_ARB_base_instance, from [3, 0];
     2013: GL_ARB_buffer_storage, from [3, 0];
+    2014: GL_ARB_clip_control, from [3, 0];
     2014: GL_EXT_polygon_offset_clamp, from [3, 0], if |device| device.has(Features::DEPTH_BIAS_CLAMP);
     2017: GL_ARB_polygon_offset_clamp, from [3, 0], if |device| device.has(Features::DEPTH_BIAS_CLAMP);
 

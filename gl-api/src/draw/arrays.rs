@@ -136,6 +136,11 @@ impl Renderer {
         painter.draw_in_place(state, views, (mode, elements, instances), span)
     }
 
+    /// Has `gl_PrimitiveID` count from `first` in the draws that follow: a restart does not reset it.
+    pub fn set_first_primitive(&mut self, first: u32) {
+        self.painter.first_primitive = first;
+    }
+
     /// How many elements and instances the arrays that a draw reads have, however many it asks for.
     #[inline(never)]
     fn clamp_to_arrays(
@@ -152,9 +157,13 @@ impl Renderer {
     fn pack_and_draw(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
         let varying = self.arrays.views.supplied | Slot::VERTEX_ID.bit();
         let slots = self.inputs(state, mode)? & varying | Slot::POSITION.bit();
+        let first_primitive = self.painter.first_primitive;
         let pieces =
             (0..instances).flat_map(|instance| mode.pieces(elements.len()).map(move |piece| (instance, piece)));
         let drawn = { pieces }.try_for_each(|(instance, piece)| {
+            if piece.start == 0 {
+                self.painter.first_primitive = first_primitive;
+            }
             let elements = elements.range(piece);
             self.packed.clear();
             self.arrays.views.pack(slots, elements, instance, &state.current().attributes, &mut self.packed)?;
@@ -162,7 +171,9 @@ impl Renderer {
             self.cpu.set_instance(instance);
             self.painter.set_instance(instance);
             draw_packed(&mut self.painter, &mut self.cpu, state, mode, vertices)
+                .map(|()| self.painter.pass_primitives(mode, elements.len()))
         });
+        self.painter.first_primitive = first_primitive;
         self.cpu.set_instance(0);
         self.painter.set_instance(0);
         fallible::release_excess(&mut self.packed);

@@ -54,6 +54,8 @@ impl Renderer {
         while self.immediate.has_piece() {
             // The entry point of a vertex does nothing about floating-point traps.
             with_quiet_floats(|| self.draw_collected(state, mode, PIECE_VERTICES))?;
+            self.painter.pass_primitives(mode, PIECE_VERTICES);
+            self.immediate.incidents.get_or_insert_default();
             self.immediate.drop_piece();
         }
         Ok(())
@@ -103,6 +105,7 @@ impl Renderer {
     #[cold]
     fn end_after_incidents(&mut self, state: &mut State, mode: Mode) -> Result {
         let drawn = self.draw_collected(state, mode, self.immediate.vertices().count);
+        self.painter.first_primitive = 0;
         self.immediate.release_excess();
         self.immediate.incidents.take().and_then(|incidents| incidents.failure).map_or(drawn, Err)
     }

@@ -168,6 +168,7 @@ impl Renderer {
     /// The slots that drawing `mode` from packed vertices reads. Fails where GL forbids drawing.
     #[inline]
     fn inputs(&mut self, state: &State, mode: Mode) -> Result<u32> {
+        paint::check_primitive(state, mode)?;
         let is_drawing = self.painter.purpose == Purpose::Drawing;
         let captured =
             if is_drawing && state.intercepts_primitives() { self.captured_inputs(state, mode)? } else { None };

@@ -82,7 +82,8 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::DepthRange | Value::Viewport => Dirty::VIEWPORT,
         Value::EnvColor(_) => Dirty::ENV_COLOR | clamping,
         Value::AlphaReference => clamping,
-        Value::PolygonStipple | Value::PrimitiveNumbering => Dirty::POLYGON,
+        Value::PolygonStipple => Dirty::POLYGON,
+        Value::PrimitiveNumbering => Numbering::SOURCE,
         Value::PolygonOffset => Dirty::POLYGON | Dirty::FRAMEBUFFER,
         Value::FramebufferHeight => Dirty::FRAMEBUFFER,
         Value::Line => Dirty::LINE,
@@ -99,6 +100,11 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
 pub struct Numbering {
     pub first: u32,
     pub shift: u32,
+}
+
+impl Numbering {
+    /// It is no state, so it borrows the bit of some that seldom reaches a record.
+    pub const SOURCE: Dirty = Dirty::POLYGON;
 }
 
 /// Everything that values are computed from.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 use translator::limits::{COMBINED_SAMPLERS, DeviceLimits};
-use translator::{Bindings, PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
+use translator::{Bindings, GeometryLayout, PerStage, Program, SamplerUnit, Shader, Stage, StageCode, limits};
 use vk_backend::{Capabilities, Features};
 
 use super::framebuffer::max_color_attachments;
@@ -224,6 +224,9 @@ pub struct Executable {
     pub program: Program,
     pub recipe: Recipe,
     pub uniforms: SharedVectors,
+    pub geometry: Option<GeometryLayout>,
+    /// Whether it has a geometry stage or reads `gl_PrimitiveID`, so that the CPU must not take primitives apart.
+    pub sees_primitives: bool,
     /// By block. They are atomic for the reason that the uniforms are.
     block_bindings: Box<[AtomicUsize]>,
     /// Held by each transform feedback object that is capturing from it.
@@ -232,6 +235,8 @@ pub struct Executable {
 
 impl Executable {
     pub fn new(program: Program, recipe: Recipe) -> Self {
+        let geometry = program.stages[Stage::Geometry].as_deref().and_then(StageCode::geometry);
+        let sees_primitives = geometry.is_some() || program.stages.values().flatten().any(|it| it.reads_primitive_id());
         let block_bindings = program.blocks.iter().map(|block| AtomicUsize::new(block.binding as usize)).collect();
         Self {
             uniforms: SharedVectors::new(&program.initial_storage),
@@ -239,6 +244,8 @@ impl Executable {
             captures: ProgramUsage::default(),
             program,
             recipe,
+            geometry,
+            sees_primitives,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use translator::{Stage, Vec4Bits};
+use translator::{GeometryLayout, Stage, Vec4Bits};
 
 use super::{AssemblyState, Enables};
 use crate::error::{Result, ensure};
@@ -38,6 +38,17 @@ impl Programs {
     #[inline]
     pub fn executable(&self) -> Option<&Arc<Executable>> {
         self.glsl.as_ref().map(|program| &program.executable)
+    }
+
+    #[inline]
+    pub fn geometry(&self) -> Option<GeometryLayout> {
+        self.executable()?.geometry
+    }
+
+    /// See [`Executable::sees_primitives`].
+    #[inline]
+    pub fn see_primitives(&self) -> bool {
+        self.executable().is_some_and(|it| it.sees_primitives)
     }
 
     /// Whether any stage may be other than fixed function.

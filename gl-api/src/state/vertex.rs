@@ -93,6 +93,19 @@ impl Default for RasterPosition {
 pub struct Transform {
     /// In eye space.
     pub clip_planes: [Vec4; CLIP_PLANES],
+    pub origin: ClipOrigin,
+    pub depth: DepthMode,
+}
+
+gl_enum!(#[derive(Default)] pub enum ClipOrigin, "clip origin" { #[default] LowerLeft = LOWER_LEFT, UpperLeft = UPPER_LEFT });
+
+gl_enum!(#[derive(Default)] pub enum DepthMode, "clip depth mode" { #[default] NegativeOneToOne = NEGATIVE_ONE_TO_ONE, ZeroToOne = ZERO_TO_ONE });
+
+impl Transform {
+    /// What y in clip space is multiplied by on its way to the window.
+    pub fn y_direction(&self) -> f32 {
+        if self.origin == ClipOrigin::UpperLeft { -1.0 } else { 1.0 }
+    }
 }
 
 #[derive(Clone)]

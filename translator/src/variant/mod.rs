@@ -26,8 +26,8 @@ pub use vertex::{Source, process_vertex, run_vertex};
 
 use crate::flat::{Builder, Code, Pin, Port, Table};
 use crate::interface::{
-    Capture, Key, Observed, PerHalf, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar, Signature, Slot,
-    Stage, Value,
+    Capture, ClipDepth, Key, Observed, PerHalf, PerStage, PieceShape, ResourceLayout, SamplerBinding, Scalar,
+    Signature, Slot, Stage, Value,
 };
 use crate::placement::Placement;
 use crate::spirv;
@@ -71,6 +71,7 @@ pub fn specialize(stages: PerStage<Option<&StageCode>>, key: &Key) -> (Signature
         sampled: textures.each_ref().map(|textures| textures.iter().fold(0, |set, texture| set | 1 << texture)),
         written_colors: codes[Stage::Fragment].outputs().map(color_bit).fold(0, |set, bit| set | bit),
         emits: geometry.map(|geometry| geometry.output),
+        has_unsigned_depth: key.raster.depth == ClipDepth::Unsigned,
         counts_primitives: observes.contains(Observed::PRIMITIVE_ID),
     };
     let inputs = codes[Stage::Vertex].slots();

@@ -65,7 +65,7 @@ pub fn process_corner(builder: &mut Builder, stage: Option<&StageCode>, key: &Ke
     let mut shape = Corner { piece, position, a, b, corner, viewport, outputs };
 
     match piece.shape {
-        PieceShape::PointQuad => shape.widen_point(builder),
+        PieceShape::PointQuad => shape.widen_point(builder, key.raster.flips_y),
         PieceShape::Line | PieceShape::LineQuad => shape.widen_line(builder),
         PieceShape::Triangle => shape.position = call(builder, "hullCorner", &[&shape.position, &corner, &viewport]),
         PieceShape::Off | PieceShape::Point => {}
@@ -141,10 +141,12 @@ struct Corner<'a> {
 }
 
 impl Corner<'_> {
-    fn widen_point(&mut self, builder: &mut Builder) {
+    fn widen_point(&mut self, builder: &mut Builder, flips_y: bool) {
         let size = self.outputs.get(&Port::PointSize).map_or(Term::ONE, |size| size[0]);
         self.position = call(builder, "pointCorner", &[&self.position, &self.corner, &[size], &self.viewport]);
-        self.outputs.insert(Port::PointCoord, self.corner[..].into());
+        let [across, up] = self.corner;
+        let up = if flips_y { builder.apply(Op::Subtract, &[Term::ONE, up]) } else { up };
+        self.outputs.insert(Port::PointCoord, smallvec![across, up]);
     }
 
     fn widen_line(&mut self, builder: &mut Builder) {

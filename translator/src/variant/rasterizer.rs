@@ -5,7 +5,8 @@ use smallvec::smallvec;
 use crate::fixed::{call, has_bit};
 use crate::flat::{Builder, Outputs, Port, Term, Terms};
 use crate::interface::limits::CLIP_PLANES;
-use crate::interface::{Face, Key, PieceShape, PixelSource, PointKey, Value};
+use crate::interface::{ClipDepth, Face, Key, PieceShape, PixelSource, PointKey, Value};
+use crate::ir::scalar::{Alu, Op};
 
 /// Applies the fixed state to a vertex.
 ///
@@ -20,6 +21,9 @@ pub fn finish_vertex(builder: &mut Builder, key: &Key, is_program: bool, mut out
     }
     if key.raster.clip_planes != 0 && key.pixels == PixelSource::Off {
         outputs.insert(Port::ClipDistances, clip_distances(builder, key.raster.clip_planes, &outputs));
+    }
+    if key.raster.depth == ClipDepth::Converted {
+        outputs.insert(Port::Position, call(builder, "signedPosition", &[&outputs[&Port::Position]]));
     }
     if key.raster.clip_depth_by_distance {
         let distances = call(builder, "depthDistances", &[&outputs[&Port::Position]]);
@@ -47,7 +51,10 @@ pub fn write_vertex(builder: &mut Builder, key: &Key, mut outputs: Outputs) {
         // Halfway between the near and the far plane, so that neither clips.
         outputs.insert(Port::UnclippedDepth, smallvec![std::mem::replace(&mut position[2], Term::ZERO)]);
     }
-    if !key.gl_clip_space {
+    if key.raster.flips_y {
+        position[1] = builder.apply(Op::Negate, &position[1..2]);
+    }
+    if !key.gl_clip_space && key.raster.depth != ClipDepth::Unsigned {
         position = call(builder, "vulkanPosition", &[&position]);
     }
     outputs.insert(Port::Position, position);
@@ -57,7 +64,8 @@ pub fn write_vertex(builder: &mut Builder, key: &Key, mut outputs: Outputs) {
 /// Whether the device itself reads a port that [`write_vertex`] wrote.
 pub fn is_read_by_device(key: &Key, port: Port) -> bool {
     match port {
-        Port::Position | Port::Layer | Port::Captured(_) => true,
+        Port::Position | Port::Captured(_) => true,
+        Port::Layer => key.raster.is_layered,
         Port::PointSize => key.piece.shape != PieceShape::PointQuad,
         Port::ClipDistances => !key.raster.clip_by_discard,
         _ => false,

@@ -48,6 +48,47 @@ const FRAGMENT: &str = "
         if (gl_FrontFacing) gl_FragDepth = 1.0 / 0.0;
     }";
 
+const THREE_STAGES: [&str; 3] = [
+    "#version 150 compatibility
+    out Corner { vec3 normal; flat ivec2 tag; float weights[2]; } corner;
+    uniform sampler2D height;
+    void main() {
+        gl_Position = ftransform() + texture(height, gl_MultiTexCoord0.st);
+        gl_ClipDistance[1] = gl_Vertex.x;
+        gl_FrontColor = gl_Color;
+        corner.normal = gl_Normal;
+        corner.tag = ivec2(gl_VertexID, 7);
+        corner.weights[1] = gl_FogCoord;
+    }",
+    "#version 150 compatibility
+    layout(triangles_adjacency) in;
+    layout(triangle_strip, max_vertices = 8) out;
+    in Corner { vec3 normal; flat ivec2 tag; float weights[2]; } corners[];
+    uniform sampler2D height;
+    uniform int count;
+    noperspective centroid out vec3 normal;
+    flat out uint tag;
+    void main() {
+        for (int i = 0; i < count; i++) {
+            gl_Position = gl_ProjectionMatrix * gl_in[i].gl_Position + texture(height, corners[i].normal.xy);
+            gl_ClipDistance[1] = gl_in[i].gl_ClipDistance[1];
+            gl_FrontColor = gl_BackColor = gl_in[0].gl_FrontColor;
+            gl_TexCoord[1] = vec4(corners[5].weights[i]);
+            gl_PointSize = 2.0;
+            gl_Layer = gl_PrimitiveID = gl_PrimitiveIDIn;
+            normal = corners[i].normal;
+            tag = uint(corners[i].tag.x + corners[i].tag.y);
+            EmitVertex();
+            if (tag == 3u) { EndPrimitive(); EmitVertex(); }
+        }
+    }",
+    "#version 150 compatibility
+    noperspective centroid in vec3 normal;
+    flat in uint tag;
+    uniform vec4 tint;
+    void main() { gl_FragColor = tint * gl_Color + vec4(normal, tag) * gl_ClipDistance[1] * gl_PrimitiveID; }",
+];
+
 struct Dice(TestRng);
 
 impl Dice {
@@ -120,7 +161,10 @@ impl Dice {
         use AlphaTest::*;
         let [enabled, program_size, lower_left_origin, smooth, fade, aliased] = [(); 6].map(|()| self.flag());
         RasterKey {
-            clip_planes: self.byte() & 0x3f,
+            clip_planes: self.byte(),
+            depth: self.pick(&[ClipDepth::Signed, ClipDepth::Converted, ClipDepth::Unsigned]),
+            flips_y: self.flag(),
+            is_layered: self.flag(),
             clip_by_discard: self.flag(),
             clip_depth_by_distance: self.flag(),
             instance_is_input: self.flag(),
@@ -242,5 +286,15 @@ proptest! {
         static PROGRAMS: LazyLock<[Program; 3]> =
             LazyLock::new(|| [program(VERTEX, FRAGMENT), program(VERTEX, ""), program("", FRAGMENT)]);
         check(Some(&PROGRAMS[which]), key);
+    }
+
+    #[test]
+    fn geometry_stages_are_valid_before_a_shader_and_before_fixed_function(key in keys(), which in 0..2usize) {
+        static PROGRAMS: LazyLock<[Program; 2]> = LazyLock::new(|| {
+            [2, 3].map(|count| link_units(Stage::ALL.into_iter().zip(THREE_STAGES).take(count), &[]).unwrap())
+        });
+        // Pieces and pixel rectangles are never drawn with a geometry stage.
+        let key = Key { piece: PieceKey::default(), pixels: PixelSource::Off, ..key };
+        prop_assert_eq!(valid_variant(Some(&PROGRAMS[which]), &key).layout.emits, Some(Primitive::Triangle));
     }
 }

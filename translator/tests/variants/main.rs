@@ -22,9 +22,15 @@ fn valid_variant(program: Option<&Program>, key: &Key) -> Signature {
 
 /// Links GLSL 1.20 units strictly, and returns the program or the info log.
 fn try_link(vertex: &[&str], fragment: &[&str], bindings: &[(&str, u32)]) -> Result<Program, String> {
+    link_units(
+        vertex.iter().map(|&it| (Stage::Vertex, it)).chain(fragment.iter().map(|&it| (Stage::Fragment, it))),
+        bindings,
+    )
+}
+
+fn link_units<'a>(units: impl Iterator<Item = (Stage, &'a str)>, bindings: &[(&str, u32)]) -> Result<Program, String> {
     let options = Options { strict: true, default_version: Version::V120, ..Options::default() };
-    let units = vertex.iter().map(|it| (Stage::Vertex, it)).chain(fragment.iter().map(|it| (Stage::Fragment, it)));
-    let compile = |(stage, source): (Stage, &&str)| {
+    let compile = |(stage, source): (Stage, &str)| {
         let Compiled { shader, diagnostics } = compile(stage, &[source.as_bytes()], &options);
         shader.unwrap_or_else(|| panic!("{diagnostics}"))
     };

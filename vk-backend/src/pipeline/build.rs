@@ -51,7 +51,8 @@ impl Workshop {
             info = info.vertex_input_state(&vertex_input).input_assembly_state(&assembly);
         }
 
-        let mut clip = vk::PipelineViewportDepthClipControlCreateInfoEXT::default().negative_one_to_one(true);
+        let mut clip = vk::PipelineViewportDepthClipControlCreateInfoEXT::default()
+            .negative_one_to_one(!shaders.layout.has_unsigned_depth);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let viewport = if self.gpu.has(Features::SIGNED_CLIP_DEPTH) { viewport.push_next(&mut clip) } else { viewport };
         let mut raster_extensions = Default::default();

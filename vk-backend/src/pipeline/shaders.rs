@@ -44,6 +44,7 @@ impl Shaders {
     pub fn new(modules: PerStage<Vec<u32>>, layout: ResourceLayout) -> Arc<Self> {
         let counts = layout.texture_counts();
         let mut digests = [(counts.geometry << 16 | counts.common) as u128; 2];
+        digests[Half::BeforeRasterization as usize] |= u128::from(layout.has_unsigned_depth) << 32;
         for (stage, words) in modules.iter() {
             let digest = &mut digests[stage.half() as usize];
             *digest = digest.rotate_left(1) ^ xxh3_128_with_seed(bytemuck::cast_slice(words), *digest as u64);

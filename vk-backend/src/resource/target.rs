@@ -97,7 +97,7 @@ impl Target {
     }
 
     /// How many layers every attachment has.
-    pub(crate) fn layers(&self) -> u32 {
+    pub fn layers(&self) -> u32 {
         self.attachments().map(|attachment| attachment.layers).min().unwrap_or(1)
     }
 

@@ -7,6 +7,7 @@ use vk_backend::Rect;
 use crate::commands::prelude::*;
 use crate::draw::inverse;
 use crate::state::MatrixMode;
+use crate::state::{ClipOrigin, DepthMode};
 
 #[command("glMatrixMode", listed)]
 fn matrix_mode(cx: &mut Context, mode: MatrixMode) {
@@ -148,6 +149,12 @@ fn clip_plane(cx: &mut Context, plane: ClipPlane, equation: [f64; 4]) {
 #[command("glGetClipPlane")]
 fn get_clip_plane(cx: &mut Context, plane: ClipPlane, out: Out<f64>) {
     out.reply(cx.state.transform().clip_planes[plane.0]);
+}
+
+#[command("glClipControl", listed)]
+fn clip_control(cx: &mut Context, origin: ClipOrigin, depth: DepthMode) {
+    let transform = cx.state.transform_mut();
+    (transform.origin, transform.depth) = (origin, depth);
 }
 
 #[command("glViewport", listed)]

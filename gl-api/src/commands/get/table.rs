@@ -79,6 +79,8 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::VIEWPORT => rectangle(state.viewport().rect),
         gl::DEPTH_RANGE => Normalized(state.viewport().depth).into(),
         gl::SHADE_MODEL => state.lighting().shade_model.into(),
+        gl::CLIP_ORIGIN => state.transform().origin.into(),
+        gl::CLIP_DEPTH_MODE => state.transform().depth.into(),
         gl::PROVOKING_VERTEX => state.lighting().provoking.into(),
         gl::QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION => true.into(),
         gl::COLOR_MATERIAL_FACE => state.lighting().color_material_faces.into(),

@@ -73,16 +73,35 @@ fn draw_indexed(
         None => indices.bytes(size)?,
     };
     let indices = IndexSlice { ty, bytes };
-    let (elements, mut start) = (Elements::Indexed { indices, base_vertex, home }, 0);
-    while let Some(restart) = cx.state.arrays().restart_among(ty.greatest())
-        && let Some(length) = indices.range(start..indices.len()).position(restart)
-    {
-        draw(cx, mode, elements.range(start..start + length), instances.0 as u32)?;
-        start += length + 1;
+    let elements = Elements::Indexed { indices, base_vertex, home };
+    match cx.state.arrays().restart_among(ty.greatest()) {
+        Some(restart) => draw_restarting(cx, mode, (elements, indices), restart, instances.0 as u32)?,
+        None => draw(cx, mode, elements, instances.0 as u32)?,
     }
-    draw(cx, mode, elements.range(start..indices.len()), instances.0 as u32)?;
     cx.renderer.return_indices(store);
     Ok(())
+}
+
+/// Draws each run of indices that lies between two of `restart`.
+fn draw_restarting(
+    cx: &mut Context,
+    mode: Mode,
+    (elements, indices): (Elements, IndexSlice),
+    restart: u32,
+    instances: u32,
+) -> Result {
+    let (mut start, mut primitives, mut drawn) = (0, 0, Ok(()));
+    while start <= indices.len() && drawn.is_ok() {
+        let length = indices.range(start..indices.len()).position(restart).unwrap_or(indices.len() - start);
+        cx.renderer.set_first_primitive(primitives);
+        drawn = draw(cx, mode, elements.range(start..start + length), instances);
+        if cx.state.programs().see_primitives() {
+            primitives += mode.numbered_primitives(length);
+        }
+        start += length + 1;
+    }
+    cx.renderer.set_first_primitive(0);
+    drawn
 }
 
 #[command("glDrawElements", captures)]

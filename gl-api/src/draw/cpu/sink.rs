@@ -26,7 +26,7 @@ impl Window {
         let (rect, [near, far]) = (state.viewport().rect, state.viewport().depth.map(|z| z as f32));
         let half = Vec3::new(rect.width as f32, rect.height as f32, far - near).extend(0.0) / 2.0;
         Self {
-            half,
+            half: half.with_y(half.y * state.transform().y_direction()),
             middle: Vec4::new(rect.x as f32, rect.y as f32, near, 0.0) + half,
             depths: [near.min(far), near.max(far)],
         }

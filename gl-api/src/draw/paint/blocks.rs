@@ -21,6 +21,12 @@ pub struct BlockWriter {
 }
 
 impl BlockWriter {
+    pub fn set_numbering(&mut self, numbering: Numbering) {
+        if std::mem::replace(&mut self.numbering, numbering) != numbering {
+            self.stale |= Numbering::SOURCE;
+        }
+    }
+
     /// Brings the blocks up to date. The recorder must have room for them all.
     #[inline]
     pub fn update(

@@ -31,7 +31,7 @@ struct QuadIndices {
 }
 
 /// The topology that draws `mode` with no new indices.
-fn native_topology(mode: Mode, order: Order, features: Features) -> Option<Topology> {
+fn native_topology(state: &State, mode: Mode, order: Order, features: Features) -> Option<Topology> {
     match mode {
         Mode::Points => Some(Topology::Points),
         _ if order == Order::LastToFirst => None,
@@ -40,6 +40,11 @@ fn native_topology(mode: Mode, order: Order, features: Features) -> Option<Topol
         Mode::Triangles => Some(Topology::Triangles),
         Mode::TriangleStrip => Some(Topology::TriangleStrip),
         Mode::TriangleFan if features.contains(Features::TRIANGLE_FANS) => Some(Topology::TriangleFan),
+        _ if state.programs().geometry().is_none() => None,
+        Mode::LinesAdjacency => Some(Topology::LinesAdjacency),
+        Mode::LineStripAdjacency => Some(Topology::LineStripAdjacency),
+        Mode::TrianglesAdjacency => Some(Topology::TrianglesAdjacency),
+        Mode::TriangleStripAdjacency => Some(Topology::TriangleStripAdjacency),
         _ => None,
     }
 }
@@ -66,6 +71,7 @@ impl Painter {
         (mode, elements, instances): (Mode, Elements, u32),
         span: Range<usize>,
     ) -> Result {
+        self.number_primitives(mode)?;
         let inputs = self.open_direct(state, self.direct.layout.slots)?;
         self.direct.layout.bind(self.batch.flushed()?, inputs, views, &span, instances)?;
         self.draw_bound(state, mode, elements, span.start as u32, instances)
@@ -74,7 +80,7 @@ impl Painter {
     /// Draws from bound arrays whose vertex 0 is element `origin`.
     fn draw_bound(&mut self, state: &State, mode: Mode, elements: Elements, origin: u32, instances: u32) -> Result {
         let (order, features, count) = (self.setup.order(state, mode), self.setup.features, elements.len() as u32);
-        let (recorder, native) = (self.batch.flushed()?, native_topology(mode, order, features));
+        let (recorder, native) = (self.batch.flushed()?, native_topology(state, mode, order, features));
         let native = native.filter(|_| mode.is_list() || !self.setup.lists_captured());
         let topology = native.unwrap_or_else(|| stream_topology(state, mode));
         recorder.set_topology(topology);

@@ -60,12 +60,13 @@ impl Painter {
         if elements.len() <= PIECE_VERTICES {
             return self.stream_arrays(state, views, mode, elements);
         }
-        mode.pieces(elements.len()).map(|piece| elements.range(piece)).try_for_each(|piece| {
+        self.in_pieces(mode, elements.len(), |painter, piece| {
+            let piece = elements.range(piece);
             if piece.len() <= LONG_VERTICES {
-                return self.stream_arrays(state, views, mode, piece);
+                return painter.stream_arrays(state, views, mode, piece);
             }
-            self.repeated.forget_arrays();
-            self.stream_long(state, mode, piece.len(), |painter| painter.stream_arrays(state, views, mode, piece))
+            painter.repeated.forget_arrays();
+            painter.stream_long(state, mode, piece.len(), |painter| painter.stream_arrays(state, views, mode, piece))
         })
     }
 
@@ -73,6 +74,7 @@ impl Painter {
     fn stream_arrays(&mut self, state: &State, views: &ArrayViews, mode: Mode, elements: Elements) -> Result {
         let (shape, inputs) =
             ((mode, stream_topology(state, mode), self.setup.order(state, mode)), self.batch.inputs());
+        self.number_primitives(mode)?;
         self.open_stream(state, shape.1, 0)?;
         let (stream, Repeated { draw: last, gathered }) = (&mut self.batch.stream, &mut self.repeated);
         let slots = inputs & views.supplied;

@@ -4,7 +4,7 @@ use translator::Slot;
 use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding};
 
 use super::inputs::PerInput;
-use super::{Painter, list_topology};
+use super::{Painter, check_primitive, list_topology};
 use crate::draw::mesh::{Home, Mesh, Welded};
 use crate::draw::vertices::{Packed, Vec4};
 use crate::error::Result;
@@ -14,15 +14,17 @@ impl Painter {
     /// `room` is for the vertices, if they must be unpacked.
     #[inline]
     pub fn draw_mesh(&mut self, state: &State, mesh: &Mesh, room: &mut Vec<Vec4>) -> Result {
-        if let Some(treatment) = self.route_mesh(state, mesh)
-            && let Some(welded) = mesh.welded(self.batch.device(), |mode| self.setup.order(state, mode))?
-        {
+        if let Some(treatment) = self.route_mesh(state, mesh) {
             self.prepare(state, treatment)?;
-            return self.draw_welded(state, mesh, welded);
+            if let Some(welded) = mesh.welded(self.batch.device(), |mode| self.setup.order(state, mode))? {
+                return self.draw_welded(state, mesh, welded);
+            }
         }
         let vertices = mesh.unpacked(room)?;
-        let drawn =
-            mesh.primitives().try_for_each(|(mode, range)| self.draw_packed(state, mode, vertices.range(range)));
+        let drawn = mesh.primitives().try_for_each(|(mode, range)| {
+            check_primitive(state, mode)?;
+            self.draw_packed(state, mode, vertices.range(range))
+        });
         crate::fallible::release_excess(room);
         drawn
     }

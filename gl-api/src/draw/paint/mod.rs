@@ -16,7 +16,7 @@ use std::sync::Arc;
 use blocks::BlockWriter;
 use inputs::Inputs;
 pub use pixels::PixelRect;
-pub use routing::{Purpose, Way};
+pub use routing::{Purpose, Way, check_primitive};
 use translator::Slot;
 use vk_backend::{Device, Topology};
 
@@ -32,6 +32,8 @@ pub struct Painter {
     pub batch: Batch,
     pub setup: Setup,
     pub purpose: Purpose,
+    /// How many primitives of the application's draw have been drawn, where that is drawn in parts.
+    pub first_primitive: u32,
     blocks: BlockWriter,
     /// The last variant that read missing inputs from the record, after the variant that it came from.
     with_constants: Option<[Arc<Variant>; 2]>,
@@ -51,6 +53,7 @@ impl Painter {
             batch: Batch::new(device)?,
             setup: Setup::new(device)?,
             purpose: Purpose::Drawing,
+            first_primitive: 0,
             blocks: BlockWriter::default(),
             with_constants: None,
             direct: direct::Cache::default(),
@@ -80,6 +83,9 @@ impl Painter {
     pub fn treatments(&self, state: &State, class: Class, bare_triangles: bool) -> Treatments {
         if let Purpose::Device(capture) = self.purpose {
             return Treatments::from_iter([Treatment::capturing(class, capture)]);
+        }
+        if state.programs().see_primitives() {
+            return Treatments::from_iter([Treatment::undivided(state, self.setup.features, class)]);
         }
         let mut treatments = Treatment::choose(state, self.setup.features, class, bare_triangles);
         if state.is_on(Switch::PolygonSmooth) && self.setup.smooths_polygons(state) {

@@ -2,7 +2,8 @@
 //!
 //! Drawing arrays in place costs a few Vulkan commands whatever their size, and is all that a large draw wants. A small
 //! one is quicker copied into the stream, where it joins its neighbours. But copying numbers vertices anew and draws
-//! one instance at a time, so it is open only to a variant that cannot observe the difference.
+//! one instance at a time, so it is open only to a variant that cannot observe the difference. A variant that counts
+//! primitives may be copied, but each of its draws stays a draw of the device's.
 
 use std::ops::Range;
 
@@ -11,8 +12,9 @@ use translator::{Capture, Observed, Slot};
 use super::{Painter, UNPREPARED};
 use crate::draw::mesh::Mesh;
 use crate::draw::setup::{Technique, Treatment};
+use crate::draw::values::Numbering;
 use crate::draw::vertices::{ArrayViews, Class, Elements, Mode};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::state::{RenderMode, State, Switch};
 
 /// Up to this many elements, converting them into the stream costs less than binding arrays and drawing.
@@ -54,6 +56,14 @@ fn has_all_edges(state: &State) -> bool {
     state.current().attributes[Slot::EDGE_FLAG.index()][0] != 0.0
 }
 
+/// Fails if a geometry shader is in use that takes another kind of primitive.
+#[inline]
+pub fn check_primitive(state: &State, mode: Mode) -> Result {
+    let fits = state.programs().geometry().is_none_or(|layout| mode.primitive() == Some(layout.input));
+    ensure!(fits, InvalidOperation, "the geometry shader takes another kind of primitive");
+    Ok(())
+}
+
 impl Painter {
     /// Selection and feedback run on the CPU, and so does capturing where the device cannot.
     #[inline]
@@ -62,6 +72,46 @@ impl Painter {
             Purpose::Drawing => *state.render_mode() == RenderMode::Render,
             Purpose::Device(_) => true,
             Purpose::Host => false,
+        }
+    }
+
+    /// Has the prepared draw count its primitives as OpenGL does, if its variant can tell.
+    #[inline]
+    pub(super) fn number_primitives(&mut self, mode: Mode) -> Result {
+        if self.setup.observes.contains(Observed::PRIMITIVE_ID) { self.start_counting(mode) } else { Ok(()) }
+    }
+
+    /// The device counts from each of its own draws, so this one must join no other.
+    #[cold]
+    fn start_counting(&mut self, mode: Mode) -> Result {
+        let shift = match mode {
+            Mode::Quads | Mode::QuadStrip => 1,
+            Mode::Polygon => 31,
+            _ => 0,
+        };
+        self.blocks.set_numbering(Numbering { first: self.first_primitive, shift });
+        self.batch.flushed().map(drop)
+    }
+
+    /// Runs `draw` on each piece of a long draw of `count` vertices.
+    pub(super) fn in_pieces(
+        &mut self,
+        mode: Mode,
+        count: usize,
+        mut draw: impl FnMut(&mut Self, Range<usize>) -> Result,
+    ) -> Result {
+        let first = self.first_primitive;
+        let drawn = mode
+            .pieces(count)
+            .try_for_each(|piece| draw(self, piece.clone()).map(|()| self.pass_primitives(mode, piece.len())));
+        self.first_primitive = first;
+        drawn
+    }
+
+    /// Notes that `count` vertices were drawn as a part of a draw that goes on.
+    pub fn pass_primitives(&mut self, mode: Mode, count: usize) {
+        if self.setup.observes.contains(Observed::PRIMITIVE_ID) {
+            self.first_primitive = self.first_primitive.wrapping_add(mode.numbered_primitives(count));
         }
     }
 
@@ -74,6 +124,7 @@ impl Painter {
         elements: Elements,
         instances: u32,
     ) -> Result<Way> {
+        check_primitive(state, mode)?;
         if !self.uses_device(state) {
             return Ok(Way::Packed);
         }
@@ -116,6 +167,6 @@ impl Painter {
         // Welding cuts strips into lines, each of which would start the stipple again.
         let is_stippled = mesh.class == Class::Lines && state.is_on(Switch::LineStipple);
         let treatments = self.treatments(state, mesh.class, mesh.only_triangles && has_all_edges(state));
-        left_to_device(&treatments).filter(|_| self.batch.merges && !is_stippled)
+        left_to_device(&treatments).filter(|_| self.batch.merges && !is_stippled && !state.programs().see_primitives())
     }
 }

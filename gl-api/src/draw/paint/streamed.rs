@@ -17,11 +17,14 @@ pub(super) const LONG_VERTICES: usize = 4 * PIECE_VERTICES;
 /// More than the indices, corners and clip distances that any way of drawing keeps for a vertex, with room to grow.
 const BYTES_BESIDE_VERTEX: usize = 128;
 
-/// Lists, except that a stipple must run along a strip.
+/// Lists, with their neighbours only for a geometry shader, except that a stipple must run along a strip.
 #[inline]
 pub(super) fn stream_topology(state: &State, mode: Mode) -> Topology {
+    let has_geometry = || state.programs().geometry().is_some();
     match mode {
         Mode::LineStrip | Mode::LineLoop if state.is_on(Switch::LineStipple) => Topology::LineStrip,
+        Mode::LinesAdjacency | Mode::LineStripAdjacency if has_geometry() => Topology::LinesAdjacency,
+        Mode::TrianglesAdjacency | Mode::TriangleStripAdjacency if has_geometry() => Topology::TrianglesAdjacency,
         _ => list_topology(mode.class()),
     }
 }
@@ -36,6 +39,9 @@ pub(super) fn append_indices(
 ) {
     match topology {
         Topology::LineStrip => mode.append_strip(count, vertex, out),
+        Topology::LinesAdjacency | Topology::TrianglesAdjacency => {
+            mode.append_with_adjacency(count, order, &vertex, out)
+        }
         _ => mode.append_list(count, order, vertex, out),
     }
 }
@@ -82,6 +88,7 @@ impl Painter {
     pub(super) fn stream_packed(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
         let (topology, order, inputs) =
             (stream_topology(state, mode), self.setup.order(state, mode), self.batch.inputs());
+        self.number_primitives(mode)?;
         let stream = self.open_stream(state, topology, 0)?;
         let first = stream.append_vertices(state, vertices, inputs);
         append_indices((mode, topology, order), vertices.count, |i| first + i as u32, &mut stream.indices);

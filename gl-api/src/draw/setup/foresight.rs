@@ -22,10 +22,11 @@ impl Setup {
             return;
         }
         let (mut key, vertex) = (blank_key(device.capabilities()), &stages[Stage::Vertex]);
+        let geometry = stages[Stage::Geometry].as_ref().and_then(|stage| stage.geometry());
         key.planar_inputs = keys::planar_inputs(state);
         key.raster = keys::raster(
             state,
-            Treatment::device(Class::Polygons, Cull::None),
+            Treatment::device(geometry.map_or(Class::Polygons, |layout| layout.output.into()), Cull::None),
             &self.target,
             vertex.is_none(),
             self.features,

@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Vec3};
 use translator::{
-    AlphaTest, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals, PieceKey,
-    PieceShape, PixelSource, PointKey, RasterKey, Slot, TexGen,
+    AlphaTest, ClipDepth, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals,
+    PieceKey, PieceShape, PixelSource, PointKey, RasterKey, Slot, TexGen,
 };
 use vk_backend::{Compare, Features, ScalarType};
 
@@ -11,7 +11,8 @@ use super::{Technique, Treatment};
 use crate::draw::vertices::Class;
 use crate::objects::DrawTarget;
 use crate::state::{
-    ColorControl, Dirty, FogCoordinate, Light, ShadeModel, SpriteOrigin, State, Switch, TEX_COORD_SLOTS, Winding,
+    ClipOrigin, ColorControl, DepthMode, Dirty, FogCoordinate, Light, ShadeModel, SpriteOrigin, State, Switch,
+    TEX_COORD_SLOTS, Winding,
 };
 
 pub const FIXED_VERTEX_SOURCES: Dirty = Dirty::LIGHTING
@@ -112,6 +113,7 @@ pub const RASTER_SOURCES: Dirty = Dirty::LIGHTING
 pub fn vertex_outputs(state: &State, fixed_vertex: bool, float_target: bool) -> RasterKey {
     RasterKey {
         clip_planes: state.enables().mask(Switch::ClipPlane) as u8,
+        depth: if state.transform().depth == DepthMode::ZeroToOne { ClipDepth::Converted } else { ClipDepth::Signed },
         two_sided: if fixed_vertex {
             state.is_on(Switch::Lighting) && state.lighting().two_side
         } else {
@@ -156,11 +158,18 @@ pub fn raster(
     let vertex = vertex_outputs(state, fixed_vertex, float_target);
     let clip_planes = if treatment.is_clipped { 0 } else { vertex.clip_planes };
     let clamp_depth = state.is_on(Switch::DepthClamp) && !features.contains(Features::DEPTH_CLAMP);
+    let clip_depth_by_distance = treatment.clips_depth_by_distance(state, features);
+    // All that is emulated works in the usual clip space.
+    let keeps_depth =
+        matches!(treatment.technique, Technique::Device | Technique::Listed) && !clamp_depth && !clip_depth_by_distance;
     RasterKey {
         clamp_depth,
         offset_depth: clamp_depth && !treatment.is_assembled() && treatment.is_offset(state),
         clip_planes,
-        clip_depth_by_distance: treatment.is_device_outline() && !state.is_on(Switch::DepthClamp),
+        clip_depth_by_distance,
+        depth: if keeps_depth && vertex.depth == ClipDepth::Converted { ClipDepth::Unsigned } else { vertex.depth },
+        flips_y: state.transform().origin == ClipOrigin::UpperLeft,
+        is_layered: target.target.layers() > 1,
         instance_is_input: !fixed_vertex && treatment.technique != Technique::Device,
         clip_by_discard: clip_planes != 0 && !features.contains(Features::CLIP_DISTANCE),
         unclamped_vertex_color: vertex.unclamped_vertex_color,

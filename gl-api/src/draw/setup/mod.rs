@@ -12,7 +12,7 @@ pub mod textures;
 mod treatment;
 
 use textures::Textures;
-use translator::{Capture, FixedVertexKey, FogMode, Key, PixelSource, RasterKey, Stage, StageCode};
+use translator::{Capture, FixedVertexKey, FogMode, Key, Observed, PixelSource, RasterKey, Stage, StageCode};
 pub use treatment::{Technique, Treatment, Treatments, culled, faces_back};
 use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
 
@@ -44,6 +44,8 @@ pub struct Setup {
     pub target: DrawTarget,
     pub textures: Textures,
     pub key: Key,
+    /// What the prepared variant observes.
+    pub observes: Observed,
     /// What has changed and is not yet reflected here.
     pending: Dirty,
     target_is_stale: bool,
@@ -69,6 +71,7 @@ impl Setup {
             target: DrawTarget::default(),
             textures: Textures::new(device)?,
             key: blank_key(device.capabilities()),
+            observes: Observed::empty(),
             pending: !VALUES_ONLY,
             target_is_stale: true,
             treatment: Treatment::pixels(PixelSource::Color),
@@ -201,7 +204,9 @@ impl Setup {
         }
         if dirty.contains(Dirty::PROGRAM) {
             self.stages = state.programs().stages(state.enables())?;
-            self.stages[Stage::Vertex].take_if(|_| treatment.pixels != PixelSource::Off);
+            if treatment.pixels != PixelSource::Off {
+                (self.stages[Stage::Vertex], self.stages[Stage::Geometry]) = (None, None);
+            }
         }
         let stages = self.stages.as_deref();
         let (key, fixed_vertex) = (&mut self.key, stages[Stage::Vertex].is_none());
@@ -226,7 +231,10 @@ impl Setup {
 
         let same_variant = batch.variant().is_some_and(|variant| variant.is_for(&self.stages, key));
         if !same_variant {
-            batch.set_variant(self.variants.variant(&self.stages, key))?;
+            let variant = self.variants.variant(&self.stages, key);
+            let observes = variant.observes;
+            batch.set_variant(variant)?;
+            self.observes = observes;
         }
         if !same_variant || dirty.intersects(textures::SOURCES) {
             self.textures.bind(state, batch)?;
@@ -241,7 +249,7 @@ impl Setup {
         self.treatment.capture != Capture::Off && self.stages[Stage::Geometry].is_none()
     }
 
-    /// Where lists of `mode` must put the provoking vertex.
+    /// Where lists of `mode` must put the provoking vertex, for the prepared draw.
     #[inline]
     pub fn order(&self, state: &State, mode: Mode) -> Order {
         let lighting = state.lighting();
@@ -250,6 +258,7 @@ impl Setup {
             Provoking::Last if self.lists_captured() => Order::Last,
             Provoking::Last if self.features.contains(Features::PROVOKING_LAST) => Order::Last,
             Provoking::Last if lighting.shade_model == ShadeModel::Flat => Order::LastToFirst,
+            Provoking::Last if self.observes.contains(Observed::FLAT_VARYINGS) => Order::LastToFirst,
             // Quads split along the same diagonal on every device.
             Provoking::Last if matches!(mode, Mode::Quads | Mode::QuadStrip) => Order::LastToFirst,
             Provoking::Last => Order::First,

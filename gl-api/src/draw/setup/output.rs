@@ -11,7 +11,7 @@ use super::{Technique, Treatment, logic_op};
 use crate::draw::vertices::Class;
 use crate::error::{Result, ensure};
 use crate::objects::DrawTarget;
-use crate::state::{self, Dirty, Provoking, State, Switch, Winding};
+use crate::state::{self, ClipOrigin, Dirty, Provoking, State, Switch, Winding};
 
 pub const RASTER_SOURCES: Dirty = Dirty::POLYGON
     .union(Dirty::LINE)
@@ -24,7 +24,7 @@ pub const RASTER_SOURCES: Dirty = Dirty::POLYGON
 pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: &Capabilities) -> Raster {
     let features = device.features;
     let mut raster = Raster {
-        depth_clamp: state.is_on(Switch::DepthClamp) || treatment.is_device_outline(),
+        depth_clamp: state.is_on(Switch::DepthClamp) || treatment.clips_depth_by_distance(state, features),
         provoking_last: state.lighting().provoking == Provoking::Last && features.contains(Features::PROVOKING_LAST),
         ..Raster::default()
     };
@@ -47,12 +47,14 @@ pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: 
     if (treatment.shape == Class::Polygons || treatment.is_device_outline()) && treatment.pixels == PixelSource::Off {
         let polygon = state.polygon();
         raster.cull = if treatment.technique == Technique::Device { treatment.cull } else { Cull::None };
-        if polygon.front == Winding::Clockwise {
+        if (polygon.front == Winding::Clockwise) != (state.transform().origin == ClipOrigin::UpperLeft) {
             raster.front_face = FrontFace::CounterClockwise;
         }
-        if treatment.shape == Class::Lines {
-            raster.polygon_mode = PolygonMode::Line;
-        }
+        raster.polygon_mode = match treatment.shape {
+            Class::Points => PolygonMode::Point,
+            Class::Lines => PolygonMode::Line,
+            Class::Polygons => PolygonMode::Fill,
+        };
         raster.depth_bias = (treatment.is_offset(state) && target.depth_bits > 0).then(|| DepthBias {
             constant: polygon.offset_units * offset_unit(treatment, target, device),
             slope: polygon.offset_factor,

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec4;
+use translator::limits::CLIP_PLANES;
 use translator::{Capture, PixelSource};
 use vk_backend::{Cull, Features, PolygonMode};
 
@@ -39,6 +40,8 @@ pub enum Technique {
     Smoothed,
 }
 
+const DEVICE_OUTLINES: Features = Features::POLYGON_MODE.union(Features::CLIP_DISTANCE).union(Features::DEPTH_CLAMP);
+
 pub type Treatments = ArrayVec<Treatment, 2>;
 
 impl Treatment {
@@ -67,11 +70,17 @@ impl Treatment {
     }
 
     /// Whether the device's own polygon mode makes the outlines.
-    ///
-    /// Devices leave out the edge where the near or the far plane cuts a polygon, and draw it for a clip distance. So
-    /// in such a treatment those two planes are turned off, and become clip distances.
     pub fn is_device_outline(self) -> bool {
         self.technique == Technique::Device && self.shape != self.source
+    }
+
+    /// Devices leave out the edge where the near or the far plane cuts an outline, and draw it for a clip distance. So
+    /// those two planes are turned off and become clip distances, if the user's planes leave room.
+    pub fn clips_depth_by_distance(self, state: &State, features: Features) -> bool {
+        self.is_device_outline()
+            && features.contains(DEVICE_OUTLINES)
+            && !state.is_on(Switch::DepthClamp)
+            && state.enables().mask(Switch::ClipPlane).count_ones() as usize + 2 <= CLIP_PLANES
     }
 
     pub fn is_assembled(self) -> bool {
@@ -110,10 +119,24 @@ impl Treatment {
         treatments
     }
 
+    /// The treatment for a program that sees primitives. All is left to the device, which has one mode for both faces.
+    #[cold]
+    pub fn undivided(state: &State, features: Features, drawn: Class) -> Self {
+        let class = state.programs().geometry().map_or(drawn, |layout| layout.output.into());
+        if class != Class::Polygons {
+            return Self::device(class, Cull::None);
+        }
+        let cull = culled(state);
+        let shape = match state.polygon().modes[usize::from(cull == Cull::Front)] {
+            PolygonMode::Line if features.contains(Features::POLYGON_MODE) => Class::Lines,
+            PolygonMode::Point if features.contains(Features::POLYGON_MODE) => Class::Points,
+            _ => Class::Polygons,
+        };
+        Self { shape, ..Self::device(class, cull) }
+    }
+
     /// `whole` says that the device may have the primitives as they are.
     fn in_mode(state: &State, features: Features, mode: PolygonMode, cull: Cull, whole: bool) -> Self {
-        const DEVICE_OUTLINES: Features =
-            Features::POLYGON_MODE.union(Features::CLIP_DISTANCE).union(Features::DEPTH_CLAMP);
         let filled = Self::device(Class::Polygons, cull);
         let shape = match mode {
             PolygonMode::Fill if whole => return filled,

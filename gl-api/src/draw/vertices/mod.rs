@@ -1,5 +1,6 @@
 //! Vertices and primitives in the application's terms, and their conversion. Knows nothing of batches or shaders.
 
+mod adjacency;
 mod elements;
 mod fetch;
 mod packed;

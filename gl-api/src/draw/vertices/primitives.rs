@@ -1,4 +1,4 @@
-//! Breaks GL's ten primitive types into points, lines and triangles.
+//! Breaks GL's primitive types into points, lines and triangles.
 
 use std::ops::Range;
 
@@ -17,6 +17,10 @@ gl_enum!(pub enum Mode, "primitive type" {
     Quads = QUADS,
     QuadStrip = QUAD_STRIP,
     Polygon = POLYGON,
+    LinesAdjacency = LINES_ADJACENCY,
+    LineStripAdjacency = LINE_STRIP_ADJACENCY,
+    TrianglesAdjacency = TRIANGLES_ADJACENCY,
+    TriangleStripAdjacency = TRIANGLE_STRIP_ADJACENCY,
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +51,9 @@ impl Mode {
     pub fn class(self) -> Class {
         match self {
             Self::Points => Class::Points,
-            Self::Lines | Self::LineLoop | Self::LineStrip => Class::Lines,
+            Self::Lines | Self::LineLoop | Self::LineStrip | Self::LinesAdjacency | Self::LineStripAdjacency => {
+                Class::Lines
+            }
             _ => Class::Polygons,
         }
     }
@@ -74,13 +80,15 @@ impl Mode {
     }
 
     /// How many vertices a piece shares with the next. `None` for the modes that cannot be cut: they come back to
-    /// their first vertex, or a stipple runs along them.
+    /// their first vertex, a stipple runs along them, or their ends are unlike their middle.
     #[inline]
     pub fn overlap(self) -> Option<usize> {
         match self {
             Self::Points | Self::Lines | Self::Triangles | Self::Quads => Some(0),
+            Self::LinesAdjacency | Self::TrianglesAdjacency => Some(0),
             Self::TriangleStrip | Self::QuadStrip => Some(2),
             Self::LineLoop | Self::LineStrip | Self::TriangleFan | Self::Polygon => None,
+            Self::LineStripAdjacency | Self::TriangleStripAdjacency => None,
         }
     }
 
@@ -101,6 +109,10 @@ impl Mode {
             Self::QuadStrip if count >= 4 => count & !1,
             Self::LineLoop | Self::LineStrip if count >= 2 => count,
             Self::TriangleStrip | Self::TriangleFan | Self::Polygon if count >= 3 => count,
+            Self::LinesAdjacency => count & !3,
+            Self::LineStripAdjacency if count >= 4 => count,
+            Self::TrianglesAdjacency => count - count % 6,
+            Self::TriangleStripAdjacency if count >= 6 => count & !1,
             _ => 0,
         }
     }
@@ -114,6 +126,10 @@ impl Mode {
             (Self::LineStrip, count) => count - 1,
             (Self::Triangles, count) => count / 3,
             (Self::TriangleStrip | Self::TriangleFan | Self::QuadStrip | Self::Polygon, count) => count - 2,
+            (Self::LinesAdjacency, count) => count / 4,
+            (Self::LineStripAdjacency, count) => count - 3,
+            (Self::TrianglesAdjacency, count) => count / 6,
+            (Self::TriangleStripAdjacency, count) => count / 2 - 2,
         }
     }
 
@@ -141,6 +157,7 @@ impl Mode {
             Self::Quads => append(out, count / 4, |i| [0, 1, 3, 1, 2, 3].map(|k| v(4 * i + k))),
             Self::QuadStrip if first => append(out, count / 2 - 1, |i| [0, 3, 2, 0, 1, 3].map(|k| v(2 * i + k))),
             Self::QuadStrip => append(out, count / 2 - 1, |i| [2, 0, 3, 0, 1, 3].map(|k| v(2 * i + k))),
+            _ => return self.append_without_adjacency(count, order, v, out),
         }
         if order == Order::LastToFirst {
             let corners = self.class() as usize + 1;
@@ -175,14 +192,18 @@ impl Mode {
             Self::Quads => (0..count).step_by(4).for_each(|i| visit(&[i, i + 1, i + 2, i + 3], pick(i, i + 3))),
             Self::QuadStrip => (0..count - 2).step_by(2).for_each(|i| visit(&[i, i + 1, i + 3, i + 2], pick(i, i + 3))),
             Self::Polygon => visit(&(0..count).collect::<Corners>(), 0),
+            _ => self.visit_without_adjacency(count, order, &mut visit),
         }
     }
 
     /// The mode and vertices that draw one visited primitive by itself, with the same edges and provoking vertex.
     pub fn alone(self, corners: &[usize]) -> (Self, Corners) {
         match (self, corners) {
-            (Self::LineStrip | Self::LineLoop, _) => (Self::Lines, corners.into()),
-            (Self::TriangleStrip, [a, b, _]) if a > b => (Self::TriangleFan, corners.into()),
+            (_, [_, _]) => (Self::Lines, corners.into()),
+            (Self::TriangleStrip | Self::TriangleStripAdjacency, [a, b, _]) if a > b => {
+                (Self::TriangleFan, corners.into())
+            }
+            (Self::TrianglesAdjacency | Self::TriangleStripAdjacency, _) => (Self::TriangleStrip, corners.into()),
             (Self::QuadStrip, &[a, b, c, d]) => (self, [a, b, d, c][..].into()),
             _ => (self, corners.into()),
         }
@@ -210,7 +231,7 @@ mod tests {
     /// The two ways of splitting must agree on the corners, the winding and the provoking vertex.
     #[test]
     fn lists_match_whole_primitives() {
-        for mode in (0..10).map(|name| Mode::from_gl(name).unwrap()) {
+        for mode in (0..14).map(|name| Mode::from_gl(name).unwrap()) {
             for (order, count) in [Order::Last, Order::First, Order::LastToFirst]
                 .into_iter()
                 .flat_map(|order| (0..12).map(move |count| (order, count)))
@@ -235,7 +256,7 @@ mod tests {
 
     #[test]
     fn pieces_give_the_primitives_of_the_whole() {
-        for mode in (0..10).map(|name| Mode::from_gl(name).unwrap()) {
+        for mode in (0..14).map(|name| Mode::from_gl(name).unwrap()) {
             for count in (PIECE_VERTICES - 4..PIECE_VERTICES + 5).chain([0, 2 * PIECE_VERTICES]) {
                 let (mut whole, mut pieced) = (Vec::new(), Vec::new());
                 mode.append_list(count, Order::Last, |i| i as u32, &mut whole);
@@ -249,7 +270,7 @@ mod tests {
 
     #[test]
     fn a_primitive_is_the_same_alone() {
-        for mode in (0..10).map(|name| Mode::from_gl(name).unwrap()) {
+        for mode in (0..14).map(|name| Mode::from_gl(name).unwrap()) {
             for order in [Order::Last, Order::First] {
                 mode.for_each_primitive(8, order, |corners, provoking| {
                     let ((alone, vertices), mut seen) = (mode.alone(corners), Vec::new());

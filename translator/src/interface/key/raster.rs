@@ -44,6 +44,12 @@ pub struct RasterKey {
     pub clamp_depth: bool,
     /// With `clamp_depth`, the device cannot add the polygon offset either. Add [`Value::PolygonOffset`](crate::Value).
     pub offset_depth: bool,
+    /// The range of z in clip space.
+    pub depth: ClipDepth,
+    /// `GL_CLIP_ORIGIN` is `GL_UPPER_LEFT`.
+    pub flips_y: bool,
+    /// The target has several layers. Otherwise `gl_Layer` is ignored.
+    pub is_layered: bool,
     /// Left at its default unless points are drawn.
     pub points: PointKey,
 }
@@ -68,6 +74,20 @@ impl RasterKey {
     pub const fn reads_destination(logic_op: u8) -> bool {
         (logic_op ^ logic_op >> 1) & 0b0101 != 0
     }
+}
+
+/// `GL_CLIP_DEPTH_MODE`, and what is done about it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum ClipDepth {
+    /// From -w to w.
+    #[default]
+    Signed,
+    /// From 0 to w, and mapped to the other range as soon as it is known.
+    Converted,
+    /// From 0 to w, and given to the device as it is, with all its precision. Not for a key with pieces,
+    /// [`RasterKey::clamp_depth`] or [`RasterKey::clip_depth_by_distance`].
+    Unsigned,
 }
 
 /// The alpha test's function.

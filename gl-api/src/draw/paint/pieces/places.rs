@@ -8,7 +8,7 @@ use crate::draw::cpu::{Drawing, Processor, in_lane};
 use crate::draw::vertices::Packed;
 use crate::error::Result;
 use crate::fallible;
-use crate::state::{State, Switch};
+use crate::state::{DepthMode, State, Switch};
 
 /// A set of planes. Bits 0 to 2 bound x, y and z from below, bits 3 to 5 from above, and the user's planes follow.
 pub type Planes = u16;
@@ -28,7 +28,8 @@ pub fn each(planes: Planes) -> impl Iterator<Item = usize> {
 pub fn to_window(state: &State, position: Vec4) -> Vec2 {
     let rect = state.viewport().rect;
     let half = Vec2::new(rect.width as f32, rect.height as f32) / 2.0;
-    (position.xy() / position.w + 1.0) * half + Vec2::new(rect.x as f32, rect.y as f32)
+    (position.xy() * Vec2::new(1.0, state.transform().y_direction()) / position.w + 1.0) * half
+        + Vec2::new(rect.x as f32, rect.y as f32)
 }
 
 #[derive(Default)]
@@ -53,7 +54,7 @@ impl Places {
         fallible::reserve(&mut self.positions, vertices.count)?;
         fallible::reserve(&mut self.distances, if has_planes { vertices.count } else { 0 })?;
         fallible::reserve(&mut self.outside, vertices.count)?;
-        if has_planes || state.has_vertex_program() {
+        if has_planes || state.has_vertex_program() || state.transform().depth == DepthMode::ZeroToOne {
             let stage = self.processor.prepare(state, drawing, Wanted::Position)?;
             if has_planes {
                 self.group.clip_distances = Default::default();

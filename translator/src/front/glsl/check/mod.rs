@@ -141,8 +141,8 @@ impl<'a> Checker<'a> {
     pub fn finish(mut self) -> Shader {
         // A fault has been reported, and nothing here depends on it.
         let _ = self.finish_varying_blocks();
-        if self.shader.stage == Stage::Geometry {
-            self.require(Needs::V150, "a geometry shader", Location::default());
+        if self.shader.stage == Stage::Geometry && !self.dialect.has(Needs::V150) {
+            self.report.overlook(Location::default(), "a geometry shader needs `#version 150`");
         }
         self.check_colors();
         if self.dialect.all_invariant

@@ -42,7 +42,6 @@ pub fn overloads(name: &str) -> Vec<Overload> {
     let (name, needs) = match name {
         _ if let Some(glsl) = glsl_name(name) => (glsl, Needs::CG),
         "saturate" => (name, Needs::CG),
-        "EmitVertex" | "EndPrimitive" => (name, Needs::V150),
         "outerProduct" | "transpose" => (name, Needs::V120),
         "dFdx" | "dFdy" | "fwidth" => (name, Needs::DESKTOP.and_es(Version::Es300)),
         "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::DESKTOP),
