@@ -1,4 +1,4 @@
-//! OpenGL 2.1, GLX and EGL as a libglvnd vendor library, drawn through Vulkan.
+//! OpenGL 3.3, GLX and EGL as a libglvnd vendor library, drawn through Vulkan.
 //!
 //! Each layer calls only those below it:
 //!

@@ -116,6 +116,8 @@ settings! {
         alias_attributes: bool = false,
         /// Offer only visuals and configs that have a depth buffer.
         always_depth_buffer: bool = false,
+        /// Give a compatibility context to a program that asks for a core one.
+        always_compatibility: bool = false,
     }
     "Picture" {
         /// Whether frames wait for the display. With `adaptive`, late ones do not.

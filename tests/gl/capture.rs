@@ -9,13 +9,16 @@ const DOUBLING: &str = "#version 130
     flat out int number;
     void main() {
         gl_Position = ftransform();
+        gl_FrontColor = gl_Color;
         twice = 2.0 * gl_Vertex.xy;
         number = gl_VertexID;
     }";
 
 /// Runs `body` with the device's transform feedback, if it has any, and without.
 fn both_ways(body: fn()) {
-    ["0", "1"].into_iter().for_each(|baseline| Test::new().env("ARBVK_BASELINE", baseline).run(body));
+    let body = || if has_version([3, 0]) { body() } else { assert!(!get_string(GL_EXTENSIONS).contains("transform_feedback")) };
+    run(body);
+    Test::new().flags(["--disable=transform_feedback"]).run(body);
 }
 
 fn use_doubling(varyings: &[&std::ffi::CStr], separately: bool) -> u32 {
@@ -148,7 +151,7 @@ fn a_paused_capture_goes_on_where_it_stopped_and_can_be_drawn() {
 
 #[test]
 fn misuse_is_refused() {
-    run(|| {
+    both_ways(|| {
         glBeginTransformFeedback(GL_POINTS);
         assert_error(GL_INVALID_OPERATION);
         let program = use_doubling(&[c"twice"], false);
@@ -177,8 +180,8 @@ fn misuse_is_refused() {
 #[test]
 fn what_a_geometry_stage_emits_is_counted_and_is_drawn_without_waiting() {
     run(|| {
-        if !device_has("GEOMETRY_SHADERS") || !device_has("TRANSFORM_FEEDBACK") {
-            return assert!(get_integers(GL_MAJOR_VERSION) < [3] || get_integers(GL_MINOR_VERSION) < [2]);
+        if !has_version([3, 2]) {
+            return assert!(compile(GL_VERTEX_SHADER, "#version 150\n void main() {}").is_err());
         }
         let vertex = "#version 150 compatibility\n void main() { gl_Position = gl_Vertex; }";
         let geometry = "#version 150
@@ -197,6 +200,7 @@ fn what_a_geometry_stage_emits_is_counted_and_is_drawn_without_waiting() {
         glEnable(GL_RASTERIZER_DISCARD);
         assert_eq!(counted(draw), [5, 0]);
         assert_eq!(counted(|| capturing(GL_POINTS, draw)), [5, 4]);
+        capturing(GL_POINTS, draw);
         glDisable(GL_RASTERIZER_DISCARD);
         glUseProgram(0);
         use_pixel_coordinates();

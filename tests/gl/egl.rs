@@ -75,7 +75,7 @@ fn contexts_that_we_lack_are_refused_as_specified() {
             assert_eq!(eglCreateContext(pbuffer.display, pbuffer.config, NONE, [name, value, EGL_NONE].as_ptr()), NONE);
             eglGetError()
         };
-        assert_eq!(refusal(EGL_CONTEXT_MAJOR_VERSION, 3), EGL_BAD_MATCH);
+        assert_eq!(refusal(EGL_CONTEXT_MAJOR_VERSION, 4), EGL_BAD_MATCH);
         assert_eq!(refusal(EGL_SAMPLES, 4), EGL_BAD_ATTRIBUTE);
         assert_eq!(eglGetError(), EGL_SUCCESS);
     });

@@ -92,7 +92,7 @@ fn a_context_that_we_lack_is_refused_as_specified() {
             x_error(window, || assert!(create().is_null()))
         };
         let version = |major, minor| [GLX_CONTEXT_MAJOR_VERSION_ARB, major, GLX_CONTEXT_MINOR_VERSION_ARB, minor];
-        assert_eq!(refusal(&version(3, 3)), first_glx_error(window) + GLX_BAD_FB_CONFIG);
+        assert_eq!(refusal(&version(4, 0)), first_glx_error(window) + GLX_BAD_FB_CONFIG);
         assert_eq!(refusal(&version(2, 2)), x11::BadMatch.into());
         assert_eq!(refusal(&[GLX_CONTEXT_FLAGS_ARB, 0x100]), x11::BadValue.into());
     });
@@ -211,7 +211,7 @@ fn the_renderer_can_be_queried_through_glx() {
         let mut version = [0; 2];
         let name = GLX_RENDERER_OPENGL_COMPATIBILITY_PROFILE_VERSION_MESA;
         glXQueryRendererIntegerMESA(window.display, 0, 0, name, version.as_mut_ptr());
-        assert_eq!(version, [2, 1]);
+        assert_eq!(version, [GL_MAJOR_VERSION, GL_MINOR_VERSION].map(|name| get_integer(name) as u32));
         let renderer = CStr::from_ptr(glXQueryCurrentRendererStringMESA(GLX_RENDERER_DEVICE_ID_MESA));
         assert_eq!(renderer.to_str().unwrap(), get_string(GL_RENDERER));
         assert_eq!(glXQueryRendererStringMESA(window.display, 0, 1, GLX_RENDERER_DEVICE_ID_MESA), null());

@@ -42,7 +42,7 @@ fn a_hidden_extension_leaves_the_string_and_the_shading_language() {
 fn a_hidden_extension_still_works_unless_strict() {
     for strict in [false, true] {
         let hidden = "--hide-extensions=GL_ARB_sampler_objects,GL_ARB_depth_clamp,GL_NV_*,GL_S3_s3tc";
-        Test::new().flags([hidden]).env("ARBVK_STRICT", if strict { "1" } else { "0" }).run(|| {
+        Test::new().flags([hidden, "--max-gl-version=2.1"]).env("ARBVK_STRICT", if strict { "1" } else { "0" }).run(|| {
             let expect = |error| assert_eq!(glGetError(), if strict { error } else { GL_NO_ERROR });
             glBindSampler(0, 0);
             expect(GL_INVALID_OPERATION);

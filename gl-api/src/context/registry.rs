@@ -67,10 +67,10 @@ fn lacking(name: &'static str) -> usize {
 mod tests {
     use super::*;
 
-    /// The commands that `gl.xml` requires of desktop OpenGL up to 2.1, and of each extension in our table.
+    /// The commands that `gl.xml` requires of desktop OpenGL up to 3.3, and of each extension in our table.
     fn promised_commands<'a>(registry: &'a roxmltree::Document) -> Vec<&'a str> {
         let is_promised = |node: &roxmltree::Node| match (node.tag_name().name(), node.attribute("name")) {
-            ("feature", _) => node.attribute("api") == Some("gl") && node.attribute("number") <= Some("2.1"),
+            ("feature", _) => node.attribute("api") == Some("gl") && node.attribute("number") <= Some("3.3"),
             ("extension", Some(name)) => crate::api::extensions::all().any(|extension| extension.name == name),
             _ => false,
         };
@@ -127,11 +127,9 @@ mod tests {
     }
 
     #[test]
-    fn only_the_commands_of_later_versions_are_kept_back() {
-        let mut ahead: Vec<_> =
-            COMMANDS.iter().filter(|it| entry_point(it.name) != it.entry.cast()).map(|it| it.name).collect();
-        ahead.sort_unstable();
-        assert_eq!(ahead, ["glClearBufferfi", "glClearBufferfv", "glClearBufferiv", "glClearBufferuiv"]);
+    fn no_command_is_kept_back() {
+        let kept: Vec<_> = COMMANDS.iter().filter(|it| entry_point(it.name) != it.entry.cast()).map(|it| it.name).collect();
+        assert!(kept.is_empty(), "{kept:?}");
     }
 
     #[test]

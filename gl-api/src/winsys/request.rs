@@ -56,7 +56,9 @@ impl Request {
         if !exists || (self.flags & FORWARD_COMPATIBLE != 0 && major < 3) {
             return Err(Refusal::Undefined);
         }
-        let newest = device::capabilities().and_then(|device| self.profile().newest(device));
+        let is_overruled = |&profile: &Profile| profile == Profile::Core && crate::settings::get().always_compatibility;
+        let profile = Some(self.profile()).filter(|profile| !is_overruled(profile)).unwrap_or(Profile::Compatibility);
+        let newest = device::capabilities().and_then(|device| profile.newest(device));
         newest.filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
             log::info!("refused a context for OpenGL {major}.{minor}");
             Refusal::Unsupported

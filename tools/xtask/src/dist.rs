@@ -147,7 +147,7 @@ fn make_deb(tree: &Path, directory: &Path) -> Result<PathBuf> {
          Installed-Size: {size}\nSection: graphics\nPriority: optional\n\
          Depends: {linked}, libgl1, libegl1, libvulkan1, libx11-6, libx11-xcb1, libxcb1\n\
          Recommends: mesa-vulkan-drivers | vulkan-icd\nSuggests: vulkan-validationlayers\n\
-         Description: OpenGL 2.1 on Vulkan\n \
+         Description: OpenGL 3.3 on Vulkan\n \
          Runs unmodified legacy OpenGL programs on any Vulkan 1.1 driver.\n \
          Only programs started with `arbvk run` are affected.\n"
     );

@@ -46,7 +46,7 @@ impl RawBuffer {
         let usage = match purpose {
             Purpose::Geometry if gpu.has(Features::TRANSFORM_FEEDBACK) => {
                 let capture = Usage::TRANSFORM_FEEDBACK_BUFFER_EXT | Usage::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT;
-                geometry | capture | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
+                geometry | capture | Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
             }
             Purpose::Geometry => geometry | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
             Purpose::Staging => geometry | Usage::TRANSFER_SRC,

@@ -87,6 +87,7 @@ extension_flags! {
         for DYNAMIC_BLEND | DYNAMIC_RASTER;
     clip: PhysicalDeviceDepthClipControlFeaturesEXT in ext::depth_clip_control for SIGNED_CLIP_DEPTH;
     capture: PhysicalDeviceTransformFeedbackFeaturesEXT in ext::transform_feedback for TRANSFORM_FEEDBACK;
+    restart: PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT in ext::primitive_topology_list_restart for LIST_RESTART;
     rendering: PhysicalDeviceDynamicRenderingFeatures in khr::dynamic_rendering for DYNAMIC_RENDERING;
     libraries: PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT in ext::graphics_pipeline_library
         for PIPELINE_LIBRARIES;
@@ -128,6 +129,7 @@ impl ExtensionFlags {
             (Features::DYNAMIC_RASTER, dynamic_raster),
             (Features::SIGNED_CLIP_DEPTH, self.clip.depth_clip_control),
             (Features::TRANSFORM_FEEDBACK, self.capture.transform_feedback),
+            (Features::LIST_RESTART, self.restart.primitive_topology_list_restart),
             (Features::DYNAMIC_RENDERING, self.rendering.dynamic_rendering),
             (Features::PIPELINE_LIBRARIES, self.libraries.graphics_pipeline_library),
             (Features::DYNAMIC_VERTEX_LAYOUT, self.layout.vertex_input_dynamic_state),
@@ -171,6 +173,9 @@ impl Offer {
         if features.contains(Features::PIPELINE_LIBRARIES) && !links_quickly(instance, adapter) {
             features -= Features::PIPELINE_LIBRARIES;
         }
+        if features.contains(Features::TRANSFORM_FEEDBACK) && !captures_fully(instance, adapter) {
+            features -= Features::TRANSFORM_FEEDBACK;
+        }
         features.set(Features::TIMESTAMPS, adapter.timestamp_bits > 0);
 
         let has_swapchain = offers(khr::swapchain::NAME) && instance.has_extension(khr::surface::NAME);
@@ -208,21 +213,28 @@ impl Offer {
     }
 }
 
-fn links_quickly(instance: &Instance, adapter: &Adapter) -> bool {
-    let mut libraries = vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT::default();
-    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut libraries);
-    // SAFETY: the device has the structure's extension.
+/// The device must have the structure's extension.
+fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(instance: &Instance, adapter: &Adapter) -> T {
+    let mut properties = T::default();
+    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
+    // SAFETY: the device knows the structure.
     unsafe { instance.raw.get_physical_device_properties2(adapter.raw, &mut chain) };
+    properties
+}
+
+fn links_quickly(instance: &Instance, adapter: &Adapter) -> bool {
+    let libraries: vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT = properties(instance, adapter);
     libraries.graphics_pipeline_library_fast_linking == vk::TRUE
 }
 
+fn captures_fully(instance: &Instance, adapter: &Adapter) -> bool {
+    let capture: vk::PhysicalDeviceTransformFeedbackPropertiesEXT = properties(instance, adapter);
+    capture.transform_feedback_queries & capture.transform_feedback_draw == vk::TRUE
+        && capture.max_transform_feedback_buffers as usize >= shaders::layout::CAPTURE_BUFFERS
+}
+
 fn read_driver(instance: &Instance, adapter: &Adapter, says_which: bool) -> Driver {
-    let mut driver = vk::PhysicalDeviceDriverProperties::default();
-    if says_which {
-        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
-        // SAFETY: the device has the structure's extension.
-        unsafe { instance.raw.get_physical_device_properties2(adapter.raw, &mut chain) };
-    }
+    let driver: vk::PhysicalDeviceDriverProperties = if says_which { properties(instance, adapter) } else { Default::default() };
     let is_software = adapter.info.kind == DeviceKind::Software;
     Driver { id: driver.driver_id, version: adapter.properties.driver_version, is_software }
 }

@@ -92,7 +92,7 @@ impl RasterKey {
             }
         };
         let rasterized = emits.unwrap_or(drawn);
-        let restart = restart && topology != class;
+        let restart = restart && (topology != class || has(Features::LIST_RESTART));
         let triangles = rasterized == Primitive::Triangle;
         let polygon_mode =
             if triangles && has(Features::POLYGON_MODE) { raster.polygon_mode } else { PolygonMode::Fill };

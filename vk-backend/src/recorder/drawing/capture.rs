@@ -75,6 +75,16 @@ impl Recorder {
         }
     }
 
+    /// Draws as many vertices as have gone through `cursor`, each of which took `stride` bytes of the first buffer.
+    pub fn draw_captured(&mut self, cursor: &CaptureCursor, stride: u32) -> Result<()> {
+        if cursor.0.has_moved.load(Ordering::Relaxed) && self.prepare()? {
+            self.schedule.counters.draws += 1;
+            self.schedule.submission.use_buffer(&cursor.0.counters);
+            self.schedule.pass.commands.push(Command::DrawCaptured(cursor.0.counters.raw(), stride));
+        }
+        Ok(())
+    }
+
     /// Starts to capture in the open pass, whose pipeline is bound.
     #[cold]
     pub(super) fn begin_capture(&mut self) -> Result<()> {

@@ -168,7 +168,7 @@ impl Recorder {
         self.set(|state| &mut state.topology, &topology, Dirty::RASTER);
     }
 
-    /// Whether the all-ones index restarts strips and fans. Lists ignore it.
+    /// Whether the all-ones index restarts strips and fans. Lists ignore it without [`LIST_RESTART`](crate::Features::LIST_RESTART).
     #[inline]
     pub fn set_primitive_restart(&mut self, restart: bool) {
         self.set(|state| &mut state.restart, &restart, Dirty::RASTER);

@@ -26,6 +26,8 @@ pub(crate) enum Command {
         base_vertex: i32,
         instances: u32,
     },
+    /// Draws as many vertices of this size as the counter at the start of the buffer has counted bytes.
+    DrawCaptured(vk::Buffer, u32),
     /// Pushes where a stage's blocks of records are.
     Indices(Stage, [u32; 4]),
     /// Pushes the next so many of the list's words, to that byte.
@@ -150,6 +152,9 @@ impl CommandList {
                     Command::Clear(ref clear) => device.cmd_clear_attachments(raw, &[clear.0], &[clear.1]),
                     Command::BeginQuery((pool, index), flags) => device.cmd_begin_query(raw, pool, index, flags),
                     Command::EndQuery((pool, index)) => device.cmd_end_query(raw, pool, index),
+                    Command::DrawCaptured(counter, stride) => {
+                        (gpu.extensions.capture.fp().cmd_draw_indirect_byte_count_ext)(raw, 1, 0, counter, 0, 0, stride);
+                    }
                     Command::BeginCapture(ref capturing) => capturing.begin(gpu, raw),
                     Command::EndCapture(ref capturing) => capturing.end(gpu, raw),
                     Command::Timestamp((pool, index)) => {
