@@ -18,7 +18,7 @@ const DOUBLING: &str = "#version 130
 fn both_ways(body: fn()) {
     let body = || if has_version([3, 0]) { body() } else { assert!(!get_string(GL_EXTENSIONS).contains("transform_feedback")) };
     run(body);
-    Test::new().flags(["--disable=transform_feedback"]).run(body);
+    Test::new().env("ARBVK_DISABLE", "transform_feedback").run(body);
 }
 
 fn use_doubling(varyings: &[&std::ffi::CStr], separately: bool) -> u32 {

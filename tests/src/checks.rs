@@ -95,6 +95,12 @@ pub fn get_integer(name: u32) -> i32 {
     get_integers::<1>(name)[0]
 }
 
+/// Whether the context has at least this OpenGL version. A device that lacks a feature has an older one.
+pub fn has_version(version: [u8; 2]) -> bool {
+    let own = client::objects::get_string(GL_VERSION).into_bytes();
+    [own[0] - b'0', own[2] - b'0'] >= version
+}
+
 pub fn get_float(name: u32) -> f32 {
     get_floats::<1>(name)[0]
 }
