@@ -1,0 +1,78 @@
+//! Draws whose primitives only the device counts: those with restarts, and those of captured vertices.
+//!
+//! Each says whether it could draw. Otherwise the host must work out the primitives, and draw them in the usual ways.
+
+use vk_backend::{CaptureCursor, Features, Recorder};
+
+use super::Painter;
+use super::direct::{bind_indices, native_topology};
+use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode};
+use crate::error::Result;
+use crate::fallible;
+use crate::state::State;
+
+impl Painter {
+    /// Binds everything for a draw of about `count` vertices, if the device can make it by itself.
+    fn open_unread(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        (mode, count, instances): (Mode, usize, u32),
+    ) -> Result<Option<&mut Recorder>> {
+        let Some(inputs) = self.prepare_for_device(state, views, mode)?.map(|it| (it.inputs & views.supplied, it.input_types))
+        else {
+            return Ok(None);
+        };
+        let topology = native_topology(state, mode, self.setup.order(state, mode), self.setup.features);
+        let Some(topology) = topology.filter(|_| mode.is_list() || !self.setup.lists_captured()) else { return Ok(None) };
+        if !self.lay_out(views, inputs, count)? {
+            return Ok(None);
+        }
+        let recorder = self.bind_in_place(state, views, (mode, instances), &(0..0))?;
+        recorder.set_topology(topology);
+        Ok(Some(recorder))
+    }
+
+    /// Draws indexed `elements`, among which the index `restart` ends a primitive.
+    pub fn draw_restarting(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        (mode, elements, instances): (Mode, Elements, u32),
+        restart: u32,
+    ) -> Result<bool> {
+        let Elements::Indexed { indices, base_vertex, home } = elements else { return Ok(false) };
+        let features = self.setup.features;
+        if mode.is_separate() && !features.contains(Features::LIST_RESTART) {
+            return Ok(false);
+        }
+        let Some(recorder) = self.open_unread(state, views, (mode, elements.len(), instances))? else { return Ok(false) };
+        let is_native = restart == indices.ty.greatest() && (indices.ty != IndexType::U8 || features.contains(Features::INDEX_U8));
+        let first = if is_native {
+            bind_indices(recorder, indices, home)?
+        } else {
+            let mut widened = fallible::with_capacity(indices.len())?;
+            indices.append_to(0, &mut widened);
+            widened.iter_mut().filter(|index| **index == restart).for_each(|index| *index = u32::MAX);
+            bind_indices(recorder, IndexSlice { ty: IndexType::U32, bytes: bytemuck::cast_slice(&widened) }, None)?
+        };
+        recorder.set_primitive_restart(true);
+        recorder.draw_indexed(first..first + indices.len() as u32, base_vertex, instances)?;
+        Ok(true)
+    }
+
+    /// Draws as many vertices as have gone through `cursor`, each of which took `stride` bytes.
+    pub fn draw_captured(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        mode: Mode,
+        (cursor, stride): (&CaptureCursor, u32),
+    ) -> Result<bool> {
+        /// Enough to make any buffer worth a copy on the device.
+        const MANY: usize = 1 << 24;
+        let Some(recorder) = self.open_unread(state, views, (mode, MANY, 1))? else { return Ok(false) };
+        recorder.draw_captured(cursor, stride)?;
+        Ok(true)
+    }
+}
