@@ -95,7 +95,7 @@ impl Renderer {
     pub fn end(&mut self, state: &mut State) -> Result {
         let mode = self.immediate.mode.take().ok_or(Error::invalid_operation("there was no glBegin"))?;
         self.gl_draws += 1;
-        if self.immediate.incidents.is_some() || state.intercepts_primitives() {
+        if self.immediate.incidents.is_some() | self.immediate.is_numbered() | state.intercepts_primitives() {
             return self.end_after_incidents(state, mode);
         }
         self.absorb(state);
@@ -133,6 +133,9 @@ impl Renderer {
 
     /// Draws the first `count` vertices of the open primitive.
     fn draw_collected(&mut self, state: &mut State, mode: Mode, count: usize) -> Result {
+        if self.immediate.is_numbered() {
+            self.immediate.number();
+        }
         let at_begin = self.immediate.incidents.as_ref().and_then(|incidents| incidents.materials_at_begin);
         let latest = at_begin.map(|materials| std::mem::replace(state.materials_mut(), materials));
         self.absorb(state);

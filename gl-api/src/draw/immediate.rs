@@ -44,6 +44,8 @@ pub(super) struct Incidents {
     pub failure: Option<Error>,
     /// A vertex program sees the materials as they were at `glBegin` (OpenGL 2.1, section 2.14.3).
     pub materials_at_begin: Option<[Material; 2]>,
+    /// How many vertices have been drawn and forgotten.
+    dropped: usize,
 }
 
 impl Immediate {
@@ -54,6 +56,20 @@ impl Immediate {
             self.lay_out(slots, material_slots);
         }
         (self.mode, self.count, self.end) = (Some(mode), 0, 0);
+    }
+
+    /// Whether the vertices carry `gl_VertexID`, which [`Self::number`] must fill in.
+    #[inline]
+    pub fn is_numbered(&self) -> bool {
+        self.slots & Slot::VERTEX_ID.bit() != 0
+    }
+
+    pub fn number(&mut self) {
+        let first = self.incidents.as_ref().map_or(0, |incidents| incidents.dropped);
+        let place = (self.slots & (Slot::VERTEX_ID.bit() - 1)).count_ones() as usize;
+        for (number, vertex) in (first..).zip(self.data[..self.end].chunks_exact_mut(self.width)) {
+            vertex[place][0] = f32::from_bits(number as u32);
+        }
     }
 
     fn lay_out(&mut self, slots: u32, material_slots: u32) {
@@ -117,6 +133,7 @@ impl Immediate {
     /// Forgets the first [`PIECE_VERTICES`] vertices, but for those that the next piece shares.
     pub fn drop_piece(&mut self) {
         let dropped = PIECE_VERTICES - self.mode.and_then(Mode::overlap).unwrap_or(0);
+        self.incidents.get_or_insert_default().dropped += dropped;
         self.data.copy_within(dropped * self.width..self.end, 0);
         (self.count, self.end) = (self.count - dropped, self.end - dropped * self.width);
     }

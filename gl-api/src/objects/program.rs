@@ -60,8 +60,9 @@ pub struct ProgramObject {
     /// What the last link made, if it succeeded.
     pub executable: Option<Arc<Executable>>,
     pub validated: bool,
-    /// `GL_PROGRAM_BINARY_RETRIEVABLE_HINT`. Every program has a binary, whatever this says.
+    /// `GL_PROGRAM_BINARY_RETRIEVABLE_HINT`, and what it was at the last link. Every program has a binary anyway.
     pub wants_binary: bool,
+    pub wanted_binary: bool,
     pub log: String,
     pub refusals: Refusals,
     pub delete_pending: bool,

@@ -29,8 +29,9 @@ fn set_varyings(
 pub fn parameter(program: &ProgramObject, parameter: u32) -> Option<Value> {
     let linked = program.executable.as_ref().map(|executable| &executable.program.capture);
     let varyings = linked.map_or(&[][..], |capture| &capture.varyings);
+    let bindings = program.executable.as_ref().map_or(&program.bindings, |executable| &executable.recipe.bindings);
     Some(match parameter {
-        gl::TRANSFORM_FEEDBACK_BUFFER_MODE if program.bindings.captures_separately => BufferMode::Separate.into(),
+        gl::TRANSFORM_FEEDBACK_BUFFER_MODE if bindings.captures_separately => BufferMode::Separate.into(),
         gl::TRANSFORM_FEEDBACK_BUFFER_MODE => BufferMode::Interleaved.into(),
         gl::TRANSFORM_FEEDBACK_VARYINGS => varyings.len().into(),
         gl::TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH => {

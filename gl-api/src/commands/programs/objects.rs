@@ -6,6 +6,7 @@ use std::sync::Arc;
 use translator::{Compiled, Linked, Shader, Stage};
 
 use super::source::{self, Language};
+use crate::api::Profile;
 use crate::commands::prelude::*;
 use crate::objects::{Executable, GlslObject, GlslObjects, ProgramObject, Recipe, ShaderObject, ShaderSource};
 use crate::refusal::Refusals;
@@ -133,6 +134,9 @@ fn link_program(cx: &mut Context, name: u32) -> Result {
         }
     }
     drop(objects);
+    if compiled.is_empty() && cx.api.row.profile != Profile::Compatibility {
+        failure.get_or_insert("no shader is attached".into());
+    }
     let (shaders, sources): (Vec<_>, _) = compiled.into_iter().unzip();
     let recipe = Recipe { sources, bindings };
     let linked = failure.map_or_else(|| link(cx, &shaders, &recipe), Linked::failure);
@@ -158,7 +162,7 @@ pub fn finish_link(cx: &mut Context, name: u32, (linked, recipe): (Linked, Recip
     let mut objects = cx.shared.glsl.lock();
     let program = objects.program(name)?;
     (program.executable, program.log) = (executable, linked.diagnostics.to_string());
-    (program.refusals, program.validated) = (refusals, false);
+    (program.refusals, program.validated, program.wanted_binary) = (refusals, false, program.wants_binary);
     Ok(())
 }
 

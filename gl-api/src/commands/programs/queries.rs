@@ -71,7 +71,7 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
             program.refusals.check();
             linked.is_some().into()
         }
-        gl::PROGRAM_BINARY_RETRIEVABLE_HINT => program.wants_binary.into(),
+        gl::PROGRAM_BINARY_RETRIEVABLE_HINT => program.wanted_binary.into(),
         gl::PROGRAM_BINARY_LENGTH => {
             program.executable.as_ref().map_or(0, |it| super::binaries::binary(it).len()).into()
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use translator::Slot;
 use translator::limits::TEXTURE_COORDS;
 
+use crate::api::Profile;
 use crate::commands::prelude::*;
 use crate::state::ArrayType::{self, *};
 use crate::state::{ArrayFormat, INDEX_SLOT};
@@ -203,6 +204,7 @@ fn client_active_texture(cx: &mut Context, unit: u32) -> Result {
 /// The array that a name of `glEnableClientState` stands for.
 pub fn client_switch_slot(cx: &Context, name: u32) -> Option<Slot> {
     Some(match name {
+        _ if cx.api.row.profile != Profile::Compatibility => return None,
         gl::VERTEX_ARRAY => Slot::POSITION,
         gl::NORMAL_ARRAY => Slot::NORMAL,
         gl::COLOR_ARRAY => Slot::COLOR,

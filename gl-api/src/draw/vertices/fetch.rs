@@ -69,7 +69,7 @@ impl ArrayView {
                 _ => Sint32,
             },
             ty if ty.is_packed() => {
-                let is_plain = self.format.normalized && !self.format.bgra;
+                let is_plain = self.format.normalized && !self.format.bgra && !(ty == ArrayType::Packed && has_no_zero());
                 return is_plain
                     .then_some(VertexFormat::new(if ty == ArrayType::Packed { Snorm10 } else { Unorm10 }, 4));
             }
@@ -152,6 +152,12 @@ impl ArrayView {
     }
 }
 
+/// OpenGL 3.3 spreads signed values evenly from -1 to 1, which leaves none for 0. Hardware and later versions do not, and
+/// programs follow them. The two rules differ visibly only in a field of two bits, and only strict mode keeps the old one.
+fn has_no_zero() -> bool {
+    crate::settings::get().strict
+}
+
 /// The components of a word that has three of ten bits and one of two, lowest first.
 pub fn unpack_word(word: u32, is_signed: bool, is_normalized: bool) -> Vec4 {
     [(0, 10), (10, 10), (20, 10), (30, 2)].map(|(shift, bits)| {
@@ -159,7 +165,11 @@ pub fn unpack_word(word: u32, is_signed: bool, is_normalized: bool) -> Vec4 {
         let value =
             if is_signed { (topmost.cast_signed() >> (32 - bits)) as f32 } else { (topmost >> (32 - bits)) as f32 };
         let greatest = ((1 << (bits - u32::from(is_signed))) - 1) as f32;
-        if is_normalized { (value / greatest).max(-1.0) } else { value }
+        match is_normalized {
+            true if is_signed && has_no_zero() => (2.0 * value + 1.0) / (2.0 * greatest + 1.0),
+            true => (value / greatest).max(-1.0),
+            false => value,
+        }
     })
 }
 
