@@ -302,3 +302,27 @@ fn vertex_array_objects_keep_their_own_arrays() {
         assert_error(GL_INVALID_OPERATION);
     });
 }
+
+#[test]
+fn a_large_draw_restarts_on_the_device_and_looks_as_it_does_when_the_host_cuts_it() {
+    run(|| {
+        use_pixel_coordinates();
+        let corners = Vec::from_iter((0..30).flat_map(|at| square(2.0 * at as f32, at as f32, 1.0)));
+        buffer(GL_ARRAY_BUFFER, &corners, GL_STATIC_DRAW);
+        glEnableClientState(GL_VERTEX_ARRAY);
+        glEnableClientState(GL_PRIMITIVE_RESTART_NV);
+        for restart in [u16::MAX, 1000] {
+            let strips = Vec::from_iter((0..30).flat_map(|at| [4 * at, 4 * at + 1, 4 * at + 3, 4 * at + 2, restart]));
+            buffer(GL_ELEMENT_ARRAY_BUFFER, &strips, GL_STATIC_DRAW);
+            glPrimitiveRestartIndexNV(restart.into());
+            // SAFETY: the pointers are offsets in the bound buffers.
+            let draw = |first: usize, count| unsafe {
+                glVertexPointer(2, GL_FLOAT, 0, std::ptr::null());
+                glDrawElements(GL_TRIANGLE_STRIP, count, GL_UNSIGNED_SHORT, std::ptr::without_provenance(2 * first));
+            };
+            let whole = picture(|| assert_eq!(count("draws", || draw(0, 150)), 1));
+            assert_eq!(lit_pixels(&whole), 30);
+            assert!(whole == picture(|| (0..10).for_each(|part| draw(15 * part, 15))));
+        }
+    });
+}

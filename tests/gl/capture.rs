@@ -16,7 +16,9 @@ const DOUBLING: &str = "#version 130
 
 /// Runs `body` with the device's transform feedback, if it has any, and without.
 fn both_ways(body: fn()) {
-    let body = || if has_version([3, 0]) { body() } else { assert!(!get_string(GL_EXTENSIONS).contains("transform_feedback")) };
+    let body = || {
+        if has_version([3, 0]) { body() } else { assert!(!get_string(GL_EXTENSIONS).contains("transform_feedback")) }
+    };
     run(body);
     Test::new().env("ARBVK_DISABLE", "transform_feedback").run(body);
 }

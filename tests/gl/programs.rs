@@ -342,3 +342,31 @@ fn window_coordinates_and_derivatives_point_upwards_and_outlive_a_discard() {
         assert_rect(0, 31, SIZE, SIZE - 31, GREEN);
     });
 }
+
+#[test]
+fn a_binary_gives_the_program_back_unless_it_is_damaged() {
+    run(|| {
+        let fragment = "#version 120\n uniform vec4 tint = vec4(0, 1, 0, 1); void main() { gl_FragColor = tint; }";
+        let original = use_program("void main() { gl_Position = gl_Vertex; }", fragment).unwrap();
+        if !has_version([3, 0]) {
+            return assert!(!get_string(GL_EXTENSIONS).contains("get_program_binary"));
+        }
+        let (mut binary, mut length, mut format) = (vec![0u8; 4096], 0, 0);
+        // SAFETY: the size is the vector's own.
+        unsafe { glGetProgramBinary(original, 4096, &mut length, &mut format, binary.as_mut_ptr().cast()) };
+        let load = |binary: &[u8]| {
+            let program = glCreateProgram();
+            // SAFETY: the length is the slice's own.
+            unsafe { glProgramBinary(program, format, binary.as_ptr().cast(), binary.len() as i32) };
+            (object_parameter(program, GL_LINK_STATUS) != 0).then_some(program)
+        };
+        binary.truncate(length as usize);
+        glUseProgram(load(&binary).unwrap());
+        draw_quad();
+        assert_all(GREEN);
+        for at in 0..binary.len() {
+            assert_eq!(load(&binary[..at]), None);
+            assert_eq!(load(&[&binary[..at], &[!binary[at]], &binary[at + 1..]].concat()), None);
+        }
+    });
+}

@@ -42,33 +42,45 @@ fn a_hidden_extension_leaves_the_string_and_the_shading_language() {
 fn a_hidden_extension_still_works_unless_strict() {
     for strict in [false, true] {
         let hidden = "--hide-extensions=GL_ARB_sampler_objects,GL_ARB_depth_clamp,GL_NV_*,GL_S3_s3tc";
-        Test::new().flags([hidden, "--max-gl-version=2.1"]).env("ARBVK_STRICT", if strict { "1" } else { "0" }).run(|| {
-            let expect = |error| assert_eq!(glGetError(), if strict { error } else { GL_NO_ERROR });
-            glBindSampler(0, 0);
-            expect(GL_INVALID_OPERATION);
-            let mut binding = -1;
-            // SAFETY: the answer is one integer.
-            unsafe { glGetIntegerv(GL_SAMPLER_BINDING, &mut binding) };
-            expect(GL_INVALID_ENUM);
-            assert_eq!(binding, if strict { -1 } else { 0 });
-            glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_COMBINE4_NV as i32);
-            expect(GL_INVALID_ENUM);
-            // SAFETY: a null pointer gives no pixels.
-            unsafe {
-                glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB_S3TC as i32, 4, 4, 0, GL_RGB, GL_UNSIGNED_BYTE, std::ptr::null())
-            };
-            expect(GL_INVALID_VALUE);
+        Test::new().flags([hidden, "--max-gl-version=2.1"]).env("ARBVK_STRICT", if strict { "1" } else { "0" }).run(
+            || {
+                let expect = |error| assert_eq!(glGetError(), if strict { error } else { GL_NO_ERROR });
+                glBindSampler(0, 0);
+                expect(GL_INVALID_OPERATION);
+                let mut binding = -1;
+                // SAFETY: the answer is one integer.
+                unsafe { glGetIntegerv(GL_SAMPLER_BINDING, &mut binding) };
+                expect(GL_INVALID_ENUM);
+                assert_eq!(binding, if strict { -1 } else { 0 });
+                glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_COMBINE4_NV as i32);
+                expect(GL_INVALID_ENUM);
+                // SAFETY: a null pointer gives no pixels.
+                unsafe {
+                    glTexImage2D(
+                        GL_TEXTURE_2D,
+                        0,
+                        GL_RGB_S3TC as i32,
+                        4,
+                        4,
+                        0,
+                        GL_RGB,
+                        GL_UNSIGNED_BYTE,
+                        std::ptr::null(),
+                    )
+                };
+                expect(GL_INVALID_VALUE);
 
-            glNewList(1, GL_COMPILE);
-            glEnable(GL_DEPTH_CLAMP);
-            glEndList();
-            assert_eq!(glGetError(), GL_NO_ERROR);
-            glCallList(1);
-            expect(GL_INVALID_ENUM);
+                glNewList(1, GL_COMPILE);
+                glEnable(GL_DEPTH_CLAMP);
+                glEndList();
+                assert_eq!(glGetError(), GL_NO_ERROR);
+                glCallList(1);
+                expect(GL_INVALID_ENUM);
 
-            // OpenGL 2.1 has what NV_blend_square added.
-            glBlendFunc(GL_SRC_COLOR, GL_DST_COLOR);
-        });
+                // OpenGL 2.1 has what NV_blend_square added.
+                glBlendFunc(GL_SRC_COLOR, GL_DST_COLOR);
+            },
+        );
     }
 }
 

@@ -128,7 +128,8 @@ mod tests {
 
     #[test]
     fn no_command_is_kept_back() {
-        let kept: Vec<_> = COMMANDS.iter().filter(|it| entry_point(it.name) != it.entry.cast()).map(|it| it.name).collect();
+        let kept: Vec<_> =
+            COMMANDS.iter().filter(|it| entry_point(it.name) != it.entry.cast()).map(|it| it.name).collect();
         assert!(kept.is_empty(), "{kept:?}");
     }
 

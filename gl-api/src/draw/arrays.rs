@@ -5,12 +5,12 @@ use std::sync::Arc;
 use translator::Slot;
 
 use super::paint::Way;
-use super::vertices::{ArrayViews, Elements, Mode, Packed};
+use super::vertices::{ArrayViews, Elements, IndexSlice, Mode, PIECE_VERTICES, Packed};
 use super::{Renderer, draw_packed};
 use crate::error::Result;
 use crate::fallible;
 use crate::objects::DataStore;
-use crate::state::State;
+use crate::state::{Progress, State};
 
 /// What is known of the arrays until they, or the contents of their buffers, change.
 #[derive(Default)]
@@ -98,15 +98,12 @@ impl Renderer {
         self.gl_draws += 1;
         state.use_material_inputs(0);
         let views = self.resolve_arrays(state)?;
-        let has_position = views.supplied & Slot::POSITION.bit() != 0;
         let (count, instances) = match views.cover(elements, instances) {
             true => (elements.len(), instances),
             false => self.clamp_to_arrays(state, mode, elements, instances)?,
         };
         let elements = elements.range(0..mode.usable(count));
-        // Programs may take their positions from any attribute.
-        let has_vertices = has_position || state.programs().any_in_use(state.enables());
-        if elements.len() == 0 || instances == 0 || !has_vertices || *state.condition() == Some(false) {
+        if elements.len() == 0 || instances == 0 || !self.has_vertices(state) {
             return self.inputs(state, mode).map(drop);
         }
         if state.intercepts_primitives() {
@@ -116,6 +113,73 @@ impl Renderer {
             });
         }
         self.draw_resolved(state, mode, elements, instances)
+    }
+
+    /// Draws `indices`, which `elements` has. Each that equals `restart` ends a primitive.
+    #[inline(never)]
+    pub fn draw_restarting(
+        &mut self,
+        state: &mut State,
+        (mode, elements, instances): (Mode, Elements, u32),
+        (indices, restart): (IndexSlice, u32),
+    ) -> Result {
+        if self.is_plain(state)? && !self.painter.splits_restarts(state, elements.len()) {
+            self.gl_draws += 1;
+            if self.painter.draw_restarting(state, &self.arrays.views, (mode, elements, instances), restart)? {
+                return Ok(());
+            }
+        }
+        let drawn = indices.runs_between(restart).try_for_each(|run| {
+            self.draw_arrays(state, mode, elements.range(run.clone()), instances)?;
+            self.painter.pass_primitives(mode, run.len());
+            Ok(())
+        });
+        self.painter.first_primitive = 0;
+        drawn
+    }
+
+    /// Draws as many vertices as a capture wrote.
+    pub fn draw_captured(&mut self, state: &mut State, mode: Mode, captured: &Progress) -> Result {
+        let Some(cursor) = captured.cursor.as_ref().filter(|_| captured.is_measured) else {
+            return self.draw_arrays(state, mode, elements_of(captured, 0), 1);
+        };
+        let measured = |renderer: &mut Self| -> Result<Elements> {
+            let primitives = renderer.recorder()?.query_result(cursor.written(), true)?;
+            Ok(elements_of(captured, primitives.unwrap_or(0) as usize))
+        };
+        let mut draw = |renderer: &mut Self, state: &mut State| {
+            renderer.resolve_arrays(state)?;
+            if renderer.painter.draw_captured(state, &renderer.arrays.views, mode, (cursor, captured.stride))? {
+                return Ok(());
+            }
+            let elements = measured(renderer)?;
+            let (count, _) = renderer.clamp_to_arrays(state, mode, elements, 1)?;
+            let count = mode.usable(count);
+            if count == 0 { Ok(()) } else { renderer.draw_resolved(state, mode, elements.range(0..count), 1) }
+        };
+        if self.is_plain(state)? {
+            draw(self, state)
+        } else if state.programs().geometry().is_some() {
+            // The device counts what this stage emits, so any number of vertices will do here.
+            self.intercept(state, (mode, PIECE_VERTICES, 1), &mut draw)
+        } else {
+            let elements = measured(self)?;
+            self.draw_arrays(state, mode, elements, 1)
+        }
+    }
+
+    /// Resolves the arrays, and tells whether a draw from them makes primitives that are only drawn.
+    fn is_plain(&mut self, state: &mut State) -> Result<bool> {
+        state.use_material_inputs(0);
+        self.resolve_arrays(state)?;
+        Ok(self.has_vertices(state) && !state.intercepts_primitives())
+    }
+
+    #[inline]
+    fn has_vertices(&self, state: &State) -> bool {
+        // Programs may take their positions from any attribute.
+        let has_position = self.arrays.views.supplied & Slot::POSITION.bit() != 0;
+        (has_position || state.programs().any_in_use(state.enables())) && *state.condition() != Some(false)
     }
 
     #[inline(always)]
@@ -134,11 +198,6 @@ impl Renderer {
             Way::Staged(span) => span,
         };
         painter.draw_in_place(state, views, (mode, elements, instances), span)
-    }
-
-    /// Has `gl_PrimitiveID` count from `first` in the draws that follow: a restart does not reset it.
-    pub fn set_first_primitive(&mut self, first: u32) {
-        self.painter.first_primitive = first;
     }
 
     /// How many elements and instances the arrays that a draw reads have, however many it asks for.
@@ -179,4 +238,9 @@ impl Renderer {
         fallible::release_excess(&mut self.packed);
         drawn
     }
+}
+
+/// The vertices of a capture in which the device counted `measured` primitives.
+fn elements_of(captured: &Progress, measured: usize) -> Elements<'static> {
+    Elements::Range { first: 0, count: (captured.primitives + measured) * captured.primitive.vertices() as usize }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use translator::{Capture, GeometryLayout, Primitive, Stage};
+use translator::{Capture, Primitive};
 use vk_backend::{CaptureCursor, Features, WritableBuffer};
 
 use super::Renderer;
@@ -17,10 +17,6 @@ use crate::state::{CaptureTarget, Progress, State};
 
 /// Draws the same primitives each time that it is called.
 pub type Draw<'a> = &'a mut dyn FnMut(&mut Renderer, &mut State) -> Result;
-
-fn geometry(state: &State) -> Option<GeometryLayout> {
-    state.programs().executable()?.program.stages[Stage::Geometry].as_ref()?.geometry()
-}
 
 fn primitive_of(class: Class) -> Primitive {
     match class {
@@ -34,7 +30,7 @@ impl Renderer {
     /// The slots that capturing reads, if there is any. Fails if `mode` is not what is being captured.
     #[cold]
     pub(super) fn captured_inputs(&mut self, state: &State, mode: Mode) -> Result<Option<u32>> {
-        let geometry = geometry(state);
+        let geometry = state.programs().geometry();
         let purpose = match state.captures().bound.running() {
             Some(session) => {
                 let made = geometry.map_or(primitive_of(mode.class()), |layout| layout.output);
@@ -74,7 +70,7 @@ impl Renderer {
         let needed = object.running().map_or(0, |session| session.executable.program.capture.strides.len());
         let capacity = targets.iter().map(|target| target.range.len() / target.primitive_size).min();
         let capacity = capacity.filter(|_| targets.len() == needed).unwrap_or(0);
-        if geometry(state).is_some() {
+        if state.programs().geometry().is_some() {
             targets.truncate(if capacity == 0 { 0 } else { needed });
             self.measure(state, &targets, capacity, draw)?;
         } else {
@@ -158,12 +154,6 @@ impl Renderer {
             target.store.overwrite(self, target.bytes_of(primitives).start, bytemuck::cast_slice(&words))?;
         }
         drawn
-    }
-
-    /// The primitives of a capture that only the device has counted. Waits for those.
-    pub fn measured_primitives(&mut self, progress: &Progress) -> Result<usize> {
-        let Some(cursor) = &progress.cursor else { return Ok(0) };
-        Ok(self.recorder()?.query_result(cursor.written(), true)?.unwrap_or(0) as usize)
     }
 }
 

@@ -45,7 +45,11 @@ pub struct Session {
 #[derive(Clone)]
 pub struct Progress {
     pub primitive: Primitive,
-    /// How many the host knows to have been written. With a geometry stage only the cursor knows.
+    /// The bytes of one vertex in the first buffer.
+    pub stride: u32,
+    /// Whether a geometry stage makes the primitives, so that only the cursor knows how many have been written.
+    pub is_measured: bool,
+    /// How many have been written otherwise.
     pub primitives: usize,
     /// Made by the first draw that the device captures.
     pub cursor: Option<CaptureCursor>,

@@ -234,7 +234,8 @@ fn captures_fully(instance: &Instance, adapter: &Adapter) -> bool {
 }
 
 fn read_driver(instance: &Instance, adapter: &Adapter, says_which: bool) -> Driver {
-    let driver: vk::PhysicalDeviceDriverProperties = if says_which { properties(instance, adapter) } else { Default::default() };
+    let driver: vk::PhysicalDeviceDriverProperties =
+        if says_which { properties(instance, adapter) } else { Default::default() };
     let is_software = adapter.info.kind == DeviceKind::Software;
     Driver { id: driver.driver_id, version: adapter.properties.driver_version, is_software }
 }

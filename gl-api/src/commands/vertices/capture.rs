@@ -3,7 +3,7 @@
 use translator::Primitive;
 
 use super::buffer_ranges::fetch_uniform_buffers;
-use super::drawing::draw_arrays;
+use super::generic_arrays::check_vertex_array;
 use crate::commands::prelude::*;
 use crate::draw::Mode;
 use crate::state::{Progress, Session};
@@ -26,7 +26,8 @@ fn begin(cx: &mut Context, captured: Captured) -> Result {
         Captured::Lines => Primitive::Line,
         Captured::Triangles => Primitive::Triangle,
     };
-    let progress = Progress { primitive, primitives: 0, cursor: None };
+    let (stride, is_measured) = (4 * executable.program.capture.strides[0], executable.geometry.is_some());
+    let progress = Progress { primitive, stride, is_measured, primitives: 0, cursor: None };
     let session =
         Session { executable: executable.clone(), _usage: executable.captures.clone(), is_paused: false, progress };
     cx.state.captures_mut().bound.session = Some(session);
@@ -103,7 +104,6 @@ fn delete_objects(cx: &mut Context, Count(count): Count, names: In<u32>) -> Resu
 fn draw_captured(cx: &mut Context, mode: Mode, name: u32) -> Result {
     let object = cx.state.captures().get(name).ok_or(Error::invalid_value("the name is not an object's"))?;
     let recorded = object.recorded.clone().ok_or(Error::invalid_operation("the object has never ended a capture"))?;
-    let measured = cx.renderer.measured_primitives(&recorded)?;
-    let vertices = (recorded.primitives + measured) * recorded.primitive.vertices() as usize;
-    draw_arrays(cx, mode, Count(0), Count(vertices))
+    check_vertex_array(cx)?;
+    cx.renderer.draw_captured(&mut cx.state, mode, &recorded)
 }

@@ -38,7 +38,7 @@ fn compile(cx: &mut Context, mode: Mode, elements: Elements, instances: u32) -> 
 }
 
 #[command("glDrawArrays", captures)]
-pub fn draw_arrays(cx: &mut Context, mode: Mode, first: Count, count: Count) -> Result {
+fn draw_arrays(cx: &mut Context, mode: Mode, first: Count, count: Count) -> Result {
     draw(cx, mode, Elements::Range { first: first.0 as u32, count: count.0 }, 1)
 }
 
@@ -73,35 +73,19 @@ fn draw_indexed(
         None => indices.bytes(size)?,
     };
     let indices = IndexSlice { ty, bytes };
-    let elements = Elements::Indexed { indices, base_vertex, home };
+    let (elements, instances) = (Elements::Indexed { indices, base_vertex, home }, instances.0 as u32);
     match cx.state.arrays().restart_among(ty.greatest()) {
-        Some(restart) => draw_restarting(cx, mode, (elements, indices), restart, instances.0 as u32)?,
-        None => draw(cx, mode, elements, instances.0 as u32)?,
+        None => draw(cx, mode, elements, instances)?,
+        Some(restart) if cx.is_compiling() => {
+            indices.runs_between(restart).try_for_each(|run| draw(cx, mode, elements.range(run), instances))?;
+        }
+        Some(restart) => {
+            check_vertex_array(cx)?;
+            cx.renderer.draw_restarting(&mut cx.state, (mode, elements, instances), (indices, restart))?;
+        }
     }
     cx.renderer.return_indices(store);
     Ok(())
-}
-
-/// Draws each run of indices that lies between two of `restart`.
-fn draw_restarting(
-    cx: &mut Context,
-    mode: Mode,
-    (elements, indices): (Elements, IndexSlice),
-    restart: u32,
-    instances: u32,
-) -> Result {
-    let (mut start, mut primitives, mut drawn) = (0, 0, Ok(()));
-    while start <= indices.len() && drawn.is_ok() {
-        let length = indices.range(start..indices.len()).position(restart).unwrap_or(indices.len() - start);
-        cx.renderer.set_first_primitive(primitives);
-        drawn = draw(cx, mode, elements.range(start..start + length), instances);
-        if cx.state.programs().see_primitives() {
-            primitives += mode.numbered_primitives(length);
-        }
-        start += length + 1;
-    }
-    cx.renderer.set_first_primitive(0);
-    drawn
 }
 
 #[command("glDrawElements", captures)]

@@ -71,17 +71,36 @@ impl Painter {
         (mode, elements, instances): (Mode, Elements, u32),
         span: Range<usize>,
     ) -> Result {
+        self.bind_in_place(state, views, (mode, instances), &span)?;
+        self.draw_bound(state, mode, elements, span.start as u32, instances)
+    }
+
+    #[inline]
+    pub(super) fn bind_in_place(
+        &mut self,
+        state: &State,
+        views: &ArrayViews,
+        (mode, instances): (Mode, u32),
+        span: &Range<usize>,
+    ) -> Result<&mut Recorder> {
         self.number_primitives(mode)?;
         let inputs = self.open_direct(state, self.direct.layout.slots)?;
-        self.direct.layout.bind(self.batch.flushed()?, inputs, views, &span, instances)?;
-        self.draw_bound(state, mode, elements, span.start as u32, instances)
+        let recorder = self.batch.flushed()?;
+        self.direct.layout.bind(recorder, inputs, views, span, instances)?;
+        Ok(recorder)
+    }
+
+    /// The topology that makes the prepared draw with no new indices.
+    #[inline]
+    pub(super) fn topology(&self, state: &State, mode: Mode) -> Option<Topology> {
+        let native = native_topology(state, mode, self.setup.order(state, mode), self.setup.features);
+        native.filter(|_| mode.is_list() || !self.setup.lists_captured())
     }
 
     /// Draws from bound arrays whose vertex 0 is element `origin`.
     fn draw_bound(&mut self, state: &State, mode: Mode, elements: Elements, origin: u32, instances: u32) -> Result {
         let (order, features, count) = (self.setup.order(state, mode), self.setup.features, elements.len() as u32);
-        let (recorder, native) = (self.batch.flushed()?, native_topology(state, mode, order, features));
-        let native = native.filter(|_| mode.is_list() || !self.setup.lists_captured());
+        let (native, recorder) = (self.topology(state, mode), self.batch.flushed()?);
         let topology = native.unwrap_or_else(|| stream_topology(state, mode));
         recorder.set_topology(topology);
         let (indices, base_vertex) = match elements {
@@ -119,7 +138,11 @@ impl Painter {
 }
 
 /// Binds indices where they are on the device, or stages them. Returns the place of the first.
-fn bind_indices(recorder: &mut Recorder, indices: IndexSlice, home: Option<(&DataStore, usize)>) -> Result<u32> {
+pub(super) fn bind_indices(
+    recorder: &mut Recorder,
+    indices: IndexSlice,
+    home: Option<(&DataStore, usize)>,
+) -> Result<u32> {
     let ty = match indices.ty {
         IndexType::U8 => vk_backend::IndexType::U8,
         IndexType::U16 => vk_backend::IndexType::U16,

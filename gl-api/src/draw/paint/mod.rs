@@ -10,6 +10,7 @@ mod pieces;
 mod pixels;
 mod routing;
 mod streamed;
+mod unread;
 
 use std::sync::Arc;
 

@@ -115,6 +115,23 @@ impl Painter {
         }
     }
 
+    /// Prepares a draw from arrays, unless the CPU must take its primitives apart.
+    #[inline]
+    pub(super) fn prepare_for_device(&mut self, state: &State, views: &ArrayViews, mode: Mode) -> Result<bool> {
+        check_primitive(state, mode)?;
+        if !self.uses_device(state) {
+            return Ok(false);
+        }
+        let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
+        let treatment = left_to_device(&self.treatments(state, mode.class(), bare_triangles));
+        treatment.map_or(Ok(false), |treatment| self.prepare(state, treatment).map(|()| true))
+    }
+
+    /// Whether a draw of `count` indices with restarts is better cut up on the host, for its parts to join the stream.
+    pub fn splits_restarts(&self, state: &State, count: usize) -> bool {
+        count <= STREAMED_FROM_BUFFERS && !state.programs().see_primitives()
+    }
+
     #[inline]
     pub fn route_arrays(
         &mut self,
@@ -124,16 +141,9 @@ impl Painter {
         elements: Elements,
         instances: u32,
     ) -> Result<Way> {
-        check_primitive(state, mode)?;
-        if !self.uses_device(state) {
+        if !self.prepare_for_device(state, views, mode)? {
             return Ok(Way::Packed);
         }
-        let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
-        let Some(treatment) = left_to_device(&self.treatments(state, mode.class(), bare_triangles)) else {
-            // The CPU takes the primitives apart, and passes the instance's number on as an attribute.
-            return Ok(Way::Packed);
-        };
-        self.prepare(state, treatment)?;
         let variant = self.batch.variant().ok_or(UNPREPARED)?;
         let fetched = variant.inputs & views.supplied;
         let is_numbered = variant.inputs & Slot::VERTEX_ID.bit() != 0;

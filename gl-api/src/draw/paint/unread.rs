@@ -5,7 +5,7 @@
 use vk_backend::{CaptureCursor, Features, Recorder};
 
 use super::Painter;
-use super::direct::{bind_indices, native_topology};
+use super::direct::bind_indices;
 use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode};
 use crate::error::Result;
 use crate::fallible;
@@ -19,12 +19,13 @@ impl Painter {
         views: &ArrayViews,
         (mode, count, instances): (Mode, usize, u32),
     ) -> Result<Option<&mut Recorder>> {
-        let Some(inputs) = self.prepare_for_device(state, views, mode)?.map(|it| (it.inputs & views.supplied, it.input_types))
-        else {
+        if !self.prepare_for_device(state, views, mode)? {
+            return Ok(None);
+        }
+        let (Some(variant), Some(topology)) = (self.batch.variant(), self.topology(state, mode)) else {
             return Ok(None);
         };
-        let topology = native_topology(state, mode, self.setup.order(state, mode), self.setup.features);
-        let Some(topology) = topology.filter(|_| mode.is_list() || !self.setup.lists_captured()) else { return Ok(None) };
+        let inputs = (variant.inputs & views.supplied, variant.input_types);
         if !self.lay_out(views, inputs, count)? {
             return Ok(None);
         }
@@ -46,8 +47,11 @@ impl Painter {
         if mode.is_separate() && !features.contains(Features::LIST_RESTART) {
             return Ok(false);
         }
-        let Some(recorder) = self.open_unread(state, views, (mode, elements.len(), instances))? else { return Ok(false) };
-        let is_native = restart == indices.ty.greatest() && (indices.ty != IndexType::U8 || features.contains(Features::INDEX_U8));
+        let Some(recorder) = self.open_unread(state, views, (mode, elements.len(), instances))? else {
+            return Ok(false);
+        };
+        let is_native =
+            restart == indices.ty.greatest() && (indices.ty != IndexType::U8 || features.contains(Features::INDEX_U8));
         let first = if is_native {
             bind_indices(recorder, indices, home)?
         } else {

@@ -72,7 +72,15 @@ impl IndexSlice<'_> {
         with_values!(self, values => out.extend(values.map(|value| u32::from(value).wrapping_add(offset))));
     }
 
-    pub fn position(self, index: u32) -> Option<usize> {
+    /// The places of the runs that `restart` divides it into.
+    pub fn runs_between(self, restart: u32) -> impl Iterator<Item = Range<usize>> {
+        let run = move |start: usize| {
+            start..self.range(start..self.len()).position(restart).map_or(self.len(), |at| start + at)
+        };
+        std::iter::successors(Some(run(0)), move |last| (last.end < self.len()).then(|| run(last.end + 1)))
+    }
+
+    fn position(self, index: u32) -> Option<usize> {
         with_values!(self, values => { values }.position(|value| u32::from(value) == index))
     }
 }

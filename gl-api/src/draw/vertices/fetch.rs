@@ -69,7 +69,8 @@ impl ArrayView {
                 _ => Sint32,
             },
             ty if ty.is_packed() => {
-                let is_plain = self.format.normalized && !self.format.bgra && !(ty == ArrayType::Packed && has_no_zero());
+                let is_plain =
+                    self.format.normalized && !self.format.bgra && !(ty == ArrayType::Packed && has_no_zero());
                 return is_plain
                     .then_some(VertexFormat::new(if ty == ArrayType::Packed { Snorm10 } else { Unorm10 }, 4));
             }

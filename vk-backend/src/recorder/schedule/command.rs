@@ -153,7 +153,9 @@ impl CommandList {
                     Command::BeginQuery((pool, index), flags) => device.cmd_begin_query(raw, pool, index, flags),
                     Command::EndQuery((pool, index)) => device.cmd_end_query(raw, pool, index),
                     Command::DrawCaptured(counter, stride) => {
-                        (gpu.extensions.capture.fp().cmd_draw_indirect_byte_count_ext)(raw, 1, 0, counter, 0, 0, stride);
+                        (gpu.extensions.capture.fp().cmd_draw_indirect_byte_count_ext)(
+                            raw, 1, 0, counter, 0, 0, stride,
+                        );
                     }
                     Command::BeginCapture(ref capturing) => capturing.begin(gpu, raw),
                     Command::EndCapture(ref capturing) => capturing.end(gpu, raw),
