@@ -189,7 +189,7 @@ fn the_signed_channels_are_those_of_the_first_draw_buffer() {
 #[test]
 fn formats_that_cannot_be_drawn_to_make_a_framebuffer_unsupported() {
     // SAFETY: the parameter is one integer.
-    run(|| unsafe {
+    Test::new().env("ARBVK_MAX_GL_VERSION", "2.1").run(|| unsafe {
         glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
         // From GL_R8I to GL_RG32UI, the signed and the unsigned format of each size follow one another.
         let integers = (GL_RG32F + 1..).zip([8, 8, 16, 16, 32, 32].repeat(2));

@@ -286,10 +286,9 @@ fn no_internal_format_is_listed_twice() {
 }
 
 #[test]
-fn the_widest_context_has_every_format_but_integers() {
+fn the_widest_context_has_every_format() {
     let available = Availability::new(Row::WIDEST, |_| true);
-    let is_lacking = |format: &&InternalFormat| !format.is_integer() && !available.has_enum(format.comes_with);
+    let is_lacking = |format: &&InternalFormat| !available.has_enum(format.comes_with);
     let lacking: Vec<_> = table::FORMATS.iter().filter(is_lacking).collect();
     assert!(lacking.is_empty(), "{lacking:x?}");
-    assert_eq!(Layout::of_client(&available, gl::RG_INTEGER, gl::INT).unwrap_err().code, Code::InvalidEnum);
 }

@@ -4,6 +4,7 @@ mod attached;
 mod indexed;
 mod strings;
 mod table;
+mod textures;
 
 use std::ffi::c_void;
 

@@ -2,22 +2,20 @@
 //!
 //! No row says which versions have it. Dispatch has already refused a name that the context lacks.
 
-use translator::TextureTarget::{self, Cube, D1, D1Array, D2, D2Array, D3, Rectangle};
-use translator::limits::{self, STAGE_SAMPLERS};
+use translator::limits::{self};
 use translator::{Slot, ati};
 use vk_backend::Features;
 
-use super::{attached, fragment_color};
+use super::{attached, fragment_color, textures};
 use crate::api::Profile;
 use crate::commands::control::switch_state;
 use crate::commands::lists::ListMode;
 use crate::commands::prelude::*;
-use crate::commands::textures;
 use crate::context::debug::{MAX_GROUP_DEPTH, MAX_LABEL_LENGTH, MAX_LOGGED_MESSAGES, MAX_MESSAGE_LENGTH};
 use crate::context::{ATTRIBUTE_STACK_DEPTH, LIST_NESTING};
 use crate::draw::NAME_STACK_DEPTH;
-use crate::format::{MAX_MAP_LENGTH, PixelStore, general_compressed_formats};
-use crate::objects::{Buffer, Geometry, MAP_ALIGNMENT, max_color_attachments, max_samples, shader_limits};
+use crate::format::{MAX_MAP_LENGTH, PixelStore};
+use crate::objects::{Buffer, MAP_ALIGNMENT, max_color_attachments, max_samples, shader_limits};
 use crate::state::FramebufferTarget::{Draw, Read};
 use crate::state::{
     HintTarget, INDEX_SLOT, MATRIX_STACK_DEPTH, MAX_EVAL_ORDER, MAX_EXPONENT, MAX_LINE_WIDTH, MAX_POINT_SIZE,
@@ -31,7 +29,6 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
     let active_coords = || Slot::tex_coord(state.arrays().active_unit);
     let front = || &state.stencil().faces[if state.stencil().back_is_active { 2 } else { 0 }];
     let back = || &state.stencil().faces[1];
-    let texture = |target: TextureTarget| state.texture_units().current(target).name.into();
     let store =
         || if PixelStore::is_for_packing(name) { state.pixel_stores().pack } else { state.pixel_stores().unpack };
     let framebuffer = |target| state.framebuffers().object(target).map_or(0, |object| object.name).into();
@@ -247,40 +244,6 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::COLOR_CLEAR_VALUE => fragment_color(cx, state.clear_color().color),
         gl::INDEX_CLEAR_VALUE => state.clear_color().index.into(),
 
-        // Textures.
-        gl::ACTIVE_TEXTURE => (gl::TEXTURE0 + state.texture_units().active as u32).into(),
-        gl::TEXTURE_BINDING_1D => texture(D1),
-        gl::TEXTURE_BINDING_2D => texture(D2),
-        gl::TEXTURE_BINDING_3D => texture(D3),
-        gl::TEXTURE_BINDING_CUBE_MAP => texture(Cube),
-        gl::TEXTURE_BINDING_RECTANGLE => texture(Rectangle),
-        gl::TEXTURE_BINDING_1D_ARRAY => texture(D1Array),
-        gl::TEXTURE_BINDING_2D_ARRAY => texture(D2Array),
-        gl::TEXTURE_BINDING_BUFFER => texture(TextureTarget::Buffer),
-        gl::TEXTURE_BINDING_2D_MULTISAMPLE => texture(TextureTarget::Multisample),
-        gl::TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY => texture(TextureTarget::MultisampleArray),
-        gl::TEXTURE_BUFFER_DATA_STORE_BINDING | gl::TEXTURE_BUFFER_FORMAT_ARB => textures::buffer_parameter(cx, name),
-        gl::MAX_TEXTURE_BUFFER_SIZE => crate::objects::max_buffer_texels(&device.limits).into(),
-        gl::TEXTURE_BUFFER_OFFSET_ALIGNMENT => textures::BUFFER_ALIGNMENT.into(),
-        gl::SAMPLER_BINDING => {
-            state.texture_units().sampler(state.texture_units().active).map_or(0, |sampler| sampler.name).into()
-        }
-        gl::MAX_TEXTURE_IMAGE_UNITS | gl::MAX_VERTEX_TEXTURE_IMAGE_UNITS | gl::MAX_GEOMETRY_TEXTURE_IMAGE_UNITS => {
-            STAGE_SAMPLERS.into()
-        }
-        gl::MAX_COMBINED_TEXTURE_IMAGE_UNITS => shader_limits(device).samplers.into(),
-        gl::MAX_TEXTURE_SIZE => D2.max_side(&device.limits).into(),
-        gl::MAX_3D_TEXTURE_SIZE => D3.max_side(&device.limits).into(),
-        gl::MAX_CUBE_MAP_TEXTURE_SIZE => Cube.max_side(&device.limits).into(),
-        gl::MAX_RECTANGLE_TEXTURE_SIZE => Rectangle.max_side(&device.limits).into(),
-        gl::MAX_ARRAY_TEXTURE_LAYERS => device.limits.image_layers.into(),
-        gl::MIN_PROGRAM_TEXEL_OFFSET => (*limits::TEXEL_OFFSETS.start()).into(),
-        gl::MAX_PROGRAM_TEXEL_OFFSET => (*limits::TEXEL_OFFSETS.end()).into(),
-        gl::MAX_TEXTURE_LOD_BIAS => device.limits.lod_bias.into(),
-        gl::MAX_TEXTURE_MAX_ANISOTROPY_EXT => device.limits.anisotropy.into(),
-        gl::NUM_COMPRESSED_TEXTURE_FORMATS => general_compressed_formats(cx.api).count().into(),
-        gl::COMPRESSED_TEXTURE_FORMATS => Value::list(general_compressed_formats(cx.api)),
-
         // Pixel transfer.
         gl::PACK_SWAP_BYTES | gl::UNPACK_SWAP_BYTES => store().swap_bytes.into(),
         gl::PACK_LSB_FIRST | gl::UNPACK_LSB_FIRST => store().lsb_first.into(),
@@ -394,8 +357,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_ELEMENT_INDEX => u64::from(u32::MAX).into(),
         gl::MAX_ELEMENTS_VERTICES | gl::MAX_ELEMENTS_INDICES => (1 << 20).into(),
 
-        // Switches, blending, hints and the factors of pixel transfer have lists of their own, which their commands share.
-        _ => (switch_state(cx, name).map(Value::from))
+        // Switches, blending, hints and the factors of pixel transfer have lists of their own.
+        _ => textures::value(cx, name)
+            .or_else(|| switch_state(cx, name).map(Value::from))
             .or_else(|| state.blend().value(name, 0))
             .or_else(|| Some(state.hints()[HintTarget::from_gl(name).ok()? as usize].into()))
             .or_else(|| Some((*{ state.pixel_modes().transfer }.factor_mut(name)?).into()))

@@ -80,8 +80,8 @@ impl Framebuffer {
         let view = |slot: &Option<Attachment>| slot.as_ref().map_or(Ok(vk::ImageView::null()), Attachment::view);
         let mut new =
             Self { formats, layers: target.layers(), depth_stencil: view(&target.depth_stencil)?, ..Self::default() };
-        for slot in 0..formats.color_slots() {
-            (new.colors[slot], new.resolves[slot]) = (view(&target.colors[slot])?, view(&resolves[slot])?);
+        for (slot, (color, resolve)) in target.colors.iter().zip(resolves).enumerate().take(formats.color_slots()) {
+            (new.colors[slot], new.resolves[slot]) = (view(color)?, view(resolve)?);
         }
         if workshop.gpu.has(Features::DYNAMIC_RENDERING) {
             return Ok(new);
