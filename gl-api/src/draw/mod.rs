@@ -246,14 +246,8 @@ impl BufferUser for Renderer {
     }
 
     fn forget(&mut self, readers: Readers) {
-        let kinds = [
-            (Readers::ARRAYS, Dirty::ARRAYS),
-            (Readers::UNIFORM_BLOCKS, Dirty::UNIFORM_BUFFERS),
-            (Readers::TEXTURES, Dirty::TEXTURES),
-        ];
-        let dirty = kinds.into_iter().filter_map(|(kind, dirty)| readers.contains(kind).then_some(dirty)).collect();
-        self.invalidate(dirty);
-        self.sibling.announce(dirty);
+        self.invalidate(readers.into());
+        self.sibling.announce(readers.into());
     }
 }
 

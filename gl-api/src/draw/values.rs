@@ -6,7 +6,7 @@ use translator::{
     Stage, Value, Vec4Bits,
 };
 
-use crate::objects::DrawTarget;
+use crate::objects::{DrawTarget, Readers};
 use crate::state::{Dirty, Light, State};
 
 /// The blocks of a variant that are not empty.
@@ -24,6 +24,8 @@ pub struct PlannedBlock {
     /// Its place among the half's four indices.
     pub place: usize,
     pub sources: Dirty,
+    /// The kind of uniforms that it holds.
+    pub reader: Readers,
     pub block: Block,
 }
 
@@ -34,17 +36,17 @@ impl Plan {
         for (half, half_blocks) in halves {
             let stage = half.first_stage();
             for (place, block) in half_blocks.into_iter().enumerate().filter(|(_, block)| block.size > 0) {
-                let uniforms = match stage {
-                    _ if place == BlockKind::Arrays as usize => Dirty::UNIFORM_ARRAYS,
-                    Stage::Fragment => Dirty::FRAGMENT_UNIFORMS,
-                    _ => Dirty::UNIFORMS,
+                let reader = match stage {
+                    _ if place == BlockKind::Arrays as usize => Readers::UNIFORM_ARRAYS,
+                    Stage::Fragment => Readers::FRAGMENT_UNIFORMS,
+                    _ => Readers::UNIFORMS,
                 };
-                let mut sources: Dirty = block.values.iter().map(|&value| sources(value, uniforms)).collect();
+                let mut sources: Dirty = block.values.iter().map(|&value| sources(value, reader.into())).collect();
                 // Fixed function applies colour material itself. A program sees it through the material.
                 if programmable[stage] && sources.contains(Dirty::MATERIAL) {
                     sources |= Dirty::CURRENT;
                 }
-                blocks.push(PlannedBlock { stage, place, sources, block });
+                blocks.push(PlannedBlock { stage, place, sources, reader, block });
             }
         }
         Self {
@@ -88,8 +90,7 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::FramebufferHeight => Dirty::FRAMEBUFFER,
         Value::Line => Dirty::LINE,
         Value::Sampler(..) => Dirty::TEXTURES,
-        Value::Uniforms { .. } => uniforms | Dirty::PROGRAM,
-        Value::Buffer { .. } => Dirty::UNIFORM_BUFFERS | Dirty::PROGRAM,
+        Value::Uniforms { .. } | Value::Buffer { .. } => uniforms | Dirty::PROGRAM,
         Value::Env { .. } | Value::Local { .. } => Dirty::PARAMETERS | Dirty::PROGRAM,
         Value::Constant(_) => Dirty::empty(),
     }
@@ -119,7 +120,7 @@ pub struct Values<'a> {
 impl Values<'_> {
     /// Fills `out`, which has the block's size and may be memory that is slow to read.
     #[inline]
-    pub fn write(&self, stage: Stage, block: &Block, mut out: &mut [Vec4Bits]) {
+    pub fn write(&self, (stage, reader): (Stage, Readers), block: &Block, mut out: &mut [Vec4Bits]) {
         let programs = self.state.programs();
         for &value in &block.values {
             let (here, rest) = std::mem::take(&mut out).split_at_mut(value.size() as usize);
@@ -136,7 +137,12 @@ impl Values<'_> {
                 Value::PrimitiveNumbering => here[0] = [self.numbering.first, self.numbering.shift, 0, 0],
                 Value::Uniforms { start, .. } => programs.read_uniforms(start as usize, here),
                 Value::Buffer { block, start, .. } => {
-                    self.state.read_uniform_buffer(programs.block_binding(block as usize), start as usize, here);
+                    self.state.read_uniform_buffer(
+                        reader,
+                        programs.block_binding(block as usize),
+                        start as usize,
+                        here,
+                    );
                 }
                 Value::Env { start, .. } => programs.read_environment(stage, start as usize, here),
                 Value::Local { start, .. } => programs.read_locals(stage, start as usize, here),

@@ -1,5 +1,6 @@
 //! The numbered binding points of buffers.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use translator::Vec4Bits;
 use translator::limits::UNIFORM_BUFFER_BINDINGS;
 
 use super::State;
-use crate::objects::Buffer;
+use crate::objects::{Buffer, Readers};
 
 /// `GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT`. Blocks are copied, so any would do, but programs pad their structures to it.
 pub const UNIFORM_BUFFER_ALIGNMENT: usize = 16;
@@ -32,29 +33,40 @@ impl BufferRange {
     }
 }
 
-pub struct UniformBuffers(pub [BufferRange; UNIFORM_BUFFER_BINDINGS]);
+pub struct UniformBuffers {
+    pub ranges: [BufferRange; UNIFORM_BUFFER_BINDINGS],
+    /// Who has read each since it was bound. A new range for each object then does not copy the scene's lights again.
+    readers: [Cell<Readers>; UNIFORM_BUFFER_BINDINGS],
+}
 
 impl Default for UniformBuffers {
     fn default() -> Self {
-        Self(std::array::from_fn(|_| BufferRange::default()))
+        Self {
+            ranges: std::array::from_fn(|_| BufferRange::default()),
+            readers: std::array::from_fn(|_| Cell::default()),
+        }
     }
 }
 
 impl State {
+    /// The editor of one binding point.
+    #[inline]
+    pub fn uniform_buffer_mut(&mut self, binding: usize) -> &mut BufferRange {
+        self.dirty |= self.uniform_buffers.readers[binding].take().into();
+        &mut self.uniform_buffers.ranges[binding]
+    }
+
     /// Fills `out` from the uniform buffer at `binding`, starting `first_row` vectors into its range.
     ///
     /// What the buffer lacks reads as zero. Programs bind too short a range and get away with it, so its end is no limit.
     #[inline]
-    pub fn read_uniform_buffer(&self, binding: usize, first_row: usize, out: &mut [Vec4Bits]) {
-        let (range, out) = (&self.uniform_buffers().0[binding], bytemuck::cast_slice_mut(out));
-        match &range.buffer {
-            Some(buffer) => {
-                let start = range.offset.saturating_add(first_row * size_of::<Vec4Bits>());
-                if buffer.read_for_block(start, out).is_volatile {
-                    self.has_read_volatile.set(true);
-                }
-            }
-            None => out.fill(0),
+    pub fn read_uniform_buffer(&self, reader: Readers, binding: usize, first_row: usize, out: &mut [Vec4Bits]) {
+        let (range, out) = (&self.uniform_buffers.ranges[binding], bytemuck::cast_slice_mut(out));
+        self.uniform_buffers.readers[binding].update(|readers| readers | reader);
+        let Some(buffer) = &range.buffer else { return out.fill(0) };
+        let start = range.offset.saturating_add(first_row * size_of::<Vec4Bits>());
+        if buffer.read_for_block(reader, start, out).is_volatile {
+            self.volatile_readers.update(|readers| readers | reader);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Which parts of the state have changed since the last draw.
 
+use crate::objects::Readers;
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Dirty: u32 {
@@ -9,10 +11,10 @@ bitflags::bitflags! {
         const TEXTURE_MATRIX = 1 << 3;
         const PROGRAM_MATRIX = 1 << 4;
         const MATERIAL = 1 << 5;
-        /// The program's single uniforms, but for samplers.
-        const UNIFORMS = 1 << 6;
+        /// The program's single uniforms, but for samplers. Those in uniform blocks count, here and below.
+        const UNIFORMS = Readers::UNIFORMS.bits();
         /// The program's large arrays of uniforms.
-        const UNIFORM_ARRAYS = 1 << 7;
+        const UNIFORM_ARRAYS = Readers::UNIFORM_ARRAYS.bits();
         /// The parameters of assembly programs.
         const PARAMETERS = 1 << 8;
         const ENV_COLOR = 1 << 9;
@@ -32,17 +34,22 @@ bitflags::bitflags! {
         /// The viewport, the depth range and the scissor.
         const VIEWPORT = 1 << 22;
         /// What any unit would sample: bindings, enables, images, parameters and the values of sampler uniforms.
-        const TEXTURES = 1 << 23;
+        const TEXTURES = Readers::TEXTURES.bits();
         /// Which programs are in use, or their code.
         const PROGRAM = 1 << 24;
         /// Where drawing goes: the binding, its attachments and their images, and the draw buffers.
         const FRAMEBUFFER = 1 << 25;
         /// The vertex arrays, or the contents of any buffer.
-        const ARRAYS = 1 << 26;
+        const ARRAYS = Readers::ARRAYS.bits();
         /// Those of `UNIFORMS` that the fragment stage reads.
-        const FRAGMENT_UNIFORMS = 1 << 27;
-        /// What uniform blocks read: their binding points, the ranges there, and the contents of those.
-        const UNIFORM_BUFFERS = 1 << 28;
+        const FRAGMENT_UNIFORMS = Readers::FRAGMENT_UNIFORMS.bits();
+    }
+}
+
+impl From<Readers> for Dirty {
+    #[inline]
+    fn from(readers: Readers) -> Self {
+        Self::from_bits_retain(readers.bits())
     }
 }
 
@@ -55,8 +62,7 @@ impl super::State {
 
     #[inline]
     pub fn take_dirty(&mut self) -> Dirty {
-        let unseen = if self.has_read_volatile.take() { Dirty::UNIFORM_BUFFERS } else { Dirty::empty() };
-        std::mem::take(&mut self.dirty) | unseen
+        std::mem::take(&mut self.dirty) | self.volatile_readers.take().into()
     }
 
     /// For the context, when something outside the state has changed. Commands use an editor, which does this for them.

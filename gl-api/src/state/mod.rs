@@ -58,8 +58,8 @@ macro_rules! groups {
         #[derive(Default)]
         pub struct State {
             dirty: Dirty,
-            /// Whether a draw has read a uniform buffer that the application can change without a call.
-            has_read_volatile: std::cell::Cell<bool>,
+            /// Those who have read a uniform buffer that the application can change without a call.
+            volatile_readers: std::cell::Cell<crate::objects::Readers>,
             enables: Enables,
             matrices: Matrices,
             $($field: $ty,)*
@@ -146,7 +146,7 @@ groups! {
         maps, maps_mut: Maps, ;
         arrays, arrays_mut: Arrays, ARRAYS;
         transfer_buffers, transfer_buffers_mut: TransferBuffers, ;
-        uniform_buffers, uniform_buffers_mut: UniformBuffers, UNIFORM_BUFFERS;
+        uniform_buffers, uniform_buffers_mut: UniformBuffers, UNIFORMS | FRAGMENT_UNIFORMS | UNIFORM_ARRAYS;
         captures, captures_mut: Captures, ;
 
         framebuffers, framebuffers_mut: Framebuffers, FRAMEBUFFER;

@@ -9,7 +9,7 @@ fn value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
     let part = |ranges: &[BufferRange], read: fn(&BufferRange) -> Value| {
         ranges.get(index as usize).map(read).ok_or(Error::invalid_value("the index is too large"))
     };
-    let (uniform, capture) = (&cx.state.uniform_buffers().0, &cx.state.captures().bound.buffers);
+    let (uniform, capture) = (&cx.state.uniform_buffers().ranges, &cx.state.captures().bound.buffers);
     match name {
         gl::UNIFORM_BUFFER_BINDING => part(uniform, |range| Buffer::name_of(&range.buffer).into()),
         gl::UNIFORM_BUFFER_START => part(uniform, |range| range.offset.into()),

@@ -14,13 +14,13 @@ pub fn unbind(state: &mut State, buffer: &Arc<Buffer>) {
     let clear = |ranges: &mut [BufferRange]| {
         ranges.iter_mut().filter(|range| range.is_of(buffer)).for_each(|range| *range = BufferRange::default());
     };
-    clear(&mut state.uniform_buffers_mut().0);
+    clear(&mut state.uniform_buffers_mut().ranges);
     clear(&mut state.captures_mut().bound.buffers);
 }
 
 /// Blocks are read on the host. Call this after the device has been told to write a buffer that may be bound as one.
 pub fn fetch_uniform_buffers(cx: &mut Context) -> Result {
-    let mut buffers = cx.state.uniform_buffers().0.iter().filter_map(|range| range.buffer.as_ref());
+    let mut buffers = cx.state.uniform_buffers().ranges.iter().filter_map(|range| range.buffer.as_ref());
     buffers.try_for_each(|buffer| buffer.bring_to_host(&mut cx.renderer))
 }
 
@@ -44,19 +44,20 @@ fn bind_capture(cx: &mut Context, index: usize, name: u32, [offset, size]: [usiz
 }
 
 fn bind_uniform(cx: &mut Context, index: u32, name: u32, [offset, size]: [usize; 2]) -> Result {
-    let old = cx.state.uniform_buffers().0.get(index as usize).ok_or(Error::invalid_value("the index is too large"))?;
+    let old =
+        cx.state.uniform_buffers().ranges.get(index as usize).ok_or(Error::invalid_value("the index is too large"))?;
     ensure!(offset % UNIFORM_BUFFER_ALIGNMENT == 0, InvalidValue, "the offset is not aligned");
     // Moving along one buffer, object by object, is the usual case. It needs no look at the share group.
     let is_same = |buffer: &Option<Arc<Buffer>>| buffer.as_ref().is_some_and(|it| it.name == name && !it.is_deleted());
     if is_same(&old.buffer) && is_same(&cx.state.transfer_buffers().uniform) {
-        let range = &mut cx.state.uniform_buffers_mut().0[index as usize];
+        let range = cx.state.uniform_buffer_mut(index as usize);
         (range.offset, range.size) = (offset, size);
     } else {
         let buffer = to_bind(cx, name)?;
         bind(&mut cx.state, Target::Uniform, buffer.clone());
-        cx.state.uniform_buffers_mut().0[index as usize] = BufferRange { buffer, offset, size };
+        *cx.state.uniform_buffer_mut(index as usize) = BufferRange { buffer, offset, size };
     }
-    let buffer = cx.state.uniform_buffers().0[index as usize].buffer.as_ref();
+    let buffer = cx.state.uniform_buffers().ranges[index as usize].buffer.as_ref();
     buffer.map_or(Ok(()), |buffer| buffer.bring_to_host(&mut cx.renderer))
 }
 

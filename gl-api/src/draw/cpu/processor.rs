@@ -10,7 +10,7 @@ use crate::draw::setup::{keys, textures};
 use crate::draw::values::Values;
 use crate::draw::vertices::Trimmed;
 use crate::error::Result;
-use crate::objects::{DrawTarget, Sampling, Texture};
+use crate::objects::{DrawTarget, Readers, Sampling, Texture};
 use crate::state::{Attributes, Dirty, State, Switch};
 
 /// Text is often placed with and without lighting by turns, so a few interpreters are kept.
@@ -65,7 +65,7 @@ impl Processor {
                 Values { state, numbering: Default::default(), target, sampler: &|_, _| [0.0; 4] },
                 &mut self.stages[0].interpreter,
             );
-            interpreter.set_values(|block, out| values.write(Stage::Vertex, block, out));
+            interpreter.set_values(|block, out| values.write((Stage::Vertex, Readers::UNIFORMS), block, out));
             (interpreter.instance, self.stale) = (self.instance, Dirty::empty());
         }
         Ok(&mut self.stages[0])

@@ -49,7 +49,7 @@ impl BlockWriter {
             let values = Values { state, target: &setup.target, numbering: self.numbering, sampler: &sampler };
             for planned in variant.plan.blocks.iter().filter(|it| !kept || it.sources.intersects(self.stale)) {
                 let (index, out) = recorder.alloc_block(planned.block.size as usize);
-                values.write(planned.stage, &planned.block, out);
+                values.write((planned.stage, planned.reader), &planned.block, out);
                 self.indices[planned.stage.half()][planned.place] = index;
             }
         }

@@ -34,7 +34,6 @@ const VALUES_ONLY: Dirty = Dirty::CURRENT
     .union(Dirty::UNIFORMS)
     .union(Dirty::FRAGMENT_UNIFORMS)
     .union(Dirty::UNIFORM_ARRAYS)
-    .union(Dirty::UNIFORM_BUFFERS)
     .union(Dirty::PARAMETERS)
     .union(Dirty::ENV_COLOR)
     .union(Dirty::ARRAYS);

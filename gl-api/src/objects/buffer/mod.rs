@@ -154,8 +154,8 @@ impl Buffer {
 
     /// Copies bytes for a uniform block. They must have been [brought to the host](Self::bring_to_host).
     #[inline]
-    pub fn read_for_block(&self, start: usize, out: &mut [u8]) -> BlockRead {
-        self.inner.lock().store.read_for_block(start, out)
+    pub fn read_for_block(&self, reader: Readers, start: usize, out: &mut [u8]) -> BlockRead {
+        self.inner.lock().store.read_for_block(reader, start, out)
     }
 
     /// Waits for whatever the device is writing to it.

@@ -33,12 +33,14 @@ pub trait BufferUser {
 }
 
 bitflags::bitflags! {
-    /// The ways in which draws read buffers.
+    /// The ways in which draws read buffers. Each is also a kind of dirt in a context's state.
     #[derive(Clone, Copy, Default)]
-    pub struct Readers: u8 {
-        const ARRAYS = 1 << 0;
-        const UNIFORM_BLOCKS = 1 << 1;
-        const TEXTURES = 1 << 2;
+    pub struct Readers: u32 {
+        const UNIFORMS = 1 << 6;
+        const UNIFORM_ARRAYS = 1 << 7;
+        const TEXTURES = 1 << 23;
+        const ARRAYS = 1 << 26;
+        const FRAGMENT_UNIFORMS = 1 << 27;
     }
 }
 
@@ -335,9 +337,9 @@ impl DataStore {
 
     /// Fills `out` with the host's bytes from `start`, and with zeros where they end.
     #[inline]
-    pub(super) fn read_for_block(&self, start: usize, out: &mut [u8]) -> BlockRead {
+    pub(super) fn read_for_block(&self, reader: Readers, start: usize, out: &mut [u8]) -> BlockRead {
         let mut locked = self.lock();
-        locked.state.readers |= Readers::UNIFORM_BLOCKS;
+        locked.state.readers |= reader;
         // This fails only with a lost device, which the draw will report.
         let _ = locked.receive();
         let bytes = locked.get(start..).unwrap_or_default();
