@@ -33,6 +33,7 @@ mod outlines;
 mod pending_work;
 mod pipelines;
 mod pixels;
+mod primitives;
 mod process;
 mod programs;
 mod queries;
