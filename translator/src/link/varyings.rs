@@ -120,21 +120,25 @@ pub fn resolve_output(stage: &StageUnits, name: &str) -> Option<ResolvedOutput> 
     let symbols = &stage.symbols;
     let blocks = symbols.units.iter().flat_map(|unit| unit.varying_blocks.iter().map(move |block| (*unit, block)));
     let mut in_blocks = blocks.flat_map(|(unit, block)| {
-        block
-            .members
-            .iter()
-            .filter_map(move |&member| Some((unit.globals[member].name.split_once('.')?, block.has_instance)))
+        block.members.iter().filter_map(move |&member| {
+            Some((
+                unit.globals[member].name.split_once('.')?,
+                (block.has_instance, matches!(unit.globals[block.whole].ty, Type::Array(_))),
+            ))
+        })
     });
-    let variable =
-        match in_blocks.find(|&((block, member), is_named)| if is_named { block == first } else { member == first }) {
-            Some(((block, member), false)) => format!("{block}.{member}"),
-            Some(((block, _), true)) => {
-                let (member, subscript) = steps.next()??;
-                subscripts.extend(subscript);
-                format!("{block}.{member}")
-            }
-            None => first.to_owned(),
-        };
+    let variable = match in_blocks
+        .find(|&((block, member), (is_named, _))| if is_named { block == first } else { member == first })
+    {
+        Some(((block, member), (false, _))) => format!("{block}.{member}"),
+        Some((_, (_, is_array))) if is_array == subscripts.is_empty() => return None,
+        Some(((block, _), _)) => {
+            let (member, subscript) = steps.next()??;
+            subscripts.extend(subscript);
+            format!("{block}.{member}")
+        }
+        None => first.to_owned(),
+    };
     let index = symbols.find(&variable, Storage::Varying).or_else(|| symbols.find(&variable, Storage::Output))?;
     let symbol = &symbols.globals[index];
     let mut part = Part { symbol, whole: symbol.elements(), offset: 0 };
