@@ -119,6 +119,14 @@ impl<'a> Lowerer<'a, '_> {
                 self.add_outputs(symbol, self.homes[index], cells, &mut outputs);
             }
         }
+        // From GLSL 1.30 on, the planes of a stage that says nothing of clipping apply to its position as it is.
+        let says_nothing = !outputs.contains_key(&Port::ClipVertex) && !outputs.contains_key(&Port::WrittenDistances);
+        if says_nothing
+            && self.unit().version >= ir::Version::V130
+            && let Some(position) = outputs.get(&Port::Position).cloned()
+        {
+            outputs.insert(Port::ClipVertex, position);
+        }
         self.builder.write_outputs(&outputs);
     }
 

@@ -79,7 +79,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::CLIP_ORIGIN => state.transform().origin.into(),
         gl::CLIP_DEPTH_MODE => state.transform().depth.into(),
         gl::PROVOKING_VERTEX => state.lighting().provoking.into(),
-        gl::QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION => true.into(),
+        gl::QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION if cx.api.row.profile == Profile::Compatibility => true.into(),
         gl::COLOR_MATERIAL_FACE => state.lighting().color_material_faces.into(),
         gl::COLOR_MATERIAL_PARAMETER => state.lighting().color_material.into(),
         gl::LIGHT_MODEL_AMBIENT => Normalized(state.lighting().model_ambient).into(),
@@ -334,7 +334,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         }
 
         // Queries and syncs. The device never waits for a sync: one queue keeps all contexts in order.
-        gl::MAX_SERVER_WAIT_TIMEOUT => 0.into(),
+        gl::MAX_SERVER_WAIT_TIMEOUT => i64::MAX.cast_unsigned().into(),
         gl::TIMESTAMP => timestamp(cx).ok_or(unknown)?.into(),
 
         // Limits of the vertex stage and of lists.

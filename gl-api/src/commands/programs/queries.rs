@@ -85,9 +85,7 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
         gl::ACTIVE_UNIFORM_BLOCKS => blocks.len().into(),
         gl::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH => room(blocks.iter().map(|it| it.name.len()).max().unwrap_or(0)),
         gl::ACTIVE_ATTRIBUTES => attributes.len().into(),
-        gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => {
-            room(attributes.iter().map(|it| listed_name(&it.name, it.array_len).len()).max().unwrap_or(0))
-        }
+        gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => room(attributes.iter().map(|it| it.name.len()).max().unwrap_or(0)),
         _ => return super::capture::parameter(program, parameter),
     })
 }
@@ -184,7 +182,7 @@ active_variable_query!("glGetActiveUniform", get_active_uniform, |program, index
     program.uniforms.get(index).map(|it| (listed_name(&it.name, it.array_len), it.array_len.unwrap_or(1), it.ty))
 });
 active_variable_query!("glGetActiveAttrib", get_active_attrib, |program, index| {
-    program.attributes.get(index).map(|it| (listed_name(&it.name, it.array_len), it.array_len.unwrap_or(1), it.ty))
+    program.attributes.get(index).map(|it| (it.name.clone(), it.array_len.unwrap_or(1), it.ty))
 });
 
 active_variable_query!("glGetTransformFeedbackVarying", get_captured_varying, |program, index| {

@@ -44,7 +44,8 @@ fn native_topology(state: &State, mode: Mode, order: Order, features: Features) 
         Mode::LinesAdjacency => Some(Topology::LinesAdjacency),
         Mode::LineStripAdjacency => Some(Topology::LineStripAdjacency),
         Mode::TrianglesAdjacency => Some(Topology::TrianglesAdjacency),
-        Mode::TriangleStripAdjacency => Some(Topology::TriangleStripAdjacency),
+        // Vulkan would turn every other triangle, to put its provoking vertex first.
+        Mode::TriangleStripAdjacency if order != Order::First => Some(Topology::TriangleStripAdjacency),
         _ => None,
     }
 }

@@ -39,9 +39,7 @@ pub(super) fn append_indices(
 ) {
     match topology {
         Topology::LineStrip => mode.append_strip(count, vertex, out),
-        Topology::LinesAdjacency | Topology::TrianglesAdjacency => {
-            mode.append_with_adjacency(count, order, &vertex, out)
-        }
+        Topology::LinesAdjacency | Topology::TrianglesAdjacency => mode.append_with_adjacency(count, &vertex, out),
         _ => mode.append_list(count, order, vertex, out),
     }
 }

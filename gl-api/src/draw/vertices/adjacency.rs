@@ -69,14 +69,13 @@ impl Mode {
 
     /// Appends a list of lines or triangles with their neighbours, for a mode that has those (OpenGL 3.2, table 2.4).
     #[cold]
-    pub fn append_with_adjacency(self, count: usize, order: Order, vertex: &dyn Fn(usize) -> u32, out: &mut Vec<u32>) {
+    pub fn append_with_adjacency(self, count: usize, vertex: &dyn Fn(usize) -> u32, out: &mut Vec<u32>) {
         let count = self.usable(count);
         let triangle = |start: usize| {
             let before = if start == 0 { 1 } else { start - 2 };
             let after = (start + 6).min(count - 1);
-            match (start / 2 % 2, order) {
-                (0, _) => [start, before, start + 2, after, start + 4, start + 3],
-                (_, Order::First) => [start, start + 3, start + 4, after, start + 2, before],
+            match start / 2 % 2 {
+                0 => [start, before, start + 2, after, start + 4, start + 3],
                 _ => [start + 2, before, start, start + 3, start + 4, after],
             }
         };
@@ -97,7 +96,7 @@ mod tests {
     #[test]
     fn a_strip_gives_each_triangle_the_neighbours_of_the_specification() {
         let mut list = Vec::new();
-        Mode::TriangleStripAdjacency.append_with_adjacency(11, Order::Last, &|i| i as u32 + 1, &mut list);
+        Mode::TriangleStripAdjacency.append_with_adjacency(11, &|i| i as u32 + 1, &mut list);
         assert_eq!(list, [[1, 2, 3, 7, 5, 4], [5, 1, 3, 6, 7, 9], [5, 3, 7, 10, 9, 8]].as_flattened());
     }
 
@@ -110,12 +109,12 @@ mod tests {
             (Mode::TriangleStripAdjacency, &[0, 2, 4]),
         ];
         for (mode, own) in modes {
-            for (count, order) in (0..16).flat_map(|count| [(count, Order::First), (count, Order::Last)]) {
+            for count in 0..16 {
                 let (mut whole, mut plain) = (Vec::new(), Vec::new());
-                mode.append_with_adjacency(count, order, &|i| i as u32, &mut whole);
-                mode.append_list(count, order, |i| i as u32, &mut plain);
+                mode.append_with_adjacency(count, &|i| i as u32, &mut whole);
+                mode.append_list(count, Order::Last, |i| i as u32, &mut plain);
                 let kept = whole.chunks(2 * own.len()).flat_map(|primitive| own.iter().map(|&i| primitive[i]));
-                assert_eq!(Vec::from_iter(kept), plain, "{mode:?} {count} {order:?}");
+                assert_eq!(Vec::from_iter(kept), plain, "{mode:?} {count}");
             }
         }
     }
