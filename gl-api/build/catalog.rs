@@ -34,13 +34,13 @@ const OMISSIONS: [(&str, &[&str]); 2] = [
 ];
 
 /// Extensions that the registry keeps from the core profile, though drivers offer them there and programs look for them.
-const ALSO_IN_CORE: &str = "GL_ARB_half_float_pixel GL_ARB_shader_texture_lod GL_ARB_texture_float \
-    GL_ARB_texture_rectangle GL_ATI_texture_mirror_once GL_EXT_framebuffer_blit GL_EXT_framebuffer_multisample \
-    GL_EXT_framebuffer_multisample_blit_scaled GL_EXT_framebuffer_sRGB GL_EXT_packed_depth_stencil GL_EXT_packed_float \
-    GL_EXT_provoking_vertex \
-    GL_EXT_texture_array GL_EXT_texture_compression_dxt1 GL_EXT_texture_compression_rgtc \
-    GL_EXT_texture_filter_anisotropic GL_EXT_texture_integer GL_EXT_texture_sRGB GL_EXT_texture_shared_exponent \
-    GL_EXT_texture_snorm GL_EXT_texture_swizzle GL_NV_texture_barrier";
+const ALSO_IN_CORE: &str = "GL_ARB_draw_buffers GL_ARB_half_float_pixel GL_ARB_shader_texture_lod \
+    GL_ARB_texture_float GL_ARB_texture_rectangle GL_ATI_texture_mirror_once GL_EXT_framebuffer_blit \
+    GL_EXT_framebuffer_multisample GL_EXT_framebuffer_multisample_blit_scaled GL_EXT_framebuffer_sRGB \
+    GL_EXT_packed_depth_stencil GL_EXT_packed_float GL_EXT_provoking_vertex GL_EXT_texture_array \
+    GL_EXT_texture_compression_dxt1 GL_EXT_texture_compression_rgtc GL_EXT_texture_filter_anisotropic \
+    GL_EXT_texture_integer GL_EXT_texture_sRGB GL_EXT_texture_shared_exponent GL_EXT_texture_snorm \
+    GL_EXT_texture_swizzle GL_NV_texture_barrier";
 
 /// What `gl.xml` calls a profile in its `api`, `profile` and `supported` attributes.
 struct Profile {

@@ -173,3 +173,16 @@ fn depths_are_equal_however_a_surface_is_drawn() {
         }
     });
 }
+
+#[test]
+fn small_meshes_among_large_ones_are_drawn_in_place_and_a_run_of_them_still_merges() {
+    run(|| {
+        buffer(GL_ARRAY_BUFFER, &[[0f32; 2]; 300], GL_STATIC_DRAW);
+        glEnableClientState(GL_VERTEX_ARRAY);
+        // SAFETY: the pointer is an offset in the bound buffer.
+        unsafe { glVertexPointer(2, GL_FLOAT, 0, std::ptr::null()) };
+        let draw = |counts: &[i32]| counts.iter().for_each(|&count| glDrawArrays(GL_TRIANGLES, 0, count));
+        assert_eq!(count("draws", || draw(&[300, 3, 3, 300])), 4);
+        assert_eq!(count("draws", || draw(&[3; 100])), 4);
+    });
+}

@@ -130,7 +130,7 @@ mod tests {
             for (size, shrink, alignment, frees) in steps {
                 let (size, alignment) = (size >> (3 * shrink), 1 << alignment);
                 let slot = take(&mut slabs, size, alignment);
-                prop_assert!(slot.offset % alignment == 0 && slot.offset + size <= *slot.block);
+                prop_assert!(slot.offset.is_multiple_of(alignment) && slot.offset + size <= *slot.block);
                 for (other, other_size) in live.iter().filter(|(other, _)| Arc::ptr_eq(&other.block, &slot.block)) {
                     prop_assert!(other.offset + other_size <= slot.offset || slot.offset + size <= other.offset);
                 }

@@ -18,6 +18,8 @@ pub(super) struct Cache {
     pub layout: Layout,
     /// Whether `layout` is resident, and the arrays have not changed since.
     reusable: bool,
+    /// How many more small draws are taken for exceptions among large ones.
+    pub small_draws_left: u8,
     quads: Option<QuadIndices>,
     /// Room for generated indices.
     list: Vec<u32>,

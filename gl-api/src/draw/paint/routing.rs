@@ -21,6 +21,8 @@ use crate::state::{RenderMode, State, Switch};
 const STREAMED_FROM_MEMORY: usize = 192;
 /// The same for buffers, which may need no copying at all.
 const STREAMED_FROM_BUFFERS: usize = 36;
+/// Opening the stream costs as much as a few draws in place. So after a large draw, this many small ones stay in place.
+const SMALL_AMONG_LARGE: u8 = 3;
 /// A draw whose indices lie further apart than this on average is gathered, not copied as a span.
 const SPARSENESS: usize = 8;
 
@@ -153,12 +155,19 @@ impl Painter {
         let may_copy = is_unnoticed && fetched & views.on_device == 0;
 
         let small = if fetched & views.client == 0 { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
-        if may_copy && self.batch.merges && elements.len().saturating_mul(instances as usize) <= small {
+        let is_small = may_copy && self.batch.merges && elements.len().saturating_mul(instances as usize) <= small;
+        let is_among_large = self.direct.small_draws_left > 0 && fetched & views.client == 0;
+        if is_small && !(is_among_large && self.batch.stream.is_empty()) {
             return Ok(copied);
         }
         if self.lay_out(views, (fetched, variant.input_types), elements.len())? {
+            self.direct.small_draws_left = if is_small { self.direct.small_draws_left - 1 } else { SMALL_AMONG_LARGE };
             // The device keeps wild indices within a buffer, so they need not be looked at.
             return Ok(Way::Resident);
+        }
+        if is_small {
+            self.direct.small_draws_left = 0;
+            return Ok(copied);
         }
         let Some(span) = elements.span().filter(|span| self.direct.layout.covers(views, span, instances)) else {
             // Only a copy can make up the elements that do not exist.

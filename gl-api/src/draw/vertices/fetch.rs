@@ -27,10 +27,9 @@ pub struct ArrayView {
 }
 
 impl ArrayView {
-    fn new(array: &Array) -> Result<Self> {
+    fn new(array: &Array, store: Option<Arc<DataStore>>) -> Self {
         let size = array.format.size();
         let stride = if array.stride == 0 { size } else { array.stride as usize };
-        let store = array.buffer.as_ref().map(|buffer| buffer.store_to_draw()).transpose()?;
         let (address, len) = match &store {
             Some(store) => {
                 let offset = array.pointer.min(store.size());
@@ -41,7 +40,7 @@ impl ArrayView {
             None if array.pointer < 4096 => (0, 0),
             None => (array.pointer, usize::MAX),
         };
-        Ok(Self { format: array.format, stride, divisor: array.divisor, store, address, len })
+        Self { format: array.format, stride, divisor: array.divisor, store, address, len }
     }
 
     /// The bytes from the start of the first of some elements to `width` bytes into the last.
@@ -228,8 +227,16 @@ impl ArrayViews {
         let supplied = arrays.supplied();
         Slot::each(self.supplied & !supplied).for_each(|slot| self.views[slot.index()] = None);
         (self.supplied, self.instanced, self.client, self.on_device, self.shortest) = (supplied, 0, 0, 0, usize::MAX);
+        let mut last = (None, Slot::POSITION);
         for slot in Slot::each(supplied) {
-            let view = ArrayView::new(arrays.source(slot))?;
+            let array = arrays.source(slot);
+            // Arrays mostly share a buffer, and asking that takes its lock.
+            let store = match &array.buffer {
+                Some(buffer) if last.0 == Some(Arc::as_ptr(buffer)) => self[last.1].store.clone(),
+                buffer => buffer.as_ref().map(|buffer| buffer.store_to_draw()).transpose()?,
+            };
+            last = (array.buffer.as_ref().map(Arc::as_ptr), slot);
+            let view = ArrayView::new(array, store);
             self.instanced |= u32::from(view.divisor != 0) << slot.index();
             self.client |= u32::from(view.store.as_deref().is_none_or(DataStore::is_volatile)) << slot.index();
             self.on_device |=

@@ -6,8 +6,8 @@
 
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use parking_lot::{Mutex, MutexGuard};
 use vk_backend::{Recorder, WritableBuffer};
@@ -60,6 +60,8 @@ pub struct DataStore {
     is_volatile: AtomicBool,
     /// Whether the device has written what the host has not seen.
     is_ahead_on_device: AtomicBool,
+    /// The [`Readers`] who, in some context, may have derived something from the contents as they are. Set under the lock.
+    readers: AtomicU32,
     /// Holding this lock is what borrows the bytes.
     state: Mutex<State>,
 }
@@ -75,8 +77,6 @@ struct State {
     followers: Followers,
     /// Writes that wait for the device, oldest first.
     arrivals: Vec<(Range<usize>, Arrival)>,
-    /// Those who, in some context, may have derived something from the contents as they are.
-    readers: Readers,
     /// The application may then look at any time, so nothing is left for later.
     is_mapped: bool,
 }
@@ -113,9 +113,16 @@ impl HostBytes<'_> {
     /// Another context that hears of it looks again only once it has the lock, and so sees the whole change.
     #[inline]
     fn alert(&mut self, user: &mut impl BufferUser) {
-        if !self.state.readers.is_empty() {
-            user.forget(std::mem::take(&mut self.state.readers));
+        let readers = self.store.readers();
+        if !readers.is_empty() {
+            self.store.readers.store(0, Relaxed);
+            user.forget(readers);
         }
+    }
+
+    #[inline]
+    fn add_readers(&mut self, readers: Readers) {
+        self.store.readers.store((self.store.readers() | readers).bits(), Relaxed);
     }
 
     #[inline]
@@ -162,7 +169,14 @@ impl DataStore {
     fn from_bytes(bytes: Box<[u8]>, is_settled: bool) -> Self {
         let state = Mutex::new(State { residency: Residency::new(is_settled), ..State::default() });
         let (size, [is_volatile, is_ahead_on_device]) = (bytes.len() - MAP_ALIGNMENT, Default::default());
-        Self { size, allocation: NonNull::from(Box::leak(bytes)), is_volatile, is_ahead_on_device, state }
+        Self {
+            size,
+            allocation: NonNull::from(Box::leak(bytes)),
+            is_volatile,
+            is_ahead_on_device,
+            readers: AtomicU32::new(0),
+            state,
+        }
     }
 
     #[inline]
@@ -329,17 +343,27 @@ impl DataStore {
     }
 
     /// Notes that draws are going to read it.
+    #[inline]
     pub fn watch(&self, readers: Readers) -> Result {
+        // Whatever leaves something to receive forgets the readers.
+        if self.readers().contains(readers) {
+            return Ok(());
+        }
         let mut locked = self.lock();
-        locked.state.readers |= readers;
+        locked.add_readers(readers);
         locked.receive()
+    }
+
+    #[inline]
+    fn readers(&self) -> Readers {
+        Readers::from_bits_retain(self.readers.load(Relaxed))
     }
 
     /// Fills `out` with the host's bytes from `start`, and with zeros where they end.
     #[inline]
     pub(super) fn read_for_block(&self, reader: Readers, start: usize, out: &mut [u8]) -> BlockRead {
         let mut locked = self.lock();
-        locked.state.readers |= reader;
+        locked.add_readers(reader);
         // This fails only with a lost device, which the draw will report.
         let _ = locked.receive();
         let bytes = locked.get(start..).unwrap_or_default();

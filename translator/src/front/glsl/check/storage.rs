@@ -17,9 +17,7 @@ impl Checker<'_> {
             _ if words.is_empty() => Storage::Private,
             (Qualifier::CONST, _) => Storage::Const,
             (Qualifier::UNIFORM, _) => Storage::Uniform,
-            (Qualifier::VARYING, Stage::Vertex | Stage::Fragment) | (Qualifier::OUT, Stage::Geometry) => {
-                Storage::Varying
-            }
+            (Qualifier::VARYING, _) | (Qualifier::OUT, Stage::Geometry) => Storage::Varying,
             (Qualifier::IN, Stage::Geometry) => Storage::PerVertex,
             (Qualifier::ATTRIBUTE, _) => {
                 self.require_stage(Stage::Vertex, "`attribute`", at).map(|()| Storage::Attribute)?
