@@ -58,9 +58,9 @@ fn the_callback_runs_at_the_end_of_the_call_and_may_use_gl() {
 
 #[test]
 fn a_command_that_arbvk_lacks_says_so() {
-    Test::new().expect_output("glEndTransformFeedback: arbvk does not have this command").run(|| {
-        // SAFETY: the command takes and returns nothing.
-        unsafe { std::mem::transmute::<Handle, extern "C" fn()>(proc_address("glEndTransformFeedback"))() };
+    Test::new().expect_output("glMemoryBarrier: arbvk does not have this command").run(|| {
+        // SAFETY: the command takes one bit field, and returns nothing.
+        unsafe { std::mem::transmute::<Handle, extern "C" fn(u32)>(proc_address("glMemoryBarrier"))(0) };
         assert_error(GL_INVALID_OPERATION);
     });
 }

@@ -26,7 +26,7 @@ fn a_callback_runs_only_after_the_command_has_let_go() {
         call!(glCallList(1));
         call!(glMultiTexCoord1f(gl::NONE, 0f32));
         call!(glEnable(gl::NONE));
-        call!(glEnable(gl::RASTERIZER_DISCARD));
+        call!(glEnable(gl::SAMPLE_MASK));
         call!(glClearBufferfi(gl::DEPTH_STENCIL, 0, 0f32, 0));
         assert_eq!(WAS_FREE.take(), [true; 5]);
         assert_error(gl::INVALID_VALUE);
