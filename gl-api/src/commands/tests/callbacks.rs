@@ -26,9 +26,18 @@ fn a_callback_runs_only_after_the_command_has_let_go() {
         call!(glCallList(1));
         call!(glMultiTexCoord1f(gl::NONE, 0f32));
         call!(glEnable(gl::NONE));
-        call!(glEnable(gl::SAMPLE_MASK));
         call!(glClearBufferfi(gl::DEPTH_STENCIL, 0, 0f32, 0));
-        assert_eq!(WAS_FREE.take(), [true; 5]);
+        assert_eq!(WAS_FREE.take(), [true; 4]);
         assert_error(gl::INVALID_VALUE);
+    });
+    // These are refused before their commands run.
+    with_context(Profile::Core, [3, 3], || {
+        call!(glEnable(gl::DEBUG_OUTPUT));
+        call!(glDebugMessageCallback(callback as *const (), 0usize));
+        call!(glLineWidth(3f32));
+        call!(glEnable(gl::LIGHTING));
+        call!(glLoadIdentity());
+        assert_eq!(WAS_FREE.take(), [true; 2]);
+        assert_error(gl::INVALID_ENUM);
     });
 }
