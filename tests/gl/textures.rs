@@ -277,3 +277,18 @@ fn a_unit_without_coordinates_has_no_current_matrix() {
         assert_eq!(get_integer(GL_CURRENT_MATRIX_STACK_DEPTH_ARB), 1);
     });
 }
+
+#[test]
+fn a_finite_number_stays_finite_in_a_half_float() {
+    // SAFETY: each array is one texel.
+    run(|| unsafe {
+        let (texel, mut stored) = ([1e30, -1e30, f32::INFINITY, 2.0], [0f32; 4]);
+        for (layout, expected) in
+            [(GL_RGBA, [65504.0, -65504.0, f32::INFINITY, 2.0]), (GL_RED, [65504.0, 0.0, 0.0, 1.0])]
+        {
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F as i32, 1, 1, 0, layout, GL_FLOAT, texel.as_ptr().cast());
+            glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, stored.as_mut_ptr().cast());
+            assert_eq!(stored, expected);
+        }
+    });
+}

@@ -118,6 +118,13 @@ impl Component for f16 {
     }
 
     fn quantize(value: f32) -> Self {
-        f16::from_f32(value)
+        f16::from_f32(within_half(value))
     }
+}
+
+/// Keeps a finite number finite as a half float, as Mesa does. Programs upload tables with stray values in their padding,
+/// and an infinity there would spoil its neighbours even at a weight of zero.
+#[inline]
+pub fn within_half(value: f32) -> f32 {
+    if value.is_finite() { value.clamp(f16::MIN.to_f32_const(), f16::MAX.to_f32_const()) } else { value }
 }

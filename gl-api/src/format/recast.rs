@@ -66,7 +66,10 @@ impl Recast {
             floats.iter_mut().for_each(|value| *value = clamped(*value, 0.0));
         }
         match (self.to, bytemuck::try_cast_slice_mut::<_, f16>(destination)) {
-            (Scalar::F16, Ok(halves)) => halves.convert_from_f32_slice(floats),
+            (Scalar::F16, Ok(halves)) => {
+                floats.iter_mut().for_each(|value| *value = super::component::within_half(*value));
+                halves.convert_from_f32_slice(floats);
+            }
             _ => with_type!(self.to, |T| map(bytemuck::cast_slice(floats), destination, T::quantize)),
         }
     }
