@@ -127,6 +127,7 @@ fn with_label<R>(cx: &mut Context, namespace: u32, name: usize, access: impl FnO
         gl::SYNC_FENCE => shared.syncs.lock().label(name).map(access),
         gl::QUERY => cx.queries.names.reserved_label(name).map(access),
         gl::VERTEX_ARRAY => cx.vertex_arrays.0.reserved_label(name).map(access),
+        gl::TRANSFORM_FEEDBACK => cx.state.captures_mut().others.reserved_label(name).map(access),
         gl::SHADER | gl::PROGRAM => shared.glsl.lock().label(name, namespace == gl::PROGRAM).map(access),
         _ => return Err(Error::invalid_enum("kind of object", namespace)),
     }

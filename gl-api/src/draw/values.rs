@@ -206,7 +206,9 @@ impl Values<'_> {
             Value::EyePlane(unit, axis) => state.tex_gen()[usize::from(unit)].eye_planes[usize::from(axis)],
             Value::ObjectPlane(unit, axis) => state.tex_gen()[usize::from(unit)].object_planes[usize::from(axis)],
             Value::FogColor => self.clamped(fog.color),
-            Value::FogParameters => Vec4::new(fog.density, fog.start, fog.end, -self.vector(Value::FogFactors).x),
+            Value::FogParameters => {
+                Vec4::new(fog.density, fog.start, fog.end, (fog.end - fog.start).recip().min(f32::MAX))
+            }
             Value::FogFactors => Value::fog_factors(fog.density, fog.start, fog.end).into(),
             Value::PointSize => Vec4::new(point.size, point.min_size, point.max_size, point.fade_threshold),
             Value::PointAttenuation => point.attenuation.extend(1.0),
