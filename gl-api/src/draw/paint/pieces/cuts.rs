@@ -32,11 +32,15 @@ impl Segment {
         for plane in places::each(planes) {
             let distances = Vec4::from(self.vertices.map(|vertex| places.distance(vertex, plane)));
             let [start, end] = self.ends.map(|weights| weights.dot(distances));
-            match (start < 0.0, end < 0.0) {
+            let [from, to] = self.ends;
+            let cut = || from.lerp(to, start / (start - end));
+            // Storing to `ends` by a computed index lost the first end in release builds with Rust 1.95.
+            self.ends = match (start < 0.0, end < 0.0) {
                 (true, true) => return None,
-                (false, false) => {}
-                (_, leaves) => self.ends[usize::from(leaves)] = self.ends[0].lerp(self.ends[1], start / (start - end)),
-            }
+                (false, false) => [from, to],
+                (true, false) => [cut(), to],
+                (false, true) => [from, cut()],
+            };
         }
         Some(self)
     }
