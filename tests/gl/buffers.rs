@@ -57,7 +57,7 @@ fn write_mapped(first: usize, count: usize, colour: Rgba, flags: u32) {
 
 #[test]
 fn a_small_change_to_a_large_buffer_stages_only_itself() {
-    run(|| {
+    run_from([2, 1], || {
         pool(1000);
         draw_page(999, PIXELS);
         let last = 1000 * PIXELS - 1;
@@ -80,7 +80,7 @@ fn a_small_change_to_a_large_buffer_stages_only_itself() {
 
 #[test]
 fn changes_between_draws_end_no_pass_and_reach_only_later_draws() {
-    run(|| {
+    run_from([2, 1], || {
         pool(1000);
         draw_page(0, PIXELS);
         glEnable(GL_SCISSOR_TEST);
@@ -99,7 +99,7 @@ fn changes_between_draws_end_no_pass_and_reach_only_later_draws() {
 
 #[test]
 fn a_long_copy_stays_on_the_device_until_the_host_needs_it() {
-    run(|| {
+    run_from([2, 1], || {
         pool(100);
         update(0, &[GREEN; PIXELS]);
         draw_page(0, PIXELS);

@@ -16,11 +16,8 @@ const DOUBLING: &str = "#version 130
 
 /// Runs `body` with the device's transform feedback, if it has any, and without.
 fn both_ways(body: fn()) {
-    let body = || {
-        if has_version([3, 0]) { body() } else { assert!(!get_string(GL_EXTENSIONS).contains("transform_feedback")) }
-    };
-    run(body);
-    Test::new().env("ARBVK_DISABLE", "transform_feedback").run(body);
+    run_from([3, 0], body);
+    Test::new().env("ARBVK_BASELINE", "0").env("ARBVK_DISABLE", "transform_feedback").run(body);
 }
 
 fn use_doubling(varyings: &[&std::ffi::CStr], separately: bool) -> u32 {
@@ -181,10 +178,7 @@ fn misuse_is_refused() {
 
 #[test]
 fn what_a_geometry_stage_emits_is_counted_and_is_drawn_without_waiting() {
-    run(|| {
-        if !has_version([3, 2]) {
-            return assert!(compile(GL_VERTEX_SHADER, "#version 150\n void main() {}").is_err());
-        }
+    run_from([3, 2], || {
         let vertex = "#version 150 compatibility\n void main() { gl_Position = gl_Vertex; }";
         let geometry = "#version 150
             layout(points) in;

@@ -13,7 +13,7 @@ fn use_stages(stages: &[(u32, &str)]) {
 
 #[test]
 fn a_geometry_shader_makes_squares_of_the_neighbours_of_lines() {
-    run(|| {
+    run_from([3, 2], || {
         let squares = "#version 150 compatibility
             layout(lines_adjacency) in;
             layout(triangle_strip, max_vertices = 4) out;
@@ -39,7 +39,7 @@ fn a_geometry_shader_makes_squares_of_the_neighbours_of_lines() {
 
 #[test]
 fn quads_are_numbered_from_the_start_of_each_draw() {
-    run(|| {
+    run_from([3, 2], || {
         let numbers = "#version 150 compatibility
             void main() { gl_FragColor = vec4(gl_PrimitiveID == 0, gl_PrimitiveID == 1, 0, 1); }";
         use_pixel_coordinates();

@@ -28,7 +28,7 @@ fn integer_texel(texel: [u32; 4]) -> u32 {
 
 #[test]
 fn an_integer_border_keeps_every_bit_and_an_offset_reaches_it() {
-    run(|| {
+    run_from([3, 3], || {
         integer_texel([16_777_217, 2, 3, 4]);
         set(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
         // SAFETY: a colour has four components.
@@ -42,7 +42,7 @@ fn an_integer_border_keeps_every_bit_and_an_offset_reaches_it() {
 
 #[test]
 fn a_sampler_of_another_type_reads_the_bits_or_opaque_black() {
-    run(|| {
+    run_from([3, 3], || {
         integer_texel([u32::MAX, 2, 3, 4]);
         assert_in_shader("isampler2D", "texture(it, vec2(0.5)) == ivec4(-1, 2, 3, 4)");
         assert_in_shader("sampler2D", "texture(it, vec2(0.5)) == vec4(0, 0, 0, 1)");
@@ -51,7 +51,7 @@ fn a_sampler_of_another_type_reads_the_bits_or_opaque_black() {
 
 #[test]
 fn a_buffer_texture_follows_its_buffer() {
-    run(|| {
+    run_from([3, 3], || {
         let name = buffer(GL_TEXTURE_BUFFER, &Vec::from_iter(0..10_000u32), GL_DYNAMIC_DRAW);
         glBindTexture(GL_TEXTURE_BUFFER, generate(glGenTextures));
         glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, name);
@@ -66,7 +66,7 @@ fn a_buffer_texture_follows_its_buffer() {
 
 #[test]
 fn the_raster_position_fetches_integers_from_a_buffer() {
-    run(|| {
+    run_from([3, 3], || {
         let name = buffer(GL_TEXTURE_BUFFER, &Vec::from_iter(-5000..0i32), GL_STATIC_DRAW);
         glTexBuffer(GL_TEXTURE_BUFFER, GL_R32I, name);
         let vertex = "#version 150 compatibility\nuniform isamplerBuffer it; void main() {
@@ -79,7 +79,7 @@ fn the_raster_position_fetches_integers_from_a_buffer() {
 
 #[test]
 fn the_sample_mask_chooses_the_samples_that_a_shader_then_fetches() {
-    run(|| {
+    run_from([3, 3], || {
         let texture = generate(glGenTextures);
         glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
         glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 4, GL_RGBA8, SIZE, SIZE, 1);
@@ -96,7 +96,7 @@ fn the_sample_mask_chooses_the_samples_that_a_shader_then_fetches() {
 
 #[test]
 fn a_masked_clear_reaches_every_layer() {
-    run(|| {
+    run_from([3, 3], || {
         let texture = bind_new(GL_TEXTURE_2D_ARRAY);
         glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA8, 4, 4, 3);
         // SAFETY: there is one pixel.
@@ -113,7 +113,7 @@ fn a_masked_clear_reaches_every_layer() {
 
 #[test]
 fn texels_are_copied_into_the_bits_of_a_block() {
-    run(|| {
+    run_from([3, 3], || {
         let source = bind_new(GL_TEXTURE_2D);
         glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA16UI, 1, 1);
         // A block of DXT1 whose first colour, which every texel takes, is green.

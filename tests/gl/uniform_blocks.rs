@@ -22,7 +22,7 @@ fn objects() -> Vec<[f32; 8]> {
 
 #[test]
 fn objects_with_a_block_each_become_one_draw() {
-    run(|| {
+    run_from([3, 3], || {
         use_program(VERTEX, FRAGMENT).unwrap();
         let name = buffer(GL_UNIFORM_BUFFER, &objects(), GL_DYNAMIC_DRAW);
         let by_range = || {
@@ -50,7 +50,7 @@ fn objects_with_a_block_each_become_one_draw() {
 
 #[test]
 fn a_block_follows_its_binding_point() {
-    run(|| {
+    run_from([3, 3], || {
         let program = link(&[(GL_FRAGMENT_SHADER, FRAGMENT)]).unwrap();
         glUseProgramObjectARB(program);
         glBindBufferRange(GL_UNIFORM_BUFFER, 5, buffer(GL_UNIFORM_BUFFER, &objects(), GL_STATIC_DRAW), 4 * 32, 32);

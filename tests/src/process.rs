@@ -27,6 +27,15 @@ pub fn run(body: impl FnOnce()) {
     Test::new().run(body);
 }
 
+/// As [`run`], for a test that needs the device's optional features, and so ignores `--baseline`. A device that has
+/// too few of them for `version` must refuse the newest shaders instead.
+pub fn run_from(version: [u8; 2], body: impl FnOnce()) {
+    Test::new().env("ARBVK_BASELINE", "0").run(|| match crate::has_version(version) {
+        true => body(),
+        false => assert!(crate::compile(crate::GL_VERTEX_SHADER, "#version 330\nvoid main() {}").is_err()),
+    });
+}
+
 /// A command for `program` that the developer's own profiles and caches do not reach.
 pub fn isolated(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
