@@ -207,6 +207,8 @@ fn a_wayland_swapchain_never_tears_and_blends_where_the_config_has_alpha() {
                 }
                 let made =
                     ["SWAPCHAINS_MADE", "PRESENT_MODE", "COMPOSITE_ALPHA"].map(|name| control(name).load(Relaxed));
+                // SwiftShader's swapchains do not offer to blend.
+                let expected = if get_string(GL_RENDERER).contains("SwiftShader") { OPAQUE } else { expected };
                 // Some builds of drivers have no Wayland swapchain.
                 assert!(made == [1, MAILBOX, expected] || made == [0; 3], "{made:?}");
             });
