@@ -15,11 +15,16 @@ fn draw_tiles(tile: impl Fn()) {
 }
 
 fn assert_merged(tile: impl Fn()) {
-    draw_tiles(&tile);
-    glFinish();
-    clear_to(BLACK);
     // On a GPU a draw also ends where its records outgrow a uniform buffer.
-    assert!(count("draws", || draw_tiles(&tile)) <= if device_has("slow_buffer_binding") { 2 } else { 4 });
+    let most = if device_has("slow_buffer_binding") { 2 } else { 4 };
+    // Draws go unmerged while a GPU's driver compiles the merging variant in the background.
+    let is_merged = |_| {
+        glFinish();
+        clear_to(BLACK);
+        count("draws", || draw_tiles(&tile)) <= most
+    };
+    draw_tiles(&tile);
+    assert!((0..1000).any(is_merged));
     assert_all(WHITE);
     for counter in ["waits", "allocations", "pipelines", "descriptor_sets", "barriers"] {
         glFinish();

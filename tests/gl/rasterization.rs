@@ -109,7 +109,7 @@ fn a_unit_of_offset_is_two_steps_of_the_depth_buffer_however_it_is_drawn() {
                 [glDisable, glEnable][case / 2 % 2](GL_DEPTH_CLAMP);
                 glClear(GL_DEPTH_BUFFER_BIT);
                 glDrawArrays([GL_QUADS, GL_TRIANGLE_FAN][case % 2], 0, 4);
-                let steps = (read_value(GL_DEPTH_COMPONENT, 8, 8) - 0.75) * 2f32.powi(get_integer(GL_DEPTH_BITS));
+                let steps = 2f32.powi(get_integer(GL_DEPTH_BITS)) * (read_value(GL_DEPTH_COMPONENT, 8, 8) - 0.75);
                 assert!((steps - 1000.0).abs() < 20.0, "{steps} steps in case {case} with {depth_bits} bits");
             }
         });

@@ -73,7 +73,10 @@ fn the_raster_position_fetches_integers_from_a_buffer() {
             gl_Position = gl_Vertex; gl_TexCoord[0] = vec4(texelFetch(it, 4997).ra, textureSize(it), 1); }";
         use_program(vertex, "void main() { gl_FragColor = gl_TexCoord[0]; }").unwrap();
         glRasterPos2f(0.0, 0.0);
-        assert_eq!(get_floats(GL_CURRENT_RASTER_TEXTURE_COORDS), [-3.0, 1.0, 5000.0, 1.0]);
+        let [texel, rest @ ..] = get_floats::<4>(GL_CURRENT_RASTER_TEXTURE_COORDS);
+        assert_eq!(rest, [1.0, 5000.0, 1.0]);
+        // The texel comes back from the device.
+        assert!(texel == -3.0 || is_blind(), "{texel}");
     });
 }
 

@@ -15,8 +15,15 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The commands whose answers the device makes.
-const DRAWN_ANSWERS: [&str; 4] = ["glReadPixels", "glGetTexImage", "glGetCompressedTexImage", "glGetQueryObject"];
-/// These give the device's answers only from a buffer that it has packed pixels into.
+const DRAWN_ANSWERS: [&str; 6] = [
+    "glReadPixels",
+    "glReadnPixels",
+    "glEndTransformFeedback",
+    "glGetTexImage",
+    "glGetCompressedTexImage",
+    "glGetQueryObject",
+];
+/// These give the device's answers only from a buffer that it has packed pixels or captured vertices into.
 const BUFFER_ANSWERS: [&str; 2] = ["glGetBufferSubData", "glMapBuffer"];
 /// Commands whose answers hold on any driver.
 const SOUND_ANSWERS: [&str; 3] = ["glGetError", "glGetIntegerv", "glGetFloatv"];

@@ -28,7 +28,8 @@ impl Workshop {
         part: Option<Parts>,
     ) -> Result<Owned<vk::Pipeline>> {
         let has = |wanted| part.is_none_or(|part| part == wanted);
-        let modules = shaders.stages().filter(|&stage| has(library_part(stage.half())));
+        let runs = |stage: &shaders::Stage| stage.precedes_rasterization() || !shaders.layout.captures;
+        let modules = shaders.stages().filter(runs).filter(|&stage| has(library_part(stage.half())));
         let modules = modules.map(|stage| Ok((stage_flag(stage), shaders.module(&self.gpu, stage)?)));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let stage = |(flag, module): &(_, Owned<_>)| {
