@@ -83,7 +83,8 @@ impl Painter {
     #[inline]
     pub fn treatments(&self, state: &State, class: Class, bare_triangles: bool) -> Treatments {
         if let Purpose::Device(capture) = self.purpose {
-            return Treatments::from_iter([Treatment::capturing(class, capture)]);
+            let made = state.programs().geometry().map_or(class, |layout| layout.output.into());
+            return Treatments::from_iter([Treatment::capturing(made, capture)]);
         }
         if state.programs().see_primitives() {
             return Treatments::from_iter([Treatment::undivided(state, self.setup.features, class)]);
