@@ -8,7 +8,7 @@ const VERTEX: &str = "#version 150 compatibility
     void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; }";
 
 fn use_stages(stages: &[(u32, &str)]) {
-    glUseProgram(link_capturing(stages, &[], false).unwrap());
+    glUseProgram(link(stages).unwrap());
 }
 
 #[test]

@@ -55,7 +55,6 @@ impl Renderer {
             // The entry point of a vertex does nothing about floating-point traps.
             with_quiet_floats(|| self.draw_collected(state, mode, PIECE_VERTICES))?;
             self.painter.pass_primitives(mode, PIECE_VERTICES);
-            self.immediate.incidents.get_or_insert_default();
             self.immediate.drop_piece();
         }
         Ok(())

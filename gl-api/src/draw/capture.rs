@@ -66,20 +66,23 @@ impl Renderer {
             return Ok(());
         }
         let object = &state.captures().bound;
-        let mut targets = object.running().map(|session| object.targets(session)).transpose()?.unwrap_or_default();
+        let targets = object.running().map(|session| object.targets(session)).transpose()?.unwrap_or_default();
         let needed = object.running().map_or(0, |session| session.executable.program.capture.strides.len());
         let capacity = targets.iter().map(|target| target.range.len() / target.primitive_size).min();
         let capacity = capacity.filter(|_| targets.len() == needed).unwrap_or(0);
         if state.programs().geometry().is_some() {
-            targets.truncate(if capacity == 0 { 0 } else { needed });
-            self.measure(state, &targets, capacity, draw)?;
+            if capacity > 0 {
+                self.capture_on_device(state, &targets, &(0..capacity), draw)?;
+            } else if state.captures().counts_generated {
+                self.count_on_device(state, draw)?;
+            }
         } else {
             let done = object.running().map_or(0, |session| session.progress.primitives).min(capacity);
             let new = done..done.saturating_add(primitives).min(capacity);
             match self.capturing() {
                 _ if new.is_empty() => {}
                 Purpose::Host => self.capture_on_host(state, &targets, &new, draw)?,
-                _ => self.capture_on_device(state, &targets, (&new, false), draw)?,
+                _ => self.capture_on_device(state, &targets, &new, draw)?,
             }
             progress(state).into_iter().for_each(|progress| progress.primitives += new.len());
             self.painter.batch.flushed()?.count_primitives(primitives as u64, new.len() as u64);
@@ -87,14 +90,8 @@ impl Renderer {
         if state.discards_primitives() { Ok(()) } else { draw(self, state) }
     }
 
-    /// Captures what a geometry stage emits. With no targets, only counts it.
-    fn measure(&mut self, state: &mut State, targets: &[CaptureTarget], capacity: usize, draw: Draw) -> Result {
-        if !targets.is_empty() {
-            return self.capture_on_device(state, targets, (&(0..capacity), true), draw);
-        }
-        if !state.captures().counts_generated {
-            return Ok(());
-        }
+    /// Counts what a geometry stage emits, where none of it can be captured.
+    fn count_on_device(&mut self, state: &mut State, draw: Draw) -> Result {
         let device = self.painter.batch.device();
         let capture = match &self.counting {
             Some(capture) => capture.clone(),
@@ -114,10 +111,11 @@ impl Renderer {
         &mut self,
         state: &mut State,
         targets: &[CaptureTarget],
-        (primitives, is_measured): (&Range<usize>, bool),
+        primitives: &Range<usize>,
         draw: Draw,
     ) -> Result {
         let Some(progress) = progress(state) else { return Ok(()) };
+        let is_measured = progress.is_measured;
         let cursor = match &progress.cursor {
             Some(cursor) => cursor.clone(),
             None => progress.cursor.insert(CaptureCursor::new(self.painter.batch.device())?).clone(),

@@ -213,9 +213,16 @@ impl Offer {
     }
 }
 
-/// The device must have the structure's extension.
-fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(instance: &Instance, adapter: &Adapter) -> T {
+/// All zeros unless `is_known` says that the device has the structure's extension.
+fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(
+    instance: &Instance,
+    adapter: &Adapter,
+    is_known: bool,
+) -> T {
     let mut properties = T::default();
+    if !is_known {
+        return properties;
+    }
     let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
     // SAFETY: the device knows the structure.
     unsafe { instance.raw.get_physical_device_properties2(adapter.raw, &mut chain) };
@@ -223,39 +230,29 @@ fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(instance: &Inst
 }
 
 fn links_quickly(instance: &Instance, adapter: &Adapter) -> bool {
-    let libraries: vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT = properties(instance, adapter);
+    let libraries: vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT = properties(instance, adapter, true);
     libraries.graphics_pipeline_library_fast_linking == vk::TRUE
 }
 
 fn captures_fully(instance: &Instance, adapter: &Adapter) -> bool {
-    let capture: vk::PhysicalDeviceTransformFeedbackPropertiesEXT = properties(instance, adapter);
+    let capture: vk::PhysicalDeviceTransformFeedbackPropertiesEXT = properties(instance, adapter, true);
     capture.transform_feedback_queries & capture.transform_feedback_draw == vk::TRUE
         && capture.max_transform_feedback_buffers as usize >= shaders::layout::CAPTURE_BUFFERS
 }
 
 fn read_driver(instance: &Instance, adapter: &Adapter, says_which: bool) -> Driver {
-    let driver: vk::PhysicalDeviceDriverProperties =
-        if says_which { properties(instance, adapter) } else { Default::default() };
+    let driver: vk::PhysicalDeviceDriverProperties = properties(instance, adapter, says_which);
     let is_software = adapter.info.kind == DeviceKind::Software;
     Driver { id: driver.driver_id, version: adapter.properties.driver_version, is_software }
 }
 
 fn read_traits(instance: &Instance, adapter: &Adapter, features: Features, has_swapchain: bool) -> Traits {
-    let mut provoking = vk::PhysicalDeviceProvokingVertexPropertiesEXT::default();
-    let mut border = vk::PhysicalDeviceCustomBorderColorPropertiesEXT::default();
-    let mut divisor = vk::PhysicalDeviceVertexAttributeDivisorPropertiesEXT::default();
-    let mut chain = vk::PhysicalDeviceProperties2::default();
-    if features.contains(Features::PROVOKING_LAST) {
-        chain = chain.push_next(&mut provoking);
-    }
-    if features.contains(Features::CUSTOM_BORDER_COLOR) {
-        chain = chain.push_next(&mut border);
-    }
-    if features.contains(Features::ATTRIBUTE_DIVISOR) {
-        chain = chain.push_next(&mut divisor);
-    }
-    // SAFETY: the chain holds only structures of extensions that the device has.
-    unsafe { instance.raw.get_physical_device_properties2(adapter.raw, &mut chain) };
+    let provoking: vk::PhysicalDeviceProvokingVertexPropertiesEXT =
+        properties(instance, adapter, features.contains(Features::PROVOKING_LAST));
+    let border: vk::PhysicalDeviceCustomBorderColorPropertiesEXT =
+        properties(instance, adapter, features.contains(Features::CUSTOM_BORDER_COLOR));
+    let divisor: vk::PhysicalDeviceVertexAttributeDivisorPropertiesEXT =
+        properties(instance, adapter, features.contains(Features::ATTRIBUTE_DIVISOR));
     Traits {
         has_swapchain,
         mixes_provoking_vertex: provoking.provoking_vertex_mode_per_pipeline == vk::TRUE,

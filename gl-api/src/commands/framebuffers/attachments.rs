@@ -116,12 +116,11 @@ fn texture_image(
         cx.shared.textures.lock().get(name).cloned().ok_or(Error::invalid_operation("the name is not a texture's"))?;
     ensure!(texture.target != TextureTarget::Buffer, InvalidOperation, "a buffer texture cannot be drawn to");
     let is_flat = !texture.target.has_layers() && texture.target.faces() == 1;
-    let (face, level, layer) =
-        (face_of(texture.target)?, level as u32, layer.map(i32::cast_unsigned).or(is_flat.then_some(0)));
+    let (face, layer) = (face_of(texture.target)?, layer.map(i32::cast_unsigned).or(is_flat.then_some(0)));
     let limits = &cx.device.capabilities().limits;
     let layers =
         if texture.target == TextureTarget::D3 { texture.target.max_side(limits) } else { limits.image_layers };
-    ensure!(level < texture.target.max_levels(limits), InvalidValue, "the level is out of range");
+    let level = texture.target.checked_level(limits, level)?;
     ensure!(layer < Some(layers), InvalidValue, "the layer is out of range");
     Ok(Some(Attached::Texture { texture, level, face, layer }))
 }

@@ -7,7 +7,7 @@ use super::shape::Window;
 use crate::commands::pixels::memory::extent;
 use crate::commands::prelude::*;
 use crate::format::{Extent, Layout, Pixels};
-use crate::objects::{Definition, Geometry, Texture};
+use crate::objects::{Definition, Geometry};
 
 /// A box as these commands give it. The faces of a cube map count along its third axis.
 type Place = ([i32; 3], [i32; 3]);
@@ -35,12 +35,6 @@ fn clear_sub_image(
     clear(cx, name, level, Some(([x, y, z], [width, height, depth])), (format, kind), texel)
 }
 
-fn checked_level(cx: &Context, texture: &Texture, level: i32) -> Result<u32> {
-    let levels = texture.target.max_levels(&cx.device.capabilities().limits);
-    ensure!((level as u32) < levels, InvalidValue, "the level is out of range");
-    Ok(level as u32)
-}
-
 /// The faces that a box reaches, and what it covers of each.
 fn split(target: TextureTarget, (offset, size): Place) -> Result<(std::ops::Range<u32>, Window)> {
     let ([x, y, z], [width, height, depth]) = (offset, extent(&size)?);
@@ -61,7 +55,8 @@ fn clear(
 ) -> Result {
     let texture = named(cx, name, Code::InvalidOperation)?;
     ensure!(texture.target != TextureTarget::Buffer, InvalidOperation, "a buffer texture cannot be cleared");
-    let (level, layout) = (checked_level(cx, &texture, level)?, Layout::of_client(&cx.api.available, format, kind)?);
+    let level = texture.target.checked_level(&cx.device.capabilities().limits, level)?;
+    let layout = Layout::of_client(&cx.api.available, format, kind)?;
     let bytes = if texel.is_null() { &[0; 16][..layout.pixel_bytes()] } else { texel.bytes(layout.pixel_bytes())? };
     let out_of_bounds = |error: Error| error.with_code(Code::InvalidOperation);
     let split = place.map(|place| split(texture.target, place)).transpose().map_err(out_of_bounds)?;
@@ -86,7 +81,7 @@ fn clear(
 #[command("glInvalidateTexImage")]
 fn invalidate_image(cx: &mut Context, name: u32, level: i32) -> Result {
     let texture = named(cx, name, Code::InvalidValue)?;
-    let level = checked_level(cx, &texture, level)?;
+    let level = texture.target.checked_level(&cx.device.capabilities().limits, level)?;
     let recorder = cx.recorder()?;
     let contents = texture.read();
     for surface in (0..texture.target.faces()).filter_map(|face| contents.level(level, face)?.surface()) {
@@ -109,7 +104,7 @@ fn invalidate_sub_image(
     depth: i32,
 ) -> Result {
     let texture = named(cx, name, Code::InvalidValue)?;
-    let level = checked_level(cx, &texture, level)?;
+    let level = texture.target.checked_level(&cx.device.capabilities().limits, level)?;
     let (faces, window) = split(texture.target, ([x, y, z], [width, height, depth]))?;
     let contents = texture.read();
     let image = contents.level(level, faces.start).filter(|image| image.definition.format.compression().is_none());

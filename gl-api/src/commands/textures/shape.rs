@@ -20,8 +20,7 @@ impl ImageIndex {
     /// For a command that takes any image target, proxies included.
     pub fn any(cx: &Context, target: ImageTarget, level: i32) -> Result<Self> {
         let ImageTarget { target, face, is_proxy, .. } = target;
-        let level = level as u32;
-        ensure!(level < target.max_levels(&cx.device.capabilities().limits), InvalidValue, "the level is out of range");
+        let level = target.checked_level(&cx.device.capabilities().limits, level)?;
         Ok(Self { target, level, face, is_proxy })
     }
 

@@ -29,11 +29,14 @@ impl Mode {
         }
     }
 
-    /// How far `count` vertices advance `gl_PrimitiveID`.
+    /// How far `count` vertices advance `gl_PrimitiveID`, for which a quad or a polygon counts once.
     pub fn numbered_primitives(self, count: usize) -> u32 {
-        let mut primitives = 0;
-        self.for_each_primitive(count, Order::Last, |_, _| primitives += 1);
-        primitives
+        let split = self.primitives(count);
+        match self {
+            Self::Quads | Self::QuadStrip => (split / 2) as u32,
+            Self::Polygon => split.min(1) as u32,
+            _ => split as u32,
+        }
     }
 
     /// For a mode with adjacency: the plain mode, how many of `count` usable vertices that draws, and which they are.
@@ -116,6 +119,16 @@ mod tests {
                 let kept = whole.chunks(2 * own.len()).flat_map(|primitive| own.iter().map(|&i| primitive[i]));
                 assert_eq!(Vec::from_iter(kept), plain, "{mode:?} {count}");
             }
+        }
+    }
+
+    #[test]
+    fn each_whole_primitive_has_one_number() {
+        use crate::boundary::GlEnum;
+        for (mode, count) in (0..14).flat_map(|name| (0..20).map(move |count| (Mode::from_gl(name).unwrap(), count))) {
+            let mut visited = 0;
+            mode.for_each_primitive(count, Order::Last, |_, _| visited += 1);
+            assert_eq!(mode.numbered_primitives(count), visited, "{mode:?} {count}");
         }
     }
 }

@@ -8,7 +8,7 @@ use translator::TextureTarget::{self, *};
 use vk_backend::{ImageKind, Limits};
 
 use crate::boundary::{Arg, gl_names};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::format::Extent;
 use crate::gl;
 
@@ -42,6 +42,12 @@ pub trait Geometry: Copy {
     fn max_levels(self, limits: &Limits) -> u32;
     /// Converts a size or an offset from GL's axes to the device's, or back.
     fn reorder<T>(self, vector: [T; 3]) -> [T; 3];
+
+    /// A command's `level`, if such a texture can have it.
+    fn checked_level(self, limits: &Limits, level: i32) -> Result<u32> {
+        ensure!((level as u32) < self.max_levels(limits), InvalidValue, "the level is out of range");
+        Ok(level as u32)
+    }
 
     /// Whether images have slices or layers.
     fn has_layers(self) -> bool {
