@@ -91,6 +91,11 @@ fn a_child_and_its_parent_both_draw_after_the_parent_has() {
             let own = Pbuffer::new(FORMAT);
             assert_eq!(own.is_err(), is_refused);
             own.iter().for_each(|_| draw());
+            // At exit, the validation layer that comes with the GPU drivers waits for a thread of the parent's.
+            if std::env::var_os("VK_ADD_LAYER_PATH").is_some() {
+                // SAFETY: it has no preconditions.
+                unsafe { libc::_exit(0) };
+            }
         });
         clear_to(BLUE);
         draw();
