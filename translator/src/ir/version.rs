@@ -3,9 +3,9 @@
 /// A version of the shading language. The desktop ones are in order, and come after those of ES.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Version {
-    /// GLSL ES 1.00, from ARB_ES2_compatibility.
+    /// GLSL ES 1.00.
     Es100 = 100,
-    /// GLSL ES 3.00, from ARB_ES3_compatibility.
+    /// GLSL ES 3.00.
     Es300,
     /// GLSL 1.10.
     #[default]
@@ -29,6 +29,11 @@ impl Version {
     /// The value of `__VERSION__`.
     pub(crate) const fn number(self) -> u16 {
         if matches!(self, Self::Es300) { 300 } else { self as u16 }
+    }
+
+    /// Whether a context whose newest version is this one takes `other` too.
+    pub(crate) fn includes(self, other: Self) -> bool {
+        other <= self && (other != Self::Es300 || !matches!(self, Self::V110 | Self::V120))
     }
 
     pub(crate) const fn is_es(self) -> bool {
@@ -68,5 +73,20 @@ bitflags::bitflags! {
         const PACKING = 1 << 12;
         /// `GL_ARB_shading_language_420pack`.
         const PACK_420 = 1 << 13;
+        /// `GL_OES_standard_derivatives`.
+        const ES_DERIVATIVES = 1 << 24;
+        /// `GL_OES_texture_3D`.
+        const ES_TEXTURE_3D = 1 << 25;
+        /// `GL_EXT_frag_depth`.
+        const ES_FRAG_DEPTH = 1 << 26;
+        /// `GL_EXT_shader_texture_lod`.
+        const ES_TEXTURE_LOD = 1 << 27;
+        /// `GL_EXT_draw_buffers`.
+        const ES_DRAW_BUFFERS = 1 << 28;
     }
+}
+
+impl Extensions {
+    /// Those of GLSL ES, which has none of the others.
+    pub(crate) const ES: Self = Self::from_bits_truncate(u32::MAX << 24);
 }

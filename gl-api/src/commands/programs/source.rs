@@ -35,6 +35,8 @@ pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
 pub fn glsl_options(cx: &Context) -> Options {
     let extensions = GLSL_EXTENSIONS.iter().filter(|(name, _)| cx.api.has_glsl_extension(name)).map(|row| row.1);
     let newest_version = match cx.api.row.version {
+        [2, _] if cx.api.row.profile == Profile::Es => Version::Es100,
+        _ if cx.api.row.profile == Profile::Es => Version::Es300,
         [..3, _] => Version::V120,
         [3, 0] => Version::V130,
         [3, 1] => Version::V140,

@@ -8,7 +8,7 @@ use crate::diagnostics::Location;
 use crate::ir::{Extensions, Stage, Version};
 
 /// Each extension's name, in `#extension` and as a macro.
-pub const EXTENSIONS: [(&str, Extensions); 14] = [
+pub const EXTENSIONS: [(&str, Extensions); 19] = [
     ("GL_ARB_texture_rectangle", Extensions::TEXTURE_RECTANGLE),
     ("GL_ARB_draw_buffers", Extensions::DRAW_BUFFERS),
     ("GL_ARB_shader_texture_lod", Extensions::SHADER_TEXTURE_LOD),
@@ -23,6 +23,11 @@ pub const EXTENSIONS: [(&str, Extensions); 14] = [
     ("GL_ARB_shader_bit_encoding", Extensions::SHADER_BIT_ENCODING),
     ("GL_ARB_shading_language_packing", Extensions::PACKING),
     ("GL_ARB_shading_language_420pack", Extensions::PACK_420),
+    ("GL_OES_standard_derivatives", Extensions::ES_DERIVATIVES),
+    ("GL_OES_texture_3D", Extensions::ES_TEXTURE_3D),
+    ("GL_EXT_frag_depth", Extensions::ES_FRAG_DEPTH),
+    ("GL_EXT_shader_texture_lod", Extensions::ES_TEXTURE_LOD),
+    ("GL_EXT_draw_buffers", Extensions::ES_DRAW_BUFFERS),
 ];
 
 /// Where a feature is to be had: from some version on, or with any one of some extensions.
@@ -99,7 +104,7 @@ pub struct Dialect {
 impl Dialect {
     /// The dialect of a `#version` that names no profile.
     pub fn new(version: Version, options: &Options) -> Self {
-        let available = if version.is_es() { Extensions::empty() } else { options.extensions };
+        let available = options.extensions & if version.is_es() { Extensions::ES } else { !Extensions::ES };
         // These two are older than the rule that an extension must be asked for.
         let enabled = available & (Extensions::TEXTURE_RECTANGLE | Extensions::DRAW_BUFFERS);
         let is_compatibility = version < Version::V140 || (version == Version::V140 && options.compatibility);
@@ -109,6 +114,9 @@ impl Dialect {
 
     /// The dialect of source without a `#version`, which has the context's profile.
     pub fn unstated(stage: Stage, options: &Options) -> Self {
+        if options.newest_version.is_es() {
+            return Self::new(Version::Es100, options);
+        }
         // Conformance suites count on a geometry shader being of the first version that has them.
         let oldest = if stage == Stage::Geometry { Version::V150 } else { Version::Es100 };
         let mut dialect = Self::new(options.default_version.max(oldest).min(options.newest_version), options);
@@ -149,11 +157,11 @@ impl Dialect {
         let number = self.version.number();
         match (needs.desktop, needs.es) {
             _ if needs == Needs::CG => report.tolerate(at, format_args!("{what} is Cg, not GLSL")),
-            (Some(_), _) | (_, Some(_)) if self.is_es() => {
+            (Some(_), _) | (_, Some(_)) if self.is_es() && name(self.available).is_none() => {
                 report.tolerate(at, format_args!("{what} is not part of GLSL ES {}.00", number / 100));
             }
             _ if needs.is_legacy => report.tolerate(at, format_args!("{what} needs the compatibility profile")),
-            (Some(first), _) if first <= self.newest => {
+            (Some(first), _) if first <= self.newest && !self.is_es() => {
                 report.tolerate(at, format_args!("{what} needs `#version {}`", first.number()));
             }
             _ if let Some(name) = name(self.available) => {

@@ -12,9 +12,9 @@ pub struct Options {
     pub extensions: Extensions,
     /// Extensions that add nothing to the language. A lenient compile lets a shader ask for them.
     pub api_extensions: Vec<&'static str>,
-    /// The version of source that has no `#version`.
+    /// The version of source that has no `#version`, unless the newest is of ES.
     pub default_version: Version,
-    /// The newest desktop version that a shader may ask for. GLSL ES 3.00 comes with 1.30.
+    /// The newest version that a shader may ask for. GLSL ES 1.00 comes with every other, and 3.00 with 1.30.
     pub newest_version: Version,
     /// Whether a shader may ask for the compatibility profile.
     pub compatibility: bool,

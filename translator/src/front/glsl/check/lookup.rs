@@ -37,7 +37,7 @@ impl Checker<'_> {
                 self.report.tolerate(at, format_args!("`{text}` takes a bias only in fragment shaders"));
                 Level::Exact(bias)
             }
-            (Level::Exact(_), true) if lookup.is_old => {
+            (Level::Exact(_), true) if lookup.is_old && !text.ends_with("EXT") => {
                 let needs = Needs::SHADER4.or(Extensions::SHADER_TEXTURE_LOD);
                 self.require(needs, format_args!("`{text}` in a fragment shader"), at);
                 level

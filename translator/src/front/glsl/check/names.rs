@@ -64,8 +64,8 @@ impl Checker<'_> {
         }
         let (builtin, storage) = variables::variable(text, self.shader.stage)?;
         self.check_unsettled(builtin, identifier);
-        self.require(variables::needs(builtin), format_args!("`{text}`"), at);
-        // `gl_InstanceID` has two names.
+        self.require(variables::needs(builtin, text), format_args!("`{text}`"), at);
+        // `gl_InstanceID` and `gl_FragDepth` have two names each.
         let known = self.shader.globals.iter().find(|(_, global)| global.stands_for(builtin));
         let global = known.map(|(handle, _)| handle).unwrap_or_else(|| {
             let ty = variables::type_of(builtin, &mut self.shader.types);

@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         let mut members = Vec::new();
         for name in variables::PER_VERTEX_MEMBERS {
             if let Some((builtin, _)) = variables::variable(name, Stage::Geometry)
-                && (self.dialect.has(variables::needs(builtin)) || !self.options.strict)
+                && (self.dialect.has(variables::needs(builtin, name)) || !self.options.strict)
             {
                 members.push((name, variables::type_of(builtin, &mut self.shader.types), Some(builtin)));
             }
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
         let Some((builtin, _)) = variables::variable(text, Stage::Geometry).filter(|it| it.0.is_per_vertex()) else {
             return self.report.fail(at, format_args!("`{text}` is not a member of `{PER_VERTEX}`"));
         };
-        self.require(variables::needs(builtin), format_args!("`{text}`"), at);
+        self.require(variables::needs(builtin, text), format_args!("`{text}`"), at);
         let own = variables::type_of(builtin, &mut self.shader.types);
         let fits = |(element, length)| Some(element) == self.unsized_element(own) && length <= builtin.most_elements();
         if ty != own && !(matches!(ty, Type::Array(_)) && self.shader.types.element(ty).is_some_and(fits)) {

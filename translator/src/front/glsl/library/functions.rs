@@ -43,7 +43,7 @@ pub fn overloads(name: &str) -> Vec<Overload> {
         _ if let Some(glsl) = glsl_name(name) => (glsl, Needs::CG),
         "saturate" => (name, Needs::CG),
         "outerProduct" | "transpose" => (name, Needs::V120),
-        "dFdx" | "dFdy" | "fwidth" => (name, Needs::DESKTOP.and_es(Version::Es300)),
+        "dFdx" | "dFdy" | "fwidth" => (name, Needs::DESKTOP.and_es(Version::Es300).or(Extensions::ES_DERIVATIVES)),
         "noise1" | "noise2" | "noise3" | "noise4" => (name, Needs::DESKTOP),
         "ftransform" => (name, Needs::LEGACY),
         "sinh" | "cosh" | "tanh" | "asinh" | "acosh" | "atanh" | "trunc" | "roundEven" | "modf" | "isnan" | "isinf" => {
@@ -52,6 +52,12 @@ pub fn overloads(name: &str) -> Vec<Overload> {
         "round" => (name, Needs::SHADER4),
         "truncate" => ("trunc", Needs::extension(Extensions::GPU_SHADER4)),
         "inverse" => (name, Needs::V140),
+        "texture2DLodEXT"
+        | "texture2DProjLodEXT"
+        | "textureCubeLodEXT"
+        | "texture2DGradEXT"
+        | "texture2DProjGradEXT"
+        | "textureCubeGradEXT" => (name.trim_end_matches("EXT"), Needs::extension(Extensions::ES_TEXTURE_LOD)),
         "determinant" => (name, Needs::since(Version::V150).and_es(Version::Es300)),
         "floatBitsToInt" | "floatBitsToUint" | "intBitsToFloat" | "uintBitsToFloat" => {
             (name, Needs::V330.or(Extensions::SHADER_BIT_ENCODING))

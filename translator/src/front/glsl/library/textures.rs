@@ -46,7 +46,8 @@ fn needs_of(Sampler { dimension, shadow, scalar }: Sampler) -> Option<Needs> {
         D1 if is_float => Needs::DESKTOP,
         D1 | D1Array => since(Version::V130),
         D2 | Cube if is_float && !shadow => Needs::NOTHING,
-        D2 | D3 if is_float => Needs::DESKTOP.and_es(Version::Es300),
+        D2 if is_float => Needs::DESKTOP.and_es(Version::Es300),
+        D3 if is_float => Needs::DESKTOP.and_es(Version::Es300).or(Extensions::ES_TEXTURE_3D),
         _ => Needs::SHADER4,
     })
 }
@@ -127,6 +128,7 @@ impl Lookup {
             D1Array | D2Array => SHADER4_ONLY.or(Extensions::TEXTURE_ARRAY),
             Rectangle => SHADER4_ONLY.or(Extensions::TEXTURE_RECTANGLE),
             D2 | Cube if !shadow => Needs::NOT_ES300,
+            D3 => Needs::DESKTOP.or(Extensions::ES_TEXTURE_3D),
             _ => Needs::DESKTOP,
         };
         self.add(floats, needs, all);

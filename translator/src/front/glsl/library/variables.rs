@@ -121,7 +121,7 @@ fn fragment_variable(name: &str) -> Option<(Builtin, Storage)> {
         "PointCoord" => (Builtin::PointCoord, Storage::Input),
         "FragColor" => (Builtin::FragColor, Storage::Output),
         "FragData" => (Builtin::FragData, Storage::Output),
-        "FragDepth" => (Builtin::FragDepth, Storage::Output),
+        "FragDepth" | "FragDepthEXT" => (Builtin::FragDepth, Storage::Output),
         _ => return None,
     })
 }
@@ -171,9 +171,11 @@ fn matrix(name: &str) -> Option<Builtin> {
     Some(Builtin::Matrix(source, form))
 }
 
-pub fn needs(builtin: Builtin) -> Needs {
+/// `name` tells apart the two that some built-ins have.
+pub fn needs(builtin: Builtin, name: &str) -> Needs {
     use Builtin::*;
     match builtin {
+        FragDepth if name == "gl_FragDepthEXT" => Needs::extension(Extensions::ES_FRAG_DEPTH),
         // `gl_PointCoord` came with OpenGL 2.0, though only GLSL 1.20 lists it.
         Position | PointSize | FragCoord | FrontFacing | PointCoord | DepthRange => Needs::NOTHING,
         FragColor | FragData => Needs::NOT_ES300,

@@ -248,9 +248,7 @@ impl<'a> Preprocessor<'a> {
         };
         let profile = rest.first().map(|token| self.names.spelling(token.kind));
         let profile = profile.filter(|word| matches!(*word, "core" | "compatibility" | "es"));
-        let newest = self.options.newest_version;
-        let offered =
-            Version::ALL.into_iter().filter(|&it| it <= newest && (it != Version::Es300 || newest >= Version::V130));
+        let offered = Version::ALL.into_iter().filter(|&it| self.options.newest_version.includes(it));
         let spell = |it: Version| format!("{}{}", it.number(), if it == Version::Es300 { " es" } else { "" });
         let asked = format!("{}{}", self.names.spelling(number.kind), if profile == Some("es") { " es" } else { "" });
         let Some(version) = offered.clone().find(|&it| spell(it) == asked) else {
