@@ -80,7 +80,7 @@ fn contexts_that_we_lack_are_refused_as_specified() {
         assert_eq!(eglGetError(), EGL_SUCCESS);
     });
     // SAFETY: the handles are alive.
-    Test::new().expect_output("OpenGL ES").run_without_context(|| unsafe {
+    Test::new().expect_output("OpenGL ES 1").run_without_context(|| unsafe {
         let display = eglGetDisplay(NONE);
         eglInitialize(display, null_mut(), null_mut());
         assert_eq!((eglCreateContext(display, NONE, NONE, null()), eglGetError()), (NONE, EGL_BAD_MATCH));

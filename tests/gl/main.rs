@@ -9,6 +9,7 @@ mod capture;
 mod debug;
 mod displays;
 mod egl;
+mod es;
 mod exits;
 mod fallbacks;
 mod fences;

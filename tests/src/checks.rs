@@ -97,7 +97,8 @@ pub fn get_integer(name: u32) -> i32 {
 
 /// Whether the context has at least this OpenGL version. A device that lacks a feature has an older one.
 pub fn has_version(version: [u8; 2]) -> bool {
-    let own = client::objects::get_string(GL_VERSION).into_bytes();
+    let own = client::objects::get_string(GL_VERSION);
+    let own = own.trim_start_matches("OpenGL ES ").as_bytes();
     [own[0] - b'0', own[2] - b'0'] >= version
 }
 

@@ -26,7 +26,7 @@ pub use checks::*;
 pub use client::api::*;
 pub use client::objects::*;
 pub use client::{Format, Pbuffer, Picture, Window, x11, xlib};
-pub use process::{Test, assert_renderer, endurance, is_body_process, isolated, launcher, run, run_from};
+pub use process::{Test, assert_renderer, endurance, is_body_process, isolated, launcher, run, run_es, run_from};
 pub use scratch::Scratch;
 
 /// The width and height of the framebuffer, unless a test asks for another.

@@ -36,6 +36,11 @@ pub fn run_from(version: [u8; 2], body: impl FnOnce()) {
     });
 }
 
+/// As [`run`], in OpenGL ES. A test of ES 3.0 ignores `--baseline`, as with [`run_from`].
+pub fn run_es(version: [u8; 2], body: impl FnOnce()) {
+    Test::es(version).run(body);
+}
+
 /// A command for `program` that the developer's own profiles and caches do not reach.
 pub fn isolated(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
@@ -79,6 +84,12 @@ impl Default for Test {
 impl Test {
     pub fn new() -> Self {
         Self::with_format(Format::new(SIZE, SIZE))
+    }
+
+    /// A test in OpenGL ES, of at least `version`.
+    pub fn es(version: [u8; 2]) -> Self {
+        let test = Self::with_format(Format { is_es: true, ..Format::new(SIZE, SIZE) });
+        if version >= [3, 0] { test.env("ARBVK_BASELINE", "0") } else { test }
     }
 
     pub fn with_format(format: Format) -> Self {

@@ -63,14 +63,15 @@ fn bindings(registry: &Registry) -> String {
     constants.chain(commands).filter(|(name, _)| wanted.contains(name)).map(|(_, code)| code).collect()
 }
 
-/// Everything in the versions up to the last, and in any extension.
+/// Everything in the versions up to the last, and in any extension, those of OpenGL ES included.
 fn wanted_names<'a>(registry: &Registry, root: Node<'a, '_>) -> HashSet<&'a str> {
     let versions = children(root, "feature")
         .filter(|node| node.attribute("api") == Some(registry.api))
         .filter(|node| node.attribute("number") <= Some(registry.last_version));
+    let is_bound = |api| api == registry.api || api == "gles2";
     let extensions = children(root, "extensions")
         .flat_map(|group| children(group, "extension"))
-        .filter(|node| node.attribute("supported").is_some_and(|apis| apis.split('|').any(|api| api == registry.api)));
+        .filter(|node| node.attribute("supported").is_some_and(|apis| apis.split('|').any(is_bound)));
     versions.chain(extensions).flat_map(|node| node.descendants()).filter_map(|node| node.attribute("name")).collect()
 }
 

@@ -38,8 +38,13 @@ impl Profile {
     pub fn newest(self, device: &Capabilities) -> Option<Row> {
         let limits = [ceiling::of(device).map(|(version, _)| version), settings::get().max_gl_version.limit()];
         let version = limits.into_iter().flatten().fold(Row::WIDEST.version, Ord::min);
-        let is_offered = self == Self::Compatibility || (self == Self::Core && version >= [3, 0]);
-        is_offered.then_some(Row { profile: self, version })
+        let version = match self {
+            Self::Compatibility => version,
+            Self::Core => Some(version).filter(|&version| version >= [3, 0])?,
+            Self::Es if version >= [3, 0] => [3, 0],
+            Self::Es => [2, 0],
+        };
+        Some(Row { profile: self, version })
     }
 }
 
@@ -102,6 +107,17 @@ impl Api {
     /// The names of the extensions that programs are told of.
     pub fn extensions(&self) -> impl Iterator<Item = &'static str> {
         self.advertised.iter().map(|extension| extension.name)
+    }
+
+    #[inline]
+    pub fn is_es(&self) -> bool {
+        self.row.profile == Profile::Es
+    }
+
+    /// Whether the rules hold by which OpenGL ES refuses what desktop OpenGL does.
+    #[inline]
+    pub fn is_strictly_es(&self) -> bool {
+        self.is_es() && settings::get().strict
     }
 
     /// Whether the rules hold by which the core profile refuses what works elsewhere. Drivers let most of it through.

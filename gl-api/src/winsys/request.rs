@@ -11,9 +11,12 @@ pub const ROBUST_ACCESS: i32 = 4;
 pub const ALL_FLAGS: i32 = DEBUG | FORWARD_COMPATIBLE | ROBUST_ACCESS;
 pub const CORE_PROFILE: i32 = 1;
 pub const COMPATIBILITY_PROFILE: i32 = 2;
+/// Only GLX asks for OpenGL ES in this way.
+pub const ES_PROFILE: i32 = 4;
 
 /// The last minor version of OpenGL 1, 2, 3 and 4.
-const LAST_MINOR_VERSIONS: [i32; 4] = [5, 1, 3, 6];
+const LAST_MINOR_VERSIONS: &[i32] = &[5, 1, 3, 6];
+const LAST_ES_MINOR_VERSIONS: &[i32] = &[1, 0, 2];
 
 pub struct Request {
     pub version: [i32; 2],
@@ -51,16 +54,20 @@ impl Request {
     /// The newest version of the profile, since each can stand in for those before it.
     pub fn row(&self) -> Result<Row, Refusal> {
         let [major, minor] = self.version;
-        let exists =
-            (1..).zip(LAST_MINOR_VERSIONS).any(|(number, last)| major == number && (0..=last).contains(&minor));
-        if !exists || (self.flags & FORWARD_COMPATIBLE != 0 && major < 3) {
+        let last_minors = if self.is_es { LAST_ES_MINOR_VERSIONS } else { LAST_MINOR_VERSIONS };
+        let exists = (1..).zip(last_minors).any(|(number, &last)| major == number && (0..=last).contains(&minor));
+        if !exists || (self.flags & FORWARD_COMPATIBLE != 0 && major < 3 && !self.is_es) {
             return Err(Refusal::Undefined);
+        }
+        if self.is_es && major == 1 {
+            crate::logging::warn_once("a new context", "the program asks for OpenGL ES 1, which arbvk does not offer");
+            return Err(Refusal::Unsupported);
         }
         let is_overruled = |&profile: &Profile| profile == Profile::Core && crate::settings::get().always_compatibility;
         let profile = Some(self.profile()).filter(|profile| !is_overruled(profile)).unwrap_or(Profile::Compatibility);
         let newest = device::capabilities().and_then(|device| profile.newest(device));
         newest.filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
-            log::info!("refused a context for OpenGL {major}.{minor}");
+            log::info!("refused a context for OpenGL {}{major}.{minor}", if self.is_es { "ES " } else { "" });
             Refusal::Unsupported
         })
     }

@@ -11,6 +11,8 @@ pub struct Format {
     pub accum_bits: i32,
     /// Windows only: a pbuffer has just a back buffer.
     pub double_buffered: bool,
+    /// Pbuffers only: whether the context is of OpenGL ES, 2.0 or newer.
+    pub is_es: bool,
 }
 
 impl Format {
@@ -25,6 +27,7 @@ impl Format {
             samples: 0,
             accum_bits: 0,
             double_buffered: true,
+            is_es: false,
         }
     }
 }

@@ -15,6 +15,10 @@ pub fn get_string(name: u32) -> String {
     unsafe { CStr::from_ptr(text.cast()) }.to_string_lossy().into_owned()
 }
 
+pub fn is_es() -> bool {
+    get_string(GL_VERSION).starts_with("OpenGL ES")
+}
+
 /// A new name from `glGenTextures` or one of its like.
 pub fn generate(generator: unsafe fn(i32, *mut u32)) -> u32 {
     let mut name = 0;
@@ -32,7 +36,7 @@ pub fn texture_2d(width: i32, height: i32, texels: &[[u8; 4]], filter: u32) -> u
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter as i32);
     let texels = texels.as_ptr().cast();
     // SAFETY: the slice's length was checked above.
-    unsafe { glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8 as i32, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels) };
+    unsafe { glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA as i32, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels) };
     texture
 }
 
@@ -85,17 +89,27 @@ pub fn use_program(vertex: &str, fragment: &str) -> Result<u32> {
     Ok(program)
 }
 
+/// OpenGL ES has no query that takes both shaders and programs.
+fn by_kind<F>([for_both, for_shader, for_program]: [F; 3], object: u32) -> F {
+    match is_es() {
+        false => for_both,
+        true if glIsShader(object) == GL_TRUE => for_shader,
+        true => for_program,
+    }
+}
+
 pub fn object_parameter(object: u32, name: u32) -> i32 {
     let mut value = 0;
     // SAFETY: every object parameter is one integer.
-    unsafe { glGetObjectParameterivARB(object, name, &mut value) };
+    unsafe { by_kind([glGetObjectParameterivARB, glGetShaderiv, glGetProgramiv], object)(object, name, &mut value) };
     value
 }
 
 pub fn info_log(object: u32) -> String {
     let mut log = vec![0u8; object_parameter(object, GL_OBJECT_INFO_LOG_LENGTH_ARB).max(1) as usize];
+    let get = by_kind([glGetInfoLogARB, glGetShaderInfoLog, glGetProgramInfoLog], object);
     // SAFETY: the size is the buffer's own.
-    unsafe { glGetInfoLogARB(object, log.len() as i32, null_mut(), log.as_mut_ptr().cast()) };
+    unsafe { get(object, log.len() as i32, null_mut(), log.as_mut_ptr().cast()) };
     CStr::from_bytes_until_nul(&log).expect("the log is terminated").to_string_lossy().into_owned()
 }
 

@@ -30,9 +30,14 @@ impl Pbuffer {
     }
 
     fn create(format: Format, share: Handle) -> Result<Self> {
+        let (api, api_bit, major_version) = match format.is_es {
+            true => (EGL_OPENGL_ES_API, EGL_OPENGL_ES2_BIT, 2),
+            false => (EGL_OPENGL_API, EGL_OPENGL_BIT, 1),
+        };
+        let version = [EGL_CONTEXT_MAJOR_VERSION, major_version, EGL_NONE];
         let wanted = [
             [EGL_SURFACE_TYPE, EGL_PBUFFER_BIT],
-            [EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT],
+            [EGL_RENDERABLE_TYPE, api_bit],
             [EGL_BUFFER_SIZE, 24 + format.alpha_bits],
             [EGL_ALPHA_SIZE, format.alpha_bits],
             [EGL_DEPTH_SIZE, format.depth_bits],
@@ -53,9 +58,9 @@ impl Pbuffer {
                 red == 8
             });
             let Some(config) = config else { anyhow::bail!("no EGL config has {format:?}") };
-            eglBindAPI(EGL_OPENGL_API);
+            eglBindAPI(api);
             let surface = eglCreatePbufferSurface(display, config, size.as_ptr());
-            Self { display, config, surface, context: eglCreateContext(display, config, share, null()) }
+            Self { display, config, surface, context: eglCreateContext(display, config, share, version.as_ptr()) }
         };
         pbuffer.make_current()?;
         Ok(pbuffer)

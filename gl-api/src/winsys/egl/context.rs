@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::display::{Handle, Session, answer};
 use super::error::{Error, Result, require};
 use super::{Attributes, glvnd, objects};
+use crate::api::Profile;
 use crate::boundary::Out;
 use crate::winsys::calls;
 use crate::winsys::contexts::{self, Drawables, Origin, SharedContext};
@@ -22,7 +23,7 @@ fn read_request(attributes: Attributes) -> Result<Request> {
         match name {
             EGL_CONTEXT_MAJOR_VERSION => wanted.version[0] = value,
             EGL_CONTEXT_MINOR_VERSION => wanted.version[1] = value,
-            EGL_CONTEXT_OPENGL_PROFILE_MASK => wanted.profile = value,
+            EGL_CONTEXT_OPENGL_PROFILE_MASK if !wanted.is_es => wanted.profile = value,
             EGL_CONTEXT_FLAGS_KHR if value & !request::ALL_FLAGS == 0 => wanted.flags |= value,
             EGL_CONTEXT_OPENGL_DEBUG => wanted.flags |= flag(request::DEBUG),
             EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE => wanted.flags |= flag(request::FORWARD_COMPATIBLE),
@@ -34,6 +35,7 @@ fn read_request(attributes: Attributes) -> Result<Request> {
             _ => return Err(Error(EGL_BAD_ATTRIBUTE)),
         }
     }
+    require(!wanted.is_es || wanted.flags & request::FORWARD_COMPATIBLE == 0, EGL_BAD_ATTRIBUTE)?;
     let is_profile = matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE);
     require(is_profile || wanted.version < [3, 2], EGL_BAD_MATCH).and(Ok(wanted))
 }
@@ -41,10 +43,6 @@ fn read_request(attributes: Attributes) -> Result<Request> {
 pub fn create_context(display: Handle, config: Handle, share: Handle, attributes: Attributes) -> Result<Handle> {
     let session = Session::of(display)?;
     (config != 0).then(|| session.config(config)).transpose()?;
-    if glvnd::current_api() != EGL_OPENGL_API {
-        crate::logging::warn_once("eglCreateContext", "the program asks for OpenGL ES, which arbvk does not offer");
-        return Err(Error(EGL_BAD_MATCH));
-    }
     let wanted = read_request(attributes)?;
     let row = wanted.row().map_err(|_| Error(EGL_BAD_MATCH))?;
     let share = (share != 0).then(|| find(display, share)).transpose()?;
@@ -89,6 +87,7 @@ pub fn query_context(display: Handle, handle: Handle, name: i32, value: Out<i32>
     let drawable = contexts::current_drawable().filter(|_| is_current);
     let found = match name {
         EGL_CONFIG_ID => Some(session.config(context.origin.config).map_or(0, |config| config.id)),
+        EGL_CONTEXT_CLIENT_TYPE if context.row.profile == Profile::Es => Some(EGL_OPENGL_ES_API),
         EGL_CONTEXT_CLIENT_TYPE => Some(EGL_OPENGL_API),
         EGL_CONTEXT_CLIENT_VERSION => Some(context.row.version[0].into()),
         EGL_RENDER_BUFFER => Some(drawable.map_or(EGL_NONE, |drawable| objects::render_buffer(&drawable))),

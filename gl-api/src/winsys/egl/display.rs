@@ -151,7 +151,7 @@ pub fn query_string(display: Handle, name: i32) -> Result<Option<&'static CStr>>
     Ok(Some(match name {
         EGL_VENDOR => c"arbvk",
         EGL_VERSION => c"1.5",
-        EGL_CLIENT_APIS => c"OpenGL",
+        EGL_CLIENT_APIS => c"OpenGL OpenGL_ES",
         EGL_EXTENSIONS if is_wayland => WAYLAND_EXTENSIONS,
         EGL_EXTENSIONS => &WAYLAND_EXTENSIONS[ONLY_ON_WAYLAND.len()..],
         _ => return Err(Error(EGL_BAD_PARAMETER)),

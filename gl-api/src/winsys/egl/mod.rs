@@ -1,4 +1,4 @@
-//! EGL 1.5 as a libglvnd vendor (`glvnd/libeglabi.h`), for OpenGL on X11, Wayland, or no window system at all.
+//! EGL 1.5 as a libglvnd vendor (`glvnd/libeglabi.h`), for OpenGL and OpenGL ES on X11, Wayland, or no window system.
 
 mod config;
 mod context;
@@ -45,7 +45,7 @@ extern "C" fn __egl_Main(version: u32, exports: &'static glvnd::Exports, _: Vend
     glvnd::start(exports);
     *imports = Imports {
         get_platform_display: display::get_platform_display.address(),
-        supports_api: (|api: i32| api == EGL_OPENGL_API).reentrant_address(),
+        supports_api: (|api: i32| matches!(api, EGL_OPENGL_API | EGL_OPENGL_ES_API)).reentrant_address(),
         get_vendor_string: vendor_string.reentrant_address(),
         get_proc_address: proc_address.reentrant_address(),
         get_dispatch_address: glvnd::dispatch_address.reentrant_address(),

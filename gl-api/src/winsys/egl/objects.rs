@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use vk_backend::Capabilities;
 
 use super::platform::Platform;
+use crate::api::Profile;
 use crate::objects::{Drawable, PixelFormat, Preserved};
 use crate::winsys::enums::*;
 use crate::winsys::x11::Visual;
@@ -59,8 +60,8 @@ impl Config {
             EGL_SAMPLES => format.samples.into(),
             EGL_SURFACE_TYPE => self.surface_types,
             // EGL looks for OpenGL ES unless told otherwise, and programs then make desktop contexts on what it finds.
-            EGL_RENDERABLE_TYPE => EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT,
-            EGL_CONFORMANT => EGL_OPENGL_BIT,
+            EGL_RENDERABLE_TYPE => client_apis() | EGL_OPENGL_ES_BIT,
+            EGL_CONFORMANT => client_apis(),
             EGL_NATIVE_RENDERABLE => self.visual.is_some().into(),
             EGL_NATIVE_VISUAL_ID => self.visual.map_or(0, |visual| visual.id as i32),
             EGL_NATIVE_VISUAL_TYPE => self.visual.map_or(EGL_NONE, |visual| u8::from(visual.class).into()),
@@ -124,4 +125,10 @@ impl Surface {
 
 pub fn render_buffer(drawable: &Drawable) -> i32 {
     if drawable.format.double_buffered { EGL_BACK_BUFFER } else { EGL_SINGLE_BUFFER }
+}
+
+/// The kinds of context that every config can have.
+fn client_apis() -> i32 {
+    let has_es3 = device::capabilities().and_then(|it| Profile::Es.newest(it)).is_some_and(|row| row.version >= [3, 0]);
+    EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | if has_es3 { EGL_OPENGL_ES3_BIT } else { 0 }
 }

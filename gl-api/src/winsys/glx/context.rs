@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::display::{Error, GlxDisplay, Request, Result, Xid, serve};
 use super::fb_config::{self, Config};
 use super::{Attributes, config, drawable};
+use crate::api::Profile;
 use crate::boundary::Out;
 use crate::context::current;
 use crate::winsys::contexts::{self, Claim, Drawables, Handle, Origin, SharedContext};
@@ -25,6 +26,7 @@ fn find(handle: Handle) -> Result<(Arc<SharedContext>, &'static Config)> {
 
 fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request::Request) -> Result<Handle> {
     let row = wanted.row().map_err(|refusal| match refusal {
+        Refusal::Undefined | Refusal::Unsupported if wanted.is_es => Error::GlxProfile,
         Refusal::Undefined => Error::Match,
         Refusal::Unsupported => Error::GlxConfig,
     })?;
@@ -92,7 +94,8 @@ pub fn create_context_attribs(
                 _ => return Err(Error::Value(name)),
             }
         }
-        if !matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE) {
+        wanted.is_es = wanted.profile == request::ES_PROFILE;
+        if !wanted.is_es && !matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE) {
             return Err(Error::GlxProfile);
         }
         create(display, config, share, wanted)
@@ -138,7 +141,7 @@ fn bind(xlib: Display, draw: Xid, read: Xid, context: Handle) -> bool {
     serve(xlib, Request::MakeCurrent, |display| {
         let (context, config) = find(context)?;
         let drawables = match [draw, read] {
-            [0, 0] if context.row.version >= [3, 0] => None,
+            [0, 0] if context.row.version >= [3, 0] || context.row.profile == Profile::Es => None,
             [0, _] | [_, 0] => return Err(Error::Match),
             ids => {
                 let [draw, read] = ids.map(|id| drawable::to_bind(display, id, config));
