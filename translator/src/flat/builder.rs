@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::memory::{Knowledge, Mark};
 use super::simplify::simplify;
-use super::{Address, Cell, Code, Node, Outputs, Pin, Port, Table, Term, Terms};
+use super::{Address, Cell, Code, Node, Outputs, Pin, Port, Table, Term, Terms, Width};
 use crate::interface::{MatrixForm, MatrixName, SamplerBinding, Scalar, Value};
 use crate::ir::Word;
 use crate::ir::scalar::{Alu, Op};
@@ -21,6 +21,8 @@ pub struct Builder {
     tables: FxHashMap<Table, u32>,
     scopes: Vec<Scope>,
     open_loops: u32,
+    /// Of the operations being written.
+    width: Width,
     work: usize,
 }
 
@@ -31,7 +33,7 @@ impl Default for Builder {
         let code = Code { nodes: Vec::with_capacity(NODES), ..Code::default() };
         let shared = FxHashMap::with_capacity_and_hasher(NODES, FxBuildHasher);
         let (knowledge, tables, scopes) = Default::default();
-        Self { code, knowledge, shared, tables, scopes, open_loops: 0, work: 0 }
+        Self { code, knowledge, shared, tables, scopes, open_loops: 0, width: Width::Full, work: 0 }
     }
 }
 
@@ -60,7 +62,8 @@ impl Alu for Builder {
 
     fn apply(&mut self, op: Op, operands: &[Term]) -> Term {
         let operands = padded(operands);
-        simplify(&self.code.nodes, op, operands).unwrap_or_else(|| self.pure(Node::Op(op, operands)))
+        let width = if self.width == Width::Relaxed && op.is_on_floats() { Width::Relaxed } else { Width::Full };
+        simplify(&self.code.nodes, op, operands).unwrap_or_else(|| self.pure(Node::Op(op, operands, width)))
     }
 }
 
@@ -92,6 +95,14 @@ impl Builder {
 
     pub fn add_work(&mut self, amount: usize) {
         self.work += amount;
+    }
+
+    /// Gives this width to the operations on floats that `write` adds.
+    pub fn at_width<R>(&mut self, width: Width, write: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.width, width);
+        let result = write(self);
+        self.width = outer;
+        result
     }
 
     /// Appends a node as it is, with no effect on what is known.

@@ -48,7 +48,7 @@ impl Builder {
                     self.emit_vertex();
                     Term::ZERO
                 }
-                Node::Op(op, operands) => self.apply(op, &operands),
+                Node::Op(op, operands, width) => self.at_width(width, |builder| builder.apply(op, &operands)),
                 Node::Sample { .. } | Node::Size { .. } => {
                     texels.insert(Term::Node(copies.len() as u32), lookup(self, node));
                     Term::ZERO

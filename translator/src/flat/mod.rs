@@ -102,7 +102,7 @@ impl Code {
         match node {
             Node::Input(Pin { scalar, .. }) | Node::Read { scalar, .. } | Node::Fetch { scalar, .. } => scalar,
             Node::VertexInput(pin, _) => pin.scalar,
-            Node::Op(op, _) => op.result(),
+            Node::Op(op, ..) => op.result(),
             Node::Component(vector, _) => self.scalar(vector),
             Node::Sample { sampler, .. } => self.samplers[usize::from(sampler)].scalar,
             Node::Vector(_, [first, ..]) => self.scalar(first),
@@ -201,6 +201,15 @@ pub enum Level {
     Texel(Term),
 }
 
+/// How many bits an operation on floats needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Width {
+    #[default]
+    Full,
+    /// The device may use 16, as for `mediump`.
+    Relaxed,
+}
+
 /// One step of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
@@ -208,7 +217,7 @@ pub enum Node {
     /// An input of a geometry stage, from the primitive's vertex with this number.
     VertexInput(Pin, u8),
     /// Operands that the operation does not have are zero.
-    Op(Op, [Term; 3]),
+    Op(Op, [Term; 3], Width),
     /// The first so many of these scalars, as the operand of a lookup.
     Vector(u8, [Term; 3]),
     /// A component of a `Read`, `Fetch`, `Sample` or `Size`.
@@ -263,7 +272,7 @@ impl Node {
 
     pub fn for_each_operand(&mut self, mut visit: impl FnMut(&mut Term)) {
         match self {
-            Self::Op(_, terms) | Self::Vector(_, terms) => terms.iter_mut().for_each(visit),
+            Self::Op(_, terms, _) | Self::Vector(_, terms) => terms.iter_mut().for_each(visit),
             Self::Component(term, ..) | Self::Fetch { vertex: term, .. } => visit(term),
             Self::If(term) | Self::BreakIf(term) | Self::DiscardIf(term) | Self::Output(_, term) => visit(term),
             Self::Read { index, .. } | Self::Load(Address { index, .. }) => index.iter_mut().for_each(visit),

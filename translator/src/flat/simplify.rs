@@ -27,10 +27,10 @@ pub fn simplify(nodes: &[Node], op: Op, operands: [Term; 3]) -> Option<Term> {
         (Op::BoolAnd, [Term::FALSE, _, _] | [_, Term::FALSE, _], _) => Term::FALSE,
         (Op::BoolOr, [Term::FALSE, x, _] | [x, Term::FALSE, _], _) => x,
         (Op::BoolOr, [Term::TRUE, _, _] | [_, Term::TRUE, _], _) => Term::TRUE,
-        (Op::BoolNot | Op::Negate, _, Some(&Node::Op(first, [x, ..]))) if first == op => x,
-        (Op::IntToUint, _, Some(&Node::Op(Op::UintToInt, [x, ..])))
-        | (Op::UintToInt, _, Some(&Node::Op(Op::IntToUint, [x, ..]))) => x,
-        (Op::Clamp, [x, bounds @ ..], Some(&Node::Op(Op::Clamp, [_, first @ ..]))) if first == bounds => x,
+        (Op::BoolNot | Op::Negate, _, Some(&Node::Op(first, [x, ..], _))) if first == op => x,
+        (Op::IntToUint, _, Some(&Node::Op(Op::UintToInt, [x, ..], _)))
+        | (Op::UintToInt, _, Some(&Node::Op(Op::IntToUint, [x, ..], _))) => x,
+        (Op::Clamp, [x, bounds @ ..], Some(&Node::Op(Op::Clamp, [_, first @ ..], _))) if first == bounds => x,
         _ => return None,
     })
 }

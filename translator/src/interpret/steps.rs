@@ -171,7 +171,7 @@ impl Steps {
 
     fn add(&mut self, node: Node, code: &Code, places: &[(BlockKind, u32)]) -> Register {
         match node {
-            Node::Op(op, terms) => {
+            Node::Op(op, terms, _) => {
                 let operands = terms.map(|term| self.register(term));
                 self.emit(self.are_uniform(&operands), 1, |out| Step::Op { op, operands, out })
             }
@@ -242,10 +242,10 @@ impl Steps {
 
 /// If `node` adds a product that `qualifies`: that product's index, and its factors with what is added to it.
 fn product_in(node: Node, code: &Code, qualifies: impl Fn(usize) -> bool) -> Option<(usize, [Term; 3])> {
-    let Node::Op(Op::Add, [x, y, _]) = node else { return None };
+    let Node::Op(Op::Add, [x, y, _], _) = node else { return None };
     [(y, x), (x, y)].into_iter().find_map(|(product, addend)| {
         let Term::Node(index) = product else { return None };
-        let Node::Op(Op::Multiply, [a, b, _]) = code.nodes[index as usize] else { return None };
+        let Node::Op(Op::Multiply, [a, b, _], _) = code.nodes[index as usize] else { return None };
         qualifies(index as usize).then_some((index as usize, [a, b, addend]))
     })
 }

@@ -20,11 +20,13 @@ mod version;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 pub use arena::{Arena, Handle, List, Pool};
 pub use builtin::{Builtin, MatrixSource};
 pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Packing, Sample, Statement, Swizzle, UnaryOp};
 pub use shaders::Stage;
-pub use types::{Sampler, Shape, Type, Types};
+pub use types::{Precision, Sampler, Shape, Type, Types};
 pub use varyings::{INPUT_PREFIX, PER_VERTEX, PartialLayout, Shading, VaryingBlock};
 pub use version::{Extensions, Version};
 
@@ -76,6 +78,8 @@ pub struct Shader {
     pub(crate) functions: Arena<Function>,
     /// Operands come before the nodes that use them. Folding leaves unreachable nodes behind, so walk from the roots.
     pub(crate) exprs: Arena<Expr>,
+    /// The operations that may be carried out with 16-bit floats.
+    pub(crate) relaxed: FxHashSet<Handle<Expr>>,
     pub(crate) arguments: Pool<Handle<Expr>>,
     pub(crate) statements: Pool<Statement>,
     pub(crate) words: Pool<Word>,
@@ -100,6 +104,7 @@ impl Shader {
             globals: Arena::default(),
             functions: Arena::default(),
             exprs: Arena::default(),
+            relaxed: FxHashSet::default(),
             arguments: Pool::default(),
             statements: Pool::default(),
             words: Pool::default(),
@@ -155,6 +160,7 @@ pub struct Global {
     pub invariant: bool,
     pub centroid: bool,
     pub shading: Option<Shading>,
+    pub precision: Option<Precision>,
     pub initializer: Option<Initializer>,
     /// For an array, one more than the highest constant index used, or 0. This sizes an unsized array.
     pub used_length: u32,
@@ -187,6 +193,7 @@ impl Global {
             invariant: false,
             centroid: false,
             shading: None,
+            precision: None,
             initializer: None,
             used_length: 0,
             used: false,

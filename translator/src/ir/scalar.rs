@@ -105,6 +105,12 @@ impl Op {
         }
     }
 
+    /// Whether it makes a float of floats.
+    pub fn is_on_floats(self) -> bool {
+        use Op::*;
+        self.result() == Scalar::Float && !matches!(self, IntToFloat | UintToFloat | BitsToFloat | UnpackHalf)
+    }
+
     /// The result for known operands. No value makes this panic.
     #[inline(always)]
     pub fn fold(self, operands: [Word; 3]) -> Word {

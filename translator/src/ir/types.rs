@@ -80,6 +80,14 @@ impl fmt::Display for Shape {
     }
 }
 
+/// A precision qualifier. Only GLSL ES has any in effect, and only for numbers and samplers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precision {
+    Low,
+    Medium,
+    High,
+}
+
 /// A sampler type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
@@ -191,6 +199,7 @@ pub struct StructType {
 pub struct Member {
     pub name: Box<str>,
     pub ty: Type,
+    pub precision: Option<Precision>,
     /// Where it starts in the flattened structure, in components.
     pub offset: u32,
 }
@@ -229,12 +238,28 @@ impl Types {
             summary.nesting = summary.nesting.max(inner.nesting + 1);
             summary.has_sampler |= inner.has_sampler;
             summary.has_array |= inner.has_array;
-            Member { name: name.into(), ty, offset }
+            Member { name: name.into(), ty, precision: None, offset }
         };
         let members = members.into_iter().map(lay_out).collect();
         let ty = Type::Struct(self.structs.push(StructType { name: name.into(), members, summary }));
         self.named.entry(name.into()).or_insert(ty);
         ty
+    }
+
+    /// Gives each member of a structure its precision.
+    pub fn set_precisions(&mut self, ty: Type, precisions: impl Iterator<Item = Option<Precision>>) {
+        let Type::Struct(structure) = ty else { return };
+        self.structs[structure].members.iter_mut().zip(precisions).for_each(|(it, precision)| it.precision = precision);
+    }
+
+    /// Those of the members of all the structures in `ty`, in order.
+    pub fn precisions(&self, ty: Type) -> Vec<Option<Precision>> {
+        let of_member = |member: &Member| [member.precision].into_iter().chain(self.precisions(member.ty));
+        match ty {
+            Type::Array(array) => self.precisions(self[array].element),
+            Type::Struct(structure) => self[structure].members.iter().flat_map(of_member).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The first structure with this name.

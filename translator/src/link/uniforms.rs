@@ -7,7 +7,7 @@ use crate::interface::limits::{COMBINED_SAMPLERS, UNIFORM_COMPONENTS};
 use crate::interface::{
     BlockKind, ElementType, MatrixForm, MatrixName, PerStage, Uniform, UniformLocation, Value, Vec4Bits,
 };
-use crate::ir::{Shape, Stage, Storage, Type, Types};
+use crate::ir::{Shape, Stage, Storage, Type, Types, Version};
 use crate::lower::Lowering;
 use crate::symbols::Symbol;
 
@@ -125,12 +125,24 @@ pub fn merge<'a>(
             let mut symbol = symbol.clone();
             let later = indices.into_iter().filter(|&(other, _)| other > stage);
             for twin in later.filter_map(|(other, index)| Some(&symbols[other]?.globals[index?])) {
+                if let Some(version) = own.map(|own| own.units[0].version).filter(|version| version.is_es()) {
+                    check_precision(&symbol, twin, version == Version::Es100, strict, log);
+                }
                 symbol.absorb(twin, strict, log);
             }
             variables.push((symbol, indices));
         }
     }
     variables
+}
+
+/// GLSL ES wants a uniform to have the same precision in both stages. Version 1.00 asks that only if both use it.
+fn check_precision(one: &Symbol, other: &Symbol, is_es100: bool, strict: bool, log: &mut Diagnostics) {
+    let precisions = |it: &Symbol| (it.global.precision, it.types.precisions(it.global.ty));
+    if (!is_es100 || (one.used && other.used)) && precisions(one) != precisions(other) {
+        let message = format!("`{}` has different precisions in two shaders", one.global.name);
+        log.tolerate(strict, other.global.location, message);
+    }
 }
 
 fn element_type(leaf: Type) -> ElementType {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Failure, Lowered, Lowerer, effects, transform_position};
-use crate::flat::{Port, Term, Terms};
+use crate::flat::{Port, Term, Terms, Width};
 use crate::interface::Slot;
 use crate::ir::expand::{self, Operand};
 use crate::ir::scalar::{Alu, Op};
@@ -13,6 +13,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn value(&mut self, handle: Handle<Expr>) -> Lowered<Terms> {
         let Expr { kind, ty } = self.unit().exprs[handle];
         self.spend(1 + self.unit().types.components(ty) as usize / 16)?;
+        let width = if self.unit().relaxed.contains(&handle) { Width::Relaxed } else { Width::Full };
         Ok(match kind {
             ExprKind::Constant(words) => self.constant(ty, &self.unit().words[words]),
             ExprKind::Global(_)
@@ -24,24 +25,26 @@ impl Lowerer<'_, '_> {
                 self.read(&place)
             }
             ExprKind::Unary(op, operand) => {
-                let terms = &self.value(operand)?;
-                expand::unary(self.builder, op, Operand { shape: self.shape(operand), terms })
+                let operand = Operand { shape: self.shape(operand), terms: &self.value(operand)? };
+                self.builder.at_width(width, |builder| expand::unary(builder, op, operand))
             }
             ExprKind::Binary(op, left, right) => {
                 let (a, b) = (self.value(left)?, self.value(right)?);
-                self.binary(op, (left, &a), (right, &b))
+                self.binary(op, (left, &a), (right, &b), width)
             }
             ExprKind::Convert(operand) => {
                 let (terms, to) = (&self.value(operand)?, self.shape(handle).scalar);
                 expand::convert_all(self.builder, to, Operand { shape: self.shape(operand), terms })
             }
-            ExprKind::Construct(arguments) | ExprKind::Math(_, arguments) => self.combine(kind, ty, arguments)?,
+            ExprKind::Construct(arguments) | ExprKind::Math(_, arguments) => {
+                self.combine(kind, ty, arguments, width)?
+            }
             ExprKind::Conditional { condition, accept, reject } => self.choose(ty, condition, accept, reject)?,
             ExprKind::Sequence(first, second) => {
                 self.value(first)?;
                 self.value(second)?
             }
-            ExprKind::Assign { target, op, value, yields_old } => self.assign(target, op, value, yields_old)?,
+            ExprKind::Assign { target, op, value, yields_old } => self.assign(target, op, value, yields_old, width)?,
             ExprKind::Call(function, arguments) => self.call(function, arguments)?,
             ExprKind::Sample(sample) => self.look_up(sample, ty)?,
             ExprKind::EmitVertex => {
@@ -71,24 +74,26 @@ impl Lowerer<'_, '_> {
         self.unit().exprs[expr].ty.shape().expect("the operand is a scalar, vector or matrix")
     }
 
-    fn binary(&mut self, op: BinaryOp, a: (Handle<Expr>, &[Term]), b: (Handle<Expr>, &[Term])) -> Terms {
+    fn binary(&mut self, op: BinaryOp, a: (Handle<Expr>, &[Term]), b: (Handle<Expr>, &[Term]), width: Width) -> Terms {
         let ty = self.unit().exprs[a.0].ty;
         if ty.shape().is_some() {
             let [a, b] = [a, b].map(|(expr, terms)| Operand { shape: self.shape(expr), terms });
-            return expand::binary(self.builder, op, a, b);
+            return self.builder.at_width(width, |builder| expand::binary(builder, op, a, b));
         }
         expand::equality(self.builder, op, self.scalars(ty), a.1, b.1)
     }
 
     /// A constructor or a built-in function.
-    fn combine(&mut self, kind: ExprKind, ty: Type, arguments: List<Handle<Expr>>) -> Lowered<Terms> {
+    fn combine(&mut self, kind: ExprKind, ty: Type, arguments: List<Handle<Expr>>, width: Width) -> Lowered<Terms> {
         let arguments = &self.unit().arguments[arguments];
         let values = arguments.iter().map(|&argument| self.value(argument)).collect::<Lowered<SmallVec<[_; 4]>>>()?;
         let Type::Basic(shape) = ty else { return Ok(values.into_iter().flatten().collect()) };
         let operands: SmallVec<[_; 4]> =
             arguments.iter().zip(&values).map(|(&expr, terms)| Operand { shape: self.shape(expr), terms }).collect();
         Ok(match kind {
-            ExprKind::Math(function, _) => expand::math(self.builder, function, &operands),
+            ExprKind::Math(function, _) => {
+                self.builder.at_width(width, |builder| expand::math(builder, function, &operands))
+            }
             _ => expand::construct(self.builder, shape, &operands),
         })
     }
@@ -122,12 +127,13 @@ impl Lowerer<'_, '_> {
         op: Option<BinaryOp>,
         value: Handle<Expr>,
         yields_old: bool,
+        width: Width,
     ) -> Lowered<Terms> {
         let place = self.place(target)?;
         let mut new = self.value(value)?;
         let old = if op.is_some() || yields_old { self.read(&place) } else { Terms::new() };
         if let Some(op) = op {
-            new = self.binary(op, (target, &old), (value, &new));
+            new = self.binary(op, (target, &old), (value, &new), width);
         }
         self.write(&place, &new);
         Ok(if yields_old { old } else { new })

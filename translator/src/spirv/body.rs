@@ -9,7 +9,7 @@ use super::ports::Ports;
 use super::resources::Variables;
 use super::textures::Texture;
 use super::{FunctionWriter, StageLayout};
-use crate::flat::{Address, Code, Level, Node, Term};
+use crate::flat::{Address, Code, Level, Node, Term, Width};
 use crate::ir::Scalar;
 use crate::ir::scalar::Op;
 
@@ -55,7 +55,7 @@ fn derivatives_follow_discard(nodes: &[Node]) -> bool {
     nodes.iter().any(|node| {
         let takes_derivatives = matches!(
             node,
-            Node::Op(Op::DerivativeX | Op::DerivativeY, _)
+            Node::Op(Op::DerivativeX | Op::DerivativeY, ..)
                 | Node::Sample { level: Level::Implicit | Level::Bias(_), .. }
         );
         loops += i32::from(*node == Node::Loop) - i32::from(*node == Node::EndLoop);
@@ -106,14 +106,15 @@ impl Body<'_> {
                 self.ports.write(pin, value);
                 return None;
             }
-            Node::Op(Op::Add, [a, b, _]) if let Some(operands) = self.fused(a, b).or(self.fused(b, a)) => {
+            Node::Op(Op::Add, [a, b, _], _) if let Some(operands) = self.fused(a, b).or(self.fused(b, a)) => {
                 let [arg, factor, addend] = operands.map(|term| self.term(term));
                 let (arg1, arg2) = (Some(factor), Some(addend));
                 self.writer.expr(Expression::Math { fun: MathFunction::Fma, arg, arg1, arg2, arg3: None })
             }
-            Node::Op(op, operands) => {
+            Node::Op(op, operands, width) => {
                 let operands = operands.map(|term| self.term(term));
-                self.writer.operation(op, operands)
+                let result = self.writer.operation(op, operands);
+                if width == Width::Relaxed { self.writer.relaxed(result) } else { result }
             }
             Node::Vector(len, terms) => {
                 let components = self.terms(&terms[..len.into()]);
@@ -151,7 +152,7 @@ impl Body<'_> {
     /// the stages before rasterization do it, by a rule that looks at nothing but the sum itself.
     fn fused(&self, addend: Term, product: Term) -> Option<[Term; 3]> {
         let Term::Node(at) = product else { return None };
-        let Node::Op(Op::Multiply, [a, b, _]) = self.code.nodes[at as usize] else { return None };
+        let Node::Op(Op::Multiply, [a, b, _], _) = self.code.nodes[at as usize] else { return None };
         self.layout.stage.precedes_rasterization().then_some([a, b, addend])
     }
 

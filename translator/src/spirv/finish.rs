@@ -5,6 +5,7 @@
 //!
 //! - declares the entry point, with its stage, modes and capabilities;
 //! - turns the private variables into inputs and outputs, and decorates them;
+//! - decorates the results that are marked as relaxed;
 //! - moves the push constants to where the stage's share starts;
 //! - replaces the instructions that stand in for those which naga cannot write.
 
@@ -17,6 +18,8 @@ use crate::interface::{GeometryLayout, Primitive, Stage};
 const HEADER_LEN: usize = 5;
 /// Where the header has the first id that is not in use.
 const ID_BOUND: usize = 3;
+/// Marks its operand as relaxed.
+const QUANTIZE: Word = Op::QuantizeToF16 as Word;
 const MAIN: [Word; 2] = [Word::from_le_bytes(*b"main"), 0];
 
 /// How a module meets the rest of the pipeline.
@@ -145,6 +148,9 @@ pub fn finish(module: &[Word], interface: &Interface) -> Vec<Word> {
                 ids.iter()
                     .zip(&interface.variables)
                     .for_each(|(&id, variable)| out.decorate(id, variable, interface.stage));
+                for (_, operands) in instructions(code).filter(|&(opcode, _)| opcode == QUANTIZE) {
+                    out.write(Op::Decorate, &[operands[2], Decoration::RelaxedPrecision as Word]);
+                }
             }
             (Op::ExecutionMode, _) => {}
             (Op::MemberDecorate, &[ty, member, decoration, offset])
@@ -173,6 +179,7 @@ fn copy_code(code: &[Word], out: &mut Output) {
     const MEMORY_BARRIER: Word = Op::MemoryBarrier as Word;
     for instruction in instructions(code) {
         match instruction {
+            (QUANTIZE, operands) => out.write(Op::CopyObject, operands),
             (CONTROL_BARRIER, _) => out.write(Op::EmitVertex, &[]),
             (MEMORY_BARRIER, _) => out.write(Op::EndPrimitive, &[]),
             (EXT_INST, &[ty, id, set, function, a, b]) => out.write(Op::ExtInst, &[ty, id, set, meant(function), a, b]),

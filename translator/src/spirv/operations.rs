@@ -34,6 +34,11 @@ impl FunctionWriter {
         };
         self.expr(expression)
     }
+
+    /// Marks an operation's result. The finishing pass turns the mark into `RelaxedPrecision`.
+    pub fn relaxed(&mut self, arg: Expr) -> Expr {
+        self.expr(Expression::Math { fun: MathFunction::QuantizeToF16, arg, arg1: None, arg2: None, arg3: None })
+    }
 }
 
 fn operator(op: Op) -> Option<BinaryOperator> {

@@ -262,10 +262,11 @@ fn sampler_names(target: TextureTarget) -> [u32; 4] {
     }
 }
 
-/// Every precision is 32 bits.
+/// Everything has 32 bits, but a device may use 16 for the lesser floats of a fragment shader.
 #[command("glGetShaderPrecisionFormat")]
-fn get_precision_format(_: &mut Context, _stage: Stage, kind: u32, range: Out<i32>, precision: Out<i32>) -> Result {
+fn get_precision_format(_: &mut Context, stage: Stage, kind: u32, range: Out<i32>, precision: Out<i32>) -> Result {
     let (exponents, bits) = match kind {
+        gl::LOW_FLOAT | gl::MEDIUM_FLOAT if stage == Stage::Fragment => ([15, 15], 10),
         gl::LOW_FLOAT | gl::MEDIUM_FLOAT | gl::HIGH_FLOAT => ([127, 127], 23),
         gl::LOW_INT | gl::MEDIUM_INT | gl::HIGH_INT => ([31, 30], 0),
         _ => return Err(Error::invalid_enum("precision type", kind)),

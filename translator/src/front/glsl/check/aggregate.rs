@@ -63,7 +63,7 @@ impl Checker<'_> {
             return self.report.fail(at, "a structure needs at least one member");
         }
         self.report.within(limit::MEMBERS, members.len(), at)?;
-        for (index, &Declarator { identifier, ty }) in members.iter().enumerate() {
+        for (index, &Declarator { identifier, ty, .. }) in members.iter().enumerate() {
             self.require_value_type(ty, identifier.at)?;
             self.require_sized(ty, identifier.at)?;
             if members[..index].iter().any(|earlier| earlier.identifier.name == identifier.name) {
@@ -72,8 +72,8 @@ impl Checker<'_> {
             }
         }
         let (names, types) = (self.names, &mut self.shader.types);
-        let members = members.iter().map(|member| (&names[member.identifier.name], member.ty));
-        let ty = types.structure(name, members);
+        let ty = types.structure(name, members.iter().map(|member| (&names[member.identifier.name], member.ty)));
+        types.set_precisions(ty, members.iter().map(|member| member.precision));
         self.report.within(limit::STRUCT_NESTING, types.nesting(ty) as usize, at)?;
         Ok(ty)
     }

@@ -149,6 +149,7 @@ impl Checker<'_> {
         }
         let result = self.shader.functions[function].result;
         let call = self.node_of(|list| ExprKind::Call(function, list), result, &passed, callee.at)?;
+        let call = Operand { precision: self.prototypes[function.index()].precision, ..call };
         let Some(last) = write_backs.last().copied() else { return Ok(call) };
         if result == Type::Void {
             before.push(call);

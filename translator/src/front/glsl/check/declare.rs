@@ -6,13 +6,14 @@ use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::variables;
 use crate::front::glsl::report::Checked;
-use crate::ir::{Builtin, Extensions, FragCoordLayout, Global, Initializer, Scalar, Stage, Storage, Type, Version};
+use crate::ir::{Builtin, Extensions, FragCoordLayout, Global, Initializer, Precision, Stage, Storage, Type, Version};
 
 /// A name and its whole type.
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator {
     pub identifier: Identifier,
     pub ty: Type,
+    pub precision: Option<Precision>,
 }
 
 impl Checker<'_> {
@@ -23,7 +24,7 @@ impl Checker<'_> {
         declarator: Declarator,
         value: Option<Operand>,
     ) -> Checked<Option<Operand>> {
-        let Declarator { identifier, ty } = declarator;
+        let Declarator { identifier, ty, precision } = declarator;
         let at = identifier.at;
         self.require_value_type(ty, at)?;
         self.limit_size(ty, at)?;
@@ -34,7 +35,7 @@ impl Checker<'_> {
         self.check_storage_type(storage, ty, at)?;
         let explicit = self.explicit(qualifiers, storage, ty, at)?;
         let value = value.map(|value| self.initial_value(storage, ty, value)).transpose()?;
-        let declarator = Declarator { ty: value.map_or(ty, |value| value.ty), identifier };
+        let declarator = Declarator { ty: value.map_or(ty, |value| value.ty), ..declarator };
         if self.dialect.is_es() {
             self.require_sized(declarator.ty, at)?;
         }
@@ -44,7 +45,7 @@ impl Checker<'_> {
                 let global = Global::new(self.text(identifier), declarator.ty, storage, at);
                 self.shader.globals.push(Global { initializer, ..global });
             }
-            return self.bind(identifier, Entity::Constant { value, ty: declarator.ty }).map(|()| None);
+            return self.bind(identifier, Entity::Constant { value, ty: declarator.ty, precision }).map(|()| None);
         }
         let variable = match self.redeclare(storage, declarator, value.is_some())? {
             Some(variable) => variable,
@@ -81,13 +82,19 @@ impl Checker<'_> {
     }
 
     /// A `const` gets here only if its value is not known, and is then an ordinary variable that cannot be written.
-    fn add_variable(&mut self, storage: Storage, Declarator { identifier, ty }: Declarator) -> Checked<Variable> {
+    fn add_variable(
+        &mut self,
+        storage: Storage,
+        Declarator { identifier, ty, precision }: Declarator,
+    ) -> Checked<Variable> {
         let (text, read_only) = (self.text(identifier), storage == Storage::Const);
         let home = if self.scopes.is_global() {
             let storage = if read_only { Storage::Private } else { storage };
-            Home::Global(self.shader.globals.push(Global::new(text, ty, storage, identifier.at)))
+            Home::Global(
+                self.shader.globals.push(Global { precision, ..Global::new(text, ty, storage, identifier.at) }),
+            )
         } else {
-            self.add_local(text, ty)
+            self.add_local(text, ty, precision)
         };
         let variable = Variable { home, read_only };
         self.bind(identifier, Entity::Variable(variable)).map(|()| variable)
@@ -115,7 +122,7 @@ impl Checker<'_> {
 
     /// The existing variable that this declaration only says more about, if there is one.
     fn redeclare(&mut self, storage: Storage, declarator: Declarator, has_value: bool) -> Checked<Option<Variable>> {
-        let Declarator { identifier, ty } = declarator;
+        let Declarator { identifier, ty, .. } = declarator;
         let is_builtin =
             self.scopes.is_global() && variables::variable(self.text(identifier), self.shader.stage).is_some();
         let known = if is_builtin { self.resolve(identifier) } else { self.scopes.find_here(identifier.name) };
@@ -141,7 +148,7 @@ impl Checker<'_> {
         Ok(Some(variable))
     }
 
-    pub(super) fn give_size(&mut self, home: Home, Declarator { identifier, ty }: Declarator) -> Checked {
+    pub(super) fn give_size(&mut self, home: Home, Declarator { identifier, ty, .. }: Declarator) -> Checked {
         let (text, at) = (self.text(identifier), identifier.at);
         let Some((_, Some(length))) = self.shader.types.element(ty) else { return Ok(()) };
         let used = *self.record(home).used_length;
@@ -199,30 +206,5 @@ impl Checker<'_> {
             self.report.tolerate(at, format_args!("`{text}` must be made invariant before it is used"));
         }
         Ok(())
-    }
-
-    /// `precision highp ty;`. Every precision is the highest, so only its presence matters.
-    pub fn default_precision(&mut self, ty: Type, at: Location) -> Checked {
-        self.has_float_precision |= ty == Type::FLOAT;
-        match ty {
-            Type::FLOAT | Type::INT | Type::Sampler(_) => Ok(()),
-            _ => self.report.fail(at, "a default precision is for `float`, `int` or a sampler"),
-        }
-    }
-
-    /// Checks the precision, or its absence, on a type in a declaration.
-    pub fn check_precision(&mut self, qualifiers: Qualifiers, ty: Type, at: Location) {
-        let element = self.array_element(ty);
-        let scalar = element.shape().map(|shape| shape.scalar);
-        if !qualifiers.words.contains(Qualifier::PRECISION) {
-            if scalar == Some(Scalar::Float) && !std::mem::replace(&mut self.has_float_precision, true) {
-                self.report.tolerate(at, "a fragment shader has no default precision: add `precision mediump float;`");
-            }
-        } else if !matches!(
-            (scalar, element),
-            (Some(Scalar::Float | Scalar::Int | Scalar::Uint), _) | (_, Type::Sampler(_))
-        ) {
-            self.report.tolerate(at, format_args!("{} cannot have a precision", self.type_name(ty)));
-        }
     }
 }

@@ -8,8 +8,8 @@ use crate::front::glsl::library::functions;
 use crate::front::glsl::limit;
 use crate::front::glsl::report::Checked;
 use crate::ir::{
-    Arena, Block, Direction, Function, Global, Handle, Local, Parameter, Shape, Stage, Statement, Storage, Type,
-    Version,
+    Arena, Block, Direction, Function, Global, Handle, Local, Parameter, Precision, Shape, Stage, Statement, Storage,
+    Type, Version,
 };
 
 /// A parameter as it is written.
@@ -17,6 +17,7 @@ use crate::ir::{
 pub struct ParameterDeclaration {
     pub qualifiers: Qualifiers,
     pub ty: Type,
+    pub precision: Option<Precision>,
     pub identifier: Option<Identifier>,
     pub at: Location,
 }
@@ -29,12 +30,21 @@ pub enum Jump {
     Return(Option<Operand>),
 }
 
+/// What a function's declaration says besides its types.
+pub(super) struct Prototype {
+    /// Which of its parameters are `const`.
+    read_only: Vec<bool>,
+    /// Of its result.
+    pub precision: Option<Precision>,
+}
+
 /// The function being defined.
 pub(super) struct Body {
     function: Handle<Function>,
     pub locals: Arena<Local>,
     /// For each local, as [`Global::used_length`].
     pub used_lengths: Vec<u32>,
+    pub precisions: Vec<Option<Precision>>,
     pub callees: Vec<Handle<Function>>,
     /// How many loops enclose the statement being read.
     loops: u32,
@@ -51,7 +61,7 @@ impl Checker<'_> {
         head: Declarator,
         declared: &[ParameterDeclaration],
     ) -> Checked<Handle<Function>> {
-        let Declarator { identifier, ty: result } = head;
+        let Declarator { identifier, ty: result, precision } = head;
         let (text, at) = (self.text(identifier), identifier.at);
         self.check_function_name(identifier)?;
         self.check_result(qualifiers, result, at)?;
@@ -72,7 +82,7 @@ impl Checker<'_> {
                 Function { name: text.into(), result, parameters, locals, body: None, callees, location: at };
             let function = functions.push(function);
             overloads.push(function);
-            self.const_parameters.push(read_only);
+            self.prototypes.push(Prototype { read_only, precision });
             return self.report.within(limit::OVERLOADS, overloads.len(), at).map(|()| function);
         };
         if functions[known].result != result {
@@ -82,7 +92,7 @@ impl Checker<'_> {
         if functions[known].parameters != parameters {
             return self.report.fail(at, message);
         }
-        if self.const_parameters[known.index()] != read_only {
+        if self.prototypes[known.index()].read_only != read_only {
             self.report.tolerate(at, message);
         }
         Ok(known)
@@ -153,10 +163,23 @@ impl Checker<'_> {
             self.report.error(at, format_args!("`{}` is already defined with these parameters", entry.name));
         }
         entry.location = at;
-        let (locals, used_lengths, callees) = Default::default();
-        self.body = Some(Body { function, locals, used_lengths, callees, loops: 0, switches: 0, has_return: false });
+        let (locals, used_lengths, precisions, callees) = Default::default();
+        self.body = Some(Body {
+            function,
+            locals,
+            used_lengths,
+            precisions,
+            callees,
+            loops: 0,
+            switches: 0,
+            has_return: false,
+        });
         for parameter in parameters {
-            let home = self.add_local(parameter.identifier.map_or("", |name| self.text(name)), parameter.ty);
+            let home = self.add_local(
+                parameter.identifier.map_or("", |name| self.text(name)),
+                parameter.ty,
+                parameter.precision,
+            );
             let variable = Variable { home, read_only: parameter.qualifiers.words.contains(Qualifier::CONST) };
             match parameter.identifier {
                 // The body can be checked even if this name is at fault.
@@ -185,24 +208,21 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn add_local(&mut self, name: &str, ty: Type) -> Home {
+    pub(super) fn add_local(&mut self, name: &str, ty: Type, precision: Option<Precision>) -> Home {
         let Some(body) = &mut self.body else {
             // Units share globals by name, so the name of a temporary in an initialiser settles its type.
             let name = format!("{} {}", self.shader.types.name(ty), self.shader.globals.len());
-            return Home::Global(self.shader.globals.push(Global::new(
-                &name,
-                ty,
-                Storage::Private,
-                Location::default(),
-            )));
+            let global = Global { precision, ..Global::new(&name, ty, Storage::Private, Location::default()) };
+            return Home::Global(self.shader.globals.push(global));
         };
         body.used_lengths.push(0);
+        body.precisions.push(precision);
         Home::Local(body.locals.push(Local { name: name.into(), ty }))
     }
 
     /// A new variable that the source cannot name.
     pub(super) fn temporary(&mut self, ty: Type, at: Location) -> Checked<Operand> {
-        let home = self.add_local("", ty);
+        let home = self.add_local("", ty, None);
         self.variable(Variable { home, read_only: false }, at)
     }
 

@@ -28,7 +28,7 @@ fn agrees<T: Copy + PartialEq>(known: &mut Option<T>, given: Option<T>) -> bool 
 
 impl Checker<'_> {
     /// `layout(...) in;` or `layout(...) out;`.
-    pub(super) fn geometry_layout(&mut self, Qualifiers { words, layout }: Qualifiers, at: Location) -> Checked {
+    pub(super) fn geometry_layout(&mut self, Qualifiers { words, layout, .. }: Qualifiers, at: Location) -> Checked {
         self.require_stage(Stage::Geometry, "a layout for all inputs or outputs", at)?;
         let is_input = words == Qualifier::IN;
         let (primitives, others) =

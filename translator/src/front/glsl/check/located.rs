@@ -42,7 +42,7 @@ impl Checker<'_> {
     /// The numbers in the layout of a variable.
     pub(super) fn explicit(
         &mut self,
-        Qualifiers { words, layout }: Qualifiers,
+        Qualifiers { words, layout, .. }: Qualifiers,
         storage: Storage,
         ty: Type,
         at: Location,

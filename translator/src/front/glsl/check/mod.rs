@@ -7,6 +7,7 @@
 //! | `qualifiers`, `storage`, `located`, `block`, `uniform_block` | What comes before a type; where a variable lives; locations; interface blocks |
 //! | `operator`, `access`, `construct`, `call`, `intrinsic`, `lookup` | Expressions |
 //! | `varyings`, `varying_blocks`, `geometry` | What passes between stages; its blocks; geometry shaders |
+//! | `precision` | Precision qualifiers |
 //! | `convert` | Implicit conversions |
 //! | `node` | Adds expressions to the unit, folding the constant ones |
 
@@ -25,6 +26,7 @@ mod lookup;
 mod names;
 mod node;
 mod operator;
+mod precision;
 mod qualifiers;
 mod scope;
 mod storage;
@@ -48,7 +50,7 @@ use super::report::{Checked, Report};
 use super::token::{Name, Names};
 use super::{Options, limit};
 use crate::diagnostics::Location;
-use crate::ir::{Expr, Function, Global, Handle, Shader, Stage, Storage, Type};
+use crate::ir::{Expr, Function, Global, Handle, Precision, Shader, Stage, Storage, Type};
 use function::Body;
 use scope::{Scopes, Variable};
 
@@ -61,6 +63,8 @@ pub struct Operand {
     /// The variable that assigning to it would change.
     root: Option<Variable>,
     depth: u32,
+    /// A literal has none, and takes that of what it is combined with.
+    precision: Option<Precision>,
     contains: Contains,
     /// Whether it is the float that GLSL 1.20 makes of `min` or `max` of integers, which authors take for an integer.
     is_whole: bool,
@@ -97,8 +101,8 @@ pub struct Checker<'a> {
     names: &'a Names,
     scopes: Scopes,
     overloads: FxHashMap<Name, Vec<Handle<Function>>>,
-    /// By function, which of its parameters are `const`.
-    const_parameters: Vec<Vec<bool>>,
+    /// By function.
+    prototypes: Vec<function::Prototype>,
     /// The function being defined.
     body: Option<Body>,
     /// Names whose declaration may have been lost to an error, and which draw no more errors of their own.
@@ -107,8 +111,6 @@ pub struct Checker<'a> {
     nesting: u32,
     /// The components that constant folding has handled.
     folded: usize,
-    /// Whether a `precision` statement has covered `float`.
-    has_float_precision: bool,
     uniform_blocks: uniform_block::UniformBlocks,
     block_names: Vec<Identifier>,
     /// A geometry shader's inputs.
@@ -125,7 +127,7 @@ impl<'a> Checker<'a> {
             names,
             scopes: Scopes::new(names.iter().len()),
             overloads: FxHashMap::default(),
-            const_parameters: Vec::new(),
+            prototypes: Vec::new(),
             body: None,
             suspects: FxHashSet::default(),
             nesting: 0,
@@ -133,7 +135,6 @@ impl<'a> Checker<'a> {
             uniform_blocks: Default::default(),
             block_names: Vec::new(),
             vertex_arrays: Vec::new(),
-            has_float_precision: stage == Stage::Vertex || !dialect.is_es(),
         }
     }
 

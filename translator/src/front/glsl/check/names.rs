@@ -8,7 +8,7 @@ use crate::front::glsl::library::variables;
 use crate::front::glsl::library::words::{self, Class};
 use crate::front::glsl::report::{Checked, Reported};
 use crate::front::glsl::token::Name;
-use crate::ir::{ExprKind, Global, Stage, Type, Word};
+use crate::ir::{ExprKind, Global, Precision, Stage, Type, Word};
 
 impl Checker<'_> {
     pub fn open_scope(&mut self) {
@@ -57,7 +57,11 @@ impl Checker<'_> {
         let (text, at) = (self.text(identifier), identifier.at);
         if let Some((value, needs)) = variables::constant(text, &self.options.limits) {
             self.require(needs, format_args!("`{text}`"), at);
-            return Some(Entity::Constant { value: self.shader.words.push([value as Word]), ty: Type::INT });
+            return Some(Entity::Constant {
+                value: self.shader.words.push([value as Word]),
+                ty: Type::INT,
+                precision: None,
+            });
         }
         if (text, self.shader.stage) == ("gl_in", Stage::Geometry) {
             return self.implicit_vertices(at).ok();
@@ -69,7 +73,8 @@ impl Checker<'_> {
         let known = self.shader.globals.iter().find(|(_, global)| global.stands_for(builtin));
         let global = known.map(|(handle, _)| handle).unwrap_or_else(|| {
             let ty = variables::type_of(builtin, &mut self.shader.types);
-            self.shader.globals.push(Global { builtin: Some(builtin), ..Global::new(text, ty, storage, at) })
+            let precision = self.builtin_precision(builtin);
+            self.shader.globals.push(Global { builtin: Some(builtin), precision, ..Global::new(text, ty, storage, at) })
         });
         Some(Entity::Variable(Variable { home: Home::Global(global), read_only: false }))
     }
@@ -78,7 +83,9 @@ impl Checker<'_> {
     pub fn named_value(&mut self, identifier: Identifier) -> Checked<Operand> {
         let (text, at) = (self.text(identifier), identifier.at);
         match self.resolve(identifier) {
-            Some(Entity::Constant { value, ty }) => self.node(ExprKind::Constant(value), ty, &[], at),
+            Some(Entity::Constant { value, ty, precision }) => {
+                Ok(Operand { precision, ..self.node(ExprKind::Constant(value), ty, &[], at)? })
+            }
             Some(Entity::Variable(variable)) => self.variable(variable, at),
             Some(Entity::Member(block)) => self.variable(block, at).and_then(|block| self.field(block, identifier)),
             Some(Entity::Struct(_)) => self.report.fail(at, format_args!("`{text}` is a type, not a value")),
@@ -97,8 +104,8 @@ impl Checker<'_> {
             }
             Home::Local(local) => ExprKind::Local(local),
         };
-        let ty = *self.record(variable.home).ty;
-        Ok(Operand { root: Some(variable), ..self.node(kind, ty, &[], at)? })
+        let Record { ty: &mut ty, precision, .. } = self.record(variable.home);
+        Ok(Operand { root: Some(variable), precision, ..self.node(kind, ty, &[], at)? })
     }
 
     /// Fails because no `what` has this name.
@@ -160,12 +167,12 @@ impl Checker<'_> {
     pub(super) fn record(&mut self, home: Home) -> Record<'_> {
         match (home, &mut self.body) {
             (Home::Global(global), _) => {
-                let Global { name, ty, used_length, .. } = &mut self.shader.globals[global];
-                Record { name, ty, used_length }
+                let Global { name, ty, used_length, precision, .. } = &mut self.shader.globals[global];
+                Record { name, ty, used_length, precision: *precision }
             }
             (Home::Local(local), Some(body)) => {
                 let (entry, used_length) = (&mut body.locals[local], &mut body.used_lengths[local.index()]);
-                Record { name: &entry.name, ty: &mut entry.ty, used_length }
+                Record { name: &entry.name, ty: &mut entry.ty, used_length, precision: body.precisions[local.index()] }
             }
             (Home::Local(_), None) => unreachable!("locals are in scope only within their function"),
         }
@@ -176,4 +183,5 @@ pub(super) struct Record<'a> {
     pub name: &'a str,
     pub ty: &'a mut Type,
     pub used_length: &'a mut u32,
+    pub precision: Option<Precision>,
 }

@@ -17,7 +17,7 @@ impl Checker<'_> {
         if !matches!(kind, ExprKind::Index { .. }) {
             operands.iter().try_for_each(|operand| self.require_sized(operand.ty, operand.at))?;
         }
-        let (kind, depth) = match self.fold(kind, ty, operands) {
+        let (result, depth) = match self.fold(kind, ty, operands) {
             Some(constant) => (ExprKind::Constant(constant), 1),
             None => (kind, 1 + operands.iter().map(|operand| operand.depth).max().unwrap_or(0)),
         };
@@ -25,15 +25,9 @@ impl Checker<'_> {
         self.report.within(limit::DEPTH, total as usize, at)?;
         self.report.within(limit::FOLDING, self.folded, at)?;
         let contains = operands.iter().map(|operand| operand.contains).collect();
-        Ok(Operand {
-            expr: self.shader.exprs.push(Expr { kind, ty }),
-            ty,
-            at,
-            root: None,
-            depth,
-            contains,
-            is_whole: false,
-        })
+        let expr = self.shader.exprs.push(Expr { kind: result, ty });
+        let precision = if self.dialect.is_es() { self.infer_precision(expr, kind, operands) } else { None };
+        Ok(Operand { expr, ty, at, root: None, depth, precision, contains, is_whole: false })
     }
 
     /// Adds an expression that has a list of operands.

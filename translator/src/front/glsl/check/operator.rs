@@ -264,6 +264,6 @@ impl Checker<'_> {
         }
         let temporary = self.temporary(value.ty, value.at)?;
         before.push(self.store(temporary, None, value)?);
-        Ok(temporary)
+        Ok(Operand { precision: value.precision, ..temporary })
     }
 }

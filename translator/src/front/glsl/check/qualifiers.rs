@@ -3,6 +3,7 @@
 use super::Checker;
 use crate::diagnostics::Location;
 use crate::front::glsl::report::Checked;
+use crate::ir::Precision;
 
 bitflags::bitflags! {
     /// The words that may come before a type, in the order that the grammar wants.
@@ -97,6 +98,7 @@ impl Layout {
 pub struct Qualifiers {
     pub words: Qualifier,
     pub layout: Layout,
+    pub precision: Option<Precision>,
 }
 
 impl Qualifiers {

@@ -1,7 +1,7 @@
-//! Nested scopes of variables and structure names.
+//! Nested scopes of variables, structure names and default precisions.
 
 use crate::front::glsl::token::Name;
-use crate::ir::{Constant, Global, Handle, Local, Type};
+use crate::ir::{Constant, Global, Handle, Local, Precision, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {
@@ -26,6 +26,7 @@ pub enum Entity {
     Constant {
         value: Constant,
         ty: Type,
+        precision: Option<Precision>,
     },
     Struct(Type),
 }
@@ -40,6 +41,8 @@ struct Binding {
 pub struct Scopes {
     bindings: Vec<Option<Binding>>,
     hidden: Vec<(Name, Option<Binding>)>,
+    /// The `precision` statements in force, each with the level of its scope.
+    precisions: Vec<(Type, Precision, usize)>,
     /// One for each open scope but the global one.
     marks: Vec<Mark>,
 }
@@ -53,7 +56,7 @@ struct Mark {
 
 impl Scopes {
     pub fn new(names: usize) -> Self {
-        Self { bindings: vec![None; names], hidden: Vec::new(), marks: Vec::new() }
+        Self { bindings: vec![None; names], hidden: Vec::new(), precisions: Vec::new(), marks: Vec::new() }
     }
 
     pub fn is_global(&self) -> bool {
@@ -69,6 +72,16 @@ impl Scopes {
         for (name, binding) in self.hidden.drain(mark..).rev() {
             self.bindings[name.index()] = binding;
         }
+        while self.precisions.pop_if(|&mut (.., level)| level > self.marks.len()).is_some() {}
+    }
+
+    pub fn set_precision(&mut self, ty: Type, precision: Precision) {
+        self.precisions.retain(|&(other, _, level)| (other, level) != (ty, self.marks.len()));
+        self.precisions.push((ty, precision, self.marks.len()));
+    }
+
+    pub fn precision(&self, ty: Type) -> Option<Precision> {
+        self.precisions.iter().rfind(|statement| statement.0 == ty).map(|statement| statement.1)
     }
 
     pub fn find(&self, name: Name) -> Option<Entity> {

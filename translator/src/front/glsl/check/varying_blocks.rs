@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
         self.report.within(limit::MEMBERS, block.members.len(), at)?;
         self.block_names.push(block.name);
         let mut members = Vec::<(_, _, _)>::new();
-        for &(qualifiers, member @ Declarator { identifier, ty }) in &block.members {
+        for &(qualifiers, member @ Declarator { identifier, ty, .. }) in &block.members {
             let (text, at) = (self.text(identifier), identifier.at);
             if !qualifiers.only(direction | Qualifier::INVARIANT | Qualifier::CENTROID | Qualifier::INTERPOLATION) {
                 return self.report.fail(at, "a member of this block cannot have these qualifiers");
@@ -122,7 +122,7 @@ impl<'a> Checker<'a> {
         Ok(Outline { name, is_input, members, array, at })
     }
 
-    fn builtin_member(&mut self, Declarator { identifier, ty }: Declarator) -> Checked<Builtin> {
+    fn builtin_member(&mut self, Declarator { identifier, ty, .. }: Declarator) -> Checked<Builtin> {
         let (text, at) = (self.text(identifier), identifier.at);
         let Some((builtin, _)) = variables::variable(text, Stage::Geometry).filter(|it| it.0.is_per_vertex()) else {
             return self.report.fail(at, format_args!("`{text}` is not a member of `{PER_VERTEX}`"));

@@ -2,7 +2,9 @@
 
 use crate::front::glsl::dialect::Needs;
 use crate::interface::limits::{self, DeviceLimits};
-use crate::ir::{Builtin, Extensions, Face, MatrixForm, MatrixSource, Shape, Stage, Storage, Type, Types, Version};
+use crate::ir::{
+    Builtin, Extensions, Face, MatrixForm, MatrixSource, Precision, Shape, Stage, Storage, Type, Types, Version,
+};
 
 /// The value of the constant `name`.
 pub fn constant(name: &str, device: &DeviceLimits) -> Option<(i32, Needs)> {
@@ -245,7 +247,11 @@ fn members(name: &str) -> Option<&'static [(&'static str, u8)]> {
 /// The built-in structure `name`, which is added to `types` on its first use.
 pub fn structure(name: &str, types: &mut Types) -> Option<Type> {
     let members = members(name)?.iter().map(|&(name, rows)| (name, Type::vec(rows)));
-    Some(types.structure_named(name).unwrap_or_else(|| types.structure(name, members)))
+    Some(types.structure_named(name).unwrap_or_else(|| {
+        let ty = types.structure(name, members);
+        types.set_precisions(ty, std::iter::repeat(Some(Precision::High)));
+        ty
+    }))
 }
 
 pub fn type_of(builtin: Builtin, types: &mut Types) -> Type {

@@ -1,12 +1,13 @@
 //! Declarations of variables, structures and functions.
 
 use super::Parser;
+use super::qualifier::precision_named;
 use crate::front::glsl::check::{BlockDeclaration, Declarator, Operand, ParameterDeclaration, Qualifier, Qualifiers};
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::words::Class;
 use crate::front::glsl::report::Checked;
 use crate::front::glsl::token::Token;
-use crate::ir::{Block, Statement, Type, Version};
+use crate::ir::{Block, Precision, Statement, Type, Version};
 
 impl Parser<'_> {
     pub(super) fn external_declaration(&mut self) -> Checked {
@@ -71,18 +72,18 @@ impl Parser<'_> {
         if self.as_identifier(self.peek()).is_some() && self.ahead(1).punctuation() == "{" {
             return self.interface_block(qualifiers);
         }
-        let base = self.qualified_type(qualifiers)?;
+        let (base, precision) = self.qualified_type(qualifiers)?;
         if self.eat(";") {
             return Ok(());
         }
         let mut identifier = self.new_name()?;
         if self.eat("(") {
-            return self.function(qualifiers, Declarator { identifier, ty: base }, may_define);
+            return self.function(qualifiers, Declarator { identifier, ty: base, precision }, may_define);
         }
         loop {
             let ty = self.array_suffix(base)?;
             let value = if self.eat("=") { Some(self.initializer(ty)?) } else { None };
-            let assignment = self.check.declare(qualifiers, Declarator { identifier, ty }, value)?;
+            let assignment = self.check.declare(qualifiers, Declarator { identifier, ty, precision }, value)?;
             self.statements.extend(assignment.map(|assignment| Statement::Evaluate(assignment.expr)));
             if !self.eat(",") {
                 return self.expect(";");
@@ -94,12 +95,12 @@ impl Parser<'_> {
     fn precision_statement(&mut self) -> Checked {
         let at = self.advance();
         self.check.require(Needs::V130_OR_ES, "`precision`", at);
-        if !matches!(self.possible_keyword(), "lowp" | "mediump" | "highp") {
+        let Some(precision) = precision_named(self.possible_keyword()) else {
             return self.expected("`lowp`, `mediump` or `highp`");
-        }
+        };
         self.advance();
         let ty = self.type_name()?;
-        self.check.default_precision(ty, at)?;
+        self.check.default_precision(precision, ty, at)?;
         self.expect(";")
     }
 
@@ -132,15 +133,15 @@ impl Parser<'_> {
         self.check.construct_from_braces(ty, &items, at)
     }
 
-    /// The type that follows `qualifiers` in a declaration.
-    pub(super) fn qualified_type(&mut self, qualifiers: Qualifiers) -> Checked<Type> {
+    /// The type that follows `qualifiers` in a declaration, and its precision.
+    pub(super) fn qualified_type(&mut self, qualifiers: Qualifiers) -> Checked<(Type, Option<Precision>)> {
         let at = self.peek().at;
         let ty = if self.symbol() == "struct" { self.nested(Self::structure)? } else { self.type_name()? };
         if self.symbol() == "[" {
             self.check.require(Needs::V120, "a size after the type rather than the name", self.peek().at);
         }
-        self.check.check_precision(qualifiers, ty, at);
-        self.array_suffix(ty)
+        let precision = self.check.declared_precision(qualifiers.precision, ty, at);
+        Ok((self.array_suffix(ty)?, precision))
     }
 
     pub(super) fn type_name(&mut self) -> Checked<Type> {
@@ -207,9 +208,9 @@ impl Parser<'_> {
         if self.symbol() == "struct" && self.check.dialect.version != Version::V110 {
             self.check.report.tolerate(at, "a structure cannot be defined inside another");
         }
-        let base = self.qualified_type(qualifiers)?;
+        let (base, precision) = self.qualified_type(qualifiers)?;
         loop {
-            add(Declarator { identifier: self.new_name()?, ty: self.array_suffix(base)? });
+            add(Declarator { identifier: self.new_name()?, ty: self.array_suffix(base)?, precision });
             if !self.eat(",") {
                 return self.expect(";");
             }
@@ -238,9 +239,15 @@ impl Parser<'_> {
         }
         loop {
             let (at, qualifiers) = (self.peek().at, self.qualifiers()?);
-            let base = self.qualified_type(qualifiers)?;
+            let (base, precision) = self.qualified_type(qualifiers)?;
             let identifier = if matches!(self.symbol(), "," | ")") { None } else { Some(self.new_name()?) };
-            parameters.push(ParameterDeclaration { qualifiers, ty: self.array_suffix(base)?, identifier, at });
+            parameters.push(ParameterDeclaration {
+                qualifiers,
+                ty: self.array_suffix(base)?,
+                precision,
+                identifier,
+                at,
+            });
             if !self.eat(",") {
                 return self.expect(")").map(|()| parameters);
             }

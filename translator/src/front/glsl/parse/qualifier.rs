@@ -6,7 +6,7 @@ use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::words::Class;
 use crate::front::glsl::report::Checked;
 use crate::front::glsl::token::{self, Kind};
-use crate::ir::{Extensions, Version};
+use crate::ir::{Extensions, Precision, Version};
 
 impl<'a> Parser<'a> {
     /// The next word, if it is a keyword or could be one of another dialect: the shader has not declared it, and
@@ -66,6 +66,7 @@ impl<'a> Parser<'a> {
                 let group = groups.into_iter().find(|group| group.intersects(qualifier)).unwrap_or(qualifier);
                 let earlier = qualifiers.words;
                 qualifiers.words |= qualifier;
+                qualifiers.precision = precision_named(word).or(qualifiers.precision);
                 (earlier.intersects(group), !qualifier.is_empty() && qualifier.bits() < earlier.bits())
             } else {
                 return Ok(qualifiers);
@@ -105,6 +106,15 @@ impl<'a> Parser<'a> {
         let Some(value) = value.and_then(|value| i32::try_from(value).ok()) else { return self.expected("an integer") };
         self.advance();
         Ok(value.cast_unsigned())
+    }
+}
+
+pub(super) fn precision_named(word: &str) -> Option<Precision> {
+    match word {
+        "lowp" => Some(Precision::Low),
+        "mediump" => Some(Precision::Medium),
+        "highp" => Some(Precision::High),
+        _ => None,
     }
 }
 

@@ -166,10 +166,10 @@ impl Parser<'_> {
             return self.check.condition(value);
         }
         let qualifiers = self.qualifiers()?;
-        let (ty, identifier) = (self.qualified_type(qualifiers)?, self.new_name()?);
+        let ((ty, precision), identifier) = (self.qualified_type(qualifiers)?, self.new_name()?);
         self.expect("=")?;
         let value = self.assignment()?;
-        let assignment = self.check.declare(qualifiers, Declarator { identifier, ty }, Some(value))?;
+        let assignment = self.check.declare(qualifiers, Declarator { identifier, ty, precision }, Some(value))?;
         self.check.condition(assignment.unwrap_or(value))
     }
 
