@@ -36,6 +36,9 @@ pub fn assign(
         log.error(None, format!("the attribute `{name}` does not fit in the {VERTEX_ATTRIBUTES} generic attributes"));
         return Vec::new();
     }
+    if symbols.units[0].version == Version::Es300 {
+        check_apart(generic.values(), options.strict, log);
+    }
     code.rename_inputs(|pin| match named(pin.port).and_then(|symbol| generic[&symbol].location) {
         Some(first) => {
             let port = Port::Attribute(Slot::generic((first + pin.component / 4) as usize));
@@ -48,9 +51,9 @@ pub fn assign(
     if count as usize > VERTEX_ATTRIBUTES {
         log.error(None, format!("the vertex shader reads {count} attributes, and the limit is {VERTEX_ATTRIBUTES}"));
     }
+    let lists_numbers = symbols.units[0].version >= Version::V130 || symbols.units[0].version == Version::Es300;
     let numbers = [(Port::VertexId, "gl_VertexID"), (Port::InstanceId, "gl_InstanceID")].into_iter();
-    let numbers = numbers
-        .filter(|&(port, _)| symbols.units[0].version >= Version::V130 && code.inputs().any(|pin| pin.port == port));
+    let numbers = numbers.filter(|&(port, _)| lists_numbers && code.inputs().any(|pin| pin.port == port));
     let numbers = numbers.map(|(_, name)| Attribute {
         name: name.into(),
         ty: Shape::INT.into(),
@@ -58,6 +61,18 @@ pub fn assign(
         location: None,
     });
     generic.into_values().chain(Slot::each(conventional).filter_map(built_in)).chain(numbers).collect()
+}
+
+/// Other versions let attributes share an index, as long as no path through the shader reads both.
+fn check_apart<'a>(attributes: impl Iterator<Item = &'a Attribute>, strict: bool, log: &mut Diagnostics) {
+    let mut taken = 0_u32;
+    for attribute in attributes {
+        let run = ((1 << attribute.indices()) - 1) << attribute.location.unwrap_or(0);
+        if taken & run != 0 {
+            log.tolerate(strict, None, format!("the attribute `{}` shares its location with another", attribute.name));
+        }
+        taken |= run;
+    }
 }
 
 /// Makes `code` read generic attributes from the slots that they overlap, if the options ask for that.

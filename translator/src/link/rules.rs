@@ -7,7 +7,7 @@ use crate::symbols::Symbols;
 pub fn check_versions(shaders: &[&Shader], strict: bool, log: &mut Diagnostics) {
     let embedded = shaders.iter().filter(|shader| shader.version.is_es()).count();
     let has = |stage| shaders.iter().any(|shader| shader.stage == stage);
-    if embedded > 0 && embedded < shaders.len() {
+    if embedded > 0 && shaders.iter().any(|shader| shader.version != shaders[0].version) {
         log.tolerate(strict, None, "GLSL ES shaders cannot be linked with shaders of other versions");
     } else if embedded > 0 && !(has(Stage::Vertex) && has(Stage::Fragment)) {
         log.tolerate(strict, None, "a GLSL ES program needs both a vertex and a fragment shader");

@@ -203,8 +203,8 @@ pub fn check_count(fragment: &Code, version: Version, limits: &DeviceLimits, log
     let count = |counts: fn(Port) -> bool| read.iter().filter(|pin| counts(pin.port)).count();
     let own = count(|port| matches!(port, Port::Named(..) | Port::TexCoord(_) | Port::WrittenDistances));
     let all = own + count(|port| matches!(port, Port::Color(_) | Port::SecondaryColor(_) | Port::FogCoord));
-    // From GLSL 1.50 on each stage has a limit of its own, which the position counts against.
-    let (limit, room) = match version >= Version::V150 {
+    // From GLSL 1.50 and GLSL ES 3.00 on, each stage has a limit of its own, which the position counts against.
+    let (limit, room) = match version >= Version::V150 || version == Version::Es300 {
         true => (limits.vertex_components() - 4, limits.vertex_components() - 4),
         false => (limits.varying_floats(), limits.room_for_varyings()),
     };

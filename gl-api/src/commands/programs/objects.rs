@@ -62,7 +62,13 @@ fn delete(cx: &Context, name: u32, check_kind: impl FnOnce(&mut GlslObjects) -> 
 
 #[command("glAttachShader")]
 fn attach_shader(cx: &mut Context, program: u32, shader: u32) -> Result {
-    cx.shared.glsl.lock().attach(program, shader)
+    let mut objects = cx.shared.glsl.lock();
+    if cx.api.is_strictly_es() {
+        let (attached, stage) = (objects.program(program)?.attached().to_vec(), objects.shader(shader)?.stage);
+        let is_second = attached.into_iter().any(|other| objects.shader(other).is_ok_and(|other| other.stage == stage));
+        ensure!(!is_second, InvalidOperation, "the program has a shader of that type already");
+    }
+    objects.attach(program, shader)
 }
 
 #[command("glDetachShader")]

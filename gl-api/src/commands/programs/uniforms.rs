@@ -72,6 +72,8 @@ fn set_from_memory<T: Given, const COLUMNS: usize, const ROWS: usize>(
     transpose: bool,
     values: In<T>,
 ) -> Result {
+    let is_refused = transpose && cx.api.is_strictly_es() && cx.api.row.version < [3, 0];
+    ensure!(!is_refused, InvalidValue, "OpenGL ES 2.0 does not transpose matrices");
     let set_all = move |cx: &mut Context, values: &[T]| {
         ensure!(count >= 0, InvalidValue, "the count is negative");
         set::<T, COLUMNS, ROWS>(cx, location, count as usize, |element| {

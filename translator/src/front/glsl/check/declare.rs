@@ -1,7 +1,7 @@
 //! Declarations of variables.
 
 use super::scope::{Entity, Home, Variable};
-use super::{Checker, Identifier, LayoutWord, Operand, Qualifier, Qualifiers};
+use super::{Checker, Identifier, LayoutWord, Operand, Qualifiers};
 use crate::diagnostics::Location;
 use crate::front::glsl::dialect::Needs;
 use crate::front::glsl::library::variables;
@@ -69,13 +69,13 @@ impl Checker<'_> {
             let message = "a `const` variable needs an initialiser";
             return if storage == Storage::Const { self.report.fail(at, message) } else { Ok(None) };
         };
-        let constant = if storage == Storage::Private { self.constant(value) } else { self.constant_expression(value) };
+        let must_be_constant = storage != Storage::Private || (self.scopes.is_global() && self.dialect.is_es());
+        let constant = if must_be_constant { self.constant_expression(value) } else { self.constant(value) };
         let message = "this initialiser must be a constant expression";
         match (constant, storage) {
             (None, Storage::Uniform) => return self.report.fail(value.at, message),
             (None, Storage::Const) if !self.scopes.is_global() && self.dialect.has(Needs::PACK_420) => {}
-            (None, Storage::Const) => self.report.tolerate(value.at, message),
-            (None, _) if self.scopes.is_global() && self.dialect.is_es() => self.report.tolerate(value.at, message),
+            (None, _) if must_be_constant => self.report.tolerate(value.at, message),
             _ => {}
         }
         Ok(Some(constant.map_or(Initializer::Runtime(value.expr), Initializer::Constant)))
@@ -191,18 +191,16 @@ impl Checker<'_> {
         }
         let global = match self.resolve(identifier) {
             None => return self.undeclared(identifier, "variable"),
-            Some(Entity::Variable(Variable { home: Home::Global(global), .. })) => {
-                Some(&mut self.shader.globals[global])
-            }
+            Some(Entity::Variable(Variable { home: Home::Global(global), .. })) => Some(global),
             Some(_) => None,
         };
-        let Some(global) = global.filter(|global| {
-            matches!(global.storage, Storage::Varying | Storage::PerVertex | Storage::Input | Storage::Output)
-        }) else {
+        let passes =
+            |storage| matches!(storage, Storage::Varying | Storage::PerVertex | Storage::Input | Storage::Output);
+        let Some(global) = global.filter(|&global| passes(self.shader.globals[global].storage)) else {
             return self.report.fail(at, format_args!("`{text}` cannot be invariant: it does not pass between stages"));
         };
-        global.invariant = true;
-        if global.used {
+        self.set_invariant(global, at);
+        if self.shader.globals[global].used {
             self.report.tolerate(at, format_args!("`{text}` must be made invariant before it is used"));
         }
         Ok(())

@@ -128,6 +128,9 @@ impl Checker<'_> {
         if self.shader.types.has_sampler(result) {
             return self.report.fail(at, "a function cannot return a sampler");
         }
+        if self.dialect.is_es() && self.shader.types.has_array(result) {
+            self.require(Needs::V120, "returning an array", at);
+        }
         self.limit_size(result, at)?;
         self.require_sized(result, at)
     }

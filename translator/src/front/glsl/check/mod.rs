@@ -50,7 +50,7 @@ use super::report::{Checked, Report};
 use super::token::{Name, Names};
 use super::{Options, limit};
 use crate::diagnostics::Location;
-use crate::ir::{Expr, Function, Global, Handle, Precision, Shader, Stage, Storage, Type};
+use crate::ir::{Expr, Function, Global, Handle, Precision, Shader, Stage, Storage, Type, Version};
 use function::Body;
 use scope::{Scopes, Variable};
 
@@ -146,6 +146,10 @@ impl<'a> Checker<'a> {
             self.report.overlook(Location::default(), "a geometry shader needs `#version 150`");
         }
         self.check_colors();
+        if self.dialect.all_invariant && (self.dialect.version, self.shader.stage) == (Version::Es300, Stage::Fragment)
+        {
+            self.report.tolerate(Location::default(), "`invariant(all)` cannot be used in a fragment shader");
+        }
         if self.dialect.all_invariant
             && self.dialect.has(Needs::V120_OR_ES)
             && self.shader.stage.precedes_rasterization()

@@ -9,7 +9,7 @@ use crate::front::glsl::limit;
 use crate::front::glsl::report::Checked;
 use crate::ir::expand;
 use crate::ir::scalar::Folder;
-use crate::ir::{BinaryOp, Constant, Expr, ExprKind, Handle, List, Shape, Type, Word};
+use crate::ir::{BinaryOp, Constant, Expr, ExprKind, Handle, List, Shape, Type, Version, Word};
 
 impl Checker<'_> {
     /// Adds an expression whose types are known to be right. `operands` are the ones that `kind` refers to.
@@ -60,6 +60,8 @@ impl Checker<'_> {
         let constant = self.constant(operand)?;
         if operand.contains.contains(Contains::NOISE) {
             self.report.tolerate(operand.at, "noise cannot be part of a constant expression");
+        } else if operand.contains.contains(Contains::COMMA) && self.dialect.version == Version::Es300 {
+            self.report.tolerate(operand.at, "the comma operator cannot be part of a constant expression");
         } else if operand.contains.contains(Contains::BUILTIN_CALL) {
             self.require(Needs::V120_OR_ES, "a function call in a constant expression", operand.at);
         }

@@ -18,7 +18,12 @@ impl Checker<'_> {
             let name = self.type_name(ty);
             return self.report.fail(at, format_args!("a varying must be made of numbers, but this is {name}"));
         }
-        if matches!(element, Type::Struct(_)) {
+        if let Type::Struct(structure) = element {
+            let is_flat = element == ty && types[structure].members.iter().all(|member| member.ty.shape().is_some());
+            if self.dialect.is_es() && !is_flat {
+                self.report
+                    .tolerate(at, "a structure that is a varying cannot be in an array, or hold arrays or structures");
+            }
             self.require(Needs::V150.and_es(Version::Es300), "a structure as a varying", at);
         } else if scalars[0] != Scalar::Float {
             self.require(Needs::SHADER4, "a varying of integers", at);
@@ -34,8 +39,10 @@ impl Checker<'_> {
             (Qualifier::NOPERSPECTIVE, Shading::NoPerspective),
         ];
         let shading = shadings.into_iter().find(|row| words.contains(row.0)).map(|row| row.1);
+        if words.contains(Qualifier::INVARIANT) {
+            self.set_invariant(handle, at);
+        }
         let global = &mut self.shader.globals[handle];
-        global.invariant |= words.contains(Qualifier::INVARIANT);
         global.centroid |= words.contains(Qualifier::CENTROID);
         global.shading = shading.or(global.shading);
         let Global { storage: Storage::Varying, ty, .. } = *global else { return };
@@ -48,6 +55,15 @@ impl Checker<'_> {
         let scalars = || self.shader.types.scalars(self.array_element(self.array_element(ty)));
         if is_interpolated && shading != Some(Shading::Flat) && scalars().iter().any(|&it| it != Scalar::Float) {
             self.report.tolerate(at, "integers cannot be interpolated, so this must be `flat`");
+        }
+    }
+
+    pub(super) fn set_invariant(&mut self, handle: Handle<Global>, at: Location) {
+        let global = &mut self.shader.globals[handle];
+        global.invariant = true;
+        let is_input = self.shader.stage == Stage::Fragment && global.storage != Storage::Output;
+        if is_input && self.dialect.version == Version::Es300 {
+            self.report.tolerate(at, "only an output can be `invariant` in GLSL ES 3.00");
         }
     }
 

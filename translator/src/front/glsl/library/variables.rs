@@ -32,10 +32,11 @@ fn maximum(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
         "VaryingFloats" => (device.varying_floats(), Needs::DESKTOP),
         "VaryingComponents" => (device.varying_floats(), Needs::since(Version::V130)),
         "ClipDistances" => (limits::CLIP_PLANES, Needs::since(Version::V130)),
-        "VertexOutputComponents" | "GeometryOutputComponents" | "FragmentInputComponents" => {
-            (device.vertex_components(), Needs::V150)
-        }
-        "GeometryInputComponents" | "GeometryVaryingComponents" => (limits::GEOMETRY_INPUTS, Needs::V150),
+        "VertexOutputComponents"
+        | "GeometryInputComponents"
+        | "GeometryVaryingComponents"
+        | "GeometryOutputComponents"
+        | "FragmentInputComponents" => (device.vertex_components(), Needs::V150),
         "GeometryOutputVertices" => (limits::GEOMETRY_VERTICES, Needs::V150),
         "GeometryTotalOutputComponents" => (limits::GEOMETRY_TOTAL_OUTPUTS, Needs::V150),
         "GeometryTextureImageUnits" => (limits::STAGE_SAMPLERS, Needs::V150),
@@ -48,7 +49,7 @@ fn maximum(name: &str, device: &DeviceLimits) -> Option<(usize, Needs)> {
         "VertexUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::ES),
         "FragmentUniformVectors" => (limits::UNIFORM_COMPONENTS / 4, Needs::ES),
         "VaryingVectors" => (device.varying_floats() / 4, Needs::ES),
-        "VertexOutputVectors" | "FragmentInputVectors" => (device.varying_floats() / 4, ES300),
+        "VertexOutputVectors" | "FragmentInputVectors" => (device.vertex_components() / 4, ES300),
         _ => return None,
     })
 }

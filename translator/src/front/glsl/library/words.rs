@@ -26,7 +26,7 @@ const RESERVED_IN_130: &str = "common partition active superp filter row_major s
     image1DArrayShadow image2DArrayShadow";
 const RESERVED_IN_ES: &str = "flat superp sampler1D sampler3D sampler1DShadow sampler2DShadow";
 const RESERVED_IN_ES300: &str = "attribute varying coherent restrict readonly writeonly resource atomic_uint \
-    noperspective patch sample subroutine sampler1DArray sampler1DArrayShadow samplerBuffer sampler2DMS sampler2DMSArray";
+    noperspective patch sample subroutine";
 
 fn is_reserved(word: &str, dialect: &Dialect) -> bool {
     static LISTS: LazyLock<FxHashMap<&str, [bool; 4]>> = LazyLock::new(|| {
@@ -39,6 +39,7 @@ fn is_reserved(word: &str, dialect: &Dialect) -> bool {
     let (is_130, is_es300) = (dialect.has(Needs::V130), dialect.version == Version::Es300);
     let image = ["image", "iimage", "uimage"].iter().find_map(|prefix| word.strip_prefix(prefix));
     match LISTS.get(word) {
+        _ if is_es300 && textures::type_named(word).is_some_and(|(_, needs)| needs != Needs::CG) => true,
         Some(&[always, in_130, in_es, in_es300]) => {
             let is_freed = is_es300 && matches!(word, "packed" | "row_major");
             !is_freed && (always || (in_130 && is_130) || (in_es && dialect.is_es()) || (in_es300 && is_es300))

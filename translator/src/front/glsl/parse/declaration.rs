@@ -76,8 +76,10 @@ impl Parser<'_> {
         if self.eat(";") {
             return Ok(());
         }
+        // The grammar lets a list start with the type alone: `int, a;`.
+        let is_list = self.eat(",");
         let mut identifier = self.new_name()?;
-        if self.eat("(") {
+        if !is_list && self.eat("(") {
             return self.function(qualifiers, Declarator { identifier, ty: base, precision }, may_define);
         }
         loop {

@@ -13,7 +13,9 @@ use super::library::words::{self, Class};
 use super::report::Checked;
 use super::token::{Kind, Names, Token};
 use crate::diagnostics::Location;
-use crate::ir::{self, Shader, Statement};
+use crate::ir::{self, Shader, Statement, Version};
+
+const LONGEST_ES_NAME: usize = 1024;
 
 /// Reads a whole unit. `tokens` ends with [`Kind::End`].
 pub fn unit<'a>(tokens: &'a [Token], names: &'a Names, check: Checker<'a>) -> Checked<Shader> {
@@ -102,6 +104,10 @@ impl<'a> Parser<'a> {
         if self.classes[identifier.name.index()] == Class::Reserved {
             let text = &self.names[identifier.name];
             self.check.report.tolerate(identifier.at, format_args!("`{text}` is a reserved word"));
+        }
+        if self.check.dialect.version == Version::Es300 && self.names[identifier.name].len() > LONGEST_ES_NAME {
+            let message = format_args!("a name cannot have more than {LONGEST_ES_NAME} characters");
+            self.check.report.tolerate(identifier.at, message);
         }
         Ok(identifier)
     }

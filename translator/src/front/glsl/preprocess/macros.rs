@@ -21,6 +21,8 @@ enum Definition {
     Written {
         parameters: Option<Vec<Name>>,
         body: Vec<Piece>,
+        /// Where white space parts the pieces, which a second definition must repeat too.
+        spacing: Vec<bool>,
     },
 }
 
@@ -109,11 +111,12 @@ impl Macros {
             None if token.punctuation() == "##" => Piece::Paste,
             None => Piece::Token(token.kind),
         };
+        let spacing = body.iter().skip(1).map(|token| token.spaced).collect();
         let body: Vec<Piece> = body.iter().map(piece).collect();
         if body.first() == Some(&Piece::Paste) || body.last() == Some(&Piece::Paste) {
             return report.fail(at, "`##` needs a token on each side");
         }
-        let definition = Definition::Written { parameters, body };
+        let definition = Definition::Written { parameters, body, spacing };
         if self.table.get(&name).is_some_and(|known| *known.definition != definition) {
             report.tolerate(at, format_args!("the macro `{}` already has another definition", &names[name]));
         }
@@ -121,8 +124,18 @@ impl Macros {
         Ok(())
     }
 
-    pub fn undefine(&mut self, name: Name, at: Location, names: &Names, report: &mut Report) -> Checked {
-        self.check_name(name, at, names, report)?;
+    pub fn undefine(
+        &mut self,
+        name: Name,
+        at: Location,
+        dialect: &Dialect,
+        names: &Names,
+        report: &mut Report,
+    ) -> Checked {
+        // Only GLSL ES protects `__VERSION__` and its like.
+        if dialect.is_es() || !names[name].starts_with("__") {
+            self.check_name(name, at, names, report)?;
+        }
         self.table.remove(&name);
         Ok(())
     }
@@ -215,8 +228,10 @@ impl<'a> Expander<'a> {
                 Some(Definition::Line) => output.push(self.number(token.at.line, token)),
                 Some(Definition::File) => output.push(self.number(token.at.string, token)),
                 Some(Definition::Predefined(number)) => output.push(Token { kind: Kind::Number(*number), ..token }),
-                Some(Definition::Written { parameters: None, body }) => self.enter(name, body, &[], token, input)?,
-                Some(Definition::Written { parameters: Some(parameters), body }) if input.next_is("(") => {
+                Some(Definition::Written { parameters: None, body, .. }) => {
+                    self.enter(name, body, &[], token, input)?
+                }
+                Some(Definition::Written { parameters: Some(parameters), body, .. }) if input.next_is("(") => {
                     let arguments = self.arguments(name, parameters.len(), token.at, input)?;
                     self.enter(name, body, &arguments, token, input)?;
                 }

@@ -159,7 +159,7 @@ impl<'a> Preprocessor<'a> {
             "undef" => {
                 self.expand_waiting()?;
                 let name = self.sole_name(operands, at)?;
-                self.macros.undefine(name, at, self.names, self.report)
+                self.macros.undefine(name, at, &self.dialect, self.names, self.report)
             }
             "version" => self.version(operands, at),
             "extension" => self.extension(operands, at),
