@@ -1,11 +1,11 @@
-//! GLSL through compiling, linking and writing SPIR-V. The input is a vertex shader, an `@`, and a fragment shader.
+//! GLSL through compiling, linking and writing SPIR-V. The input is a vertex, a fragment and a geometry shader, parted by `@`.
 
 #![no_main]
 
 use translator::{Key, Options, Stage, compile, link, specialize};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let units = [Stage::Vertex, Stage::Fragment].into_iter().zip(input.splitn(2, |&byte| byte == b'@'));
+    let units = [Stage::Vertex, Stage::Fragment, Stage::Geometry].into_iter().zip(input.splitn(3, |&byte| byte == b'@'));
     let compile_both_ways = |(stage, source)| {
         let [lenient, strict] =
             [false, true].map(|strict| compile(stage, &[source], &Options { strict, ..Options::default() }));

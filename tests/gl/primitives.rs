@@ -38,6 +38,40 @@ fn a_geometry_shader_makes_squares_of_the_neighbours_of_lines() {
 }
 
 #[test]
+fn a_geometry_shader_reads_more_components_than_a_device_must_pass() {
+    run_from([3, 2], || {
+        let vectors = get_integer(GL_MAX_GEOMETRY_INPUT_COMPONENTS) / 4 - 1;
+        let vertex = format!(
+            "#version 150 compatibility
+            out Many {{ vec4 many[{vectors}]; }};
+            void main() {{
+                gl_Position = gl_Vertex;
+                for (int i = 0; i < many.length(); i++) many[i] = gl_Color * i + gl_Vertex.x;
+            }}"
+        );
+        let geometry = format!(
+            "#version 150 compatibility
+            layout(triangles) in;
+            layout(triangle_strip, max_vertices = 3) out;
+            in Many {{ vec4 many[{vectors}]; }} ins[];
+            void main() {{
+                for (int v = 0; v < 3; v++) {{
+                    gl_Position = gl_in[v].gl_Position;
+                    gl_FrontColor = vec4(0);
+                    for (int i = 0; i < {vectors}; i++) gl_FrontColor += (ins[v].many[i] - gl_Position.x) / {sum};
+                    EmitVertex();
+                }}
+            }}",
+            sum = vectors * (vectors - 1) / 2
+        );
+        use_stages(&[(GL_VERTEX_SHADER, &vertex), (GL_GEOMETRY_SHADER, &geometry)]);
+        set_colour([40, 80, 120, 255]);
+        immediate(GL_TRIANGLE_FAN, &square(-1.0, -1.0, 2.0));
+        assert_all([40, 80, 120, 255]);
+    });
+}
+
+#[test]
 fn quads_are_numbered_from_the_start_of_each_draw() {
     run_from([3, 2], || {
         let numbers = "#version 150 compatibility

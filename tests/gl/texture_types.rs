@@ -41,6 +41,17 @@ fn an_integer_border_keeps_every_bit_and_an_offset_reaches_it() {
 }
 
 #[test]
+fn a_fetch_reaches_levels_that_the_filter_does_not() {
+    run_from([3, 2], || {
+        bind_new(GL_TEXTURE_2D);
+        set(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        fill_level(GL_TEXTURE_2D, 0, GL_RGBA8, 2, RED);
+        fill_level(GL_TEXTURE_2D, 1, GL_RGBA8, 1, GREEN);
+        assert_in_shader("sampler2D", "texelFetch(it, ivec2(0), 1).g == 1 && textureLod(it, vec2(0.5), 1).r == 1");
+    });
+}
+
+#[test]
 fn a_sampler_of_another_type_reads_the_bits_or_opaque_black() {
     run_from([3, 3], || {
         integer_texel([u32::MAX, 2, 3, 4]);

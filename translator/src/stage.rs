@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::flat::{Code, Pin, Port};
+use crate::flat::{Code, Level, Node, Pin, Port, Term};
 use crate::interface::{FogMode, GeometryLayout, SamplerBinding, Scalar};
 
 /// For each buffer of transform feedback, the scalars of one vertex.
@@ -19,13 +19,17 @@ pub struct StageCode {
     pub(crate) fog: FogMode,
     pub(crate) follows_fixed_units: bool,
     pub(crate) captured: CapturedPins,
+    fetches_levels: bool,
 }
 
 impl StageCode {
     pub(crate) fn new(code: Code, fog: FogMode, follows_fixed_units: bool) -> Self {
         let mut hasher = Xxh3Default::new();
         (&code, fog, follows_fixed_units).hash(&mut hasher);
-        Self { id: hasher.digest128(), code, fog, follows_fixed_units, captured: Vec::new() }
+        let fetches_level =
+            |node: &Node| matches!(*node, Node::Sample { level: Level::Texel(at), .. } if at != Term::int(0));
+        let fetches_levels = code.nodes.iter().any(fetches_level);
+        Self { id: hasher.digest128(), code, fog, follows_fixed_units, captured: Vec::new(), fetches_levels }
     }
 
     pub(crate) fn capturing(self, captured: CapturedPins) -> Self {
@@ -44,6 +48,11 @@ impl StageCode {
     /// Here `shadow` says whether the shader asks for a comparison.
     pub fn samplers(&self) -> &[SamplerBinding] {
         &self.code.samplers
+    }
+
+    /// Whether `texelFetch` may name a level other than the base, which a texture must then have whatever its filter.
+    pub fn fetches_levels(&self) -> bool {
+        self.fetches_levels
     }
 
     /// The highest index of `gl_FragData` that it writes, or 0.

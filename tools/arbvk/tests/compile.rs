@@ -45,6 +45,16 @@ fn shows_the_remapping_and_writes_spirv() {
 }
 
 #[test]
+fn takes_es_shaders_and_lists_outputs() {
+    let modern = b"#version 300 es\nlayout(location = 1) out lowp uvec2 pair[2];\nvoid main() { pair[1].x = 1u; }";
+    let files = [("a.vert", &b"#version 300 es\nvoid main() {}"[..]), ("a.frag", modern), ("old.frag", b"float x;")];
+    let directory = directory("es", &files);
+    let (_, table, log) = compile(&directory, &["a.vert", "a.frag", "--strict"]);
+    assert!(table.contains("pair       uvec2[2]     1  output 1, output 2"), "{table}{log}");
+    assert!(compile(&directory, &["old.frag", "--no-link", "--es"]).2.contains("no default precision"));
+}
+
+#[test]
 fn diagnostics_show_the_line_whatever_the_encoding_and_line_ends() {
     for (index, end) in [&b"\n"[..], b"\r\n", b"\r"].into_iter().enumerate() {
         let source = [&b"\xEF\xBB\xBF// caf\xE9"[..], b"void main() {", b"    gl_FragColor = tint;", b"}"].join(end);

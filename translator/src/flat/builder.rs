@@ -129,6 +129,10 @@ impl Builder {
         self.pure(Node::Input(pin))
     }
 
+    pub fn rename_inputs(&mut self, rename: impl FnMut(Pin) -> Pin) {
+        self.code.rename_inputs(rename);
+    }
+
     /// Returns the node that writes it.
     pub fn output(&mut self, port: Port, component: usize, value: Term) -> u32 {
         self.push(Node::Output(Pin { scalar: self.code.scalar(value), ..port.pin(component) }, value))

@@ -12,6 +12,8 @@ mod prune;
 mod simplify;
 mod table;
 
+use std::collections::BTreeSet;
+
 pub use builder::Builder;
 pub use port::{CapturePlace, Interpolation, Outputs, Pin, Port};
 pub use table::{Table, block_kind};
@@ -52,6 +54,13 @@ impl Code {
         self.nodes
             .iter()
             .filter_map(|node| if let Node::Input(pin) | Node::VertexInput(pin, _) = node { Some(*pin) } else { None })
+    }
+
+    /// The locations that the inputs of one vertex fill, if those of one type are packed together.
+    pub fn input_locations(&self) -> usize {
+        let is_counted = |pin: &Pin| pin.port != Port::PrimitiveId;
+        let pins = BTreeSet::from_iter(self.inputs().filter(is_counted).map(|pin| (pin.scalar, pin)));
+        Vec::from_iter(pins).chunk_by(|a, b| a.0 == b.0).map(|alike| alike.len().div_ceil(4)).sum()
     }
 
     /// Every write of an output.

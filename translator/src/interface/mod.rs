@@ -50,9 +50,9 @@ pub mod limits {
     /// `GL_MAX_VERTEX_UNIFORM_COMPONENTS` and `GL_MAX_FRAGMENT_UNIFORM_COMPONENTS`.
     pub const UNIFORM_COMPONENTS: usize = 16384;
 
-    /// `GL_MAX_GEOMETRY_INPUT_COMPONENTS`, which every device has.
-    pub const GEOMETRY_INPUTS: usize = 64;
-    /// `GL_MAX_GEOMETRY_OUTPUT_VERTICES`, likewise.
+    /// The locations at which every device gives a geometry stage its inputs.
+    pub(crate) const GEOMETRY_LOCATIONS: usize = 16;
+    /// `GL_MAX_GEOMETRY_OUTPUT_VERTICES`, which every device has.
     pub const GEOMETRY_VERTICES: usize = 256;
     /// `GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS`, likewise.
     pub const GEOMETRY_TOTAL_OUTPUTS: usize = 1024;
@@ -76,7 +76,7 @@ pub mod limits {
             self.varyings.saturating_sub(4 + 4 + CLIP_PLANES.next_multiple_of(4)) / 4 * 4
         }
 
-        /// The components that one vertex gives the rasterizer, its position included, as GLSL 1.50 counts them.
+        /// The components that one vertex gives the next stage, its position included, as GLSL 1.50 counts them.
         pub fn vertex_components(&self) -> usize {
             self.varyings.min(128)
         }

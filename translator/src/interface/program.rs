@@ -155,6 +155,8 @@ pub struct ColorPlace {
 pub struct ColorOutput {
     /// The name in the shader.
     pub name: String,
+    /// The type of each element.
+    pub ty: ElementType,
     /// The number of elements, if it is an array.
     pub array_len: Option<u32>,
     /// The place of the first element, which the others follow.

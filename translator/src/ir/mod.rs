@@ -70,6 +70,8 @@ pub struct Shader {
     pub(crate) frag_coord_layout: Option<FragCoordLayout>,
     pub(crate) geometry: PartialLayout,
     pub(crate) varying_blocks: Vec<VaryingBlock>,
+    /// The members of arrays of blocks that are arrays without a declared size. Each has the size that this unit needs.
+    pub(crate) inner_arrays: Vec<Handle<Global>>,
     /// The deepest nesting of statements and expressions together in any function or initialiser.
     pub(crate) depth: u32,
     pub(crate) types: Types,
@@ -99,6 +101,7 @@ impl Shader {
             frag_coord_layout: None,
             geometry: PartialLayout::default(),
             varying_blocks: Vec::new(),
+            inner_arrays: Vec::new(),
             depth: 0,
             types: Types::default(),
             globals: Arena::default(),

@@ -341,7 +341,14 @@ impl Types {
             }
             (Type::Struct(a), Type::Struct(b)) => {
                 let (a, b) = (&self[a], &other[b]);
-                let same = |(a, b): (&Member, &Member)| a.name == b.name && self.matches(a.ty, other, b.ty);
+                let same = |(a, b): (&Member, &Member)| match (a.ty, b.ty) {
+                    _ if a.name != b.name => false,
+                    // Only a block's members lack a size, and each is compared by itself once it has one.
+                    (Type::Array(a), Type::Array(b)) if self[a].length.is_none() || other[b].length.is_none() => {
+                        self.matches(self[a].element, other, other[b].element)
+                    }
+                    _ => self.matches(a.ty, other, b.ty),
+                };
                 a.name == b.name && a.members.len() == b.members.len() && a.members.iter().zip(&b.members).all(same)
             }
             _ => ty == other_ty,

@@ -1,6 +1,6 @@
 //! What a unit declares about the values that pass between stages.
 
-use super::{Builtin, Global, Handle};
+use super::{Builtin, Expr, ExprKind, Global, Handle, Shader, Type};
 use crate::interface::Primitive;
 use crate::interface::limits::{CLIP_PLANES, TEXTURE_COORDS};
 
@@ -38,6 +38,42 @@ pub struct PartialLayout {
     pub input: Option<Primitive>,
     pub output: Option<Primitive>,
     pub max_vertices: Option<u32>,
+}
+
+impl Shader {
+    /// The global at the root of `name` or of `name[index]`, and the index.
+    pub(crate) fn subscripted_global(&self, expr: Handle<Expr>) -> Option<(Handle<Global>, Option<Handle<Expr>>)> {
+        let kind = |expr| self.exprs[expr].kind;
+        match kind(expr) {
+            ExprKind::Global(global) => Some((global, None)),
+            ExprKind::Index { base, index } if let ExprKind::Global(global) = kind(base) => Some((global, Some(index))),
+            _ => None,
+        }
+    }
+
+    /// The elements of an array in an array of blocks, and their number if that is known.
+    pub(crate) fn inner_array(&self, member: &Global) -> Option<(Type, Option<u32>)> {
+        let Type::Array(outer) = member.ty else { return None };
+        let Type::Array(inner) = self.types[outer].element else { return None };
+        Some((self.types[inner].element, self.types[inner].length))
+    }
+
+    /// Gives such an array a length, in its declaration and wherever it is used.
+    pub(crate) fn size_inner_array(&mut self, member: Handle<Global>, length: u32) {
+        let global = &self.globals[member];
+        let (Some((element, _)), Some((_, outer))) = (self.inner_array(global), self.types.element(global.ty)) else {
+            return;
+        };
+        let inner = self.types.array(element, Some(length));
+        let whole = self.types.array(inner, outer);
+        self.globals[member].ty = whole;
+        let uses = self.exprs.iter().filter(|_| self.globals[member].used);
+        let uses =
+            uses.filter_map(|(expr, _)| Some((expr, self.subscripted_global(expr).filter(|it| it.0 == member)?.1)));
+        for (expr, index) in Vec::from_iter(uses) {
+            self.exprs[expr].ty = if index.is_some() { inner } else { whole };
+        }
+    }
 }
 
 impl Builtin {

@@ -56,7 +56,12 @@ pub fn assign(
         };
         *taken |= run(location);
         *home = if index == 1 { SECOND_SOURCE } else { location };
-        Some(ColorOutput { name, array_len, place: ColorPlace { location, index } })
+        Some(ColorOutput {
+            name,
+            ty: symbol.elements().0.shape()?.into(),
+            array_len,
+            place: ColorPlace { location, index },
+        })
     };
     outputs.into_iter().filter_map(place).collect()
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostics::Diagnostics;
 use crate::flat::{Code, Pin, Port};
 use crate::interface::GeometryLayout;
-use crate::interface::limits::{DeviceLimits, GEOMETRY_INPUTS, GEOMETRY_TOTAL_OUTPUTS};
+use crate::interface::limits::{DeviceLimits, GEOMETRY_LOCATIONS, GEOMETRY_TOTAL_OUTPUTS, STAGE_SAMPLERS};
 use crate::ir::{Global, PartialLayout, Storage};
 use crate::symbols::Symbols;
 
@@ -47,11 +47,23 @@ pub fn check_counts(code: &Code, layout: GeometryLayout, limits: &DeviceLimits, 
     let read = FxHashSet::<Pin>::from_iter(code.inputs().filter(|pin| pin.port != Port::PrimitiveId)).len();
     let written = FxHashSet::<Pin>::from_iter(code.outputs()).len();
     let counts = [
-        ("reads", read, "of each vertex", GEOMETRY_INPUTS),
+        ("reads", read, "of each vertex", limits.vertex_components()),
         ("writes", written, "of each vertex", limits.vertex_components()),
         ("may write", written * layout.max_vertices as usize, "in all", GEOMETRY_TOTAL_OUTPUTS),
     ];
     for (verb, count, scope, limit) in counts.into_iter().filter(|&(_, count, _, limit)| count > limit) {
         log.error(None, format!("the geometry shader {verb} {count} components {scope}, and the limit is {limit}"));
+    }
+}
+
+/// A geometry stage with more inputs than a device takes runs the vertex stage too, within the limits of one stage.
+pub fn check_relay(vertex: &Code, geometry: &Code, log: &mut Diagnostics) {
+    let fits = vertex.input_locations() <= GEOMETRY_LOCATIONS
+        && vertex.samplers.len() + geometry.samplers.len() <= STAGE_SAMPLERS;
+    if geometry.input_locations() > GEOMETRY_LOCATIONS && !fits {
+        let most = 4 * GEOMETRY_LOCATIONS;
+        let rule =
+            format!("the vertex shader can read only {most}, and the two can use only {STAGE_SAMPLERS} samplers");
+        log.error(None, format!("the geometry shader reads over {most} components of each vertex, so {rule}"));
     }
 }

@@ -137,7 +137,8 @@ pub fn link_assembly(shader: &Shader, options: &Options) -> Result<StageCode, Di
 fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log: &mut Diagnostics) -> Option<Program> {
     let strict = options.strict;
     rules::check_versions(shaders, strict, log);
-    let units = |stage| shaders.iter().copied().filter(|shader| shader.stage == stage).collect();
+    let sized = Vec::from_iter(shaders.iter().map(|shader| varyings::with_inner_arrays_sized(shader, shaders)));
+    let units = |stage| sized.iter().map(|shader| &**shader).filter(|shader| shader.stage == stage).collect();
     let mut stages = PerStage::from_fn(|stage| StageUnits::resolve(units(stage), strict, log));
     stages.values().flatten().for_each(|stage| rules::check_stage(&stage.symbols, strict, log));
     stages.values().flatten().for_each(|stage| varyings::check_outputs(&stage.symbols, strict, log));
@@ -163,6 +164,9 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
     if let (Some(layout), Some(Lowering { code, .. })) = (layout, &mut lowered[Stage::Geometry]) {
         code.traits.geometry = Some(layout);
         geometry::check_counts(code, layout, &options.limits, log);
+    }
+    if let (Some(vertex), Some(geometry)) = (&lowered[Stage::Vertex], &lowered[Stage::Geometry]) {
+        geometry::check_relay(&vertex.code, &geometry.code, log);
     }
     if let (Some(fragment), Some(version)) = (&lowered[Stage::Fragment], shaders.iter().map(|it| it.version).max()) {
         varyings::check_count(&fragment.code, version, &options.limits, log);

@@ -1,5 +1,7 @@
 //! Matches what a stage reads with what the stage before it writes.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::{StageUnits, subscripted};
@@ -9,6 +11,20 @@ use crate::interface::limits::DeviceLimits;
 use crate::ir::{Builtin, Global, INPUT_PREFIX, PER_VERTEX, Shader, Shape, Stage, Storage, Type, Version};
 use crate::lower::pin;
 use crate::symbols::{Symbol, Symbols};
+
+/// The unit, with each of its [`Shader::inner_arrays`] as long as any unit of its stage has it.
+pub fn with_inner_arrays_sized<'a>(unit: &'a Shader, all: &[&Shader]) -> Cow<'a, Shader> {
+    let mut sized = Cow::Borrowed(unit);
+    for &member in &unit.inner_arrays {
+        let own = &unit.globals[member];
+        let length_in = |other: &&Shader| other.inner_array(other.globals.values().find(|it| it.name == own.name)?)?.1;
+        let longest = all.iter().filter(|other| other.stage == unit.stage).filter_map(length_in).max();
+        if let Some(longest) = longest.filter(|_| longest > length_in(&unit)) {
+            sized.to_mut().size_inner_array(member, longest);
+        }
+    }
+    sized
+}
 
 /// Gives each of a stage's input varyings the number that the stage before it has for it.
 pub fn connect(producer: &StageUnits, consumer: &mut StageUnits, strict: bool, log: &mut Diagnostics) {

@@ -156,11 +156,7 @@ fn write_producer(producer: &mut Builder, stages: PerStage<Option<&StageCode>>, 
         rasterizer::write_vertex(producer, key, vertex);
         return None;
     };
-    let mut vertex = Builder::default();
-    let outputs = run_vertex(&mut vertex, stages[Stage::Vertex], key, Source::Inputs);
-    vertex.write_outputs(&outputs);
-    geometry::process_primitive(producer, geometry, key, &Varyings::new(vertex.code(), key));
-    Some(vertex.into_code())
+    Some(geometry::write_stages(producer, stages[Stage::Vertex], geometry, key))
 }
 
 fn reads_instance(vertex: &Code, key: &Key) -> bool {

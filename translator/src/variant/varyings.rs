@@ -201,7 +201,7 @@ pub fn primitive_id(builder: &mut Builder) -> Term {
 }
 
 /// A component of (0, 0, 0, 1).
-fn unwritten(component: u32) -> Term {
+pub fn unwritten(component: u32) -> Term {
     if component == 3 { Term::ONE } else { Term::ZERO }
 }
 

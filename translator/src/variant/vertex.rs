@@ -15,6 +15,14 @@ pub enum Source {
     Inputs,
     /// The vertex that starts at this index of the record buffer.
     Buffer(Term),
+    /// A geometry stage's inputs, from the primitive's vertex with this number.
+    Relayed(u8),
+}
+
+impl Source {
+    fn input(self, builder: &mut Builder, pin: Pin) -> Term {
+        builder.pure(if let Self::Relayed(vertex) = self { Node::VertexInput(pin, vertex) } else { Node::Input(pin) })
+    }
 }
 
 /// The vertex stage, where it is the last before rasterization: see [`finish_vertex`](super::rasterizer::finish_vertex).
@@ -42,7 +50,7 @@ pub fn run_vertex(builder: &mut Builder, stage: Option<&StageCode>, key: &Key, s
                     let [instance, ..] = attribute(builder, Slot::INSTANCE);
                     builder.apply(Op::FloatToInt, &[instance])
                 }
-                _ => builder.input(pin),
+                _ => source.input(builder, pin),
             },
             |builder, lookup| look_up_for(builder, stage, key, &key.samplers[Stage::Vertex], lookup),
         ),
@@ -54,7 +62,9 @@ fn typed_attribute(builder: &mut Builder, key: &Key, source: Source, slot: Slot,
         return builder.stored_row(Value::Current(slot), 0, scalar);
     }
     let [x, y, z, w] = match source {
-        Source::Inputs => std::array::from_fn(|i| builder.input(Pin { scalar, ..Port::Attribute(slot).pin(i) })),
+        Source::Inputs | Source::Relayed(_) => {
+            std::array::from_fn(|i| source.input(builder, Pin { scalar, ..Port::Attribute(slot).pin(i) }))
+        }
         Source::Buffer(vertex) => builder.components(Node::Fetch { vertex, slot, scalar }),
     };
     let is_planar = key.planar_inputs & slot.bit() != 0 && scalar == Scalar::Float;

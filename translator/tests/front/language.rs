@@ -123,3 +123,8 @@ fn extensions_that_are_not_on_offer_are_refused() {
     assert_refused(&compiled, "needs `#version 140`, which is not available");
     assert_eq!(compiled.diagnostics.iter().count(), 1);
 }
+
+#[test]
+fn a_list_of_variables_may_start_with_its_comma() {
+    assert_computes("", "float, a = v.y; r = a;", 2.0);
+}

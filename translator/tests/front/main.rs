@@ -1,6 +1,7 @@
 //! The front ends, through the public API: what they accept and refuse, and what accepted source then computes.
 
 mod assembly;
+mod embedded;
 mod language;
 mod leniency;
 mod limits;

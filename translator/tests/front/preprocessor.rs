@@ -74,3 +74,14 @@ fn faulty_directives_name_their_cause() {
     }
     assert_refused(&compile_as(Stage::Vertex, b"\xFF\xFEv\0", false), "UTF-16");
 }
+
+#[test]
+fn a_second_definition_must_have_its_spaces_in_the_same_places() {
+    assert_computes("#define A (1.0 - 3.0)\n#define A   (1.0 /**/ -  3.0)", "r = A;", -2.0);
+    assert_refused(&compile_as(Stage::Vertex, "#define A (B - 1)\n#define A (B- 1)", true), "another definition");
+}
+
+#[test]
+fn desktop_shaders_may_undefine_the_version() {
+    assert_computes("#undef __VERSION__\n#ifdef __VERSION__\n#error\n#endif", "r = 1.0;", 1.0);
+}

@@ -112,3 +112,16 @@ fn what_explodes_when_inlined_is_refused_on_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(64 << 10).spawn(attempts).unwrap().join().unwrap();
 }
+
+#[test]
+fn an_array_in_a_geometry_shaders_block_is_as_long_as_any_unit_needs() {
+    let vertex = "#version 150\nout B { float a[3]; }; void main() { a = float[](1, 2, 3); }";
+    let first = "#version 150\nlayout(points) in; layout(points, max_vertices = 1) out;
+        in B { float a[]; } b[]; float last(); void main() { gl_Position = vec4(b[0].a[0] + last()); EmitVertex(); }";
+    let link_with = |index: u32| {
+        let second = format!("#version 150\nin B {{ float a[]; }} b[1]; float last() {{ return b[0].a[{index}]; }}");
+        link_units([(Stage::Vertex, vertex), (Stage::Geometry, first), (Stage::Geometry, &second)].into_iter(), &[])
+    };
+    valid_variant(Some(&link_with(2).unwrap()), &Key::default());
+    assert!(link_with(1).unwrap_err().contains("different types in two stages"));
+}

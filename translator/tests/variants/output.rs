@@ -172,3 +172,32 @@ fn integers_are_never_kept_as_floats() {
         assert!(!text.contains("OpBitcast"), "{text}");
     }
 }
+
+#[test]
+fn only_operations_without_a_highp_operand_are_relaxed() {
+    let relaxed = |value: &str| {
+        let source = format!(
+            "#version 100
+            precision mediump float;
+            struct S {{ highp float high; float medium; }};
+            uniform S s; uniform float m; uniform highp float h; uniform sampler2D low;
+            const highp float HIGH = 3.0;
+            highp float widened(float x) {{ return x; }}
+            float narrowed(highp float x) {{ return x; }}
+            void main() {{ float x = h; gl_FragColor = vec4({value}); }}"
+        );
+        let vertex = "#version 100\nuniform mediump float m; void main() { gl_Position = vec4(m * m); }";
+        let modules = disassembly(Some(&program(vertex, &source)), &Key::default());
+        assert!(!modules[Stage::Vertex].contains("Relaxed") && !modules[Stage::Fragment].contains("Quantize"));
+        modules[Stage::Fragment].matches("RelaxedPrecision").count()
+    };
+    for value in ["m * h", "m * HIGH", "s.high * m", "widened(m) * m", "gl_FragCoord.x * m", "float(m > 0.5) * h"] {
+        assert_eq!(relaxed(value), 0, "{value}");
+    }
+    for value in ["m * 2.0", "sin(x)", "m * m + h", "s.medium * m", "narrowed(h) * m", "x *= m"] {
+        assert_eq!(relaxed(value), 1, "{value}");
+    }
+    assert_eq!(relaxed("texture2D(low, vec2(h)) * m"), 4);
+    let desktop = "#version 130\nuniform mediump float m; void main() { gl_FragColor = vec4(m * m); }";
+    assert!(!fragment_disassembly(desktop).contains("Relaxed"));
+}

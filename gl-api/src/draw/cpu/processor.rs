@@ -79,12 +79,13 @@ impl Processor {
             ..Key::default()
         };
         let samplers = stage.as_deref().map_or(&[][..], StageCode::samplers);
+        let fetches_levels = stage.as_deref().is_some_and(StageCode::fetches_levels);
         self.has_samplers = !samplers.is_empty();
         for (binding, key) in samplers.iter().zip(&mut key.samplers[Stage::Vertex]) {
             if !binding.target.is_filtered() {
                 key.border = Border::Host;
             }
-            let Some((texture, sampling)) = texture_at(state, binding) else { continue };
+            let Some((texture, sampling)) = texture_at(state, binding, fetches_levels) else { continue };
             key.compare = texture.sampled(&mut batch.ahead(), sampling)?.map_or(0, |sampled| sampled.key.compare);
         }
         let identity = (stage.as_deref().map_or(0, StageCode::id), key, wanted);
@@ -97,7 +98,7 @@ impl Processor {
             }
         }
         let interpreter = &mut self.stages[0].interpreter;
-        let on_host = |binding| match texture_at(state, binding) {
+        let on_host = |binding| match texture_at(state, binding, fetches_levels) {
             Some((texture, sampling)) => texture.on_host(batch.flushed()?, sampling),
             None => Ok(None),
         };
@@ -106,11 +107,11 @@ impl Processor {
     }
 }
 
-fn texture_at<'a>(state: &'a State, binding: &SamplerBinding) -> Option<(&'a Texture, Sampling)> {
+fn texture_at<'a>(state: &'a State, binding: &SamplerBinding, fetches_levels: bool) -> Option<(&'a Texture, Sampling)> {
     let unit = textures::unit_of(state, binding)?;
     Some((
         state.texture_units().texture(unit, binding.target),
-        textures::sampling(state, unit, binding.shadow, binding.scalar),
+        Sampling { fetches_levels, ..textures::sampling(state, unit, binding.shadow, binding.scalar) },
     ))
 }
 

@@ -79,10 +79,12 @@ impl Textures {
         self.is_volatile = false;
         key.fragment.units = Default::default();
         key.samplers = PerStage::default();
+        // Stages that read one unit share its view.
+        let fetches_levels = stages.values().flatten().any(|stage| stage.fetches_levels());
         for (stage, code) in stages {
             match code {
                 Some(code) if !code.follows_fixed_units() => {
-                    self.find_for_program(state, batch, code, &mut key.samplers[stage])?;
+                    self.find_for_program(state, batch, code, fetches_levels, &mut key.samplers[stage])?;
                 }
                 _ if stage == Stage::Fragment => self.find_for_units(state, &mut batch.ahead(), key)?,
                 _ => {}
@@ -96,6 +98,7 @@ impl Textures {
         state: &State,
         batch: &mut Batch,
         stage: &StageCode,
+        fetches_levels: bool,
         keys: &mut [SamplerKey],
     ) -> Result {
         for (binding, key) in stage.samplers().iter().zip(keys) {
@@ -105,7 +108,7 @@ impl Textures {
                 texture.follow_buffer(batch.flushed()?)?;
                 self.is_volatile |= texture.lags_buffer();
             }
-            let sampling = sampling(state, unit, binding.shadow, binding.scalar);
+            let sampling = Sampling { fetches_levels, ..sampling(state, unit, binding.shadow, binding.scalar) };
             if let Some(sampled) = self.look_up(state, &mut batch.ahead(), unit, binding.target, sampling)? {
                 *key = sampled.key;
             }
@@ -192,6 +195,7 @@ pub fn sampling(state: &State, unit: usize, may_compare: bool, scalar: Scalar) -
         lod_bias: state.tex_env()[unit].lod_bias,
         seamless: state.is_on(Switch::SeamlessCube),
         may_compare,
+        fetches_levels: false,
         scalar,
     }
 }

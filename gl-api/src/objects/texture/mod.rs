@@ -261,7 +261,7 @@ impl Contents {
             && (!definition.format.is_integer() || takes_integers(&parameters));
         let home = self.images.get(wanted.start, 0).and_then(|level| level.home.clone());
         let (true, Some(base)) = (is_complete, &home) else { return Ok(None) };
-        let levels = if is_mipmapped { present } else { present.start..present.start + 1 };
+        let levels = if is_mipmapped || sampling.fetches_levels { present } else { present.start..present.start + 1 };
         let has_sheet =
             definition.margins != [0; 3] && wrapping::reaches_border(self.target, &parameters, sampling.seamless);
         let sheet = has_sheet

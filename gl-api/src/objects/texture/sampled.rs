@@ -26,6 +26,8 @@ pub struct Sampling {
     pub seamless: bool,
     /// Whether a depth texture's compare mode may apply.
     pub may_compare: bool,
+    /// Whether the shader may fetch from levels that the filter does not use.
+    pub fetches_levels: bool,
     /// What the shader expects of a texel.
     pub scalar: Scalar,
 }

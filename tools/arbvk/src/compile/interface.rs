@@ -1,16 +1,18 @@
-//! Where a program's attributes and uniforms are in GL, and where they end up in Vulkan.
+//! Where a program's attributes, uniforms and outputs are in GL, and where they end up in Vulkan.
 
 use std::fmt;
 
 use serde::Serialize;
 use translator::{
-    Attribute, Binding, BlockKind, Blocks, Program, SamplerUnit, Signature, Slot, Uniform, Value, Vec4Bits,
+    Attribute, Binding, BlockKind, Blocks, ColorOutput, ColorPlace, ElementType, Program, SamplerUnit, Signature, Slot,
+    Uniform, Value, Vec4Bits,
 };
 
 #[derive(Serialize)]
 pub struct Interface {
     attributes: Vec<Variable>,
     uniforms: Vec<Variable>,
+    outputs: Vec<Variable>,
 }
 
 #[derive(Serialize)]
@@ -18,7 +20,7 @@ struct Variable {
     name: String,
     #[serde(rename = "type")]
     ty: String,
-    /// The generic index or uniform location. Conventional attributes and a block's members have none.
+    /// The generic index, uniform location or draw buffer. Conventional attributes and a block's members have none.
     gl_location: Option<u32>,
     vulkan: Vec<Place>,
 }
@@ -38,6 +40,11 @@ enum Place {
     Sampler {
         set: u32,
         binding: u32,
+    },
+    /// `index` is 1 for the second source of blending.
+    Output {
+        location: u32,
+        index: u32,
     },
 }
 
@@ -59,7 +66,8 @@ impl Interface {
         }));
         let uniforms =
             program.iter().flat_map(|program| program.uniforms.iter().filter_map(|it| uniform(it, program, signature)));
-        Self { attributes, uniforms: uniforms.collect() }
+        let outputs = program.iter().flat_map(|program| &program.colors).map(output).collect();
+        Self { attributes, uniforms: uniforms.collect(), outputs }
     }
 }
 
@@ -70,13 +78,25 @@ fn slots(attribute: &Attribute) -> impl Iterator<Item = Slot> {
 
 fn generic_attribute(attribute: &Attribute, signature: &Signature) -> Option<Variable> {
     let input = |slot| Some(Place::Input { location: signature.inputs.iter().position(|&input| input == slot)? });
-    let (name, ty, vulkan) =
-        (attribute.name.clone(), attribute.ty.to_string(), slots(attribute).filter_map(input).collect());
+    let (name, ty, vulkan) = (
+        attribute.name.clone(),
+        type_name(attribute.ty, attribute.array_len),
+        slots(attribute).filter_map(input).collect(),
+    );
     Some(Variable { name, ty, gl_location: Some(attribute.location?), vulkan })
 }
 
 fn slot_name(slot: Slot) -> String {
     slot.glsl_name().unwrap_or_else(|| format!("vertex.attrib[{}]", slot.index() + 1 - Slot::generic(1).index()))
+}
+
+fn type_name(element: ElementType, array_len: Option<u32>) -> String {
+    array_len.map_or(element.to_string(), |length| format!("{element}[{length}]"))
+}
+
+fn output(&ColorOutput { ref name, ty, array_len, place: ColorPlace { location, index } }: &ColorOutput) -> Variable {
+    let vulkan = (location..location + array_len.unwrap_or(1)).map(|location| Place::Output { location, index });
+    Variable { name: name.clone(), ty: type_name(ty, array_len), gl_location: Some(location), vulkan: vulkan.collect() }
 }
 
 /// `None` for built-in state.
@@ -100,8 +120,7 @@ fn uniform(uniform: &Uniform, program: &Program, signature: &Signature) -> Optio
             .iter()
             .filter_map(|(half, blocks)| record_place(half.first_stage().name(), blocks, home, first)),
     );
-    let length = uniform.array_len.map(|length| format!("[{length}]")).unwrap_or_default();
-    let ty = format!("{}{length}", uniform.ty);
+    let ty = type_name(uniform.ty, uniform.array_len);
     Some(Variable { name: uniform.name.clone(), ty, gl_location: uniform.location, vulkan })
 }
 
@@ -130,16 +149,21 @@ impl fmt::Display for Place {
             Self::Input { location } => write!(f, "input {location}"),
             Self::Record { stage, block, offset } => write!(f, "{stage} {block}[{offset}]"),
             Self::Sampler { set, binding } => write!(f, "set {set} binding {binding}"),
+            Self::Output { location, index: 0 } => write!(f, "output {location}"),
+            Self::Output { location, index } => write!(f, "output {location} index {index}"),
         }
     }
 }
 
 impl fmt::Display for Interface {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let variables = || self.attributes.iter().chain(&self.uniforms);
+        let variables = || self.attributes.iter().chain(&self.uniforms).chain(&self.outputs);
         let names = variables().map(|it| it.name.len()).fold("ATTRIBUTE".len(), usize::max);
         let types = variables().map(|it| it.ty.len()).fold("TYPE".len(), usize::max);
-        for (heading, variables) in [("ATTRIBUTE", &self.attributes), ("UNIFORM", &self.uniforms)] {
+        let outputs = (!self.outputs.is_empty()).then_some(("OUTPUT", &self.outputs));
+        for (heading, variables) in
+            [("ATTRIBUTE", &self.attributes), ("UNIFORM", &self.uniforms)].into_iter().chain(outputs)
+        {
             writeln!(f, "{heading:names$}  {:types$}  {:>4}  VULKAN", "TYPE", "GL")?;
             for Variable { name, ty, gl_location, vulkan } in variables {
                 let location = gl_location.map_or("-".into(), |location| location.to_string());

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use translator::{Diagnostics, Key, Options, PerStage, Program, Signature, Stage, VariantCode};
+use translator::{Diagnostics, Key, Options, PerStage, Program, Signature, Stage, VariantCode, Version};
 
 use interface::Interface;
 use source::Source;
 
-/// Compiles and links shaders as a program would, and prints their attributes and uniforms. Fails if they have errors.
+/// Compiles and links shaders as a program would, and prints their attributes, uniforms and outputs. Fails if they have errors.
 #[derive(clap::Args)]
 pub struct Args {
     /// GLSL or ARB assembly, named *.vert, *.vs, *.vsh, *.vp or *.geom, *.gs, *.gsh or *.frag, *.fs, *.fsh, *.fp
@@ -32,6 +32,9 @@ pub struct Args {
     /// Accept only the shading language exactly as specified
     #[arg(long)]
     strict: bool,
+    /// Compile as an OpenGL ES 3.0 context does, in which a shader without a #version is GLSL ES 1.00
+    #[arg(long)]
+    es: bool,
     /// Check each file by itself, and print nothing but diagnostics
     #[arg(long, conflicts_with_all = ["json", "spirv"])]
     no_link: bool,
@@ -52,7 +55,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     ];
     let sources = files.into_iter().flat_map(|(paths, stage)| paths.iter().map(move |path| Source::read(path, stage)));
     let sources = sources.collect::<Result<Vec<_>>>()?;
-    let options = Options { strict: args.strict, ..Options::default() };
+    let newest_version = if args.es { Version::Es300 } else { Version::V330 };
+    let options = Options { strict: args.strict, newest_version, ..Options::default() };
     let Some(units) = Units::compile(&sources, &options)? else {
         return Ok(ExitCode::FAILURE);
     };

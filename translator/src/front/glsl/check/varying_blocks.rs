@@ -205,19 +205,9 @@ impl<'a> Checker<'a> {
         Ok(global)
     }
 
-    /// The global at the root of `name` or of `name[index]`, and the index.
-    fn subscripted_global(&self, expr: Handle<Expr>) -> Option<(Handle<Global>, Option<Handle<Expr>>)> {
-        let kind = |expr| self.shader.exprs[expr].kind;
-        match kind(expr) {
-            ExprKind::Global(global) => Some((global, None)),
-            ExprKind::Index { base, index } if let ExprKind::Global(global) = kind(base) => Some((global, Some(index))),
-            _ => None,
-        }
-    }
-
     /// Member number `member` of `base`, if that is a block.
     pub(super) fn varying_member(&mut self, base: Operand, member: usize) -> Checked<Option<Operand>> {
-        let Some((whole, index)) = self.subscripted_global(base.expr) else { return Ok(None) };
+        let Some((whole, index)) = self.shader.subscripted_global(base.expr) else { return Ok(None) };
         let Some(block) = self.shader.varying_blocks.iter().find(|block| block.whole == whole) else { return Ok(None) };
         let home = Home::Global(block.members[member]);
         let variable = self.variable(Variable { home, read_only: false }, base.at)?;
@@ -237,18 +227,13 @@ impl<'a> Checker<'a> {
         Vec::from_iter(members).into_iter().try_for_each(|member| self.size_inner_array(member))
     }
 
-    /// Sizes an unsized array within an array of blocks. The stride of the outer array must be known for lowering.
+    /// Sizes an unsized array within an array of blocks. The linker makes it longer if another unit needs that.
     fn size_inner_array(&mut self, member: Handle<Global>) -> Checked {
-        let Global { ty, builtin, location, used: is_used, .. } = self.shader.globals[member];
+        let Global { ty, builtin, location, .. } = self.shader.globals[member];
         let (Type::Array(_), Some(element)) = (ty, self.unsized_element(self.array_element(ty))) else { return Ok(()) };
-        let uses = self.shader.exprs.iter().filter(|_| is_used);
-        let uses =
-            Vec::from_iter(uses.filter_map(|(expr, _)| {
-                self.subscripted_global(expr).filter(|it| it.0 == member).map(|it| (expr, it.1))
-            }));
         let reach = |expr: &Expr| match expr.kind {
             ExprKind::Index { base, index }
-                if self.subscripted_global(base).is_some_and(|it| it.0 == member && it.1.is_some())
+                if self.shader.subscripted_global(base).is_some_and(|it| it.0 == member && it.1.is_some())
                     && let ExprKind::Constant(index) = self.shader.exprs[index].kind =>
             {
                 self.shader.words[index][0] + 1
@@ -263,10 +248,8 @@ impl<'a> Checker<'a> {
         let inner = self.sized_array(element, length, location)?;
         let outer = self.shader.types.element(ty).and_then(|(_, length)| length);
         self.check_array_size(inner, outer.unwrap_or(self.shader.globals[member].used_length), location)?;
-        let whole = self.shader.types.array(inner, outer);
-        self.shader.globals[member].ty = whole;
-        uses.into_iter()
-            .for_each(|(expr, index)| self.shader.exprs[expr].ty = if index.is_some() { inner } else { whole });
+        self.shader.size_inner_array(member, length);
+        self.shader.inner_arrays.push(member);
         Ok(())
     }
 }
