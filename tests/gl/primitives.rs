@@ -3,6 +3,7 @@
 use arbvk_tests::*;
 
 use crate::geometry::*;
+use crate::images::{bind_new, fill_level, render_to, texels};
 
 const VERTEX: &str = "#version 150 compatibility
     void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; }";
@@ -68,6 +69,62 @@ fn a_geometry_shader_reads_more_components_than_a_device_must_pass() {
         set_colour([40, 80, 120, 255]);
         immediate(GL_TRIANGLE_FAN, &square(-1.0, -1.0, 2.0));
         assert_all([40, 80, 120, 255]);
+    });
+}
+
+#[test]
+fn program_parameters_give_a_geometry_shader_its_layout_at_each_link() {
+    run_from([3, 2], || {
+        let last = "#version 120
+            #extension GL_EXT_geometry_shader4 : enable
+            varying in float sides[][2];
+            void main() {
+                vec4 places[gl_VerticesIn] = gl_PositionIn;
+                for (int i = 0; i < 4; i++) {
+                    vec4 corner = vec4(mod(i, 2.0) * sides[0][0], i / 2 * sides[0][1], 0, 0);
+                    gl_Position = places[gl_VerticesIn - 1] + gl_ModelViewProjectionMatrix * corner;
+                    gl_FrontColor = gl_TexCoordIn[0][1];
+                    EmitVertex();
+                }
+            }";
+        let vertex = "varying float sides[2];
+            void main() { gl_Position = ftransform(); gl_TexCoord[1] = gl_Color; sides[0] = 4.0; sides[1] = 2.0; }";
+        let program = glCreateProgram();
+        for (stage, source) in [(GL_VERTEX_SHADER, vertex), (GL_GEOMETRY_SHADER, last)] {
+            glAttachShader(program, compile(stage, source).unwrap());
+        }
+        glLinkProgram(program);
+        assert!(info_log(program).contains("GL_GEOMETRY_VERTICES_OUT_ARB is 0"));
+        glProgramParameteriARB(program, GL_GEOMETRY_INPUT_TYPE_ARB, GL_LINE_STRIP as i32);
+        assert_error(GL_INVALID_VALUE);
+        glProgramParameteriARB(program, GL_GEOMETRY_VERTICES_OUT_ARB, 4);
+        use_pixel_coordinates();
+        set_colour(GREEN);
+        for (mode, x) in [(GL_LINES, 8), (GL_TRIANGLES, 16)] {
+            glProgramParameteriEXT(program, GL_GEOMETRY_INPUT_TYPE_ARB, mode as i32);
+            glLinkProgram(program);
+            glUseProgram(program);
+            let drawn = picture(|| immediate(mode, &[[0.0, 0.0], [8.0, 0.0], [16.0, 0.0]]));
+            assert_rect(x, 0, 4, 2, GREEN);
+            assert_eq!(lit_pixels(&drawn), 8);
+        }
+    });
+}
+
+#[test]
+fn one_face_of_a_cube_map_is_attached_by_name() {
+    run_from([3, 2], || {
+        let cube = bind_new(GL_TEXTURE_CUBE_MAP);
+        glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_RGBA8, 1, 1);
+        let flat = bind_new(GL_TEXTURE_2D);
+        fill_level(GL_TEXTURE_2D, 0, GL_RGBA8, 1, RED);
+        render_to(flat, 0);
+        let face = GL_TEXTURE_CUBE_MAP_NEGATIVE_Y;
+        glFramebufferTextureFaceARB(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, flat, 0, face);
+        assert_error(GL_INVALID_OPERATION);
+        glFramebufferTextureFaceEXT(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, cube, 0, face);
+        clear_to(GREEN);
+        assert_eq!(texels(face, 0), [GREEN]);
     });
 }
 

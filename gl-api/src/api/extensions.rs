@@ -115,6 +115,8 @@ extensions! {
     2009: GL_ARB_fragment_coord_conventions;
     2010: GL_ARB_ES2_compatibility;
     2010: GL_ARB_get_program_binary, from [3, 0];
+    2006: GL_EXT_geometry_shader4, from [3, 2];
+    2008: GL_ARB_geometry_shader4, from [3, 2];
     // Vulkan gives fragments `gl_PrimitiveID` only with geometry shaders.
     2006: GL_EXT_gpu_shader4, from [3, 0], if |device| device.has(Features::GEOMETRY_SHADERS);
     2009: GL_ARB_uniform_buffer_object GL_ARB_explicit_attrib_location GL_ARB_shader_bit_encoding, from [3, 0];

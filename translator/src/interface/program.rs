@@ -174,6 +174,9 @@ pub struct Bindings {
     pub captured: Vec<String>,
     /// Whether each of those has a buffer to itself.
     pub captures_separately: bool,
+    /// From `glProgramParameteriARB`, for shaders that use ARB_geometry_shader4.
+    #[serde(default)]
+    pub geometry: GeometryLayout,
 }
 
 /// What transform feedback takes from a program.
@@ -197,7 +200,7 @@ pub struct CapturedVarying {
 }
 
 /// What a geometry shader declares with `layout`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GeometryLayout {
     /// What it runs for.
     pub input: Primitive,
@@ -205,4 +208,10 @@ pub struct GeometryLayout {
     pub output: Primitive,
     /// The most vertices that one run emits.
     pub max_vertices: u32,
+}
+
+impl Default for GeometryLayout {
+    fn default() -> Self {
+        Self { input: Primitive::Triangle, output: Primitive::Triangle, max_vertices: 0 }
+    }
 }

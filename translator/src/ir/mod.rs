@@ -27,7 +27,7 @@ pub use builtin::{Builtin, MatrixSource};
 pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Packing, Sample, Statement, Swizzle, UnaryOp};
 pub use shaders::Stage;
 pub use types::{Precision, Sampler, Shape, Type, Types};
-pub use varyings::{INPUT_PREFIX, PER_VERTEX, PartialLayout, Shading, VaryingBlock};
+pub use varyings::{INPUT_PREFIX, PER_VERTEX, PartialLayout, PendingSource, Shading, VaryingBlock};
 pub use version::{Extensions, Version};
 
 use crate::diagnostics::Location;
@@ -69,6 +69,7 @@ pub struct Shader {
     /// Present if the unit redeclares `gl_FragCoord`.
     pub(crate) frag_coord_layout: Option<FragCoordLayout>,
     pub(crate) geometry: PartialLayout,
+    pub(crate) pending: Option<PendingSource>,
     pub(crate) varying_blocks: Vec<VaryingBlock>,
     /// The members of arrays of blocks that are arrays without a declared size. Each has the size that this unit needs.
     pub(crate) inner_arrays: Vec<Handle<Global>>,
@@ -100,6 +101,7 @@ impl Shader {
             version,
             frag_coord_layout: None,
             geometry: PartialLayout::default(),
+            pending: None,
             varying_blocks: Vec::new(),
             inner_arrays: Vec::new(),
             depth: 0,

@@ -32,6 +32,16 @@ pub struct VaryingBlock {
     pub has_instance: bool,
 }
 
+/// The source of a geometry shader for ARB_geometry_shader4.
+///
+/// Only the link gives such a shader its input primitive, and with it the constant `gl_VerticesIn`, which may size arrays.
+/// So the first compile merely shows that some primitive suits, and the link compiles it again.
+#[derive(Clone, Debug)]
+pub struct PendingSource {
+    pub strings: Vec<Vec<u8>>,
+    pub unit: u32,
+}
+
 /// The part of a geometry shader's layout that one unit gives.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PartialLayout {

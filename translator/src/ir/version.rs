@@ -73,6 +73,8 @@ bitflags::bitflags! {
         const PACKING = 1 << 12;
         /// `GL_ARB_shading_language_420pack`.
         const PACK_420 = 1 << 13;
+        /// `GL_ARB_geometry_shader4`, or `GL_EXT_geometry_shader4`.
+        const GEOMETRY_SHADER4 = 1 << 14;
         /// `GL_OES_standard_derivatives`.
         const ES_DERIVATIVES = 1 << 24;
         /// `GL_OES_texture_3D`.

@@ -1,13 +1,45 @@
 //! The layout and the limits of a geometry stage.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, Severity};
 use crate::flat::{Code, Pin, Port};
+use crate::front::glsl::{Compiled, Options, compile_pending};
 use crate::interface::GeometryLayout;
 use crate::interface::limits::{DeviceLimits, GEOMETRY_LOCATIONS, GEOMETRY_TOTAL_OUTPUTS, STAGE_SAMPLERS};
-use crate::ir::{Global, PartialLayout, Storage};
+use crate::ir::{Global, PartialLayout, Shader, Storage};
 use crate::symbols::Symbols;
+
+/// The unit, compiled again if it is [pending](crate::ir::PendingSource). What no unit declares comes from `parameters`.
+pub fn settle<'a>(
+    unit: &'a Shader,
+    all: &[&Shader],
+    parameters: GeometryLayout,
+    options: &Options,
+    log: &mut Diagnostics,
+) -> Option<Cow<'a, Shader>> {
+    let Some(source) = &unit.pending else { return Some(Cow::Borrowed(unit)) };
+    let declared = || all.iter().map(|other| other.geometry);
+    let input = declared().find_map(|layout| layout.input).unwrap_or(parameters.input);
+    let output = declared().find_map(|layout| layout.output).unwrap_or(parameters.output);
+    let given = Some(parameters.max_vertices).filter(|&count| count > 0);
+    let Some(max_vertices) = declared().find_map(|layout| layout.max_vertices).or(given) else {
+        log.error(None, "the program's GL_GEOMETRY_VERTICES_OUT_ARB is 0: set it with glProgramParameteriARB");
+        return None;
+    };
+    let Compiled { shader, diagnostics } = compile_pending(source, input.vertices(), options);
+    for error in diagnostics.iter().filter(|it| it.severity == Severity::Error) {
+        log.error(error.location, format_args!("with primitives of {} vertices, {}", input.vertices(), error.message));
+    }
+    let mut unit = Arc::unwrap_or_clone(shader?);
+    unit.geometry.input.get_or_insert(input);
+    unit.geometry.output.get_or_insert(output);
+    unit.geometry.max_vertices.get_or_insert(max_vertices);
+    Some(Cow::Owned(unit))
+}
 
 /// What the stage's units declare together. Also checks that their inputs have the primitive's vertices.
 pub fn layout(symbols: &Symbols, log: &mut Diagnostics) -> Option<GeometryLayout> {
@@ -45,7 +77,8 @@ fn agreed<T: PartialEq>(
 
 pub fn check_counts(code: &Code, layout: GeometryLayout, limits: &DeviceLimits, log: &mut Diagnostics) {
     let read = FxHashSet::<Pin>::from_iter(code.inputs().filter(|pin| pin.port != Port::PrimitiveId)).len();
-    let written = FxHashSet::<Pin>::from_iter(code.outputs()).len();
+    // The clip vertex goes no further than this stage, and from GLSL 1.30 on is there even if the shader leaves it out.
+    let written = FxHashSet::<Pin>::from_iter(code.outputs().filter(|pin| pin.port != Port::ClipVertex)).len();
     let counts = [
         ("reads", read, "of each vertex", limits.vertex_components()),
         ("writes", written, "of each vertex", limits.vertex_components()),

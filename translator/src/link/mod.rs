@@ -1,6 +1,6 @@
 //! Links compiled units into a program: checks that they agree, lays out uniforms and assigns attributes.
 //!
-//! This folder calls `symbols`, `lower`, `flat` and `stage`, and takes its `Options` from `front`.
+//! This folder calls `symbols`, `lower`, `flat` and `stage`, and `front` for its `Options` and to compile a unit again.
 
 mod attributes;
 mod blocks;
@@ -137,6 +137,9 @@ pub fn link_assembly(shader: &Shader, options: &Options) -> Result<StageCode, Di
 fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log: &mut Diagnostics) -> Option<Program> {
     let strict = options.strict;
     rules::check_versions(shaders, strict, log);
+    let settle = |shader| geometry::settle(shader, shaders, bindings.geometry, options, log);
+    let settled: Vec<_> = shaders.iter().copied().map(settle).collect::<Option<_>>()?;
+    let shaders = &Vec::from_iter(settled.iter().map(|shader| &**shader));
     let sized = Vec::from_iter(shaders.iter().map(|shader| varyings::with_inner_arrays_sized(shader, shaders)));
     let units = |stage| sized.iter().map(|shader| &**shader).filter(|shader| shader.stage == stage).collect();
     let mut stages = PerStage::from_fn(|stage| StageUnits::resolve(units(stage), strict, log));

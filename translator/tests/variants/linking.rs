@@ -125,3 +125,15 @@ fn an_array_in_a_geometry_shaders_block_is_as_long_as_any_unit_needs() {
     valid_variant(Some(&link_with(2).unwrap()), &Key::default());
     assert!(link_with(1).unwrap_err().contains("different types in two stages"));
 }
+
+#[test]
+fn a_geometry_shader_may_write_exactly_as_much_as_the_limit() {
+    let link_with = |count: u32| {
+        let geometry = format!(
+            "#version 150\nlayout(points) in; layout(points, max_vertices = {count}) out;
+            void main() {{ gl_Position = gl_in[0].gl_Position; gl_Layer = gl_PrimitiveIDIn; EmitVertex(); }}"
+        );
+        link_units([(Stage::Vertex, POSITION), (Stage::Geometry, &geometry)].into_iter(), &[])
+    };
+    assert!(link_with(204).is_ok() && link_with(205).unwrap_err().contains("1025 components in all"));
+}

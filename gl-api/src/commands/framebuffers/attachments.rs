@@ -93,6 +93,23 @@ fn attach_all_layers(cx: &mut Context, target: FramebufferTarget, attachment: u3
     attach(cx, target, attachment, texture_image(cx, name, |_| Ok(0), level, None)?)
 }
 
+#[command("glFramebufferTextureFaceARB")]
+fn attach_face(
+    cx: &mut Context,
+    target: FramebufferTarget,
+    attachment: u32,
+    name: u32,
+    level: i32,
+    face: u32,
+) -> Result {
+    ensure!(name == 0 || cx.shared.textures.lock().get(name).is_some(), InvalidValue, "the name is not a texture's");
+    let face_of = |kind| {
+        ensure!(kind == TextureTarget::Cube, InvalidOperation, "the texture is not a cube map");
+        named_face(face, kind, 2)
+    };
+    attach(cx, target, attachment, texture_image(cx, name, face_of, level, Some(0))?)
+}
+
 /// The face that `textarget` names, if it suits both the texture and the command.
 fn named_face(name: u32, kind: TextureTarget, dimensions: usize) -> Result<u32> {
     let image = ImageTarget::from_gl(name)?;

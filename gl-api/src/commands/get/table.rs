@@ -300,6 +300,8 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_VERTEX_UNIFORM_COMPONENTS | gl::MAX_FRAGMENT_UNIFORM_COMPONENTS => limits::UNIFORM_COMPONENTS.into(),
         gl::MAX_VERTEX_UNIFORM_VECTORS | gl::MAX_FRAGMENT_UNIFORM_VECTORS => (limits::UNIFORM_COMPONENTS / 4).into(),
         gl::MAX_GEOMETRY_UNIFORM_COMPONENTS => limits::UNIFORM_COMPONENTS.into(),
+        gl::MAX_VERTEX_VARYING_COMPONENTS_ARB => shader_limits(device).vertex_components().into(),
+        gl::MAX_GEOMETRY_VARYING_COMPONENTS_ARB => shader_limits(device).varying_floats().into(),
         gl::MAX_GEOMETRY_OUTPUT_VERTICES => limits::GEOMETRY_VERTICES.into(),
         gl::MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS => limits::GEOMETRY_TOTAL_OUTPUTS.into(),
         gl::MAX_VERTEX_OUTPUT_COMPONENTS

@@ -61,7 +61,8 @@ fn set_parameter(cx: &mut Context, name: u32, parameter: u32, value: i32) -> Res
     let mut objects = cx.shared.glsl.lock();
     let program = objects.program(name)?;
     if parameter != gl::PROGRAM_BINARY_RETRIEVABLE_HINT {
-        return Err(Error::invalid_enum("program parameter", parameter));
+        cx.api.available.check_enum(parameter)?;
+        return super::geometry::set_parameter(&mut program.bindings.geometry, parameter, value.cast_unsigned());
     }
     ensure!(matches!(value, 0 | 1), InvalidValue, "the value is not a boolean");
     program.wants_binary = value == 1;

@@ -5,6 +5,7 @@ mod ati;
 mod binaries;
 mod blocks;
 mod capture;
+mod geometry;
 mod locations;
 mod objects;
 mod queries;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use translator::{ElementType, Primitive, Program, Stage, TextureTarget};
+use translator::{ElementType, Program, Stage, TextureTarget};
 
 use crate::commands::prelude::*;
 use crate::objects::{GlslObject, ProgramObject, ShaderObject};
@@ -15,11 +15,11 @@ fn get_shader(cx: &mut Context, name: u32, parameter: u32, out: Out<i32>) -> Res
 
 #[command("glGetProgramiv")]
 fn get_program(cx: &mut Context, name: u32, parameter: u32, out: Out<i32>) -> Result {
-    if matches!(parameter, gl::GEOMETRY_VERTICES_OUT | gl::GEOMETRY_INPUT_TYPE | gl::GEOMETRY_OUTPUT_TYPE) {
-        return geometry_parameter(cx, name, parameter).map(|value| out.reply(value));
-    }
-    let value = program_parameter(cx.shared.glsl.lock().program(name)?, parameter);
-    value.map(|value| out.reply(value)).ok_or(Error::invalid_enum("program parameter", parameter))
+    let mut objects = cx.shared.glsl.lock();
+    let program = objects.program(name)?;
+    let of_geometry =
+        |program| cx.api.available.check_enum(parameter).and_then(|()| super::geometry::parameter(program, parameter));
+    program_parameter(program, parameter).map_or_else(|| of_geometry(program), Ok).map(|value| out.reply(value))
 }
 
 #[command("glGetObjectParameter{f,i}vARB")]
@@ -88,25 +88,6 @@ fn program_parameter(program: &mut ProgramObject, parameter: u32) -> Option<Valu
         gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => room(attributes.iter().map(|it| it.name.len()).max().unwrap_or(0)),
         _ => return super::capture::parameter(program, parameter),
     })
-}
-
-fn geometry_parameter(cx: &Context, name: u32, parameter: u32) -> Result<Value> {
-    if !cx.api.available.has_enum(parameter) {
-        return Err(Error::invalid_enum("program parameter", parameter));
-    }
-    let layout = cx.shared.glsl.lock().program(name)?.linked()?.geometry;
-    let layout = layout.ok_or(Error::invalid_operation("the program has no geometry shader"))?;
-    Ok(match (parameter, layout.input, layout.output) {
-        (gl::GEOMETRY_VERTICES_OUT, ..) => layout.max_vertices,
-        (gl::GEOMETRY_OUTPUT_TYPE, _, Primitive::Line) => gl::LINE_STRIP,
-        (gl::GEOMETRY_OUTPUT_TYPE, _, Primitive::Triangle) => gl::TRIANGLE_STRIP,
-        (gl::GEOMETRY_OUTPUT_TYPE, ..) | (_, Primitive::Point, _) => gl::POINTS,
-        (_, Primitive::Line, _) => gl::LINES,
-        (_, Primitive::LineWithAdjacency, _) => gl::LINES_ADJACENCY,
-        (_, Primitive::Triangle, _) => gl::TRIANGLES,
-        (_, Primitive::TriangleWithAdjacency, _) => gl::TRIANGLES_ADJACENCY,
-    }
-    .into())
 }
 
 pub(super) fn listed_name(name: &str, array_len: Option<u32>) -> String {

@@ -8,7 +8,7 @@ use crate::diagnostics::Location;
 use crate::ir::{Extensions, Stage, Version};
 
 /// Each extension's name, in `#extension` and as a macro.
-pub const EXTENSIONS: [(&str, Extensions); 19] = [
+pub const EXTENSIONS: [(&str, Extensions); 21] = [
     ("GL_ARB_texture_rectangle", Extensions::TEXTURE_RECTANGLE),
     ("GL_ARB_draw_buffers", Extensions::DRAW_BUFFERS),
     ("GL_ARB_shader_texture_lod", Extensions::SHADER_TEXTURE_LOD),
@@ -23,6 +23,8 @@ pub const EXTENSIONS: [(&str, Extensions); 19] = [
     ("GL_ARB_shader_bit_encoding", Extensions::SHADER_BIT_ENCODING),
     ("GL_ARB_shading_language_packing", Extensions::PACKING),
     ("GL_ARB_shading_language_420pack", Extensions::PACK_420),
+    ("GL_ARB_geometry_shader4", Extensions::GEOMETRY_SHADER4),
+    ("GL_EXT_geometry_shader4", Extensions::GEOMETRY_SHADER4),
     ("GL_OES_standard_derivatives", Extensions::ES_DERIVATIVES),
     ("GL_OES_texture_3D", Extensions::ES_TEXTURE_3D),
     ("GL_EXT_frag_depth", Extensions::ES_FRAG_DEPTH),
@@ -59,6 +61,7 @@ impl Needs {
     pub const SHADER4: Self = Self::V130.or(Extensions::GPU_SHADER4);
     pub const V140: Self = Self::since(Version::V140).and_es(Version::Es300);
     pub const V150: Self = Self::since(Version::V150);
+    pub const GEOMETRY: Self = Self::V150.or(Extensions::GEOMETRY_SHADER4);
     pub const V330: Self = Self::since(Version::V330).and_es(Version::Es300);
     pub const ES: Self = Self::CG.and_es(Version::Es100);
     pub const PACK_420: Self = Self::extension(Extensions::PACK_420);
@@ -126,6 +129,12 @@ impl Dialect {
 
     pub fn is_es(&self) -> bool {
         self.version.is_es()
+    }
+
+    /// Whether a geometry shader is written for ARB_geometry_shader4, as one before GLSL 1.50 must be.
+    pub fn has_linked_layout(&self) -> bool {
+        let usable = if self.version < Version::V150 { self.available } else { self.enabled };
+        usable.contains(Extensions::GEOMETRY_SHADER4)
     }
 
     /// Whether the version itself has a feature, without any extension.

@@ -32,6 +32,9 @@ impl Checker<'_> {
             return self.redeclare_frag_coord(qualifiers, at).map(|()| None);
         }
         let storage = self.storage(qualifiers, at)?;
+        if storage == Storage::PerVertex && value.is_none() && self.redeclare_vertex_array(declarator)? {
+            return Ok(None);
+        }
         self.check_storage_type(storage, ty, at)?;
         let explicit = self.explicit(qualifiers, storage, ty, at)?;
         let value = value.map(|value| self.initial_value(storage, ty, value)).transpose()?;

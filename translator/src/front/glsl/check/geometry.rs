@@ -67,7 +67,9 @@ impl Checker<'_> {
     }
 
     fn fit_to_primitive(&mut self, array: Handle<Global>, at: Location) -> Checked {
-        let Some(vertices) = self.shader.geometry.input.map(Primitive::vertices) else { return Ok(()) };
+        let Some(vertices) = self.shader.geometry.input.map(Primitive::vertices).or(self.linked_vertices) else {
+            return Ok(());
+        };
         let Global { ty, used_length, .. } = self.shader.globals[array];
         if let Some(length) = self.declared_length(array).or(Some(used_length).filter(|&used| used > vertices))
             && length != vertices

@@ -7,6 +7,7 @@
 //! | `qualifiers`, `storage`, `located`, `block`, `uniform_block` | What comes before a type; where a variable lives; locations; interface blocks |
 //! | `operator`, `access`, `construct`, `call`, `intrinsic`, `lookup` | Expressions |
 //! | `varyings`, `varying_blocks`, `geometry` | What passes between stages; its blocks; geometry shaders |
+//! | `vertex_arrays` | The inputs of ARB_geometry_shader4 |
 //! | `precision` | Precision qualifiers |
 //! | `convert` | Implicit conversions |
 //! | `node` | Adds expressions to the unit, folding the constant ones |
@@ -34,6 +35,7 @@ mod switch;
 mod uniform_block;
 mod varying_blocks;
 mod varyings;
+mod vertex_arrays;
 
 use std::fmt::Display;
 
@@ -97,6 +99,8 @@ pub struct Checker<'a> {
     pub report: &'a mut Report,
     pub dialect: Dialect,
     pub shader: Shader,
+    /// The number of vertices that a geometry shader takes, if its program chooses that.
+    pub linked_vertices: Option<u32>,
     options: &'a Options,
     names: &'a Names,
     scopes: Scopes,
@@ -123,6 +127,7 @@ impl<'a> Checker<'a> {
             report,
             dialect,
             shader: Shader::new(stage, dialect.version),
+            linked_vertices: None,
             options,
             names,
             scopes: Scopes::new(names.iter().len()),
@@ -142,8 +147,8 @@ impl<'a> Checker<'a> {
     pub fn finish(mut self) -> Shader {
         // A fault has been reported, and nothing here depends on it.
         let _ = self.finish_varying_blocks();
-        if self.shader.stage == Stage::Geometry && !self.dialect.has(Needs::V150) {
-            self.report.overlook(Location::default(), "a geometry shader needs `#version 150`");
+        if self.shader.stage == Stage::Geometry && !self.dialect.has(Needs::GEOMETRY) {
+            self.report.overlook(Location::default(), "a geometry shader needs `#version 150` or ARB_geometry_shader4");
         }
         self.check_colors();
         if self.dialect.all_invariant && (self.dialect.version, self.shader.stage) == (Version::Es300, Stage::Fragment)

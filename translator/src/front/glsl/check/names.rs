@@ -66,7 +66,9 @@ impl Checker<'_> {
         if (text, self.shader.stage) == ("gl_in", Stage::Geometry) {
             return self.implicit_vertices(at).ok();
         }
-        let (builtin, storage) = variables::variable(text, self.shader.stage)?;
+        let Some((builtin, storage)) = variables::variable(text, self.shader.stage) else {
+            return self.instantiate_vertex_array(identifier);
+        };
         self.check_unsettled(builtin, identifier);
         self.require(variables::needs(builtin, text), format_args!("`{text}`"), at);
         // `gl_InstanceID` and `gl_FragDepth` have two names each.

@@ -12,7 +12,7 @@ impl Checker<'_> {
         if !self.scopes.is_global() && !qualifiers.only(Qualifier::CONST) {
             return self.report.fail(at, "the only qualifier of a local variable is `const`");
         }
-        let words = qualifiers.words - auxiliary - Qualifier::PRECISION;
+        let words = self.without_varying(qualifiers.words - auxiliary - Qualifier::PRECISION, at);
         let storage = match (words, self.shader.stage) {
             _ if words.is_empty() => Storage::Private,
             (Qualifier::CONST, _) => Storage::Const,
@@ -41,6 +41,22 @@ impl Checker<'_> {
             return self.report.fail(at, "`invariant`, `centroid` and interpolation qualifiers are only for varyings");
         }
         Ok(storage)
+    }
+
+    /// Reads the `varying in` and `varying out` of ARB_geometry_shader4, which drivers took in the other stages too.
+    fn without_varying(&mut self, words: Qualifier, at: Location) -> Qualifier {
+        match (words - Qualifier::VARYING, self.shader.stage) {
+            _ if !words.contains(Qualifier::VARYING) => words,
+            (direction @ (Qualifier::IN | Qualifier::OUT), Stage::Geometry) => {
+                self.require(Needs::extension(Extensions::GEOMETRY_SHADER4), "`varying` with a direction", at);
+                direction
+            }
+            (Qualifier::OUT, Stage::Vertex) | (Qualifier::IN, Stage::Fragment) => {
+                self.report.tolerate(at, "`varying` takes a direction only in a geometry shader");
+                Qualifier::VARYING
+            }
+            _ => words,
+        }
     }
 
     /// Reports a global `in` or `out` in a version that does `instead`.

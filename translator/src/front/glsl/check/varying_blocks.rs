@@ -128,12 +128,17 @@ impl<'a> Checker<'a> {
             return self.report.fail(at, format_args!("`{text}` is not a member of `{PER_VERTEX}`"));
         };
         self.require(variables::needs(builtin, text), format_args!("`{text}`"), at);
-        let own = variables::type_of(builtin, &mut self.shader.types);
-        let fits = |(element, length)| Some(element) == self.unsized_element(own) && length <= builtin.most_elements();
-        if ty != own && !(matches!(ty, Type::Array(_)) && self.shader.types.element(ty).is_some_and(fits)) {
+        if !self.can_be_builtin(builtin, ty) {
             return self.report.fail(at, format_args!("`{text}` cannot be {}", self.type_name(ty)));
         }
         Ok(builtin)
+    }
+
+    /// Whether `ty` is the built-in's own type, or only gives that a size.
+    pub(super) fn can_be_builtin(&mut self, builtin: Builtin, ty: Type) -> bool {
+        let own = variables::type_of(builtin, &mut self.shader.types);
+        let fits = |(element, length)| Some(element) == self.unsized_element(own) && length <= builtin.most_elements();
+        ty == own || (matches!(ty, Type::Array(_)) && self.shader.types.element(ty).is_some_and(fits))
     }
 
     /// `out gl_PerVertex`, whose members are the built-in outputs themselves.
@@ -224,7 +229,9 @@ impl<'a> Checker<'a> {
             }
         }
         let members = self.shader.varying_blocks.iter().flat_map(|block| block.members.clone());
-        Vec::from_iter(members).into_iter().try_for_each(|member| self.size_inner_array(member))
+        Vec::from_iter(members.chain(self.vertex_arrays.clone()))
+            .into_iter()
+            .try_for_each(|member| self.size_inner_array(member))
     }
 
     /// Sizes an unsized array within an array of blocks. The linker makes it longer if another unit needs that.
@@ -243,7 +250,7 @@ impl<'a> Checker<'a> {
         let used = self.shader.exprs.values().map(reach).max().unwrap_or(1);
         let length = builtin.and_then(Builtin::most_elements).unwrap_or(used);
         if used > length {
-            return self.report.fail(location, format_args!("the index {} is out of range in `gl_in`", used - 1));
+            return self.report.fail(location, format_args!("the index {} is out of range for an input", used - 1));
         }
         let inner = self.sized_array(element, length, location)?;
         let outer = self.shader.types.element(ty).and_then(|(_, length)| length);

@@ -25,7 +25,7 @@ impl Checker<'_> {
                     .tolerate(at, "a structure that is a varying cannot be in an array, or hold arrays or structures");
             }
             self.require(Needs::V150.and_es(Version::Es300), "a structure as a varying", at);
-        } else if scalars[0] != Scalar::Float {
+        } else if scalars.iter().any(|&scalar| scalar != Scalar::Float) {
             self.require(Needs::SHADER4, "a varying of integers", at);
         }
         Ok(())

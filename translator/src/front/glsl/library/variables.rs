@@ -114,6 +114,12 @@ fn geometry_variable(name: &str) -> Option<(Builtin, Storage)> {
     })
 }
 
+/// The output of the vertex stage that an array of ARB_geometry_shader4, such as `gl_PositionIn`, has for each vertex.
+pub fn vertex_array(name: &str) -> Option<Builtin> {
+    let (builtin, _) = variable(name.strip_suffix("In")?, Stage::Vertex)?;
+    builtin.is_per_vertex().then_some(builtin)
+}
+
 fn fragment_variable(name: &str) -> Option<(Builtin, Storage)> {
     Some(match name {
         "Color" => (Builtin::VaryingColor, Storage::Varying),
@@ -186,8 +192,8 @@ pub fn needs(builtin: Builtin, name: &str) -> Needs {
         VertexId => Needs::SHADER4,
         InstanceId => Needs::V140.or(Extensions::DRAW_INSTANCED).or(Extensions::GPU_SHADER4),
         ClipDistance => Needs::since(Version::V130),
-        PrimitiveIdIn | Layer => Needs::V150,
-        PrimitiveId => Needs::V150.or(Extensions::GPU_SHADER4),
+        PrimitiveIdIn | Layer => Needs::GEOMETRY,
+        PrimitiveId => Needs::GEOMETRY.or(Extensions::GPU_SHADER4),
         _ => Needs::LEGACY,
     }
 }

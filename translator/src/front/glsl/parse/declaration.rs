@@ -83,7 +83,8 @@ impl Parser<'_> {
             return self.function(qualifiers, Declarator { identifier, ty: base, precision }, may_define);
         }
         loop {
-            let ty = self.array_suffix(base)?;
+            let has_two_sizes = self.symbol() == "[" && self.check.takes_two_sizes(qualifiers);
+            let ty = if has_two_sizes { self.vertex_suffix(base)? } else { self.array_suffix(base)? };
             let value = if self.eat("=") { Some(self.initializer(ty)?) } else { None };
             let assignment = self.check.declare(qualifiers, Declarator { identifier, ty, precision }, value)?;
             self.statements.extend(assignment.map(|assignment| Statement::Evaluate(assignment.expr)));
@@ -167,6 +168,12 @@ impl Parser<'_> {
             ty = self.check.array_of(ty, size, at)?;
         }
         Ok(ty)
+    }
+
+    /// `[vertices]`, and any `[size]` after it.
+    fn vertex_suffix(&mut self, ty: Type) -> Checked<Type> {
+        let (at, vertices, element) = (self.peek().at, self.brackets()?, self.array_suffix(ty)?);
+        self.check.array_by_vertex(element, vertices, at)
     }
 
     /// `[size]` or `[]`.
