@@ -29,10 +29,14 @@ impl Identity {
         self.kept_by.load(Ordering::Relaxed) == submission
     }
 
-    /// Panics if the submission belongs to another device.
     pub fn mark_kept_by(&self, submission: u64, gpu: &Arc<Gpu>) {
-        assert!(Arc::ptr_eq(&self.gpu, gpu), "an object was used with a device that did not make it");
+        self.assert_made_by(gpu);
         self.kept_by.store(submission, Ordering::Relaxed);
+    }
+
+    #[inline]
+    pub fn assert_made_by(&self, gpu: &Arc<Gpu>) {
+        assert!(Arc::ptr_eq(&self.gpu, gpu), "an object was used with a device that did not make it");
     }
 }
 

@@ -105,6 +105,7 @@ fn get_counter(cx: &mut Context, name: In<c_char>) -> Result<u64> {
     let counters = cx.recorder()?.counters();
     Ok(match name.text(-1)? {
         b"draws" => counters.draws,
+        b"array_lookups" => cx.renderer.array_lookups(),
         b"prompts" => counters.prompts,
         b"pipelines" => counters.pipelines_built,
         b"compiles" => counters.compiles,

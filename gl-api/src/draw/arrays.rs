@@ -1,44 +1,24 @@
 //! Draws from vertex arrays.
 
-use std::sync::Arc;
-
 use translator::Slot;
 
 use super::paint::Way;
-use super::vertices::{ArrayViews, Elements, IndexSlice, Mode, PIECE_VERTICES, Packed};
+use super::vertices::{ArrayViews, ElementBuffer, Elements, IndexSlice, Mode, PIECE_VERTICES, Packed};
 use super::{Renderer, draw_packed};
 use crate::error::Result;
 use crate::fallible;
-use crate::objects::DataStore;
+use crate::objects::{Buffer, Watched};
 use crate::state::{Progress, State};
-
-/// What is known of the arrays until they, or the contents of their buffers, change.
-#[derive(Default)]
-pub struct Arrays {
-    views: ArrayViews,
-    are_resolved: bool,
-    /// The contents of the element buffer, kept because asking the buffer takes its lock.
-    indices: Option<Arc<DataStore>>,
-    /// Whether nothing has changed since those were taken.
-    keeps_indices: bool,
-}
-
-impl Arrays {
-    #[inline]
-    pub fn forget(&mut self) {
-        (self.are_resolved, self.indices, self.keeps_indices) = (false, None, false);
-    }
-}
 
 impl Renderer {
     #[inline]
     fn resolve_arrays(&mut self, state: &mut State) -> Result<&ArrayViews> {
         self.absorb(state);
-        if !self.arrays.are_resolved {
-            self.arrays.views.resolve(&state.arrays().bound)?;
-            self.arrays.are_resolved = true;
+        if !self.are_arrays_resolved {
+            self.arrays.select(&state.arrays().bound)?;
+            self.are_arrays_resolved = true;
         }
-        Ok(&self.arrays.views)
+        Ok(self.resolved_arrays())
     }
 
     /// The enabled arrays, for the CPU to read.
@@ -47,50 +27,56 @@ impl Renderer {
         if self.resolve_arrays(state)?.on_device != 0 {
             self.download_arrays(state)?;
         }
-        Ok(&self.arrays.views)
+        Ok(self.resolved_arrays())
     }
 
     #[cold]
     fn download_arrays(&mut self, state: &mut State) -> Result {
-        let views = &self.arrays.views;
+        let views = self.resolved_arrays();
         for store in Vec::from_iter(views.among(views.on_device).filter_map(|(_, view)| view.store.clone())) {
             store.on_host(self)?;
         }
         // If another context has yet to flush its write, the host's bytes are still the best that can be had.
         self.resolve_arrays(state)?;
-        self.arrays.views.on_device = 0;
+        self.arrays.current_mut().views.on_device = 0;
         Ok(())
     }
 
     /// Sets the element that arrays which step by instance start with.
     pub fn set_base_instance(&mut self, element: u32) {
-        self.arrays.views.base_instance = element as usize;
+        self.arrays.current_mut().views.base_instance = element as usize;
     }
 
     /// What [`Self::arrays`] last returned.
+    #[inline]
     pub fn resolved_arrays(&self) -> &ArrayViews {
-        &self.arrays.views
+        &self.arrays.current().views
     }
 
     /// The contents of the element buffer, if one is bound. They are valid on the host.
     #[inline]
-    pub fn take_indices(&mut self, state: &mut State) -> Result<Option<Arc<DataStore>>> {
-        self.absorb(state);
-        self.arrays.keeps_indices = true;
-        let (None, Some(buffer)) = (&self.arrays.indices, &state.arrays().bound.elements) else {
-            return Ok(self.arrays.indices.take());
-        };
-        let store = buffer.store_to_draw()?;
-        if store.is_ahead_on_device() {
-            store.on_host(self)?;
+    pub fn take_indices(&mut self, state: &mut State) -> Result<Option<ElementBuffer>> {
+        self.resolve_arrays(state)?;
+        let Some(buffer) = &state.arrays().bound.elements else { return Ok(None) };
+        match self.arrays.current_mut().indices.take() {
+            Some(known) if known.store.is_of(buffer) && known.store.is_unchanged() => Ok(Some(known)),
+            known => self.fetch_indices(buffer, known).map(Some),
         }
-        Ok(Some(store))
+    }
+
+    fn fetch_indices(&mut self, buffer: &Buffer, known: Option<ElementBuffer>) -> Result<ElementBuffer> {
+        let store = match known.filter(|known| known.store.is_of(buffer)) {
+            Some(ElementBuffer { mut store, .. }) => store.catch_up(buffer).map(|()| store)?,
+            None => Watched::new(buffer)?,
+        };
+        store.bring_to_host(self)?;
+        Ok(ElementBuffer::new(store))
     }
 
     /// Keeps what [`Self::take_indices`] gave for the next draw.
     #[inline]
-    pub fn return_indices(&mut self, store: Option<Arc<DataStore>>) {
-        self.arrays.indices = store.filter(|_| self.arrays.keeps_indices);
+    pub fn return_indices(&mut self, indices: Option<ElementBuffer>) {
+        self.arrays.current_mut().indices = indices;
     }
 
     #[inline]
@@ -124,8 +110,8 @@ impl Renderer {
         (indices, restart): (IndexSlice, u32),
     ) -> Result {
         if self.is_plain(state)? && !self.painter.splits_restarts(state, elements.len()) {
-            self.gl_draws += 1;
-            if self.painter.draw_restarting(state, &self.arrays.views, (mode, elements, instances), restart)? {
+            if self.painter.draw_restarting(state, self.arrays.current_mut(), (mode, elements, instances), restart)? {
+                self.gl_draws += 1;
                 return Ok(());
             }
         }
@@ -149,7 +135,7 @@ impl Renderer {
         };
         let mut draw = |renderer: &mut Self, state: &mut State| {
             renderer.resolve_arrays(state)?;
-            if renderer.painter.draw_captured(state, &renderer.arrays.views, mode, (cursor, captured.stride))? {
+            if renderer.painter.draw_captured(state, renderer.arrays.current_mut(), mode, (cursor, captured.stride))? {
                 return Ok(());
             }
             let elements = measured(renderer)?;
@@ -178,26 +164,26 @@ impl Renderer {
     #[inline]
     fn has_vertices(&self, state: &State) -> bool {
         // Programs may take their positions from any attribute.
-        let has_position = self.arrays.views.supplied & Slot::POSITION.bit() != 0;
+        let has_position = self.arrays.current().views.supplied & Slot::POSITION.bit() != 0;
         (has_position || state.programs().any_in_use(state.enables())) && *state.condition() != Some(false)
     }
 
     #[inline(always)]
     fn draw_resolved(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
         let way = loop {
-            match self.painter.route_arrays(state, &self.arrays.views, mode, elements, instances)? {
-                way if self.arrays.views.on_device == 0 || matches!(way, Way::Resident) => break way,
+            match self.painter.route_arrays(state, self.arrays.current_mut(), mode, elements, instances)? {
+                way if self.arrays.current().views.on_device == 0 || matches!(way, Way::Resident) => break way,
                 _ => self.download_arrays(state)?,
             }
         };
-        let (painter, views) = (&mut self.painter, &self.arrays.views);
+        let (painter, set) = (&mut self.painter, self.arrays.current());
         let span = match way {
-            Way::Streamed => return painter.stream_in_pieces(state, views, mode, elements),
+            Way::Streamed => return painter.stream_in_pieces(state, &set.views, mode, elements),
             Way::Packed => return self.pack_and_draw(state, mode, elements, instances),
             Way::Resident => 0..0,
             Way::Staged(span) => span,
         };
-        painter.draw_in_place(state, views, (mode, elements, instances), span)
+        painter.draw_in_place(state, set, (mode, elements, instances), span)
     }
 
     /// How many elements and instances the arrays that a draw reads have, however many it asks for.
@@ -209,12 +195,12 @@ impl Renderer {
         elements: Elements,
         instances: u32,
     ) -> Result<(usize, u32)> {
-        let (slots, views) = (self.inputs(state, mode)?, &self.arrays.views);
+        let (slots, views) = (self.inputs(state, mode)?, self.resolved_arrays());
         Ok((views.available(elements, slots), views.available_instances(instances, slots)))
     }
 
     fn pack_and_draw(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
-        let varying = self.arrays.views.supplied | Slot::VERTEX_ID.bit();
+        let varying = self.arrays.current().views.supplied | Slot::VERTEX_ID.bit();
         let slots = self.inputs(state, mode)? & varying | Slot::POSITION.bit();
         let first_primitive = self.painter.first_primitive;
         let pieces =
@@ -225,7 +211,13 @@ impl Renderer {
             }
             let elements = elements.range(piece);
             self.packed.clear();
-            self.arrays.views.pack(slots, elements, instance, &state.current().attributes, &mut self.packed)?;
+            self.arrays.current().views.pack(
+                slots,
+                elements,
+                instance,
+                &state.current().attributes,
+                &mut self.packed,
+            )?;
             let vertices = Packed { slots, data: &self.packed, count: elements.len() };
             self.cpu.set_instance(instance);
             self.painter.set_instance(instance);

@@ -13,6 +13,8 @@ pub struct Batch {
     pub stream: Stream,
     /// The `merge_draws` setting.
     pub merges: bool,
+    /// Whether state that Vulkan must be told of has changed, since routing last asked.
+    pub is_interrupted: bool,
     recorder: Recorder,
     /// Takes every input from the vertices.
     variant: Option<Arc<Variant>>,
@@ -21,7 +23,13 @@ pub struct Batch {
 impl Batch {
     pub fn new(device: &Device) -> Result<Self> {
         let merges = crate::settings::get().merge_draws;
-        Ok(Self { stream: Stream::default(), merges, recorder: Recorder::new(device)?, variant: None })
+        Ok(Self {
+            stream: Stream::default(),
+            merges,
+            is_interrupted: false,
+            recorder: Recorder::new(device)?,
+            variant: None,
+        })
     }
 
     pub fn device(&self) -> &Device {
@@ -40,7 +48,7 @@ impl Batch {
     }
 
     pub fn set_variant(&mut self, variant: Arc<Variant>) -> Result {
-        self.flushed()?;
+        self.interrupted()?;
         self.variant = Some(variant);
         Ok(())
     }
@@ -52,6 +60,13 @@ impl Batch {
             self.flush()?;
         }
         Ok(&mut self.recorder)
+    }
+
+    /// As [`Self::flushed`], for a change of state.
+    #[inline]
+    pub fn interrupted(&mut self) -> Result<&mut Recorder> {
+        self.is_interrupted = true;
+        self.flushed()
     }
 
     /// As [`Self::flushed`], after submitting if much is pending. Every command that records anything comes through

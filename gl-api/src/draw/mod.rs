@@ -34,13 +34,12 @@ mod vertices;
 
 use std::sync::Arc;
 
-use arrays::Arrays;
 use cpu::{Cpu, Drawing};
 pub use cpu::{FeedbackType, NAME_STACK_DEPTH, Output};
 pub use immediate::Immediate;
 pub use mesh::Mesh;
 pub use paint::PixelRect;
-use paint::{Painter, Purpose};
+use paint::{ArraySets, Painter, Purpose};
 use siblings::Sibling;
 pub use siblings::Siblings;
 use translator::{Face, Slot};
@@ -61,7 +60,9 @@ pub struct Renderer {
     pub gl_draws: u64,
     pub sibling: Sibling,
     painter: Painter,
-    arrays: Arrays,
+    arrays: ArraySets,
+    /// Whether the current set is that of the bound arrays, as they and their buffers are now.
+    are_arrays_resolved: bool,
     /// Room for elements that must be packed before they are drawn.
     packed: Vec<Vec4>,
     /// Where the device captures primitives that it is only to count.
@@ -76,7 +77,8 @@ impl Renderer {
             gl_draws: 0,
             sibling: Sibling::join(siblings),
             painter: Painter::new(device)?,
-            arrays: Arrays::default(),
+            arrays: ArraySets::default(),
+            are_arrays_resolved: false,
             packed: Vec::new(),
             counting: None,
         })
@@ -90,6 +92,7 @@ impl Renderer {
     /// The recorder, with every draw so far in it. May start a new epoch.
     pub fn recorder(&mut self) -> Result<&mut Recorder> {
         self.sibling.submit_uploads()?;
+        self.arrays.release_retired();
         self.painter.batch.bounded()
     }
 
@@ -145,6 +148,16 @@ impl Renderer {
         setup.foresee(state, &program.stages, batch.device());
     }
 
+    /// How many times arrays have had to be looked up anew.
+    pub fn array_lookups(&self) -> u64 {
+        self.arrays.misses
+    }
+
+    /// Lets go of the memory of buffers that have been deleted.
+    pub fn release_retired_buffers(&mut self) {
+        self.arrays.release_retired();
+    }
+
     /// Drops the draws that are not yet recorded, one of which may be half built.
     pub fn discard_batch(&mut self) {
         self.painter.batch.stream.clear();
@@ -160,9 +173,7 @@ impl Renderer {
     fn invalidate(&mut self, dirty: Dirty) {
         self.painter.invalidate(dirty);
         self.cpu.invalidate(dirty);
-        if dirty.contains(Dirty::ARRAYS) {
-            self.arrays.forget();
-        }
+        self.are_arrays_resolved &= !dirty.contains(Dirty::ARRAYS);
     }
 
     /// The slots that drawing `mode` from packed vertices reads. Fails where GL forbids drawing.
@@ -248,6 +259,7 @@ impl BufferUser for Renderer {
     fn forget(&mut self, readers: Readers) {
         self.invalidate(readers.into());
         self.sibling.announce(readers.into());
+        self.arrays.release_retired();
     }
 }
 

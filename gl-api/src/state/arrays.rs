@@ -82,6 +82,14 @@ pub struct Array {
     pub divisor: u32,
 }
 
+impl Array {
+    /// The bytes from one element to the next.
+    #[inline]
+    pub fn step(&self) -> usize {
+        if self.stride == 0 { self.format.size() } else { self.stride as usize }
+    }
+}
+
 /// The state of a vertex array object.
 #[derive(Clone)]
 pub struct VertexArray {

@@ -1,6 +1,6 @@
 //! The numbered binding points of buffers.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ use translator::Vec4Bits;
 use translator::limits::UNIFORM_BUFFER_BINDINGS;
 
 use super::State;
-use crate::objects::{Buffer, Readers};
+use crate::error::Result;
+use crate::objects::{Buffer, BufferUser, DataStore, KnownStore, Readers};
 
 /// `GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT`. Blocks are copied, so any would do, but programs pad their structures to it.
 pub const UNIFORM_BUFFER_ALIGNMENT: usize = 16;
@@ -19,9 +20,27 @@ pub struct BufferRange {
     pub offset: usize,
     /// Zero for the whole buffer, whatever size that comes to have.
     pub size: usize,
+    known: RefCell<Option<KnownStore>>,
 }
 
 impl BufferRange {
+    pub fn new(buffer: Option<Arc<Buffer>>, offset: usize, size: usize) -> Self {
+        Self { buffer, offset, size, known: RefCell::default() }
+    }
+
+    #[inline]
+    fn with_store<R>(&self, work: impl FnOnce(&DataStore) -> R) -> Option<R> {
+        let (buffer, mut known) = (self.buffer.as_ref()?, self.known.borrow_mut());
+        known.take_if(|store| !store.is_of(buffer));
+        Some(work(known.get_or_insert_with(|| KnownStore::new(buffer))))
+    }
+
+    /// Waits for whatever the device is writing to its buffer.
+    #[inline]
+    pub fn bring_to_host(&self, user: &mut impl BufferUser) -> Result {
+        self.with_store(|store| store.bring_to_host(user)).unwrap_or(Ok(()))
+    }
+
     /// The bytes that it names. The buffer may have fewer.
     #[inline]
     pub fn bytes(&self) -> Range<usize> {
@@ -63,10 +82,22 @@ impl State {
     pub fn read_uniform_buffer(&self, reader: Readers, binding: usize, first_row: usize, out: &mut [Vec4Bits]) {
         let (range, out) = (&self.uniform_buffers.ranges[binding], bytemuck::cast_slice_mut(out));
         self.uniform_buffers.readers[binding].update(|readers| readers | reader);
-        let Some(buffer) = &range.buffer else { return out.fill(0) };
         let start = range.offset.saturating_add(first_row * size_of::<Vec4Bits>());
-        if buffer.read_for_block(reader, start, out).is_volatile {
-            self.volatile_readers.update(|readers| readers | reader);
+        let copied = range.with_store(|store| {
+            // This fails only with a lost device, which the draw will report.
+            let _ = store.watch(reader);
+            if store.is_volatile() {
+                self.volatile_readers.update(|readers| readers | reader);
+            }
+            // SAFETY: this is a draw, and the store was brought to the host when it was bound or last written.
+            let bytes = unsafe { store.bytes_unlocked() }.get(start..).unwrap_or_default();
+            let present = bytes.len().min(out.len());
+            out[..present].copy_from_slice(&bytes[..present]);
+            present
+        });
+        let absent: &mut [u8] = &mut out[copied.unwrap_or(0)..];
+        if !absent.is_empty() {
+            absent.fill(0);
         }
     }
 }

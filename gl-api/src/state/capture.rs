@@ -32,6 +32,8 @@ pub struct CaptureObject {
     pub session: Option<Session>,
     /// What the last session to end wrote.
     pub recorded: Option<Progress>,
+    /// That of the session before it.
+    pub spare_cursor: Option<CaptureCursor>,
 }
 
 pub struct Session {
@@ -51,7 +53,7 @@ pub struct Progress {
     pub is_measured: bool,
     /// How many have been written otherwise.
     pub primitives: usize,
-    /// Made by the first draw that the device captures.
+    /// Made by the first draw that the device captures, unless there was one to spare.
     pub cursor: Option<CaptureCursor>,
 }
 

@@ -49,7 +49,7 @@ const HEAVY_ON_HARDWARE: usize = 16 << 20;
 ///
 /// # Epochs
 /// [Staged bytes](Self::stage) and [records](Self::alloc_records) are valid until [`record_epoch`](Self::record_epoch)
-/// changes. Only calls that say so start a new epoch. After one, set records and staged buffers again.
+/// changes. Only calls that say so start a new epoch. After one, set records, vertex buffers and indices again.
 ///
 /// Dropping a recorder submits its work and waits for it.
 pub struct Recorder {
@@ -140,7 +140,7 @@ impl Recorder {
             self.staging.carry_over(&mut self.schedule);
             self.records.carry_over(&mut self.schedule);
             self.readback_chunks.trim(self.schedule.counters.submits);
-            self.state.forget_staged();
+            self.state.forget_inputs();
             self.epoch += 1;
             recorded.inspect_err(|_| self.abandon_query_pools())?;
         }

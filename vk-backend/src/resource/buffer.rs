@@ -1,7 +1,7 @@
 //! Vertices and indices in device memory.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
 use ash::vk;
 use parking_lot::Mutex;
@@ -43,8 +43,18 @@ struct BufferInner {
     submitted: AtomicBool,
     /// Whether the host wrote `raw` itself, and reads it as quickly as its own memory.
     is_readable: bool,
-    /// By [`Hold`], how many have not been submitted.
-    holds: [AtomicU32; 2],
+    pending: Pending,
+}
+
+/// The submissions that use a buffer and are still being recorded.
+#[derive(Default)]
+pub(crate) struct Pending {
+    /// The id of one of them, or 0. Nearly always there is no other.
+    pub claimant: AtomicU64,
+    /// How many found it claimed.
+    pub sharers: AtomicU32,
+    /// How many of them all write it.
+    pub writers: AtomicU32,
 }
 
 /// That a submission which is being recorded uses a buffer, or that it writes it.
@@ -86,8 +96,8 @@ impl Buffer {
         }
         let (contents, submitted) = (Mutex::new(contents.map(Arc::new)), AtomicBool::new(false));
         let is_readable = is_constant && in_place && raw.is_writable() && raw.is_cached();
-        let (identity, holds) = (Identity::new(gpu), Default::default());
-        Ok(Self(Arc::new(BufferInner { identity, raw, contents, submitted, is_readable, holds })))
+        let (identity, pending) = (Identity::new(gpu), Default::default());
+        Ok(Self(Arc::new(BufferInner { identity, raw, contents, submitted, is_readable, pending })))
     }
 
     /// Its length in bytes.
@@ -108,8 +118,9 @@ impl Buffer {
         self.0.raw.raw()
     }
 
-    pub(crate) fn holds(&self, hold: Hold) -> &AtomicU32 {
-        &self.0.holds[hold as usize]
+    #[inline]
+    pub(crate) fn pending(&self) -> &Pending {
+        &self.0.pending
     }
 
     /// Whether no submission has used it yet.

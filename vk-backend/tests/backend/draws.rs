@@ -64,14 +64,19 @@ fn buffers_feed_indexed_draws_across_submissions() {
         let vertices = Buffer::new(&rig.device, bytemuck::bytes_of(&[RED, GREEN].map(flat_attributes)))?;
         let indices = Buffer::new(&rig.device, bytemuck::bytes_of(&[9u16, 9, 1, 2, 3]))?;
         rig.recorder.set_program(&rig.flat);
-        rig.recorder.set_index_buffer(Source::Buffer(&indices, 2), IndexType::U16);
-        drop(indices);
         for (offset, expected) in [(0, RED), (32, GREEN)] {
+            rig.recorder.set_index_buffer(Source::Buffer(&indices, 2), IndexType::U16);
             rig.recorder.set_vertex_buffers(&[Source::Buffer(&vertices, offset)]);
             rig.recorder.draw_indexed(1..4, -1, 1)?;
             assert_eq!(rig.pixels(&canvas), [expected]);
         }
+        rig.recorder.set_vertex_buffers(&[Source::Buffer(&vertices, 0)]);
+        assert!(matches!(rig.recorder.draw_indexed(1..4, -1, 1), Err(Error::Misuse(_))));
+        rig.recorder.set_index_buffer(Source::Buffer(&indices, 2), IndexType::U16);
+        drop((vertices, indices));
         assert!(matches!(rig.recorder.draw_indexed(2..5, 0, 1), Err(Error::Misuse(_))));
+        rig.recorder.draw_indexed(1..4, -1, 1)?;
+        assert_eq!(rig.pixels(&canvas), [RED]);
         Ok(())
     });
 }

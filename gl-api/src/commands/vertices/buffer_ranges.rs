@@ -20,8 +20,8 @@ pub fn unbind(state: &mut State, buffer: &Arc<Buffer>) {
 
 /// Blocks are read on the host. Call this after the device has been told to write a buffer that may be bound as one.
 pub fn fetch_uniform_buffers(cx: &mut Context) -> Result {
-    let mut buffers = cx.state.uniform_buffers().ranges.iter().filter_map(|range| range.buffer.as_ref());
-    buffers.try_for_each(|buffer| buffer.bring_to_host(&mut cx.renderer))
+    let mut bound = cx.state.uniform_buffers().ranges.iter().filter(|range| range.buffer.is_some());
+    bound.try_for_each(|range| range.bring_to_host(&mut cx.renderer))
 }
 
 #[inline]
@@ -39,7 +39,7 @@ fn bind_capture(cx: &mut Context, index: usize, name: u32, [offset, size]: [usiz
     ensure!((offset | size) % 4 == 0, InvalidValue, "the offset or the size is not a multiple of 4");
     let buffer = to_bind(cx, name)?;
     bind(&mut cx.state, Target::Capture, buffer.clone());
-    cx.state.captures_mut().bound.buffers[index] = BufferRange { buffer, offset, size };
+    cx.state.captures_mut().bound.buffers[index] = BufferRange::new(buffer, offset, size);
     Ok(())
 }
 
@@ -55,10 +55,9 @@ fn bind_uniform(cx: &mut Context, index: u32, name: u32, [offset, size]: [usize;
     } else {
         let buffer = to_bind(cx, name)?;
         bind(&mut cx.state, Target::Uniform, buffer.clone());
-        *cx.state.uniform_buffer_mut(index as usize) = BufferRange { buffer, offset, size };
+        *cx.state.uniform_buffer_mut(index as usize) = BufferRange::new(buffer, offset, size);
     }
-    let buffer = cx.state.uniform_buffers().ranges[index as usize].buffer.as_ref();
-    buffer.map_or(Ok(()), |buffer| buffer.bring_to_host(&mut cx.renderer))
+    cx.state.uniform_buffers().ranges[index as usize].bring_to_host(&mut cx.renderer)
 }
 
 #[command("glBindBufferBase")]

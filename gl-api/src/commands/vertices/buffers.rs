@@ -106,6 +106,7 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
         }
         super::buffer_ranges::unbind(&mut cx.state, &buffer);
     }
+    cx.renderer.release_retired_buffers();
     Ok(())
 }
 

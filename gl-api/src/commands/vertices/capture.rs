@@ -1,6 +1,7 @@
 //! Transform feedback.
 
 use translator::Primitive;
+use vk_backend::CaptureCursor;
 
 use super::buffer_ranges::fetch_uniform_buffers;
 use super::generic_arrays::check_vertex_array;
@@ -28,23 +29,27 @@ fn begin(cx: &mut Context, captured: Captured) -> Result {
     };
     let (stride, is_measured) = (4 * executable.program.capture.strides[0], executable.geometry.is_some());
     let progress = Progress { primitive, stride, is_measured, primitives: 0, cursor: None };
-    let session =
+    let mut session =
         Session { executable: executable.clone(), _usage: executable.captures.clone(), is_paused: false, progress };
-    cx.state.captures_mut().bound.session = Some(session);
+    let object = &mut cx.state.captures_mut().bound;
+    session.progress.cursor = object.spare_cursor.take().map(CaptureCursor::rewound);
+    object.session = Some(session);
     Ok(())
 }
 
 #[command("glEndTransformFeedback", listed)]
 fn end(cx: &mut Context) -> Result {
     let object = &mut cx.state.captures_mut().bound;
-    object.recorded = Some(object.session.take().ok_or(INACTIVE)?.progress);
+    let earlier = object.recorded.replace(object.session.take().ok_or(INACTIVE)?.progress);
+    object.spare_cursor = earlier.and_then(|progress| progress.cursor);
     publish(cx)
 }
 
 /// Fetches what was captured to wherever the host reads it without asking first.
 fn publish(cx: &mut Context) -> Result {
-    let buffers = cx.state.captures().bound.buffers.iter().filter_map(|range| range.buffer.as_ref());
-    buffers.filter(|it| it.mapping().is_some()).try_for_each(|buffer| buffer.bring_to_host(&mut cx.renderer))?;
+    let ranges = cx.state.captures().bound.buffers.iter();
+    let mut mapped = ranges.filter(|range| range.buffer.as_ref().is_some_and(|it| it.mapping().is_some()));
+    mapped.try_for_each(|range| range.bring_to_host(&mut cx.renderer))?;
     fetch_uniform_buffers(cx)
 }
 

@@ -59,14 +59,14 @@ fn draw_indexed(
     base_vertex: i32,
 ) -> Result {
     let size = count.0.saturating_mul(ty.size());
-    let store = cx.renderer.take_indices(&mut cx.state)?;
-    let home = store.as_deref().map(|store| (store, indices.address()));
+    let buffer = cx.renderer.take_indices(&mut cx.state)?;
+    let home = buffer.as_ref().map(|buffer| (buffer, indices.address()));
     let bytes = match home {
         // Reading past a buffer's end is undefined, not an error. Programs that give the count in bytes expect the
         // indices that exist to be drawn.
-        Some((store, offset)) => {
+        Some((buffer, offset)) => {
             // SAFETY: the store is valid on the host, so a draw writes nothing to it.
-            let rest = unsafe { store.bytes_unlocked() }.get(offset..).unwrap_or_default();
+            let rest = unsafe { buffer.store.bytes_unlocked() }.get(offset..).unwrap_or_default();
             rest.get(..size).unwrap_or(if cx.settings.strict { &[] } else { rest })
         }
         None if indices.is_null() => &[],
@@ -84,7 +84,7 @@ fn draw_indexed(
             cx.renderer.draw_restarting(&mut cx.state, (mode, elements, instances), (indices, restart))?;
         }
     }
-    cx.renderer.return_indices(store);
+    cx.renderer.return_indices(buffer);
     Ok(())
 }
 

@@ -4,22 +4,19 @@ use std::ops::Range;
 
 use vk_backend::{Buffer, Features, Recorder, Source, Topology};
 
-use super::Painter;
-use super::layout::Layout;
 use super::streamed::{append_indices, stream_topology};
-use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, InputTypes, Mode, Order};
+use super::{ArraySet, Painter};
+use crate::draw::vertices::{ElementBuffer, Elements, IndexSlice, IndexType, InputTypes, Mode, Order};
 use crate::error::Result;
 use crate::fallible;
-use crate::objects::DataStore;
 use crate::state::State;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    pub layout: Layout,
-    /// Whether `layout` is resident, and the arrays have not changed since.
-    reusable: bool,
     /// How many more small draws are taken for exceptions among large ones.
     pub small_draws_left: u8,
+    /// How many draws in a row have each followed a change of state.
+    pub lone_draws: u8,
     quads: Option<QuadIndices>,
     /// Room for generated indices.
     list: Vec<u32>,
@@ -55,14 +52,12 @@ fn native_topology(state: &State, mode: Mode, order: Order, features: Features) 
 impl Painter {
     /// Arranges the arrays of some slots for a draw of `count` elements, and tells whether the device has them all.
     #[inline]
-    pub(super) fn lay_out(&mut self, views: &ArrayViews, wanted: (u32, InputTypes), count: usize) -> Result<bool> {
-        let cache = &mut self.direct;
-        if !cache.reusable || (cache.layout.slots, cache.layout.types) != wanted {
-            cache.reusable = false;
-            cache.layout.build(self.batch.flushed()?, views, wanted, count)?;
-            cache.reusable = cache.layout.is_resident();
+    pub(super) fn lay_out(&mut self, set: &mut ArraySet, wanted: (u32, InputTypes), count: usize) -> Result<bool> {
+        if set.layout.is_resident_for(wanted) {
+            return Ok(true);
         }
-        Ok(cache.reusable)
+        set.layout.update(self.batch.flushed()?, &set.views, wanted, count)?;
+        Ok(set.layout.is_resident_for(wanted))
     }
 
     /// Draws from arrays that have been laid out, staging `span` of those that the device lacks.
@@ -70,11 +65,11 @@ impl Painter {
     pub fn draw_in_place(
         &mut self,
         state: &State,
-        views: &ArrayViews,
+        set: &ArraySet,
         (mode, elements, instances): (Mode, Elements, u32),
         span: Range<usize>,
     ) -> Result {
-        self.bind_in_place(state, views, (mode, instances), &span)?;
+        self.bind_in_place(state, set, (mode, instances), &span)?;
         self.draw_bound(state, mode, elements, span.start as u32, instances)
     }
 
@@ -82,14 +77,14 @@ impl Painter {
     pub(super) fn bind_in_place(
         &mut self,
         state: &State,
-        views: &ArrayViews,
+        set: &ArraySet,
         (mode, instances): (Mode, u32),
         span: &Range<usize>,
     ) -> Result<&mut Recorder> {
         self.number_primitives(mode)?;
-        let inputs = self.open_direct(state, self.direct.layout.slots)?;
+        let inputs = self.open_direct(state, set.layout.slots())?;
         let recorder = self.batch.flushed()?;
-        self.direct.layout.bind(recorder, inputs, views, span, instances)?;
+        set.layout.bind(recorder, inputs, &set.views, span, instances)?;
         Ok(recorder)
     }
 
@@ -141,20 +136,21 @@ impl Painter {
 }
 
 /// Binds indices where they are on the device, or stages them. Returns the place of the first.
+#[inline]
 pub(super) fn bind_indices(
     recorder: &mut Recorder,
     indices: IndexSlice,
-    home: Option<(&DataStore, usize)>,
+    home: Option<(&ElementBuffer, usize)>,
 ) -> Result<u32> {
     let ty = match indices.ty {
         IndexType::U8 => vk_backend::IndexType::U8,
         IndexType::U16 => vk_backend::IndexType::U16,
         IndexType::U32 => vk_backend::IndexType::U32,
     };
-    if let Some((store, offset)) = home.filter(|(_, offset)| offset.is_multiple_of(indices.ty.size()))
-        && let Some(buffer) = store.device_copy(recorder, indices.bytes.len())?
+    if let Some((home, offset)) = home.filter(|(_, offset)| offset.is_multiple_of(indices.ty.size()))
+        && let Some(buffer) = home.device_copy(recorder, indices.bytes.len())?
     {
-        recorder.set_index_buffer(Source::Buffer(&buffer, 0), ty);
+        recorder.set_index_buffer(Source::Buffer(buffer, 0), ty);
         return Ok((offset / indices.ty.size()) as u32);
     }
     let staged = recorder.stage_bytes(indices.bytes)?;
@@ -163,10 +159,6 @@ pub(super) fn bind_indices(
 }
 
 impl Cache {
-    pub fn forget_arrays(&mut self) {
-        self.reusable = false;
-    }
-
     fn bind_quads(&mut self, recorder: &mut Recorder, vertices: usize, order: Order) -> Result {
         let quads = match self.quads.take().filter(|quads| quads.vertices >= vertices && quads.order == order) {
             Some(quads) => quads,

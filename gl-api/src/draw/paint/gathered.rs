@@ -31,7 +31,7 @@ impl Draw {
             _ if slots == 0 || slots & views.client != 0 => return None,
             Elements::Range { first, .. } => (first as usize, None),
             Elements::Indexed { indices, base_vertex, home } => {
-                (home.filter(|(store, _)| !store.is_volatile())?.1, Some((indices.ty, base_vertex)))
+                (home.filter(|(home, _)| !home.store.is_volatile())?.1, Some((indices.ty, base_vertex)))
             }
         };
         Some(Self { slots, shape, start, count: elements.len(), indexing })

@@ -3,22 +3,24 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use translator::Slot;
-use vk_backend::{Buffer, Capabilities, Recorder, Source, VertexAttribute, VertexBinding, VertexFormat};
+use vk_backend::{Buffer, Capabilities, Recorder, Source, Staged, VertexAttribute, VertexBinding, VertexFormat};
 
 use super::inputs::{Inputs, PerInput};
-use crate::draw::vertices::{ArrayView, ArrayViews, InputTypes, Vec4};
+use crate::draw::vertices::{ArrayView, ArrayViews, Changes, InputTypes, Vec4};
 use crate::error::Result;
 use crate::slow::SlowPath;
 
+/// Lasts for as long as the arrays and the variant's inputs stay the same.
 #[derive(Default)]
 pub struct Layout {
-    /// What it was made for.
-    pub slots: u32,
-    pub types: InputTypes,
-    attributes: PerInput<VertexAttribute>,
-    bindings: PerInput<VertexBinding>,
-    groups: PerInput<Group>,
+    /// The slots and types that it was made for, if it still holds.
+    made_for: Option<(u32, InputTypes)>,
+    is_resident: bool,
+    attributes: SmallVec<[VertexAttribute; 4]>,
+    bindings: SmallVec<[VertexBinding; 2]>,
+    groups: SmallVec<[Group; 2]>,
 }
 
 /// The arrays of one binding.
@@ -55,21 +57,58 @@ fn store_start(view: &ArrayView) -> Option<usize> {
 }
 
 impl Layout {
-    /// Lays out the arrays of `slots` for a draw of about `count` elements.
-    pub fn build(
+    #[inline]
+    pub fn follow(&mut self, changes: &Changes) {
+        if changes.has_moved {
+            (self.made_for, self.is_resident) = (None, false);
+            self.groups.clear();
+        } else if changes.rewritten != 0 {
+            for group in self.groups.iter_mut().filter(|group| changes.rewritten & group.leader.bit() != 0) {
+                if matches!(group.feed, Feed::Resident(..)) {
+                    (group.feed, self.is_resident) = (Feed::Copied, false);
+                }
+            }
+        }
+    }
+
+    /// The slots that it was last made for.
+    #[inline]
+    pub fn slots(&self) -> u32 {
+        self.made_for.map_or(0, |(slots, _)| slots)
+    }
+
+    /// Whether the device is known to have all that is `wanted`, so that a draw need not know which elements it uses.
+    #[inline]
+    pub fn is_resident_for(&self, wanted: (u32, InputTypes)) -> bool {
+        self.is_resident && self.made_for == Some(wanted)
+    }
+
+    /// Lays out the arrays of some slots for a draw of about `count` elements.
+    pub fn update(
         &mut self,
         recorder: &mut Recorder,
         views: &ArrayViews,
-        (slots, types): (u32, InputTypes),
+        wanted: (u32, InputTypes),
         count: usize,
     ) -> Result {
-        (self.slots, self.types) = (slots, types);
+        self.is_resident = false;
+        if self.made_for.replace(wanted) != Some(wanted) {
+            self.group(recorder.device().capabilities(), views, wanted);
+        }
+        for (group, binding) in self.groups.iter_mut().zip(&mut self.bindings) {
+            binding.stride = group.choose_feed(recorder, &views[group.leader], count)? as u32;
+        }
+        self.is_resident = self.groups.iter().all(|group| matches!(group.feed, Feed::Resident(..)));
+        Ok(())
+    }
+
+    fn group(&mut self, capabilities: &Capabilities, views: &ArrayViews, (slots, types): (u32, InputTypes)) {
         self.attributes.clear();
         self.bindings.clear();
         self.groups.clear();
         for (location, (slot, view)) in views.among(slots).enumerate() {
             let fetched = view.device_format().and_then(|stored| types.fetching(slot, stored));
-            let format = fetched.and_then(|fetched| native_format(view, fetched, recorder.device().capabilities()));
+            let format = fetched.and_then(|fetched| native_format(view, fetched, capabilities));
             let joined = format.and_then(|_| self.groups.iter_mut().position(|group| group.join(views, slot, view)));
             let binding = joined.unwrap_or_else(|| {
                 let feed = if format.is_some() { Feed::Copied } else { Feed::Converted };
@@ -88,27 +127,22 @@ impl Layout {
             attribute.offset =
                 (view.address - views[self.groups[usize::from(attribute.binding)].leader].address) as u32;
         }
-        for group in &mut self.groups {
-            let leader = &views[group.leader];
-            let stride = group.choose_feed(recorder, leader, count)?;
-            let divisor = if matches!(group.feed, Feed::Converted) { leader.divisor.min(1) } else { leader.divisor };
-            self.bindings.push(VertexBinding { stride: stride as u32, divisor });
+        for group in &self.groups {
+            let divisor = views[group.leader].divisor;
+            let divisor = if matches!(group.feed, Feed::Converted) { divisor.min(1) } else { divisor };
+            self.bindings.push(VertexBinding { stride: 0, divisor });
         }
-        Ok(())
-    }
-
-    /// Whether it is all on the device, and so can be used again without knowing which elements a draw needs.
-    pub fn is_resident(&self) -> bool {
-        self.groups.iter().all(|group| matches!(group.feed, Feed::Resident(..)))
     }
 
     /// Whether the arrays have all the vertices of `span`, and all the instances.
     pub fn covers(&self, views: &ArrayViews, span: &Range<usize>, instances: u32) -> bool {
-        self.groups.iter().all(|group| needed(views, group.leader, span, instances).end <= group.len)
+        let mut all = self.groups.iter().zip(&self.bindings);
+        all.all(|(group, binding)| needed(views, binding.divisor, group, span, instances).end <= group.len)
     }
 
     /// Stages what is not resident, and binds it all so that vertex 0 is the first of `span`.
     /// Unless all is resident, the arrays must cover the span.
+    #[inline]
     pub fn bind(
         &self,
         recorder: &mut Recorder,
@@ -119,18 +153,22 @@ impl Layout {
     ) -> Result {
         let mut sources = PerInput::new();
         for (group, binding) in self.groups.iter().zip(&self.bindings) {
-            let leader = &views[group.leader];
-            let elements = needed(views, group.leader, span, instances);
-            sources.push(group.source(recorder, leader, (elements, instances), binding.stride as usize)?);
+            let (elements, stride) = (needed(views, binding.divisor, group, span, instances), binding.stride as usize);
+            sources.push(match &group.feed {
+                Feed::Resident(buffer, offset) => Source::Buffer(buffer, offset + elements.start * stride),
+                _ => Source::Staged(group.stage(recorder, &views[group.leader], (elements, instances), stride)?),
+            });
         }
         inputs.bind(recorder, &self.attributes, &self.bindings, &sources)
     }
 }
 
-fn needed(views: &ArrayViews, slot: Slot, span: &Range<usize>, instances: u32) -> Range<usize> {
-    match views[slot].divisor {
+/// The elements of a group that a draw reads. Its binding has `divisor`, which spares most draws a look at its arrays.
+#[inline]
+fn needed(views: &ArrayViews, divisor: u32, group: &Group, span: &Range<usize>, instances: u32) -> Range<usize> {
+    match divisor {
         0 => span.clone(),
-        divisor => views.base_instance..views.base_instance + instances.div_ceil(divisor) as usize,
+        _ => views.base_instance..views.base_instance + instances.div_ceil(views[group.leader].divisor) as usize,
     }
 }
 
@@ -156,9 +194,13 @@ impl Group {
 
     /// Settles how the group reaches the device, and returns its stride there.
     fn choose_feed(&mut self, recorder: &mut Recorder, leader: &ArrayView, count: usize) -> Result<usize> {
-        if matches!(self.feed, Feed::Converted) {
-            SlowPath::VertexConversion.report();
-            return Ok(size_of::<Vec4>());
+        match self.feed {
+            Feed::Resident(..) => return Ok(leader.stride),
+            Feed::Converted => {
+                SlowPath::VertexConversion.report();
+                return Ok(size_of::<Vec4>());
+            }
+            Feed::Copied | Feed::Compacted => {}
         }
         if let Some(store) = leader.store.as_ref().filter(|_| self.len > 0)
             && let Some(buffer) = store.device_copy(recorder, count.saturating_mul(self.width))?
@@ -171,18 +213,17 @@ impl Group {
         Ok(leader.stride)
     }
 
-    fn source(
+    fn stage(
         &self,
         recorder: &mut Recorder,
         leader: &ArrayView,
         (elements, instances): (Range<usize>, u32),
         stride: usize,
-    ) -> Result<Source<'_>> {
+    ) -> Result<Staged> {
         // SAFETY: the draw uses both ends of the span, which the arrays cover, and `width` is that of the arrays.
         let bytes = |elements: &Range<usize>| unsafe { leader.bytes(elements, self.width) };
-        Ok(Source::Staged(match &self.feed {
-            Feed::Resident(buffer, offset) => return Ok(Source::Buffer(buffer, offset + elements.start * stride)),
-            Feed::Copied => {
+        Ok(match self.feed {
+            Feed::Copied | Feed::Resident(..) => {
                 // Some drivers drop a vertex unless its whole stride lies in the buffer.
                 let (staged, out) = recorder.stage(elements.len() * stride + self.width.saturating_sub(stride))?;
                 let bytes = bytes(&elements);
@@ -205,6 +246,6 @@ impl Group {
                 );
                 staged
             }
-        }))
+        })
     }
 }

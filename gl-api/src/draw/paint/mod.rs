@@ -9,6 +9,7 @@ mod mesh;
 mod pieces;
 mod pixels;
 mod routing;
+mod sets;
 mod streamed;
 mod unread;
 
@@ -18,6 +19,7 @@ use blocks::BlockWriter;
 use inputs::Inputs;
 pub use pixels::PixelRect;
 pub use routing::{Purpose, Way, check_primitive};
+pub use sets::{ArraySet, ArraySets};
 use translator::Slot;
 use vk_backend::{Device, Topology};
 
@@ -38,6 +40,8 @@ pub struct Painter {
     blocks: BlockWriter,
     /// The last variant that read missing inputs from the record, after the variant that it came from.
     with_constants: Option<[Arc<Variant>; 2]>,
+    /// The kind of draw that was last prepared, if it was from arrays and left to the device.
+    prepared: Option<routing::Kind>,
     direct: direct::Cache,
     repeated: gathered::Repeated,
     pieces: pieces::Pieces,
@@ -57,6 +61,7 @@ impl Painter {
             first_primitive: 0,
             blocks: BlockWriter::default(),
             with_constants: None,
+            prepared: None,
             direct: direct::Cache::default(),
             repeated: gathered::Repeated::default(),
             pieces: pieces::Pieces::default(),
@@ -70,7 +75,6 @@ impl Painter {
         self.blocks.stale |= dirty;
         self.pieces.stale |= dirty;
         if dirty.contains(Dirty::ARRAYS) {
-            self.direct.forget_arrays();
             self.repeated.forget_arrays();
         }
     }
@@ -98,6 +102,7 @@ impl Painter {
 
     #[inline]
     pub fn prepare(&mut self, state: &State, treatment: Treatment) -> Result {
+        self.prepared = None;
         self.setup.prepare(state, treatment, &mut self.batch)
     }
 

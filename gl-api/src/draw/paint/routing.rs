@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use translator::{Capture, Observed, Slot};
 
-use super::{Painter, UNPREPARED};
+use super::{ArraySet, Painter, UNPREPARED};
 use crate::draw::mesh::Mesh;
 use crate::draw::setup::{Technique, Treatment};
 use crate::draw::values::Numbering;
@@ -23,6 +23,8 @@ const STREAMED_FROM_MEMORY: usize = 192;
 const STREAMED_FROM_BUFFERS: usize = 36;
 /// Opening the stream costs as much as a few draws in place. So after a large draw, this many small ones stay in place.
 const SMALL_AMONG_LARGE: u8 = 3;
+/// After this many draws that no neighbour could have joined, small ones stay in place too.
+const LONE_DRAWS: u8 = 3;
 /// A draw whose indices lie further apart than this on average is gathered, not copied as a span.
 const SPARSENESS: usize = 8;
 
@@ -35,6 +37,14 @@ pub enum Purpose {
     Device(Capture),
     /// Capturing with the interpreter.
     Host,
+}
+
+/// All that, beside the state, decides how a draw from arrays is treated.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Kind {
+    mode: Mode,
+    purpose: Purpose,
+    bare_triangles: bool,
 }
 
 pub enum Way {
@@ -120,13 +130,24 @@ impl Painter {
     /// Prepares a draw from arrays, unless the CPU must take its primitives apart.
     #[inline]
     pub(super) fn prepare_for_device(&mut self, state: &State, views: &ArrayViews, mode: Mode) -> Result<bool> {
-        check_primitive(state, mode)?;
+        let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
+        let kind = Kind { mode, purpose: self.purpose, bare_triangles };
+        if self.prepared == Some(kind) && self.setup.is_settled() && self.uses_device(state) {
+            return Ok(true);
+        }
+        self.prepare_kind(state, kind)
+    }
+
+    fn prepare_kind(&mut self, state: &State, kind: Kind) -> Result<bool> {
+        check_primitive(state, kind.mode)?;
         if !self.uses_device(state) {
             return Ok(false);
         }
-        let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
-        let treatment = left_to_device(&self.treatments(state, mode.class(), bare_triangles));
-        treatment.map_or(Ok(false), |treatment| self.prepare(state, treatment).map(|()| true))
+        let treatments = self.treatments(state, kind.mode.class(), kind.bare_triangles);
+        let Some(treatment) = left_to_device(&treatments) else { return Ok(false) };
+        self.prepare(state, treatment)?;
+        self.prepared = Some(kind);
+        Ok(true)
     }
 
     /// Whether a draw of `count` indices with restarts is better cut up on the host, for its parts to join the stream.
@@ -138,14 +159,17 @@ impl Painter {
     pub fn route_arrays(
         &mut self,
         state: &State,
-        views: &ArrayViews,
+        set: &mut ArraySet,
         mode: Mode,
         elements: Elements,
         instances: u32,
     ) -> Result<Way> {
+        let views = &set.views;
         if !self.prepare_for_device(state, views, mode)? {
             return Ok(Way::Packed);
         }
+        let is_apart = std::mem::take(&mut self.batch.is_interrupted);
+        self.direct.lone_draws = if is_apart { self.direct.lone_draws.saturating_add(1) } else { 0 };
         let variant = self.batch.variant().ok_or(UNPREPARED)?;
         let fetched = variant.inputs & views.supplied;
         let is_numbered = variant.inputs & Slot::VERTEX_ID.bit() != 0;
@@ -155,12 +179,14 @@ impl Painter {
         let may_copy = is_unnoticed && fetched & views.on_device == 0;
 
         let small = if fetched & views.client == 0 { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
-        let is_small = may_copy && self.batch.merges && elements.len().saturating_mul(instances as usize) <= small;
+        let is_lone = self.direct.lone_draws >= LONE_DRAWS && fetched == variant.inputs;
+        let is_small =
+            may_copy && self.batch.merges && !is_lone && elements.len().saturating_mul(instances as usize) <= small;
         let is_among_large = self.direct.small_draws_left > 0 && fetched & views.client == 0;
         if is_small && !(is_among_large && self.batch.stream.is_empty()) {
             return Ok(copied);
         }
-        if self.lay_out(views, (fetched, variant.input_types), elements.len())? {
+        if self.lay_out(set, (fetched, variant.input_types), elements.len())? {
             self.direct.small_draws_left = if is_small { self.direct.small_draws_left - 1 } else { SMALL_AMONG_LARGE };
             // The device keeps wild indices within a buffer, so they need not be looked at.
             return Ok(Way::Resident);
@@ -169,7 +195,7 @@ impl Painter {
             self.direct.small_draws_left = 0;
             return Ok(copied);
         }
-        let Some(span) = elements.span().filter(|span| self.direct.layout.covers(views, span, instances)) else {
+        let Some(span) = elements.span().filter(|span| set.layout.covers(&set.views, span, instances)) else {
             // Only a copy can make up the elements that do not exist.
             return Ok(copied);
         };

@@ -4,9 +4,9 @@
 
 use vk_backend::{CaptureCursor, Features, Recorder};
 
-use super::Painter;
 use super::direct::bind_indices;
-use crate::draw::vertices::{ArrayViews, Elements, IndexSlice, IndexType, Mode};
+use super::{ArraySet, Painter};
+use crate::draw::vertices::{Elements, IndexSlice, IndexType, Mode};
 use crate::error::Result;
 use crate::fallible;
 use crate::state::State;
@@ -16,20 +16,20 @@ impl Painter {
     fn open_unread(
         &mut self,
         state: &State,
-        views: &ArrayViews,
+        set: &mut ArraySet,
         (mode, count, instances): (Mode, usize, u32),
     ) -> Result<Option<&mut Recorder>> {
-        if !self.prepare_for_device(state, views, mode)? {
+        if !self.prepare_for_device(state, &set.views, mode)? {
             return Ok(None);
         }
         let (Some(variant), Some(topology)) = (self.batch.variant(), self.topology(state, mode)) else {
             return Ok(None);
         };
-        let inputs = (variant.inputs & views.supplied, variant.input_types);
-        if !self.lay_out(views, inputs, count)? {
+        let inputs = (variant.inputs & set.views.supplied, variant.input_types);
+        if !self.lay_out(set, inputs, count)? {
             return Ok(None);
         }
-        let recorder = self.bind_in_place(state, views, (mode, instances), &(0..0))?;
+        let recorder = self.bind_in_place(state, set, (mode, instances), &(0..0))?;
         recorder.set_topology(topology);
         Ok(Some(recorder))
     }
@@ -38,7 +38,7 @@ impl Painter {
     pub fn draw_restarting(
         &mut self,
         state: &State,
-        views: &ArrayViews,
+        set: &mut ArraySet,
         (mode, elements, instances): (Mode, Elements, u32),
         restart: u32,
     ) -> Result<bool> {
@@ -47,7 +47,7 @@ impl Painter {
         if mode.is_separate() && !features.contains(Features::LIST_RESTART) {
             return Ok(false);
         }
-        let Some(recorder) = self.open_unread(state, views, (mode, elements.len(), instances))? else {
+        let Some(recorder) = self.open_unread(state, set, (mode, elements.len(), instances))? else {
             return Ok(false);
         };
         let is_native =
@@ -69,13 +69,13 @@ impl Painter {
     pub fn draw_captured(
         &mut self,
         state: &State,
-        views: &ArrayViews,
+        set: &mut ArraySet,
         mode: Mode,
         (cursor, stride): (&CaptureCursor, u32),
     ) -> Result<bool> {
         /// Enough to make any buffer worth a copy on the device.
         const MANY: usize = 1 << 24;
-        let Some(recorder) = self.open_unread(state, views, (mode, MANY, 1))? else { return Ok(false) };
+        let Some(recorder) = self.open_unread(state, set, (mode, MANY, 1))? else { return Ok(false) };
         recorder.draw_captured(cursor, stride)?;
         Ok(true)
     }

@@ -124,6 +124,12 @@ impl Setup {
         }
     }
 
+    /// Whether the state that the last draw was prepared for still holds.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     /// Lets a prepared draw that stays within `area` see all before it, if it emulates a logic operation.
     #[inline]
     pub fn copy_destination(&self, state: &State, batch: &mut Batch, area: impl FnOnce() -> Rect) -> Result {
@@ -272,7 +278,7 @@ fn apply<T: PartialEq>(
     set: impl FnOnce(&mut Recorder, &T),
 ) -> Result {
     if applied.as_ref() != Some(&new) {
-        set(batch.flushed()?, &new);
+        set(batch.interrupted()?, &new);
         *applied = Some(new);
     }
     Ok(())

@@ -180,7 +180,7 @@ impl Textures {
         let textures: ArrayVec<_, COMBINED_SAMPLERS> = bindings.iter().filter_map(texture).collect();
         let ids = || textures.iter().map(|(view, sampler)| [view.id(), sampler.id()]);
         if !ids().eq(self.bound.iter().copied()) {
-            batch.flushed()?.set_textures(&textures);
+            batch.interrupted()?.set_textures(&textures);
             let ids = ids().collect();
             drop(textures);
             self.bound = ids;

@@ -1,8 +1,13 @@
 //! Which elements of the arrays a draw uses.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use vk_backend::Recorder;
+
 use crate::boundary::gl_enum;
+use crate::error::Result;
+use crate::objects::Watched;
 
 gl_enum!(pub enum IndexType, "index type" { U8 = UNSIGNED_BYTE, U16 = UNSIGNED_SHORT, U32 = UNSIGNED_INT });
 
@@ -85,6 +90,27 @@ impl IndexSlice<'_> {
     }
 }
 
+/// The contents of a buffer of indices, for as long as they do not change.
+pub struct ElementBuffer {
+    pub store: Watched,
+    copy: OnceCell<vk_backend::Buffer>,
+}
+
+impl ElementBuffer {
+    pub fn new(store: Watched) -> Self {
+        Self { store, copy: OnceCell::new() }
+    }
+
+    /// The device's copy, if it has one by now. Otherwise the draw stages `needed` bytes.
+    #[inline]
+    pub fn device_copy(&self, recorder: &mut Recorder, needed: usize) -> Result<Option<&vk_backend::Buffer>> {
+        match self.copy.get() {
+            Some(copy) => Ok(Some(copy)),
+            None => Ok(self.store.device_copy(recorder, needed)?.map(|copy| self.copy.get_or_init(|| copy))),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Elements<'a> {
     Range {
@@ -95,7 +121,7 @@ pub enum Elements<'a> {
         indices: IndexSlice<'a>,
         base_vertex: i32,
         /// The buffer that holds the indices, and their offset in it.
-        home: Option<(&'a crate::objects::DataStore, usize)>,
+        home: Option<(&'a ElementBuffer, usize)>,
     },
 }
 

@@ -1,18 +1,14 @@
 //! Reads vertex arrays on the CPU.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use half::f16;
-use translator::Slot;
 use vk_backend::{VertexFormat, VertexScalar};
 
-use super::{Elements, Vec4};
+use super::Vec4;
 use crate::boundary::{Scalar, vec4, vec4_integer, vec4_normalized};
-use crate::error::Result;
-use crate::fallible;
-use crate::objects::DataStore;
-use crate::state::{Array, ArrayFormat, ArrayType, Attributes, VertexArray};
+use crate::objects::Watched;
+use crate::state::{Array, ArrayFormat, ArrayType};
 
 /// An enabled array, resolved to memory.
 pub struct ArrayView {
@@ -20,16 +16,17 @@ pub struct ArrayView {
     pub stride: usize,
     pub divisor: u32,
     /// The buffer that holds it, kept alive for `address`.
-    pub store: Option<Arc<DataStore>>,
+    pub store: Option<Watched>,
+    /// As the application gave it.
+    pointer: usize,
     pub address: usize,
     /// How many elements there are. Client memory has as many as the application asks for.
     pub len: usize,
 }
 
 impl ArrayView {
-    fn new(array: &Array, store: Option<Arc<DataStore>>) -> Self {
-        let size = array.format.size();
-        let stride = if array.stride == 0 { size } else { array.stride as usize };
+    pub(super) fn new(array: &Array, store: Option<Watched>) -> Self {
+        let (size, stride) = (array.format.size(), array.step());
         let (address, len) = match &store {
             Some(store) => {
                 let offset = array.pointer.min(store.size());
@@ -40,7 +37,14 @@ impl ArrayView {
             None if array.pointer < 4096 => (0, 0),
             None => (array.pointer, usize::MAX),
         };
-        Self { format: array.format, stride, divisor: array.divisor, store, address, len }
+        Self { format: array.format, stride, divisor: array.divisor, store, pointer: array.pointer, address, len }
+    }
+
+    /// Whether it would be made from `array`, but for the buffer.
+    #[inline]
+    pub(super) fn is_shaped_as(&self, array: &Array) -> bool {
+        (self.pointer, self.format, self.stride, self.divisor)
+            == (array.pointer, array.format, array.step(), array.divisor)
     }
 
     /// The bytes from the start of the first of some elements to `width` bytes into the last.
@@ -191,146 +195,5 @@ impl Scalar for Fixed {
 
     fn normalized(self) -> f32 {
         self.to_f32()
-    }
-}
-
-/// All enabled arrays.
-#[derive(Default)]
-pub struct ArrayViews {
-    /// The slots that have an array.
-    pub supplied: u32,
-    /// Those of them that step by instance.
-    pub instanced: u32,
-    /// Those of them that the application can change unannounced: in its own memory, or in a mapping.
-    pub client: u32,
-    /// Those of them whose buffer the device has written, so that the host's bytes are out of date.
-    pub on_device: u32,
-    /// The element that those which step by instance start with, in the draw at hand.
-    pub base_instance: usize,
-    /// The least length of those that step by vertex.
-    shortest: usize,
-    views: [Option<ArrayView>; Slot::COUNT],
-}
-
-impl std::ops::Index<Slot> for ArrayViews {
-    type Output = ArrayView;
-
-    /// The slot must be supplied.
-    #[inline]
-    fn index(&self, slot: Slot) -> &ArrayView {
-        self.get(slot).expect("the slot has an array")
-    }
-}
-
-impl ArrayViews {
-    pub fn resolve(&mut self, arrays: &VertexArray) -> Result {
-        let supplied = arrays.supplied();
-        Slot::each(self.supplied & !supplied).for_each(|slot| self.views[slot.index()] = None);
-        (self.supplied, self.instanced, self.client, self.on_device, self.shortest) = (supplied, 0, 0, 0, usize::MAX);
-        let mut last = (None, Slot::POSITION);
-        for slot in Slot::each(supplied) {
-            let array = arrays.source(slot);
-            // Arrays mostly share a buffer, and asking that takes its lock.
-            let store = match &array.buffer {
-                Some(buffer) if last.0 == Some(Arc::as_ptr(buffer)) => self[last.1].store.clone(),
-                buffer => buffer.as_ref().map(|buffer| buffer.store_to_draw()).transpose()?,
-            };
-            last = (array.buffer.as_ref().map(Arc::as_ptr), slot);
-            let view = ArrayView::new(array, store);
-            self.instanced |= u32::from(view.divisor != 0) << slot.index();
-            self.client |= u32::from(view.store.as_deref().is_none_or(DataStore::is_volatile)) << slot.index();
-            self.on_device |=
-                u32::from(view.store.as_deref().is_some_and(DataStore::is_ahead_on_device)) << slot.index();
-            self.shortest = self.shortest.min(if view.divisor == 0 { view.len } else { usize::MAX });
-            self.views[slot.index()] = Some(view);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn get(&self, slot: Slot) -> Option<&ArrayView> {
-        self.views[slot.index()].as_ref()
-    }
-
-    /// The arrays among a set of slots.
-    pub fn among(&self, slots: u32) -> impl Iterator<Item = (Slot, &ArrayView)> {
-        Slot::each(slots & self.supplied).filter_map(|slot| Some((slot, self.get(slot)?)))
-    }
-
-    /// Whether every array has all that a draw needs, as far as that shows without reading its indices.
-    #[inline]
-    pub fn cover(&self, elements: Elements, instances: u32) -> bool {
-        let end =
-            if let Elements::Range { first, count } = elements { count.saturating_add(first as usize) } else { 0 };
-        end <= self.shortest && (instances == 1 || self.instanced == 0)
-    }
-
-    /// How many of a draw's elements to draw: a range stops at the end of the shortest array among `slots`.
-    pub fn available(&self, elements: Elements, slots: u32) -> usize {
-        let Elements::Range { first, count } = elements else { return elements.len() };
-        self.least(slots & !self.instanced, |view| view.len).saturating_sub(first as usize).min(count)
-    }
-
-    /// The same for instances.
-    pub fn available_instances(&self, instances: u32, slots: u32) -> u32 {
-        let least = self.least(slots & self.instanced, |view| {
-            view.len.saturating_sub(self.base_instance).max(1).saturating_mul(view.divisor as usize)
-        });
-        least.min(instances as usize) as u32
-    }
-
-    /// The least `length` of the arrays among `slots`. Programs leave arrays enabled whose buffer is gone, so one with no
-    /// elements at all is passed over, unless it is the positions or there is no other.
-    fn least(&self, slots: u32, length: impl Fn(&ArrayView) -> usize) -> usize {
-        let counted = self.among(slots).filter(|(slot, view)| view.len > 0 || *slot == Slot::POSITION);
-        let least = counted.map(|(_, view)| length(view)).min();
-        least.or_else(|| self.among(slots).next().map(|(_, view)| length(view))).unwrap_or(usize::MAX)
-    }
-
-    /// Appends a draw's elements, one after another, as packed vertices with `slots`.
-    pub fn pack(
-        &self,
-        slots: u32,
-        elements: Elements,
-        instance: u32,
-        current: &Attributes,
-        out: &mut Vec<Vec4>,
-    ) -> Result {
-        self.gather(slots, (0..elements.len()).map(|place| elements.get(place) as usize), instance, current, out)
-    }
-
-    /// Appends the given elements as packed vertices with `slots`.
-    pub fn gather(
-        &self,
-        slots: u32,
-        elements: impl ExactSizeIterator<Item = usize> + Clone,
-        instance: u32,
-        current: &Attributes,
-        out: &mut Vec<Vec4>,
-    ) -> Result {
-        let (start, width) = (out.len(), slots.count_ones() as usize);
-        fallible::reserve(out, elements.len().saturating_mul(width))?;
-        out.resize(start + elements.len() * width, [0.0; 4]);
-        for (column, slot) in Slot::each(slots).enumerate() {
-            let targets = out[start..].chunks_exact_mut(width).map(|vertex| &mut vertex[column]);
-            let mut constant = current[slot.index()];
-            match self.get(slot) {
-                Some(view) if view.divisor == 0 => {
-                    view.fetch(elements.clone(), targets);
-                    continue;
-                }
-                Some(view) => constant = view.element(self.base_instance + (instance / view.divisor) as usize),
-                None if slot == Slot::VERTEX_ID => {
-                    elements
-                        .clone()
-                        .zip(targets)
-                        .for_each(|(element, target)| target[0] = f32::from_bits(element as u32));
-                    continue;
-                }
-                None => {}
-            }
-            targets.for_each(|target| *target = constant);
-        }
-        Ok(())
     }
 }

@@ -5,13 +5,17 @@
 //! | here | The object: its usage, its mapping, and which data store it has |
 //! | `store` | The bytes, and who may touch them |
 //! | `residency` | The copy on the device, and when it is made, updated or replaced |
+//! | `watched` | How draws find a store, and its changes, without a lock |
+//! | `retired` | How much memory caches of stores may be holding |
 //! | `followers` | What buffer textures have yet to see |
 //! | `ranges` | Sets of bytes |
 
 mod followers;
 mod ranges;
 mod residency;
+mod retired;
 mod store;
+mod watched;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,7 +24,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub use followers::Follower;
 use parking_lot::Mutex;
-pub use store::{BlockRead, BufferUser, DataStore, MAP_ALIGNMENT, Readers};
+pub use retired::retired_bytes;
+pub use store::{BufferUser, DataStore, MAP_ALIGNMENT, Readers};
+pub use watched::{KnownStore, Watched};
 
 use crate::boundary::gl_enum;
 use crate::error::{Error, Result, ensure};
@@ -77,6 +83,20 @@ impl Inner {
         let is_written = mapping.access & gl::MAP_WRITE_BIT != 0 && !std::mem::take(&mut self.is_flushed);
         self.store.unmap(user, if is_written { mapping.range.clone() } else { 0..0 });
         Some(mapping)
+    }
+}
+
+/// Tells those who know a store that its buffer no longer has it.
+fn retire(store: &DataStore) {
+    if store.owner.swap(0, Relaxed) != 0 {
+        store.advance_version();
+        retired::add(store.size());
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        retire(&self.inner.get_mut().store);
     }
 }
 
@@ -152,19 +172,6 @@ impl Buffer {
         Ok(store)
     }
 
-    /// Copies bytes for a uniform block. They must have been [brought to the host](Self::bring_to_host).
-    #[inline]
-    pub fn read_for_block(&self, reader: Readers, start: usize, out: &mut [u8]) -> BlockRead {
-        self.inner.lock().store.read_for_block(reader, start, out)
-    }
-
-    /// Waits for whatever the device is writing to it.
-    #[inline]
-    pub fn bring_to_host(&self, user: &mut impl BufferUser) -> Result {
-        let inner = self.inner.lock();
-        if inner.store.is_ahead_on_device() { inner.store.on_host(user).map(drop) } else { Ok(()) }
-    }
-
     fn contents(&self, refuses_mapped: bool) -> Result<Arc<DataStore>> {
         let inner = self.inner.lock();
         refuses_mapped.then(|| inner.check_unmapped()).transpose()?;
@@ -195,6 +202,8 @@ impl Buffer {
         let is_settled = inner.store.size() == 0 && (usage == Usage::StaticDraw || fixed_flags == Some(0));
         let resized = (inner.store.size() != size).then(|| DataStore::new(size, is_settled)).transpose()?;
         inner.end_mapping(user);
+        // Another context must not hear of the change, and then find that the old store is still the buffer's.
+        resized.iter().for_each(|_| retire(&inner.store));
         inner.store.discard(user);
         if let Some(resized) = resized {
             inner.store = Arc::new(resized);

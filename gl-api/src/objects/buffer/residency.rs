@@ -9,6 +9,7 @@ use std::ops::Range;
 use vk_backend::{Contention, Recorder, WritableBuffer};
 
 use super::ranges::Ranges;
+use super::retired;
 use crate::error::Result;
 
 // Costs, in bytes' worth of copying.
@@ -159,5 +160,11 @@ impl DeviceCopy {
         recorder.update_buffer(&self.buffer, host, self.newer_on_host.as_slice())?;
         self.newer_on_host.clear();
         Ok(())
+    }
+}
+
+impl Drop for DeviceCopy {
+    fn drop(&mut self) {
+        retired::add(self.buffer.size());
     }
 }

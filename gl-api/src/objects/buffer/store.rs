@@ -6,8 +6,8 @@
 
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use parking_lot::{Mutex, MutexGuard};
 use vk_backend::{Recorder, WritableBuffer};
@@ -44,11 +44,6 @@ bitflags::bitflags! {
     }
 }
 
-pub struct BlockRead {
-    /// Whether the bytes may change without notice.
-    pub is_volatile: bool,
-}
-
 /// Waits for pixels from the device, and puts them into a range of a buffer.
 pub type Arrival = Box<dyn FnOnce(&mut [u8]) -> Result + Send>;
 
@@ -62,6 +57,10 @@ pub struct DataStore {
     is_ahead_on_device: AtomicBool,
     /// The [`Readers`] who, in some context, may have derived something from the contents as they are. Set under the lock.
     readers: AtomicU32,
+    /// Counts the changes that readers have been told of.
+    version: AtomicUsize,
+    /// The address of the buffer that has it, once a draw has asked and until the buffer gives it up.
+    pub(super) owner: AtomicUsize,
     /// Holding this lock is what borrows the bytes.
     state: Mutex<State>,
 }
@@ -116,6 +115,7 @@ impl HostBytes<'_> {
         let readers = self.store.readers();
         if !readers.is_empty() {
             self.store.readers.store(0, Relaxed);
+            self.store.advance_version();
             user.forget(readers);
         }
     }
@@ -175,6 +175,8 @@ impl DataStore {
             is_volatile,
             is_ahead_on_device,
             readers: AtomicU32::new(0),
+            version: AtomicUsize::new(0),
+            owner: AtomicUsize::new(0),
             state,
         }
     }
@@ -230,6 +232,12 @@ impl DataStore {
             locked.alert(user);
         }
         Ok(locked)
+    }
+
+    /// Waits for whatever the device is writing to it.
+    #[inline]
+    pub fn bring_to_host(&self, user: &mut impl BufferUser) -> Result {
+        if self.is_ahead_on_device() { self.on_host(user).map(drop) } else { Ok(()) }
     }
 
     /// Replaces some bytes, which needs none of the others.
@@ -359,18 +367,16 @@ impl DataStore {
         Readers::from_bits_retain(self.readers.load(Relaxed))
     }
 
-    /// Fills `out` with the host's bytes from `start`, and with zeros where they end.
+    /// Stays the same for as long as what was derived after [watching](Self::watch) it holds.
     #[inline]
-    pub(super) fn read_for_block(&self, reader: Readers, start: usize, out: &mut [u8]) -> BlockRead {
-        let mut locked = self.lock();
-        locked.add_readers(reader);
-        // This fails only with a lost device, which the draw will report.
-        let _ = locked.receive();
-        let bytes = locked.get(start..).unwrap_or_default();
-        let (present, absent) = out.split_at_mut(bytes.len().min(out.len()));
-        present.copy_from_slice(&bytes[..present.len()]);
-        absent.fill(0);
-        BlockRead { is_volatile: self.is_volatile() }
+    pub(super) fn version(&self) -> usize {
+        self.version.load(Acquire)
+    }
+
+    /// Two callers at once may count as one, which still leaves it changed.
+    #[inline]
+    pub(super) fn advance_version(&self) {
+        self.version.store(self.version.load(Relaxed).wrapping_add(1), Release);
     }
 
     /// Makes the contents undefined.

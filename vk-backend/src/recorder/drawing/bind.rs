@@ -82,9 +82,8 @@ impl Recorder {
     }
 
     fn bind_changes(&mut self) -> Result<bool> {
-        let changeable = Dirty::TEXTURES | Dirty::VERTICES | Dirty::RECORDS;
-        if self.schedule.pass.capturing.is_some() && !changeable.contains(self.dirty) {
-            self.schedule.end_pass(PassBreak::Capture);
+        if self.schedule.pass.capturing.is_some() {
+            self.settle_capture();
         }
         let in_pass = self.bound.pass == self.schedule.pass.serial && !self.dirty.contains(Dirty::TARGET);
         if !in_pass && !self.enter_pass()? {
@@ -338,10 +337,7 @@ impl Recorder {
     fn bind_vertices(&mut self) -> Result<()> {
         let count = self.state.vertex_layout.as_ref().map_or(0, |layout| layout.bindings.len());
         let inputs = self.state.vertex_buffers.get(..count).ok_or(Error::Misuse("too few vertex buffers are set"))?;
-        for input in inputs {
-            require(input.raw != vk::Buffer::null(), "staged vertices outlived their epoch")?;
-            input.owner.iter().for_each(|buffer| self.schedule.submission.use_buffer(buffer));
-        }
+        require(inputs.iter().all(|input| input.raw != vk::Buffer::null()), "vertex buffers outlived their epoch")?;
         if count > 0 {
             self.schedule
                 .pass
@@ -365,7 +361,6 @@ impl Recorder {
                 IndexType::U8 if self.has(Features::INDEX_U8) => vk::IndexType::UINT8_EXT,
                 IndexType::U8 => return Err(Error::Unsupported("8-bit indices")),
             };
-            input.owner.iter().for_each(|buffer| self.schedule.submission.use_buffer(buffer));
             self.schedule.pass.commands.push(Command::IndexBuffer(input.raw, kind));
             self.bound.index_buffer = Some((input.raw, index_type));
         }

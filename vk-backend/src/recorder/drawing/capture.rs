@@ -1,7 +1,8 @@
 //! Transform feedback: draws whose vertices go to buffers, and are not rasterized.
 //!
 //! Vulkan can change neither the pipeline nor the buffers while it captures, and needs a barrier before it goes on from
-//! where it stopped. So each run of like draws is a pass of its own. That pass has no attachment to load or store.
+//! where it stopped. So captures get passes with no attachment to load or store, and share one only while they use the
+//! same program and none touches what another writes.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,13 +12,14 @@ use shaders::layout::CAPTURE_BUFFERS;
 
 use super::state::Dirty;
 use crate::capabilities::Features;
+use crate::counters::PassBreak;
 use crate::device::Device;
 use crate::error::{Error, Result, require};
 use crate::recorder::Recorder;
 use crate::recorder::query::Query;
 use crate::recorder::schedule::capture::{COUNTER_BYTES, Capturing};
 use crate::recorder::schedule::command::Command;
-use crate::resource::buffer::WritableBuffer;
+use crate::resource::buffer::{Hold, WritableBuffer};
 
 /// How far a capture has come in each of its buffers. Only the device knows.
 #[derive(Clone)]
@@ -36,8 +38,16 @@ impl CaptureCursor {
         if !device.capabilities().has(Features::TRANSFORM_FEEDBACK) {
             return Err(Error::Unsupported("transform feedback"));
         }
-        let counters = WritableBuffer::new(device, &[0; CAPTURE_BUFFERS * COUNTER_BYTES])?;
-        Ok(Self(Arc::new(Cursor { counters, has_moved: AtomicBool::new(false), written: Query::of_written() })))
+        WritableBuffer::new(device, &[0; CAPTURE_BUFFERS * COUNTER_BYTES]).map(Self::at_start)
+    }
+
+    /// The same as a new one, for less. No later draw may use a clone of `self`.
+    pub fn rewound(self) -> Self {
+        Self::at_start(self.0.counters.clone())
+    }
+
+    fn at_start(counters: WritableBuffer) -> Self {
+        Self(Arc::new(Cursor { counters, has_moved: AtomicBool::new(false), written: Query::of_written() }))
     }
 
     /// The primitives that [measured](Capture::is_measured) draws have written through it.
@@ -66,6 +76,12 @@ pub struct Capture {
     pub is_wanted: bool,
 }
 
+impl Capture {
+    fn written_buffers(&self) -> impl Iterator<Item = &WritableBuffer> {
+        self.buffers.iter().map(|(buffer, _)| buffer).chain([&self.cursor.0.counters])
+    }
+}
+
 impl Recorder {
     /// Where later draws write, if their program captures.
     pub fn set_capture(&mut self, capture: Capture) {
@@ -77,12 +93,28 @@ impl Recorder {
 
     /// Draws as many vertices as have gone through `cursor`, each of which took `stride` bytes of the first buffer.
     pub fn draw_captured(&mut self, cursor: &CaptureCursor, stride: u32) -> Result<()> {
-        if cursor.0.has_moved.load(Ordering::Relaxed) && self.prepare()? {
+        let Cursor { counters, has_moved, .. } = &*cursor.0;
+        self.schedule.read_in_draw(counters);
+        if has_moved.load(Ordering::Relaxed) && self.prepare()? {
+            // The pass may be a new one.
+            self.schedule.pass.captured.admits_read(counters.raw());
             self.schedule.counters.draws += 1;
-            self.schedule.submission.use_buffer(&cursor.0.counters);
-            self.schedule.pass.commands.push(Command::DrawCaptured(cursor.0.counters.raw(), stride));
+            self.schedule.pass.commands.push(Command::DrawCaptured(counters.raw(), stride));
         }
         Ok(())
+    }
+
+    /// Ends the open pass, which captures, unless it can take the changes of state.
+    #[cold]
+    pub(super) fn settle_capture(&mut self) {
+        let is_apart = |capture: &Capture| {
+            capture.written_buffers().all(|buffer| self.schedule.pass.captured.admits_write(buffer.raw()))
+        };
+        let goes_on = (Dirty::TEXTURES | Dirty::VERTICES | Dirty::RECORDS | Dirty::CAPTURE).contains(self.dirty)
+            && (!self.dirty.contains(Dirty::CAPTURE) || self.state.capture.as_ref().is_some_and(is_apart));
+        if !goes_on {
+            self.schedule.end_pass(PassBreak::Capture);
+        }
     }
 
     /// Starts to capture in the open pass, whose pipeline is bound.
@@ -96,8 +128,12 @@ impl Recorder {
         require(is_valid, "a captured range is empty, misaligned or outside its buffer")?;
         let Cursor { counters, has_moved, written } = &*capture.cursor.0;
         let meter = capture.is_measured.then(|| self.meter(capture.is_wanted.then_some(written))).transpose()?;
-        for buffer in capture.buffers.iter().map(|(buffer, _)| buffer).chain([counters]) {
-            self.schedule.submission.write_buffer(buffer);
+        for input in self.state.vertex_buffers.iter().chain([&self.state.index_buffer]) {
+            self.schedule.pass.captured.admits_read(input.raw);
+        }
+        for buffer in capture.written_buffers() {
+            self.schedule.submission.use_buffer(buffer, Hold::Write);
+            self.schedule.pass.captured.note_write(buffer.raw());
         }
         let each = |part: fn(&WritableBuffer, &Range<usize>) -> u64| {
             capture.buffers.iter().map(|(buffer, range)| part(buffer, range)).collect()
@@ -110,8 +146,11 @@ impl Recorder {
             resumes: has_moved.swap(true, Ordering::Relaxed),
             meter,
         });
-        self.schedule.pass.commands.push(Command::BeginCapture(capturing.clone()));
-        self.schedule.pass.capturing = Some(capturing);
+        let pass = &mut self.schedule.pass;
+        if let Some(earlier) = pass.capturing.replace(capturing.clone()) {
+            pass.commands.push(Command::EndCapture(earlier));
+        }
+        pass.commands.push(Command::BeginCapture(capturing));
         Ok(())
     }
 }

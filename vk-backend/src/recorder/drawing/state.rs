@@ -52,28 +52,14 @@ pub enum Source<'a> {
     Staged(Staged),
 }
 
-/// A [`Source`], located.
-#[derive(Default)]
+/// A [`Source`], located. The submission keeps its buffer alive.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Input {
-    /// Null if unset, or if staged in an earlier submission.
+    /// Null if unset, or if set in an earlier submission.
     pub raw: vk::Buffer,
     /// Always inside the buffer.
     pub offset: usize,
     pub size: usize,
-    pub owner: Option<Buffer>,
-}
-
-impl Input {
-    /// Tells whether the buffer or the offset changed.
-    #[inline]
-    fn set(&mut self, (raw, offset, size): (vk::Buffer, usize, usize), source: &Source<'_>) -> bool {
-        let changed = (self.raw, self.offset) != (raw, offset);
-        if self.raw != raw {
-            self.owner = if let Source::Buffer(buffer, _) = *source { Some(buffer.clone()) } else { None };
-        }
-        (self.raw, self.offset, self.size) = (raw, offset, size);
-        changed
-    }
 }
 
 #[derive(Default)]
@@ -107,9 +93,9 @@ impl DrawState {
         self.program.as_ref().is_some_and(|program| program.layout().captures)
     }
 
-    pub fn forget_staged(&mut self) {
-        let inputs = self.vertex_buffers.iter_mut().chain([&mut self.index_buffer]);
-        inputs.filter(|input| input.owner.is_none()).for_each(|input| *input = Input::default());
+    pub fn forget_inputs(&mut self) {
+        self.vertex_buffers.fill(Input::default());
+        self.index_buffer = Input::default();
     }
 }
 
@@ -231,7 +217,7 @@ impl Recorder {
         }
         for (index, source) in sources.iter().enumerate() {
             let place = self.locate(source);
-            changed |= self.state.vertex_buffers[index].set(place, source);
+            changed |= update(&mut self.state.vertex_buffers[index], &place);
         }
         if changed {
             self.dirty |= Dirty::VERTICES;
@@ -241,8 +227,7 @@ impl Recorder {
     /// The indices of [`draw_indexed`](Self::draw_indexed). They start at a multiple of their size.
     #[inline]
     pub fn set_index_buffer(&mut self, source: Source<'_>, index_type: IndexType) {
-        let place = self.locate(&source);
-        self.state.index_buffer.set(place, &source);
+        self.state.index_buffer = self.locate(&source);
         self.state.index_type = index_type;
     }
 
@@ -252,15 +237,21 @@ impl Recorder {
         self.set(|state| &mut state.records, indices, Dirty::RECORDS);
     }
 
-    /// The buffer, offset and size of `source`.
     #[inline]
-    fn locate(&self, source: &Source<'_>) -> (vk::Buffer, usize, usize) {
+    fn locate(&mut self, source: &Source<'_>) -> Input {
         match *source {
-            Source::Buffer(buffer, offset) if offset < buffer.size() => (buffer.raw(), offset, buffer.size() - offset),
-            Source::Buffer(buffer, _) => (buffer.raw(), 0, 0),
+            Source::Buffer(buffer, offset) => {
+                self.schedule.read_in_draw(buffer);
+                let (offset, size) = if offset < buffer.size() { (offset, buffer.size() - offset) } else { (0, 0) };
+                Input { raw: buffer.raw(), offset, size }
+            }
             Source::Staged(staged) => {
                 let located = self.staging.locate(&self.schedule, staged);
-                located.map_or_else(Default::default, |(buffer, offset)| (buffer.raw(), offset, staged.size()))
+                located.map_or_else(Input::default, |(buffer, offset)| Input {
+                    raw: buffer.raw(),
+                    offset,
+                    size: staged.size(),
+                })
             }
         }
     }

@@ -3,7 +3,7 @@
 //! Draws read buffers far more often than anything writes them. So a draw only notes its buffers once for each
 //! submission, and a write assumes the worst: that every pass so far, the open one too, reads all of those.
 
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use rustc_hash::FxHashMap;
 
@@ -11,11 +11,17 @@ use crate::gpu::commands::CommandBuffer;
 use crate::gpu::roles::Scope;
 use crate::resource::buffer::{Buffer, Contention, Hold};
 
-/// Dropping it tells other recorders that these uses are no longer pending.
+/// Keeps them alive, and shows other recorders that they are in use until it is [released](Self::release).
 #[derive(Default)]
 pub(crate) struct BufferUses {
-    /// Each buffer, and whether it is written.
-    held: FxHashMap<u64, (Buffer, bool)>,
+    /// The submission's id, until then.
+    claim: u64,
+    /// Those that bear its claim, which takes no table to look up.
+    claimed: Vec<Buffer>,
+    /// Those that another submission had claimed.
+    shared: FxHashMap<u64, Buffer>,
+    /// Those of either kind that it writes.
+    written: FxHashMap<u64, Buffer>,
     /// Those that transfers have used since the last barrier, and whether they wrote them.
     transferred: FxHashMap<u64, bool>,
     /// Whether a barrier has followed the last pass, which may be that of an earlier submission.
@@ -25,28 +31,56 @@ pub(crate) struct BufferUses {
 }
 
 impl BufferUses {
-    pub fn hold(&mut self, buffer: &Buffer, hold: Hold) {
-        let (_, is_written) = self.held.entry(buffer.id()).or_insert_with(|| {
-            buffer.holds(Hold::Use).fetch_add(1, AcqRel);
-            (buffer.clone(), false)
-        });
-        if matches!(hold, Hold::Write) && !std::mem::replace(is_written, true) {
-            buffer.holds(Hold::Write).fetch_add(1, AcqRel);
+    pub fn new(submission: u64) -> Self {
+        let mut uses = Self::default();
+        uses.claim = submission;
+        uses
+    }
+
+    /// Notes the first use of `buffer`.
+    #[inline]
+    pub fn add(&mut self, buffer: &Buffer) {
+        if buffer.pending().claimant.compare_exchange(0, self.claim, AcqRel, Relaxed).is_ok() {
+            self.claimed.push(buffer.clone());
+        } else {
+            buffer.pending().sharers.fetch_add(1, AcqRel);
+            self.shared.insert(buffer.id(), buffer.clone());
         }
     }
 
+    /// Notes a write to a buffer that it contains.
+    pub fn note_write(&mut self, buffer: &Buffer) {
+        self.written.entry(buffer.id()).or_insert_with(|| {
+            buffer.pending().writers.fetch_add(1, AcqRel);
+            buffer.clone()
+        });
+    }
+
+    #[inline]
     pub fn contains(&self, buffer: &Buffer) -> bool {
-        self.held.contains_key(&buffer.id())
+        buffer.pending().claimant.load(Relaxed) == self.claim || self.shared.contains_key(&buffer.id())
     }
 
     /// `is_drawing` says that a pass is open and has commands.
     pub fn contention(&self, buffer: &Buffer, is_drawing: bool) -> Contention {
-        let own = self.held.get(&buffer.id()).map(|&(_, is_written)| is_written);
-        match own {
-            _ if buffer.holds(Hold::Write).load(Acquire) > u32::from(own == Some(true)) => Contention::WrittenElsewhere,
-            _ if buffer.holds(Hold::Use).load(Acquire) > u32::from(own.is_some()) => Contention::ReadElsewhere,
-            Some(_) if is_drawing => Contention::OpenPass,
-            _ => Contention::Free,
+        let (pending, own) = (buffer.pending(), |table: &FxHashMap<_, _>| u32::from(table.contains_key(&buffer.id())));
+        let is_claimed_elsewhere = ![0, self.claim].contains(&pending.claimant.load(Acquire));
+        match () {
+            () if pending.writers.load(Acquire) > own(&self.written) => Contention::WrittenElsewhere,
+            () if is_claimed_elsewhere || pending.sharers.load(Acquire) > own(&self.shared) => {
+                Contention::ReadElsewhere
+            }
+            () if is_drawing && self.contains(buffer) => Contention::OpenPass,
+            () => Contention::Free,
+        }
+    }
+
+    /// Tells other recorders that these uses are no longer pending.
+    pub fn release(&mut self) {
+        if std::mem::take(&mut self.claim) != 0 {
+            self.written.values().for_each(|buffer| _ = buffer.pending().writers.fetch_sub(1, AcqRel));
+            self.shared.values().for_each(|buffer| _ = buffer.pending().sharers.fetch_sub(1, AcqRel));
+            self.claimed.iter().for_each(|buffer| buffer.pending().claimant.store(0, Release));
         }
     }
 
@@ -79,9 +113,6 @@ impl BufferUses {
 
 impl Drop for BufferUses {
     fn drop(&mut self) {
-        for (buffer, is_written) in self.held.values() {
-            buffer.holds(Hold::Write).fetch_sub((*is_written).into(), AcqRel);
-            buffer.holds(Hold::Use).fetch_sub(1, AcqRel);
-        }
+        self.release();
     }
 }

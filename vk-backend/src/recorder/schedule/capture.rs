@@ -1,4 +1,4 @@
-//! The commands that begin and end a pass's transform feedback.
+//! The commands that begin and end transform feedback, and which captures can share a pass.
 
 use arrayvec::ArrayVec;
 use ash::vk;
@@ -9,6 +9,37 @@ use crate::gpu::Gpu;
 
 pub(crate) const COUNTER_BYTES: usize = 4;
 const COUNTER_OFFSETS: [u64; CAPTURE_BUFFERS] = [0, 4, 8, 12];
+
+/// A pass takes no further capture once it has touched this many buffers, which keeps searching them quick.
+const MAX_TOUCHED: usize = 128;
+
+/// The buffers that a capturing pass has touched. It has no barrier within it, so none may be both read and written.
+#[derive(Default)]
+pub(crate) struct Captured {
+    read: Vec<vk::Buffer>,
+    written: Vec<vk::Buffer>,
+}
+
+impl Captured {
+    /// Notes a read, unless it would need a barrier.
+    #[cold]
+    pub fn admits_read(&mut self, buffer: vk::Buffer) -> bool {
+        if self.read.len() < MAX_TOUCHED && !self.read.contains(&buffer) {
+            self.read.push(buffer);
+        }
+        !self.written.contains(&buffer)
+    }
+
+    pub fn admits_write(&self, buffer: vk::Buffer) -> bool {
+        self.read.len() + self.written.len() < MAX_TOUCHED
+            && !self.read.contains(&buffer)
+            && !self.written.contains(&buffer)
+    }
+
+    pub fn note_write(&mut self, buffer: vk::Buffer) {
+        self.written.push(buffer);
+    }
+}
 
 pub(crate) struct Capturing {
     pub buffers: ArrayVec<vk::Buffer, CAPTURE_BUFFERS>,
@@ -23,7 +54,7 @@ pub(crate) struct Capturing {
 
 impl Capturing {
     /// # Safety
-    /// `commands` is in a pass that does not capture yet, with a pipeline that does, and the handles are live.
+    /// `commands` is in a pass that is not capturing, with a pipeline that does, and the handles are live.
     pub unsafe fn begin(&self, gpu: &Gpu, commands: vk::CommandBuffer) {
         let (extension, count) = (gpu.extensions.capture.fp(), self.buffers.len() as u32);
         let (buffers, offsets, sizes) = (self.buffers.as_ptr(), self.offsets.as_ptr(), self.sizes.as_ptr());

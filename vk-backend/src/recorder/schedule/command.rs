@@ -74,6 +74,7 @@ impl CommandList {
         self.push(Command::State(state));
     }
 
+    #[inline]
     pub fn bind_vertex_buffers(&mut self, buffers: impl ExactSizeIterator<Item = (vk::Buffer, u64)>) {
         self.push(Command::VertexBuffers(buffers.len()));
         for (buffer, offset) in buffers {

@@ -138,6 +138,15 @@ impl Schedule {
         self.submission.buffers.contention(buffer, self.pass.commands.len() > 0)
     }
 
+    /// Makes way for a draw that reads `buffer`.
+    #[inline]
+    pub fn read_in_draw(&mut self, buffer: &Buffer) {
+        self.submission.use_buffer(buffer, Hold::Use);
+        if self.pass.capturing.is_some() && !self.pass.captured.admits_read(buffer.raw()) {
+            self.end_pass(PassBreak::Capture);
+        }
+    }
+
     /// As [`Self::transfer`], for buffers.
     pub fn transfer_bytes(&mut self, uses: &[(&Buffer, Hold)]) -> (&ash::Device, vk::CommandBuffer) {
         let is_drawn =
@@ -146,10 +155,7 @@ impl Schedule {
             self.end_pass(PassBreak::Upload);
         }
         let submission = &mut self.submission;
-        for &(buffer, hold) in uses {
-            submission.keep(buffer);
-            submission.hold(buffer, hold);
-        }
+        uses.iter().for_each(|&(buffer, hold)| submission.use_buffer(buffer, hold));
         self.counters.barriers += u64::from(submission.buffers.before_transfer(&mut submission.commands, uses));
         self.ahead_of_pass()
     }

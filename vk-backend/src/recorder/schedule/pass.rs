@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::capture::Capturing;
+use super::capture::{Captured, Capturing};
 use super::command::{Command, CommandList, Slot};
 use super::framebuffer::{Clears, Framebuffer, Resolves, color_value};
 use super::hazards::{Use, Uses};
@@ -35,8 +35,9 @@ pub(crate) struct Pass {
     pub provoking_last: Option<bool>,
     /// The occlusion query that is counting.
     pub counting: Option<Slot>,
-    /// Its transform feedback, which lasts until it ends.
+    /// Its latest transform feedback, which lasts until the next one or until the pass ends.
     pub capturing: Option<Arc<Capturing>>,
+    pub captured: Captured,
     /// Those drawn since the driver was last prompted to rasterize.
     pub unprompted_vertices: u32,
     pub samples_in_vertices: bool,

@@ -40,13 +40,13 @@ impl Submission {
             None => Spare([CommandBuffer::new(gpu)?, CommandBuffer::new(gpu)?]),
         };
         commands.begin()?;
-        let (buffers, prologue, kept) = Default::default();
+        let (id, (prologue, kept)) = (unique_id(), Default::default());
         Ok(Self {
-            id: unique_id(),
+            id,
             commands,
             fence: Fence::new(gpu)?,
             weight: 0,
-            buffers,
+            buffers: BufferUses::new(id),
             prologue,
             prologue_commands,
             kept,
@@ -75,22 +75,20 @@ impl Submission {
     }
 
     #[inline]
-    pub fn use_buffer(&mut self, buffer: &Buffer) {
-        if self.keep(buffer) {
-            self.hold(buffer, Hold::Use);
+    pub fn use_buffer(&mut self, buffer: &Buffer, hold: Hold) {
+        if !self.buffers.contains(buffer) {
+            self.add_buffer(buffer);
+        }
+        if matches!(hold, Hold::Write) {
+            self.buffers.note_write(buffer);
         }
     }
 
-    pub fn write_buffer(&mut self, buffer: &Buffer) {
-        self.keep(buffer);
-        self.hold(buffer, Hold::Write);
-    }
-
-    /// `buffer` has been kept.
-    pub(super) fn hold(&mut self, buffer: &Buffer, hold: Hold) {
-        let is_first = !self.buffers.contains(buffer);
-        self.buffers.hold(buffer, hold);
-        if is_first && buffer.is_new() {
+    fn add_buffer(&mut self, buffer: &Buffer) {
+        buffer.identity().assert_made_by(self.commands.gpu());
+        self.buffers.add(buffer);
+        self.weight += OBJECT_WEIGHT;
+        if buffer.is_new() {
             self.weight += buffer.size();
             self.prologue.new_buffers.push(buffer.clone());
         }
@@ -138,7 +136,7 @@ impl Submission {
             // SAFETY: the buffers have ended, and the submission lives until its fence passes.
             unsafe { fence.submit(vk::SubmitInfo::default().command_buffers(&buffers[recorded])) }
         });
-        self.buffers = BufferUses::default();
+        self.buffers.release();
         outcome
     }
 }
