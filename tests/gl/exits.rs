@@ -16,9 +16,9 @@ static WINDOW: AtomicPtr<Window> = AtomicPtr::new(null_mut());
 
 /// Keeps the window for `handler`, and has `exit` call that.
 fn at_exit(window: &mut Window, handler: extern "C" fn()) {
-    // LLVM cannot compile for a handler that is older than the static data of its first run.
+    // LLVM and the validation layer make static data as they first do something, which an older handler would outlive.
     draw_two_bands();
-    glFinish();
+    read_pixel(0, 0);
     WINDOW.store(window, Relaxed);
     // SAFETY: the handler is a plain function.
     unsafe { libc::atexit(handler) };
