@@ -207,3 +207,32 @@ fn what_a_geometry_stage_emits_is_counted_and_is_drawn_without_waiting() {
         assert_eq!(contents::<f32, _>(target), [7.5, 0.5, 7.5, 1.5, 9.5, 0.5, 9.5, 1.5]);
     });
 }
+
+#[test]
+fn captures_share_a_pass_unless_one_reads_what_another_wrote() {
+    both_ways(|| {
+        use_doubling(&[c"twice"], false);
+        glEnable(GL_RASTERIZER_DISCARD);
+        let (source, targets) =
+            (buffer(GL_ARRAY_BUFFER, &[1f32; 128], GL_STATIC_DRAW), [0; 4].map(|_| bind_target(0, 128)));
+        let double = |from, to| {
+            use_positions(from);
+            glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, to);
+            capturing(GL_POINTS, || glDrawArrays(GL_POINTS, 0, 64));
+        };
+        let objects = targets.map(|_| generate(glGenTransformFeedbacks));
+        let apart = || {
+            for (object, target) in objects.into_iter().zip(targets) {
+                glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, object);
+                double(source, target);
+            }
+            glFinish();
+        };
+        assert!(count_again("passes", apart) <= 1);
+        (0..6).for_each(|step| double(targets[step % 2], targets[1 - step % 2]));
+        // This one must not overtake the read of its target.
+        double(targets[0], targets[2]);
+        double(source, targets[0]);
+        assert_eq!([0, 1, 2, 3].map(|at| contents::<f32, 128>(targets[at])[127]), [2.0, 64.0, 256.0, 2.0]);
+    });
+}

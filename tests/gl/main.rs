@@ -1,5 +1,6 @@
 //! OpenGL, GLX and EGL as programs see them, one module per topic. `arbvk_tests` describes the harness.
 
+mod array_sets;
 mod arrays;
 mod assembly;
 mod batching;

@@ -261,3 +261,21 @@ fn a_polygon_that_is_depth_tested_is_smoothed_only_when_strict() {
         });
     }
 }
+
+#[test]
+fn multisampling_can_be_turned_off_between_draws() {
+    Test::with_format(Format { samples: 4, depth_bits: 24, ..Format::new(SIZE, SIZE) }).run(|| {
+        use_pixel_coordinates();
+        glEnable(GL_DEPTH_TEST);
+        clear_to(BLACK);
+        glClear(GL_DEPTH_BUFFER_BIT);
+        // The right edge of each square covers the centre of a pixel, and only some of its samples.
+        immediate(GL_QUADS, &square(0.0, 0.0, 8.6));
+        glDisable(GL_MULTISAMPLE);
+        immediate(GL_QUADS, &square(0.0, 16.0, 8.6));
+        let is_partial = |y| (1..255).contains(&read_pixel(8, y)[0]);
+        assert!(is_partial(4));
+        assert_eq!(is_partial(20), !device_has("sample_locations"));
+        assert_pixel(9, 20, BLACK);
+    });
+}

@@ -81,6 +81,8 @@ bitflags::bitflags! {
         const GEOMETRY_SHADERS = 1 << 35;
         /// Capturing the last stage's outputs in buffers, and counting them.
         const TRANSFORM_FEEDBACK = 1 << 36;
+        /// [`Raster::is_aliased`](crate::Raster::is_aliased), for other primitives than lines.
+        const SAMPLE_LOCATIONS = 1 << 37;
         /// Primitive restart in lists, as well as in strips and fans.
         const LIST_RESTART = 1 << 40;
     }

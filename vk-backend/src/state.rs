@@ -176,6 +176,8 @@ pub struct Raster {
     pub line_stipple: Option<LineStipple>,
     /// Flat varyings come from a primitive's last vertex instead of its first.
     pub provoking_last: bool,
+    /// All of a pixel's samples are covered and shaded as if they lay at its centre.
+    pub is_aliased: bool,
     /// The samples that may be written.
     pub sample_mask: u32,
     /// Derive coverage from alpha.
@@ -196,6 +198,7 @@ impl Default for Raster {
             line_smooth: false,
             line_stipple: None,
             provoking_last: false,
+            is_aliased: false,
             sample_mask: u32::MAX,
             alpha_to_coverage: false,
             alpha_to_one: false,

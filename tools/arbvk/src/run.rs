@@ -80,6 +80,8 @@ pub fn select_arbvk(command: &mut Command) -> Result<()> {
     // AddressSanitizer refuses to start behind a preloaded library, lest that replace `malloc`. Ours replaces nothing.
     command.env("ASAN_OPTIONS", prepend(["verify_asan_link_order=0".into()], "ASAN_OPTIONS"));
 
+    // lavapipe can blend signed fixed point, and says so only when asked.
+    command.env("LVP_SNORM_BLEND", env::var_os("LVP_SNORM_BLEND").unwrap_or("true".into()));
     command.env("__GLX_VENDOR_LIBRARY_NAME", "arbvk");
     for (name, _) in env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"__GLX_FORCE_VENDOR_LIBRARY_") {

@@ -57,8 +57,8 @@ impl Configuration {
         };
         environment.extend(self.baseline.then(|| ("ARBVK_BASELINE", "1".into())));
         environment.extend(self.as_gpu.then(|| ("ARBVK_DISABLE", "software_tuning".into())));
-        // Without it lavapipe does not offer to blend signed fixed point, as GPUs do.
-        environment.extend(self.as_gpu.then(|| ("LVP_SNORM_BLEND", "true".into())));
+        // Its shortcut for simple shaders mixes up push constants, which only the ways meant for GPUs give to fragments.
+        environment.extend(self.as_gpu.then(|| ("LP_PERF", "no_rast_linear".into())));
         environment.extend(workspace::private_home()?);
         Ok(environment)
     }

@@ -49,6 +49,7 @@ macro_rules! extension_flags {
         const EXTENSIONS: &[(&CStr, Features)] = &[
             (khr::image_format_list::NAME, Features::FORMAT_LISTS),
             (khr::sampler_mirror_clamp_to_edge::NAME, Features::MIRROR_CLAMP),
+            (ext::sample_locations::NAME, Features::SAMPLE_LOCATIONS),
             (khr::pipeline_library::NAME, Features::PIPELINE_LIBRARIES),
             (khr::create_renderpass2::NAME, Features::DYNAMIC_RENDERING),
             (khr::depth_stencil_resolve::NAME, Features::DYNAMIC_RENDERING),
@@ -169,6 +170,8 @@ impl Offer {
         features.extend(CORE.iter().map(|&(feature, _)| feature));
         features -= CORE.iter().filter(|(_, flag)| *flag(&mut core) != vk::TRUE).map(|&(feature, _)| feature).collect();
         features.set(Features::MIRROR_CLAMP, offers(khr::sampler_mirror_clamp_to_edge::NAME));
+        features
+            .set(Features::SAMPLE_LOCATIONS, offers(ext::sample_locations::NAME) && moves_samples(instance, adapter));
         features.set(Features::FORMAT_LISTS, offers(khr::image_format_list::NAME));
         if features.contains(Features::PIPELINE_LIBRARIES) && !links_quickly(instance, adapter) {
             features -= Features::PIPELINE_LIBRARIES;
@@ -232,6 +235,13 @@ fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(
 fn links_quickly(instance: &Instance, adapter: &Adapter) -> bool {
     let libraries: vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT = properties(instance, adapter, true);
     libraries.graphics_pipeline_library_fast_linking == vk::TRUE
+}
+
+/// Whether samples can move between any two draws, however many a pixel has.
+fn moves_samples(instance: &Instance, adapter: &Adapter) -> bool {
+    let samples: vk::PhysicalDeviceSampleLocationsPropertiesEXT = properties(instance, adapter, true);
+    let counts = adapter.properties.limits.framebuffer_color_sample_counts & !vk::SampleCountFlags::TYPE_1;
+    samples.variable_sample_locations == vk::TRUE && samples.sample_location_sample_counts.contains(counts)
 }
 
 fn captures_fully(instance: &Instance, adapter: &Adapter) -> bool {

@@ -73,6 +73,9 @@ impl Workshop {
             .sample_mask(&sample_mask)
             .alpha_to_coverage_enable(key.raster.alpha_to_coverage)
             .alpha_to_one_enable(key.raster.alpha_to_one);
+        let centres = vec![vk::SampleLocationEXT { x: 0.5, y: 0.5 }; key.formats.samples.into()];
+        let mut locations = sample_locations(key, &centres);
+        let multisample = if key.raster.centres_samples { multisample.push_next(&mut locations) } else { multisample };
         let attachments = blend_attachments(key);
         let blend = vk::PipelineColorBlendStateCreateInfo::default()
             .logic_op_enable(key.logic_op.is_some())
@@ -112,6 +115,17 @@ impl Workshop {
         let created = unsafe { self.gpu.raw.create_graphics_pipelines(cache, std::slice::from_ref(info), None) };
         Owned::new(&self.gpu, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
     }
+}
+
+fn sample_locations<'a>(
+    key: &PipelineKey,
+    locations: &'a [vk::SampleLocationEXT],
+) -> vk::PipelineSampleLocationsStateCreateInfoEXT<'a> {
+    let info = vk::SampleLocationsInfoEXT::default()
+        .sample_locations_per_pixel(key.formats.sample_count())
+        .sample_location_grid_size(vk::Extent2D { width: 1, height: 1 })
+        .sample_locations(locations);
+    vk::PipelineSampleLocationsStateCreateInfoEXT::default().sample_locations_enable(true).sample_locations_info(info)
 }
 
 #[derive(Default)]

@@ -67,6 +67,7 @@ pub(crate) struct RasterKey {
     pub restart: bool,
     pub alpha_to_coverage: bool,
     pub alpha_to_one: bool,
+    pub centres_samples: bool,
     pub sample_mask: u32,
 }
 
@@ -98,9 +99,10 @@ impl RasterKey {
             if triangles && has(Features::POLYGON_MODE) { raster.polygon_mode } else { PolygonMode::Fill };
         let lines = rasterized == Primitive::Line || polygon_mode == PolygonMode::Line;
         let line_stipple = lines && raster.line_stipple.is_some() && has(Features::STIPPLED_LINES);
+        let is_aliased = samples == 1 || raster.is_aliased;
         let line_mode = match () {
-            () if lines && samples == 1 && raster.line_smooth && has(Features::SMOOTH_LINES) => LineMode::Smooth,
-            () if line_stipple || (lines && samples == 1 && has(Features::BRESENHAM_LINES)) => LineMode::Bresenham,
+            () if lines && is_aliased && raster.line_smooth && has(Features::SMOOTH_LINES) => LineMode::Smooth,
+            () if line_stipple || (lines && is_aliased && has(Features::BRESENHAM_LINES)) => LineMode::Bresenham,
             () => LineMode::Native,
         };
         // Vulkan allows neither alpha operation with the other line modes.
@@ -118,6 +120,7 @@ impl RasterKey {
             restart,
             alpha_to_coverage: alpha_operations && raster.alpha_to_coverage,
             alpha_to_one: alpha_operations && raster.alpha_to_one && has(Features::ALPHA_TO_ONE),
+            centres_samples: samples > 1 && raster.is_aliased && has(Features::SAMPLE_LOCATIONS),
             sample_mask: raster.sample_mask | u32::MAX.checked_shl(samples.into()).unwrap_or(0),
         };
         (key, rules)

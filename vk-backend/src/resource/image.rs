@@ -260,6 +260,9 @@ fn create(gpu: &Arc<Gpu>, desc: &ImageDesc, is_sampled: bool) -> Result<Owned<vk
     if desc.format != desc.format.linear() {
         flags |= Flags::MUTABLE_FORMAT;
     }
+    if desc.samples > 1 && desc.format.info().depth_bits > 0 && gpu.has(Features::SAMPLE_LOCATIONS) {
+        flags |= Flags::SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_EXT;
+    }
     let limits = gpu.adapter.image_limits(&gpu.instance, desc.format, kind, uses, flags).filter(|_| !uses.is_empty());
     let limits = limits.filter(|limits| desc.fits(limits)).ok_or(Error::Unsupported("such an image"))?;
     if desc.bytes(u32::MAX) > limits.max_resource_size.min(gpu.capabilities.info.memory_size) {

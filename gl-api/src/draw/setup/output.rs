@@ -29,6 +29,7 @@ pub fn raster(state: &State, treatment: Treatment, target: &DrawTarget, device: 
         ..Raster::default()
     };
     let multisampling = is_multisampling(state, target);
+    raster.is_aliased = target.samples > 1 && !multisampling;
     if multisampling {
         raster.alpha_to_coverage = applies_to_samples(state, target, Switch::SampleAlphaToCoverage)
             && !emulates_alpha_to_one(state, target, features);
