@@ -19,11 +19,12 @@ const UNREGISTERED_COMMANDS: [(&str, &str); 3] = [
     ("glGetCounterARBVK", "glGetCounterARBVK"),
 ];
 /// Extensions that the registry lacks, and what they add.
-const UNREGISTERED_EXTENSIONS: [(&str, &str); 5] = [
+const UNREGISTERED_EXTENSIONS: [(&str, &str); 6] = [
     ("GL_ATI_blend_equation_separate", "GL_EXT_blend_equation_separate"),
     ("GL_ATI_texture_compression_3dc", "[Some(&[]), None, None]"),
     ("GL_EXT_texture_edge_clamp", "GL_SGIS_texture_edge_clamp"),
     ("GL_EXT_texture_rectangle", "GL_ARB_texture_rectangle"),
+    ("GL_SGIS_multitexture", "[Some(&[]), None, None]"),
     ("GL_SUN_multi_draw_arrays", "GL_EXT_multi_draw_arrays"),
 ];
 
@@ -41,6 +42,9 @@ const ALSO_IN_CORE: &str = "GL_ARB_draw_buffers GL_ARB_half_float_pixel GL_ARB_s
     GL_EXT_texture_compression_dxt1 GL_EXT_texture_compression_rgtc GL_EXT_texture_filter_anisotropic \
     GL_EXT_texture_integer GL_EXT_texture_sRGB GL_EXT_texture_shared_exponent GL_EXT_texture_snorm \
     GL_EXT_texture_swizzle GL_NV_texture_barrier";
+
+/// Extensions that the registry allows in the core profile, though most of what they add is gone from it.
+const NOT_IN_CORE: [&str; 2] = ["GL_ARB_imaging", "GL_EXT_direct_state_access"];
 
 /// What `gl.xml` calls a profile in its `api`, `profile` and `supported` attributes.
 struct Profile {
@@ -85,7 +89,8 @@ pub fn code(registry: &Document) -> String {
 
 /// Numbers the commands. Aliases share an entry point, and so a number.
 fn commands<'a>(registry: &'a Document, items: &mut Items<'a>) -> String {
-    let unregistered = UNREGISTERED_COMMANDS.map(|(name, original)| (name, original, Vec::new()));
+    let unregistered = UNREGISTERED_COMMANDS.into_iter().chain(sgis_multitexture(registry));
+    let unregistered = unregistered.map(|(name, original)| (name, original, Vec::new()));
     let registered =
         definitions(registry).map(|(name, node)| (name, original(node).unwrap_or(name), enum_parameters(node)));
     let (mut code, mut numbers) = (String::new(), BTreeMap::new());
@@ -100,6 +105,16 @@ fn commands<'a>(registry: &'a Document, items: &mut Items<'a>) -> String {
     format!(
         "pub const ITEMS: usize = {count};\n#[allow(dead_code, non_upper_case_globals)] pub mod commands {{\n{code}}}\n"
     )
+}
+
+/// The commands of SGIS_multitexture, which the registry has withdrawn. Each is wherever the ARB's form is.
+fn sgis_multitexture<'a>(registry: &'a Document) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let endings =
+        definitions(registry).filter_map(|(name, _)| name.strip_prefix("glMultiTexCoord")?.strip_suffix("ARB"));
+    let coordinates =
+        endings.chain(["Pointer"]).flat_map(|end| ["MultiTexCoord", "MTexCoord"].map(|it| it.to_owned() + end));
+    let names = coordinates.chain(["SelectTexture".into(), "SelectTextureCoordSet".into()]);
+    names.map(|name| (&*format!("gl{name}SGIS").leak(), "glClientActiveTexture"))
 }
 
 /// The places of the parameters that take one enum.
@@ -147,6 +162,8 @@ fn extensions(registry: &Document, items: &Items) -> String {
         };
         let supported = if ALSO_IN_CORE.split(' ').any(|it| it == name) {
             "gl|glcore|".to_owned() + supported
+        } else if NOT_IN_CORE.contains(&name) {
+            "gl".into()
         } else {
             supported.into()
         };

@@ -50,6 +50,10 @@ float insideMirrored(float coordinate, float size, float linear) {
     return mix(1.0, clamp((1.0 - abs(coordinate)) * size + 0.5, 0.5, 1.0), linear);
 }
 
+float insideMirroredBorder(float coordinate, float size, float linear) {
+    return mix(float(abs(coordinate) < 1.0), clamp((1.0 - abs(coordinate)) * size + 0.5, 0.0, 1.0), linear);
+}
+
 // The border is a depth, then the results for a reference that is less, equal and greater.
 float comparedBorder(float reference, vec4 border) {
     return dot(border.yzw, vec3(reference < border.x, reference == border.x, reference > border.x));

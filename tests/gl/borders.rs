@@ -60,13 +60,18 @@ impl Model {
 
     /// Two texels along an axis, and the weight of the second.
     fn taps(wrap: u32, at: f32, side: i32, is_linear: bool) -> ([i32; 2], f32) {
-        let u =
-            side as f32 * if wrap == GL_CLAMP { at.clamp(0.0, 1.0) } else { at } - if is_linear { 0.5 } else { 0.0 };
+        let at = match wrap {
+            GL_CLAMP => at.clamp(0.0, 1.0),
+            GL_MIRROR_CLAMP_EXT => at.abs().clamp(0.5 / side as f32, 1.0),
+            GL_MIRROR_CLAMP_TO_EDGE_EXT | GL_MIRROR_CLAMP_TO_BORDER_EXT => at.abs().max(0.5 / side as f32),
+            _ => at,
+        };
+        let u = side as f32 * at - if is_linear { 0.5 } else { 0.0 };
         let wrapped = |index: i32| match wrap {
             GL_REPEAT => index.rem_euclid(side),
             GL_MIRRORED_REPEAT => index.rem_euclid(2 * side).min((-1 - index).rem_euclid(2 * side)),
-            GL_CLAMP_TO_BORDER => index.clamp(-1, side),
-            GL_CLAMP if is_linear => index,
+            GL_CLAMP_TO_BORDER | GL_MIRROR_CLAMP_TO_BORDER_EXT => index.clamp(-1, side),
+            GL_CLAMP | GL_MIRROR_CLAMP_EXT if is_linear => index,
             _ => index.clamp(0, side - 1),
         };
         ([0, 1].map(|step| wrapped(u.floor() as i32 + step)), if is_linear { u - u.floor() } else { 0.0 })
@@ -145,6 +150,18 @@ fn the_other_axis_wraps_past_its_border_texels() {
 #[test]
 fn the_border_color_is_sampled_under_every_pair_of_filters() {
     run(|| with_every_filter_pair(Model { border: 0, wrap: [GL_CLAMP, GL_CLAMP_TO_BORDER], ..TILE }));
+}
+
+#[test]
+fn a_texture_is_mirrored_once_and_then_clamped() {
+    Test::new().env("ARBVK_BASELINE", "0").run(|| {
+        assert!(advertises("GL_EXT_texture_mirror_clamp"));
+        for (border, other) in [(0, GL_MIRROR_CLAMP_EXT), (1, GL_MIRROR_CLAMP_TO_EDGE_EXT)] {
+            let model = Model { border, wrap: [GL_MIRROR_CLAMP_TO_BORDER_EXT, other], ..TILE };
+            Model { min_filter: GL_LINEAR_MIPMAP_LINEAR, ..model }.check();
+            Model { min_filter: GL_NEAREST, mag_filter: GL_NEAREST, ..model }.check();
+        }
+    });
 }
 
 fn bind_clamped(target: u32) -> u32 {

@@ -46,7 +46,10 @@ fn every_instance_knows_its_number_and_its_attributes() {
         ("smooth lines", GL_LINE_LOOP, || glEnable(GL_LINE_SMOOTH)),
         ("outlines", GL_QUADS, || glPolygonMode(GL_FRONT_AND_BACK, GL_LINE)),
         ("unlike faces", GL_QUADS, || glPolygonMode(GL_BACK, GL_POINT)),
-        ("smooth polygons", GL_QUADS, || [GL_POLYGON_SMOOTH, GL_BLEND].into_iter().for_each(glEnable)),
+        ("smooth polygons", GL_QUADS, || {
+            [GL_POLYGON_SMOOTH, GL_BLEND].into_iter().for_each(glEnable);
+            glBlendFunc(GL_ONE, GL_ONE);
+        }),
         ("a logic operation", GL_QUADS, || {
             glEnable(GL_COLOR_LOGIC_OP);
             glLogicOp(GL_XOR);

@@ -279,3 +279,13 @@ fn multisampling_can_be_turned_off_between_draws() {
         assert_pixel(9, 20, BLACK);
     });
 }
+
+#[test]
+fn smoothing_that_is_left_on_under_ordinary_blending_shows_no_seam() {
+    run(|| {
+        smooth_polygons(GL_SRC_ALPHA);
+        glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+        immediate(GL_TRIANGLE_FAN, &square(0.0, 0.0, 64.0));
+        assert_all(WHITE);
+    });
+}

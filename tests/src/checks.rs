@@ -102,6 +102,11 @@ pub fn has_version(version: [u8; 2]) -> bool {
     [own[0] - b'0', own[2] - b'0'] >= version
 }
 
+/// Whether the extension string has this name.
+pub fn advertises(extension: &str) -> bool {
+    client::objects::get_string(GL_EXTENSIONS).split(' ').any(|name| name == extension)
+}
+
 pub fn get_float(name: u32) -> f32 {
     get_floats::<1>(name)[0]
 }

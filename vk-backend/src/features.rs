@@ -6,6 +6,8 @@ bitflags::bitflags! {
     pub struct Features: u64 {
         /// [`Wrap::MirrorClampToEdge`](crate::Wrap::MirrorClampToEdge).
         const MIRROR_CLAMP = 1 << 48;
+        /// [`DepthStencil::depth_bounds`](crate::DepthStencil::depth_bounds).
+        const DEPTH_BOUNDS = 1 << 49;
         /// [`Blend::logic_op`](crate::Blend::logic_op).
         const LOGIC_OP = 1 << 0;
         /// Polygon modes other than fill.

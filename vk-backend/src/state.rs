@@ -226,8 +226,10 @@ pub struct StencilFace {
 }
 
 /// The depth and stencil tests. Each is off while the target lacks its aspect.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DepthStencil {
+    /// A fragment is dropped where the depth that the target already has lies outside these.
+    pub depth_bounds: Option<[f32; 2]>,
     /// `None` neither tests nor writes depth.
     pub depth_test: Option<Compare>,
     /// Whether fragments that pass write their depth.

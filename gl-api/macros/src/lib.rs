@@ -1,5 +1,6 @@
 //! The attribute that turns a plain Rust function into OpenGL entry points. Only `arbvk-gl` can use it.
 
+mod direct;
 mod names;
 mod rates;
 
@@ -8,6 +9,7 @@ use quote::{format_ident, quote};
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, ExprLit, FnArg, GenericParam, ItemFn, Lit, ReturnType, Token, Type, parse::Parser};
 
+use direct::Family;
 use names::Variant;
 use rates::Rate;
 
@@ -20,8 +22,8 @@ use rates::Rate;
 ///
 /// Each name gets a C entry point that finds the context, guards against panics, converts the arguments through
 /// `Arg` and raises the function's error. `gl.xml` gives its aliases, and the versions and extensions that have it.
-/// `rates.rs` names the commands
-/// whose entry points do less, for speed.
+/// `rates.rs` names the commands whose entry points do less, for speed, and `direct.rs` those that get more of them
+/// for EXT_direct_state_access.
 ///
 /// Braces in a name list alternatives:
 ///
@@ -73,10 +75,23 @@ impl Declaration {
     }
 
     fn entries(&self, function: &ItemFn) -> syn::Result<TokenStream> {
-        self.variants.iter().map(|variant| self.entry(function, variant)).collect()
+        let mut entries = TokenStream::new();
+        for variant in &self.variants {
+            entries.extend(self.entry(function, variant, &variant.name, None)?);
+            for (name, family) in direct::forms(&variant.name) {
+                entries.extend(self.entry(function, variant, &name, Some(family))?);
+            }
+        }
+        Ok(entries)
     }
 
-    fn entry(&self, function: &ItemFn, variant: &Variant) -> syn::Result<TokenStream> {
+    fn entry(
+        &self,
+        function: &ItemFn,
+        variant: &Variant,
+        name: &str,
+        direct: Option<&Family>,
+    ) -> syn::Result<TokenStream> {
         let signature = &function.sig;
         let (mut raw, mut converted, mut names) = (Vec::new(), Vec::new(), Vec::new());
         for (index, input) in signature.inputs.iter().skip(1).enumerate() {
@@ -87,7 +102,6 @@ impl Declaration {
             names.push(format_ident!("a{index}"));
         }
 
-        let (raw_names, raw_types): (Vec<_>, Vec<_>) = raw.into_iter().unzip();
         let scalar = variant.scalar.map(|scalar| format_ident!("{scalar}")).map(|scalar| quote!(type T = #scalar;));
         let count = variant.count.map(|count| quote!(const N: usize = #count;));
         let generics = signature.generics.params.iter().map(|parameter| match parameter {
@@ -98,10 +112,20 @@ impl Declaration {
             ReturnType::Default => quote!(()),
             ReturnType::Type(_, outcome) => quote!(#outcome),
         };
-        let (name, ident, anywhere) = (&variant.name, &signature.ident, self.anywhere);
+        let (ident, anywhere) = (&signature.ident, self.anywhere);
         let dispatch = self.dispatch.clone().unwrap_or(format_ident!("unlisted"));
         let (command, is_listed) = (format_ident!("{name}"), self.dispatch.is_some());
-        let rate = Rate::of(name);
+        let rate = Rate::of(&variant.name);
+        let (mut run, mut prelude) = (quote!(#ident::<#(#generics),*>(cx, #(#names),*)), quote!());
+        if let Some(family) = direct {
+            prelude = selection(family, &mut raw)?;
+            converted.push(quote!(selector));
+            names.push(format_ident!("selector"));
+            let select = if dispatch == "captures" { quote!(around_recording) } else { quote!(around) };
+            let outcome = quote!(crate::boundary::Outcome::into_result(#run));
+            run = quote!(crate::commands::direct::Selector::#select(selector, cx, |cx| #outcome));
+        }
+        let (raw_names, raw_types): (Vec<_>, Vec<_>) = raw.into_iter().unzip();
         let prototype = quote!((#(#raw_names: #raw_types),*) -> crate::boundary::RawOutcome<#outcome>);
         // Entering again with the traps masked keeps one copy of the command.
         let trap_check = rate.looks_for_traps(variant.scalar).then(|| {
@@ -127,12 +151,13 @@ impl Declaration {
                 #count
                 unsafe extern "C" fn entry #prototype {
                     #trap_check
+                    #prelude
                     crate::context::dispatch::#dispatch::<#anywhere, { crate::context::dispatch::#rate }, _, _>(
                         Call::new(#name, crate::api::catalog::commands::#command, &COMMAND, &[#(Call::argument(#raw_names)),*]),
                         // SAFETY: the application passes what the specification requires of this command.
                         move |_api| unsafe { Ok((#(#converted,)*)) },
                         // SAFETY: as above.
-                        |cx, (#(#names,)*)| unsafe { #ident::<#(#generics),*>(cx, #(#names),*) },
+                        |cx, (#(#names,)*)| unsafe { #run },
                     )
                 }
                 #[linkme::distributed_slice(crate::context::registry::COMMANDS)]
@@ -147,6 +172,27 @@ impl Declaration {
             };
         })
     }
+}
+
+/// Turns a command's C parameters into its direct form's, and returns statements that make `selector` and the
+/// arguments that the form lacks.
+fn selection(family: &Family, raw: &mut Vec<(Ident, TokenStream)>) -> syn::Result<TokenStream> {
+    let known = [("first", raw.first()), ("second", raw.get(1)), ("last", raw.last())];
+    let known = known.into_iter().filter(|(word, _)| family.selector.contains(word));
+    let (words, parameters): (Vec<_>, Vec<_>) =
+        known.filter_map(|(word, parameter)| Some((format_ident!("{word}"), parameter?.0.clone()))).unzip();
+    let added = (0..family.added).map(|index| (format_ident!("p{index}"), quote!(u32)));
+    let lacking: Vec<_> = raw.splice(..family.implied.len(), added).map(|(name, _)| name).collect();
+    let implied = family.implied.iter().map(|name| format_ident!("{name}"));
+    let selector: Expr = syn::parse_str(family.selector)?;
+    Ok(quote! {
+        #(let #lacking = crate::gl::#implied;)*
+        let selector = {
+            use crate::commands::direct::selectors::*;
+            #(let #words = #parameters;)*
+            #selector
+        };
+    })
 }
 
 /// The C parameters that carry one Rust argument, and the expression that builds it from them.

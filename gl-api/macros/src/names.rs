@@ -26,6 +26,13 @@ pub fn expand(pattern: &str) -> Vec<Variant> {
     variants
 }
 
+/// Whether `name` is among those that `pattern` expands to.
+pub fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('{') else { return pattern == name };
+    let (Some(name), Some((choices, rest))) = (name.strip_prefix(start), rest.split_once('}')) else { return false };
+    choices.split(',').any(|choice| name.strip_prefix(choice).is_some_and(|name| matches(rest, name)))
+}
+
 impl Variant {
     fn choose(&self, choice: &str, group: &str) -> Self {
         let scalar = SCALARS.iter().find(|(suffix, _)| *suffix == choice).map(|(_, scalar)| *scalar);

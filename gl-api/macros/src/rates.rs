@@ -3,7 +3,7 @@
 //! `context/dispatch.rs` in `gl-api` says what each rate leaves out. A command that is not named here gets everything.
 
 /// Commands by their names without `gl`. A `*` stands for any ending.
-const EACH_VERTEX: &str = "Color3* Color4* EdgeFlag EdgeFlagv FogCoordd* FogCoordf* MultiTexCoord* Normal3* \
+const EACH_VERTEX: &str = "Color3* Color4* EdgeFlag EdgeFlagv FogCoordd* FogCoordf* MTexCoord* MultiTexCoord* Normal3* \
     SecondaryColor3* TexCoord1* TexCoord2* TexCoord3* TexCoord4* Vertex2* Vertex3* Vertex4* VertexAttrib1* \
     VertexAttrib2* VertexAttrib3* VertexAttrib4* VertexAttribI1* VertexAttribI2* VertexAttribI3* \
     VertexAttribI4*";
@@ -20,7 +20,7 @@ const EACH_OBJECT: &[&str] = &[
     "BindProgramARB ProgramEnvParameter* ProgramLocalParameter* Uniform* UseProgram",
     // Other state.
     "ActiveTexture BindTexture BlendFunc* CullFace DepthFunc DepthMask Disable* Enable* GetError ListBase Material* \
-        Scissor ShadeModel",
+        Scissor SelectTextureSGIS ShadeModel",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -37,7 +37,7 @@ extensions! {
     1995: GL_EXT_blend_color GL_EXT_blend_minmax GL_EXT_blend_subtract GL_EXT_vertex_array;
     1996: GL_EXT_compiled_vertex_array GL_IBM_rasterpos_clip;
     1997: GL_EXT_draw_range_elements GL_EXT_point_parameters GL_EXT_rescale_normal GL_EXT_separate_specular_color;
-    1998: GL_ARB_multitexture GL_IBM_multimode_draw_arrays;
+    1998: GL_SGIS_multitexture GL_ARB_multitexture GL_IBM_multimode_draw_arrays;
     1999: GL_ARB_transpose_matrix GL_ARB_multisample GL_ARB_texture_env_add GL_EXT_texture_env_add;
     1999: GL_EXT_blend_func_separate GL_INGR_blend_func_separate GL_NV_blend_square GL_NV_light_max_exponent;
     1999: GL_EXT_fog_coord GL_EXT_secondary_color GL_EXT_multi_draw_arrays GL_SUN_multi_draw_arrays;
@@ -47,6 +47,10 @@ extensions! {
     2001: GL_EXT_stencil_two_side GL_NV_fog_distance;
     2001: GL_NV_depth_clamp;
     2002: GL_EXT_stencil_wrap GL_ATI_texture_env_combine3 GL_NV_primitive_restart;
+    2002: GL_APPLE_vertex_array_object;
+    2002: GL_EXT_depth_bounds_test, if |device| device.has(Features::DEPTH_BOUNDS);
+    2006: GL_APPLE_flush_buffer_range;
+    2008: GL_EXT_direct_state_access;
     2003: GL_ARB_point_sprite GL_ARB_vertex_buffer_object GL_ATI_blend_equation_separate GL_EXT_blend_equation_separate;
     2006: GL_ATI_separate_stencil GL_EXT_draw_instanced;
     2006: GL_EXT_draw_buffers2, if |device| device.has(Features::INDEPENDENT_BLEND);
@@ -88,6 +92,7 @@ extensions! {
     2005: GL_EXT_framebuffer_object GL_EXT_framebuffer_blit GL_EXT_framebuffer_multisample GL_EXT_packed_depth_stencil;
     2008: GL_ARB_framebuffer_object;
     2002: GL_ATI_texture_float;
+    2004: GL_EXT_texture_mirror_clamp, if |device| device.has(Features::MIRROR_CLAMP);
     2004: GL_ARB_texture_float GL_ARB_half_float_pixel GL_ARB_color_buffer_float GL_ATI_texture_compression_3dc;
     2004: GL_EXT_packed_float GL_EXT_texture_shared_exponent;
     2006: GL_EXT_texture_array GL_EXT_texture_compression_latc GL_EXT_texture_compression_rgtc GL_EXT_framebuffer_sRGB;
@@ -131,6 +136,7 @@ extensions! {
 
     // Queries and fences.
     2003: GL_ARB_occlusion_query;
+    2009: GL_ATI_meminfo GL_NVX_gpu_memory_info;
     2005: GL_EXT_timer_query, if |device| device.has(Features::TIMESTAMPS);
     2009: GL_ARB_sync GL_ARB_occlusion_query2;
     2010: GL_ARB_timer_query, if |device| device.has(Features::TIMESTAMPS);

@@ -6,6 +6,7 @@ use super::framebuffers::is_selectable;
 use super::prelude::*;
 use crate::context::{ATTRIBUTE_STACK_DEPTH, ClientFrame, ServerFrame};
 use crate::state::FramebufferTarget::{Draw, Read};
+use crate::state::{Arrays, VertexArray};
 
 const UNDERFLOW: Error = Error::new(Code::StackUnderflow, "the attribute stack is empty");
 
@@ -66,7 +67,10 @@ fn push_client_attrib(cx: &mut Context, groups: u32) -> Result {
 fn pop_client_attrib(cx: &mut Context) -> Result {
     let frame = cx.stacks.client.pop().ok_or(UNDERFLOW)?;
     if let Some(mut arrays) = frame.arrays {
-        // A vertex array object that was deleted meanwhile stays so.
+        if cx.stacks.revives_vertex_arrays {
+            super::vertices::bind_any_vertex_array(cx, arrays.bound.name)?;
+        }
+        // Otherwise a vertex array object that was deleted meanwhile stays so.
         if cx.vertex_arrays.bind(cx.state.arrays_mut(), arrays.bound.name).is_err() {
             std::mem::swap(&mut arrays.bound, &mut cx.state.arrays_mut().bound);
         }
@@ -78,4 +82,22 @@ fn pop_client_attrib(cx: &mut Context) -> Result {
         (buffers.pixel_pack, buffers.pixel_unpack) = (saved.pixel_pack, saved.pixel_unpack);
     }
     Ok(())
+}
+
+#[command("glClientAttribDefaultEXT")]
+fn client_attrib_default(cx: &mut Context, groups: u32) {
+    if groups & gl::CLIENT_VERTEX_ARRAY_BIT != 0 {
+        let arrays = cx.state.arrays_mut();
+        *arrays = Arrays { bound: Box::new(VertexArray::new(arrays.bound.name)), ..Arrays::default() };
+    }
+    if groups & gl::CLIENT_PIXEL_STORE_BIT != 0 {
+        *cx.state.pixel_stores_mut() = Default::default();
+        let buffers = cx.state.transfer_buffers_mut();
+        (buffers.pixel_pack, buffers.pixel_unpack) = (None, None);
+    }
+}
+
+#[command("glPushClientAttribDefaultEXT")]
+fn push_client_attrib_default(cx: &mut Context, groups: u32) -> Result {
+    push_client_attrib(cx, groups).map(|()| client_attrib_default(cx, groups))
 }

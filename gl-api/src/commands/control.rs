@@ -4,6 +4,7 @@ use std::ffi::c_char;
 
 use vk_backend::{Capabilities, Disabled, MAX_COLOR_ATTACHMENTS};
 
+use super::direct::indexed;
 use super::prelude::*;
 use super::vertices::{client_switch_slot, turn_client_state};
 use crate::state::{Hint, HintTarget};
@@ -11,7 +12,7 @@ use crate::state::{Hint, HintTarget};
 const NO_SUCH_UNIT: Error = Error::invalid_operation("the active texture unit has no such switch");
 
 #[inline]
-fn turn(cx: &mut Context, name: u32, on: bool) -> Result {
+pub(super) fn turn(cx: &mut Context, name: u32, on: bool) -> Result {
     match Switch::find(name) {
         // The core profile has these names, but only as targets.
         Some((
@@ -64,23 +65,29 @@ pub(super) fn draw_buffer(index: u32) -> Result<usize> {
 }
 
 /// Blending is the only switch that each draw buffer has.
-fn blend_bit(name: u32, index: u32) -> Result<u16> {
-    if name == gl::BLEND { Ok(1 << draw_buffer(index)?) } else { Err(Error::invalid_enum("indexed capability", name)) }
+fn turn_indexed(cx: &mut Context, name: u32, index: u32, on: bool) -> Result {
+    match name {
+        gl::BLEND => draw_buffer(index).map(|buffer| cx.state.turn(Switch::Blend, 1 << buffer, on)),
+        _ => indexed::turn(cx, name, index, on),
+    }
 }
 
 #[command("glEnablei", listed)]
 fn enable_indexed(cx: &mut Context, name: u32, index: u32) -> Result {
-    blend_bit(name, index).map(|bit| cx.state.turn(Switch::Blend, bit, true))
+    turn_indexed(cx, name, index, true)
 }
 
 #[command("glDisablei", listed)]
 fn disable_indexed(cx: &mut Context, name: u32, index: u32) -> Result {
-    blend_bit(name, index).map(|bit| cx.state.turn(Switch::Blend, bit, false))
+    turn_indexed(cx, name, index, false)
 }
 
 #[command("glIsEnabledi")]
 pub(super) fn is_enabled_indexed(cx: &mut Context, name: u32, index: u32) -> Result<bool> {
-    Ok(cx.state.enables().mask(Switch::Blend) & blend_bit(name, index)? != 0)
+    match name {
+        gl::BLEND => Ok(cx.state.enables().mask(Switch::Blend) >> draw_buffer(index)? & 1 != 0),
+        _ => indexed::is_on(cx, name, index),
+    }
 }
 
 #[command("glHint", listed)]

@@ -30,6 +30,13 @@ fn depth_func(cx: &mut Context, test: Compare) {
     cx.state.depth_mut().test = test;
 }
 
+#[command("glDepthBoundsEXT", listed)]
+fn depth_bounds(cx: &mut Context, least: f64, greatest: f64) -> Result {
+    ensure!(least <= greatest, InvalidValue, "the least depth is above the greatest");
+    cx.state.depth_mut().bounds = [least, greatest].map(|depth| depth.clamp(0.0, 1.0) as f32);
+    Ok(())
+}
+
 #[command("glDepthMask", listed)]
 fn depth_mask(cx: &mut Context, write: bool) {
     cx.state.depth_mut().write = write;

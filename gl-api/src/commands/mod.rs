@@ -4,6 +4,7 @@
 mod attribute_stack;
 mod control;
 mod debug;
+pub mod direct;
 mod fixed;
 mod fragment_ops;
 mod framebuffers;

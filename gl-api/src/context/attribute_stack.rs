@@ -14,6 +14,8 @@ pub const ATTRIBUTE_STACK_DEPTH: usize = 32;
 pub struct AttributeStacks {
     pub server: Vec<ServerFrame>,
     pub client: Vec<ClientFrame>,
+    /// Whether vertex array objects are bound by Apple's command, with which popping brings a deleted one back.
+    pub revives_vertex_arrays: bool,
 }
 
 pub struct ServerFrame {

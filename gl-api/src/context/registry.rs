@@ -67,6 +67,14 @@ fn lacking(name: &'static str) -> usize {
 mod tests {
     use super::*;
 
+    /// EXT_direct_state_access has some commands only beside the extensions that their comment names.
+    fn extends_what_we_have(comment: &str) -> bool {
+        let is_named = |name: &str| comment.split(' ').any(|word| name.ends_with(word) && word.contains('_'));
+        !comment.starts_with("Extend")
+            || comment.contains("EXT_texture_buffer_object")
+            || crate::api::extensions::all().any(|extension| is_named(extension.name))
+    }
+
     /// The commands that `gl.xml` requires of desktop OpenGL up to 3.3, and of each extension in our table.
     fn promised_commands<'a>(registry: &'a roxmltree::Document) -> Vec<&'a str> {
         let is_promised = |node: &roxmltree::Node| match (node.tag_name().name(), node.attribute("name")) {
@@ -77,6 +85,7 @@ mod tests {
         (registry.descendants().filter(is_promised))
             .flat_map(|promised| promised.children())
             .filter(|require| matches!(require.attribute("api"), None | Some("gl")))
+            .filter(|require| require.attribute("comment").is_none_or(extends_what_we_have))
             .flat_map(|require| require.children())
             .filter(|item| item.has_tag_name("command"))
             .filter_map(|command| command.attribute("name"))

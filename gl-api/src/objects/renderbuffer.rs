@@ -1,5 +1,7 @@
 //! Renderbuffer objects: images that are only drawn to and copied from.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use vk_backend::{Capabilities, Device, Format, Image, ImageDesc};
 
@@ -14,6 +16,10 @@ pub struct Renderbuffer {
 }
 
 impl Renderbuffer {
+    pub fn new(name: u32) -> Arc<Self> {
+        Arc::new(Self { name, allocation: None.into() })
+    }
+
     pub fn surface(&self) -> Option<Surface> {
         self.allocation.lock().as_ref()?.surface.clone()
     }

@@ -45,6 +45,7 @@ gl_enum!(pub enum WrapMode, "wrap mode" {
     ClampToBorder = CLAMP_TO_BORDER,
     MirrorClamp = MIRROR_CLAMP_ATI,
     MirrorClampToEdge = MIRROR_CLAMP_TO_EDGE,
+    MirrorClampToBorder = MIRROR_CLAMP_TO_BORDER_EXT,
 });
 
 gl_enum!(pub enum CompareMode, "comparison mode" { Off = NONE, On = COMPARE_R_TO_TEXTURE });

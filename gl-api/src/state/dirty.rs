@@ -65,6 +65,14 @@ impl super::State {
         std::mem::take(&mut self.dirty) | self.volatile_readers.take().into()
     }
 
+    /// Makes a change that is undone before the next draw, and so dirties nothing.
+    #[inline]
+    pub fn unnoticed<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> R {
+        let (dirty, result) = (self.dirty, change(self));
+        self.dirty = dirty;
+        result
+    }
+
     /// For the context, when something outside the state has changed. Commands use an editor, which does this for them.
     #[inline]
     pub fn invalidate(&mut self, dirty: Dirty) {

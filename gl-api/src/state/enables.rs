@@ -45,6 +45,7 @@ switches! {
     ColorMaterial = COLOR_MATERIAL, LIGHTING | MATERIAL, LIGHTING_BIT;
     ColorSum = COLOR_SUM, FOG, FOG_BIT;
     CullFace = CULL_FACE, POLYGON, POLYGON_BIT;
+    DepthBounds = DEPTH_BOUNDS_TEST_EXT, DEPTH_STENCIL, DEPTH_BUFFER_BIT;
     DepthClamp = DEPTH_CLAMP, TRANSFORM, TRANSFORM_BIT;
     DepthTest = DEPTH_TEST, DEPTH_STENCIL, DEPTH_BUFFER_BIT;
     Dither = DITHER, , COLOR_BUFFER_BIT;
@@ -101,7 +102,7 @@ impl Switch {
     pub const TEX_GEN: [Self; 4] = [Self::TexGenS, Self::TexGenT, Self::TexGenR, Self::TexGenQ];
 
     /// Whether each texture unit has its own.
-    fn is_per_unit(self) -> bool {
+    pub fn is_per_unit(self) -> bool {
         ROWS[self as usize].groups & gl::TEXTURE_BIT != 0
     }
 

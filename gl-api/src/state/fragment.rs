@@ -149,11 +149,12 @@ pub struct Depth {
     pub test: Compare,
     pub write: bool,
     pub clear: f64,
+    pub bounds: [f32; 2],
 }
 
 impl Default for Depth {
     fn default() -> Self {
-        Self { test: Compare::Less, write: true, clear: 1.0 }
+        Self { test: Compare::Less, write: true, clear: 1.0, bounds: [0.0, 1.0] }
     }
 }
 
@@ -206,7 +207,7 @@ impl State {
     /// Whether the colours of a pixel rectangle reach the draw buffers as they are, within the scissor.
     pub fn writes_colors_unchanged(&self) -> bool {
         use Switch::*;
-        const FRAGMENT_WORK: [Switch; 14] = [
+        const FRAGMENT_WORK: [Switch; 15] = [
             Texture1d,
             Texture2d,
             Texture3d,
@@ -217,6 +218,7 @@ impl State {
             Fog,
             AlphaTest,
             StencilTest,
+            DepthBounds,
             DepthTest,
             Blend,
             ColorLogicOp,

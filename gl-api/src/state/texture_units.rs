@@ -27,15 +27,21 @@ pub struct TextureUnits {
 
 #[derive(Clone, Default)]
 struct Unit {
-    textures: [Option<Binding>; TARGETS.len()],
+    textures: [Option<TextureBinding>; TARGETS.len()],
     sampler: Option<Arc<SamplerObject>>,
 }
 
 #[derive(Clone)]
-struct Binding {
+pub struct TextureBinding {
     texture: Arc<Texture>,
     /// The texture's generation when it was bound.
     generation: u64,
+}
+
+impl TextureBinding {
+    pub fn new(texture: Arc<Texture>) -> Self {
+        Self { generation: texture.generation(), texture }
+    }
 }
 
 impl Default for TextureUnits {
@@ -53,7 +59,7 @@ impl TextureUnits {
         }
     }
 
-    fn binding(&self, unit: usize, target: TextureTarget) -> Option<&Binding> {
+    fn binding(&self, unit: usize, target: TextureTarget) -> Option<&TextureBinding> {
         self.units.get(unit)?.textures[target as usize].as_ref()
     }
 
@@ -76,14 +82,18 @@ impl TextureUnits {
     /// Whether binding `name` to the active unit would change nothing.
     #[inline]
     pub fn has_current(&self, target: TextureTarget, name: u32) -> bool {
-        self.binding(self.active, target).map_or(name == 0, |Binding { texture, generation }| {
+        self.binding(self.active, target).map_or(name == 0, |TextureBinding { texture, generation }| {
             texture.name == name && texture.generation() == *generation
         })
     }
 
     pub fn bind(&mut self, target: TextureTarget, texture: Option<Arc<Texture>>) {
-        self.unit_mut(self.active).textures[target as usize] =
-            texture.map(|texture| Binding { generation: texture.generation(), texture });
+        *self.binding_mut(target) = texture.map(TextureBinding::new);
+    }
+
+    /// That of the active unit.
+    pub fn binding_mut(&mut self, target: TextureTarget) -> &mut Option<TextureBinding> {
+        &mut self.unit_mut(self.active).textures[target as usize]
     }
 
     /// Binds 0 wherever a texture is bound that `is_deleted`.

@@ -157,6 +157,7 @@ impl Footprint {
                 ShaderWrap::Clamp => "insideClamped",
                 ShaderWrap::MirrorClamp => "insideMirrored",
                 ShaderWrap::ClampToBorder => "insideBorder",
+                ShaderWrap::MirrorClampToBorder => "insideMirroredBorder",
                 _ => return inside,
             };
             let share = call(builder, function, &[&[at], &[size], &[linear]])[0];
@@ -175,6 +176,7 @@ impl Footprint {
                 ShaderWrap::Clamp => (at, 0.0),
                 ShaderWrap::ClampToBorder => (at, 0.5),
                 ShaderWrap::MirrorClamp => (call(builder, "mirroredOnce", &[&[at], &[size]])[0], 0.0),
+                ShaderWrap::MirrorClampToBorder => (call(builder, "mirroredOnce", &[&[at], &[size]])[0], 0.5),
                 ShaderWrap::MirrorClampToEdge => (builder.apply(Op::Abs, &[at]), -0.5),
             };
             call(builder, "placeInLevel", &[&[at], &[size], &[Term::float(reach)], &[linear]])[0]

@@ -12,13 +12,14 @@ use crate::quirks::Driver;
 type CoreFlag = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
 /// Features that are flags of core Vulkan. One that is listed twice needs both.
-const CORE: [(Features, CoreFlag); 15] = [
+const CORE: [(Features, CoreFlag); 16] = [
     (Features::LOGIC_OP, |core| &mut core.logic_op),
     (Features::POLYGON_MODE, |core| &mut core.fill_mode_non_solid),
     (Features::CLIP_DISTANCE, |core| &mut core.shader_clip_distance),
     (Features::WIDE_LINES, |core| &mut core.wide_lines),
     (Features::LARGE_POINTS, |core| &mut core.large_points),
     (Features::DEPTH_CLAMP, |core| &mut core.depth_clamp),
+    (Features::DEPTH_BOUNDS, |core| &mut core.depth_bounds),
     (Features::BC_FORMATS, |core| &mut core.texture_compression_bc),
     (Features::PRECISE_OCCLUSION, |core| &mut core.occlusion_query_precise),
     (Features::INDEPENDENT_BLEND, |core| &mut core.independent_blend),

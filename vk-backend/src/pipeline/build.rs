@@ -202,6 +202,7 @@ fn depth_stencil(tests: &Tests) -> vk::PipelineDepthStencilStateCreateInfo<'stat
         .depth_test_enable(tests.depth.compare.is_some())
         .depth_compare_op(tests.depth.compare.unwrap_or_default().to_vk())
         .depth_write_enable(tests.depth.write)
+        .depth_bounds_test_enable(tests.is_bounded)
         .stencil_test_enable(tests.stencil.is_some())
         .front(front)
         .back(back)
@@ -230,6 +231,8 @@ fn dynamic_states(gpu: &Gpu, key: &PipelineKey) -> Vec<vk::DynamicState> {
         (is_rule(Features::PROVOKING_LAST), &[State::PROVOKING_VERTEX_MODE_EXT]),
         (key.facing.is_none(), &[State::CULL_MODE, State::FRONT_FACE, State::PRIMITIVE_TOPOLOGY]),
         (key.tests.is_none(), &[State::DEPTH_TEST_ENABLE, State::DEPTH_COMPARE_OP, State::DEPTH_WRITE_ENABLE]),
+        (gpu.has(Features::DEPTH_BOUNDS), &[State::DEPTH_BOUNDS]),
+        (key.tests.is_none() && gpu.has(Features::DEPTH_BOUNDS), &[State::DEPTH_BOUNDS_TEST_ENABLE]),
         (key.tests.is_none(), &[State::STENCIL_TEST_ENABLE, State::STENCIL_OP]),
         (
             key.blend.is_none(),

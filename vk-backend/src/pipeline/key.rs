@@ -137,6 +137,9 @@ pub(crate) struct Facing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Tests {
     pub depth: DepthTest,
+    /// Whether the depth bounds test is on. The bounds are always dynamic.
+    #[serde(default)]
+    pub is_bounded: bool,
     pub stencil: Option<[StencilFace; 2]>,
 }
 
@@ -147,11 +150,12 @@ pub(crate) struct DepthTest {
 }
 
 impl Tests {
-    pub fn new(state: &DepthStencil, formats: &TargetFormats) -> Self {
+    pub fn new(state: &DepthStencil, formats: &TargetFormats, can_bound: bool) -> Self {
         let compare = state.depth_test.filter(|_| formats.has(Aspects::DEPTH));
         let without_values = |face| StencilFace { reference: 0, compare_mask: 0, write_mask: 0, ..face };
         Self {
             depth: DepthTest { compare, write: compare.is_some() && state.depth_write },
+            is_bounded: state.depth_bounds.is_some() && can_bound && formats.has(Aspects::DEPTH),
             stencil: state.stencil.filter(|_| formats.has(Aspects::STENCIL)).map(|faces| faces.map(without_values)),
         }
     }

@@ -34,7 +34,12 @@ fn depth_and_stencil_tests_choose_pixels() {
         let (compare, pass) = (Compare::Equal, StencilOp::IncrementClamp);
         let face =
             StencilFace { compare, pass, reference: 5, compare_mask: 255, write_mask: 255, ..Default::default() };
-        let tests = DepthStencil { depth_test: Some(Compare::Less), depth_write: true, stencil: Some([face; 2]) };
+        let tests = DepthStencil {
+            depth_test: Some(Compare::Less),
+            depth_write: true,
+            stencil: Some([face; 2]),
+            depth_bounds: None,
+        };
         rig.recorder.set_depth_stencil(&tests);
         rig.recorder.set_viewport(&Viewport { rect: rect(0, 0, 3, 1), depth: [0.5, 0.5] });
         rig.paint(GREEN)?;

@@ -26,7 +26,7 @@ fn is_renderbuffer(cx: &mut Context, name: u32) -> bool {
 #[command("glBindRenderbuffer", "glBindRenderbufferEXT")]
 fn bind_renderbuffer(cx: &mut Context, _: RenderbufferTarget, name: u32) -> Result {
     cx.check_generated(|| name == 0 || cx.shared.renderbuffers.lock().is_used(name))?;
-    let create = || Arc::new(Renderbuffer { name, allocation: None.into() });
+    let create = || Renderbuffer::new(name);
     cx.state.framebuffers_mut().renderbuffer =
         (name != 0).then(|| cx.shared.renderbuffers.lock().get_or_create(name, create)).transpose()?;
     Ok(())

@@ -1,6 +1,7 @@
 //! `glGet` for state of which each draw buffer or binding point has its own.
 
 use crate::commands::control::{draw_buffer, is_enabled_indexed};
+use crate::commands::direct::indexed::Indexed;
 use crate::commands::prelude::*;
 use crate::objects::Buffer;
 use crate::state::BufferRange;
@@ -20,6 +21,7 @@ fn value(cx: &mut Context, name: u32, index: u32) -> Result<Value> {
         gl::TRANSFORM_FEEDBACK_BUFFER_START => part(capture, |range| range.offset.into()),
         gl::TRANSFORM_FEEDBACK_BUFFER_SIZE => part(capture, |range| range.size.into()),
         gl::BLEND => is_enabled_indexed(cx, name, index).map(Value::from),
+        _ if let Some(indexed) = Indexed::of(cx, name) => indexed.value(cx, name, index),
         _ => {
             let of_buffer =
                 |buffer| cx.state.blend().value(name, buffer).ok_or(Error::invalid_enum("indexed state", name));
@@ -40,5 +42,15 @@ fn get_integers(cx: &mut Context, name: u32, index: u32, out: Out<i32>) -> Resul
 
 #[command("glGetInteger64i_v")]
 fn get_long_integers(cx: &mut Context, name: u32, index: u32, out: Out<i64>) -> Result {
+    value(cx, name, index).map(|value| out.reply(value))
+}
+
+#[command("glGetFloati_v")]
+fn get_floats(cx: &mut Context, name: u32, index: u32, out: Out<f32>) -> Result {
+    value(cx, name, index).map(|value| out.reply(value))
+}
+
+#[command("glGetDoublei_v")]
+fn get_doubles(cx: &mut Context, name: u32, index: u32, out: Out<f64>) -> Result {
     value(cx, name, index).map(|value| out.reply(value))
 }

@@ -9,6 +9,7 @@ mod textures;
 use std::ffi::c_void;
 
 pub use attached::{clamps_colors, samples};
+pub use table::value;
 use translator::Slot;
 
 use super::prelude::*;
@@ -39,7 +40,7 @@ fn get_doubles(cx: &mut Context, name: u32, out: Out<f64>) -> Result {
     get(cx, name, out)
 }
 
-fn get<T: Queried>(cx: &mut Context, name: u32, out: Out<T>) -> Result {
+pub fn get<T: Queried>(cx: &mut Context, name: u32, out: Out<T>) -> Result {
     table::value(cx, name).map(|value| out.reply(value))
 }
 
@@ -49,10 +50,14 @@ pub fn fragment_color<const N: usize>(cx: &mut Context, color: [f32; N]) -> Valu
 }
 
 #[command("glGetPointerv")]
-fn get_pointer(cx: &mut Context, name: u32, out: Out<*mut c_void>) -> Result {
+pub fn get_pointer(cx: &mut Context, name: u32, out: Out<*mut c_void>) -> Result {
+    pointer(cx, name).map(|address| out.set(address as *mut c_void))
+}
+
+pub fn pointer(cx: &mut Context, name: u32) -> Result<usize> {
     let arrays = cx.state.arrays();
     let array = |slot: Slot| arrays.bound.arrays[slot.index()].pointer;
-    let address = match name {
+    Ok(match name {
         gl::VERTEX_ARRAY_POINTER => array(Slot::POSITION),
         gl::NORMAL_ARRAY_POINTER => array(Slot::NORMAL),
         gl::COLOR_ARRAY_POINTER => array(Slot::COLOR),
@@ -66,9 +71,7 @@ fn get_pointer(cx: &mut Context, name: u32, out: Out<*mut c_void>) -> Result {
         gl::DEBUG_CALLBACK_FUNCTION => cx.errors.debug.callback.map_or(0, |callback| callback as usize),
         gl::DEBUG_CALLBACK_USER_PARAM => cx.errors.debug.user_parameter,
         _ => return Err(Error::invalid_enum("pointer name", name)),
-    };
-    out.set(address as *mut c_void);
-    Ok(())
+    })
 }
 
 #[command("glGetError")]

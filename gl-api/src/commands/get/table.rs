@@ -11,6 +11,7 @@ use crate::api::Profile;
 use crate::commands::control::switch_state;
 use crate::commands::lists::ListMode;
 use crate::commands::prelude::*;
+use crate::commands::vertices::sgis_multitexture;
 use crate::context::debug::{MAX_GROUP_DEPTH, MAX_LABEL_LENGTH, MAX_LOGGED_MESSAGES, MAX_MESSAGE_LENGTH};
 use crate::context::{ATTRIBUTE_STACK_DEPTH, LIST_NESTING};
 use crate::draw::NAME_STACK_DEPTH;
@@ -220,6 +221,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::CLAMP_FRAGMENT_COLOR => state.alpha().clamp_fragment_color.into(),
         gl::DEPTH_FUNC => state.depth().test.into(),
         gl::DEPTH_WRITEMASK => state.depth().write.into(),
+        gl::DEPTH_BOUNDS_EXT => Normalized(state.depth().bounds).into(),
         gl::DEPTH_CLEAR_VALUE => Normalized(state.depth().clear).into(),
         gl::STENCIL_FUNC => front().test.into(),
         gl::STENCIL_REF => front().reference.clamp(0, 255).into(),
@@ -335,6 +337,16 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
             cx.errors.debug.log.front().map_or(0, |message| message.text.len() + 1).into()
         }
 
+        // Memory, in kilobytes. Nothing is evicted, and there is no second pool.
+        gl::GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX | gl::GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX => {
+            (device.info.memory_size / 1024).into()
+        }
+        gl::GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX => free_kilobytes(cx).into(),
+        gl::GPU_MEMORY_INFO_EVICTION_COUNT_NVX | gl::GPU_MEMORY_INFO_EVICTED_MEMORY_NVX => 0.into(),
+        gl::VBO_FREE_MEMORY_ATI..=gl::RENDERBUFFER_FREE_MEMORY_ATI => {
+            [free_kilobytes(cx), free_kilobytes(cx), 0.0, 0.0].into()
+        }
+
         // Queries and syncs. The device never waits for a sync: one queue keeps all contexts in order.
         gl::MAX_SERVER_WAIT_TIMEOUT => i64::MAX.cast_unsigned().into(),
         gl::TIMESTAMP => timestamp(cx).ok_or(unknown)?.into(),
@@ -363,6 +375,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         _ => textures::value(cx, name)
             .or_else(|| switch_state(cx, name).map(Value::from))
             .or_else(|| state.blend().value(name, 0))
+            .or_else(|| sgis_multitexture::value(cx, name))
             .or_else(|| Some(state.hints()[HintTarget::from_gl(name).ok()? as usize].into()))
             .or_else(|| Some((*{ state.pixel_modes().transfer }.factor_mut(name)?).into()))
             .ok_or(unknown)?,
@@ -376,6 +389,11 @@ fn rectangle(rect: vk_backend::Rect) -> Value {
 /// A device with only the size 1 gets emulation, which has no limit of its own.
 fn size_range([_, device]: [f32; 2], most: f32) -> [f32; 2] {
     [1.0, if device > 1.0 { device.min(most) } else { most }]
+}
+
+/// What other processes hold is not counted.
+fn free_kilobytes(cx: &Context) -> f64 {
+    (cx.device.capabilities().info.memory_size.saturating_sub(cx.device.memory_used()) / 1024) as f64
 }
 
 fn timestamp(cx: &mut Context) -> Option<u64> {

@@ -10,7 +10,7 @@ use crate::commands::prelude::*;
 use crate::objects::{AssemblyProgram, Loaded};
 use crate::state::{AssemblyTarget, Bank};
 
-gl_enum!(enum Target, "program target" { Vertex = VERTEX_PROGRAM_ARB, Fragment = FRAGMENT_PROGRAM_ARB });
+gl_enum!(pub enum Target, "program target" { Vertex = VERTEX_PROGRAM_ARB, Fragment = FRAGMENT_PROGRAM_ARB });
 gl_enum!(enum Format, "program format" { Ascii = PROGRAM_FORMAT_ASCII_ARB });
 
 impl Target {
@@ -46,14 +46,21 @@ fn is_program(cx: &mut Context, name: u32) -> bool {
     cx.shared.assembly_programs.lock().get(name).is_some()
 }
 
-#[command("glBindProgramARB", listed)]
-fn bind_program(cx: &mut Context, target: Target, name: u32) -> Result {
+/// The program that binding `name` gives, which that may create.
+#[inline]
+pub fn to_bind(cx: &Context, target: Target, name: u32) -> Result<Arc<AssemblyProgram>> {
     let stage = target.stage();
     let program = match name {
         0 => target.of(cx).default.clone(),
         _ => cx.shared.assembly_programs.lock().get_or_create(name, || AssemblyProgram::new(name, stage))?,
     };
     ensure!(program.stage == stage, InvalidOperation, "the program belongs to the other target");
+    Ok(program)
+}
+
+#[command("glBindProgramARB", listed)]
+fn bind_program(cx: &mut Context, target: Target, name: u32) -> Result {
+    let (stage, program) = (target.stage(), to_bind(cx, target, name)?);
     if !Arc::ptr_eq(&target.of(cx).bound, &program) || target.of(cx).generation != program.generation() {
         let target = &mut cx.state.programs_mut().assembly.targets[stage];
         (target.generation, target.bound) = (program.generation(), program);

@@ -1,6 +1,6 @@
 //! Shaders and programs: ARB_shader_objects and its OpenGL 2.0 form, and the assembly languages.
 
-mod assembly;
+pub(super) mod assembly;
 mod ati;
 mod binaries;
 mod blocks;

@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::commands::prelude::*;
 use crate::objects::{Buffer, Mapping, Usage};
@@ -56,11 +57,11 @@ pub fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
     } = buffer;
 }
 
-fn bound(state: &State, target: Target) -> Result<&Buffer> {
+pub(super) fn bound(state: &State, target: Target) -> Result<&Buffer> {
     binding(state, target).as_deref().ok_or(Error::invalid_operation("no buffer is bound to the target"))
 }
 
-fn range_within(size: usize, offset: ByteCount, length: ByteCount) -> Result<Range<usize>> {
+pub(super) fn range_within(size: usize, offset: ByteCount, length: ByteCount) -> Result<Range<usize>> {
     ensure!(offset.0 + length.0 <= size, InvalidValue, "the range goes past the end");
     Ok(offset.0..offset.0 + length.0)
 }
@@ -188,7 +189,8 @@ fn map_buffer(cx: &mut Context, target: Target, access: Access) -> Result<*mut u
         Access::Both => READ_AND_WRITE,
     };
     let buffer = bound(&cx.state, target)?;
-    buffer.map(&mut cx.renderer, Mapping { range: 0..buffer.size(), access })
+    let explicit = if buffer.flushes_on_unmap.load(Relaxed) { 0 } else { gl::MAP_FLUSH_EXPLICIT_BIT };
+    buffer.map(&mut cx.renderer, Mapping { range: 0..buffer.size(), access: access | explicit })
 }
 
 #[command("glMapBufferRange")]
@@ -250,6 +252,8 @@ fn get_buffer_parameter<T: Queried>(cx: &mut Context, target: Target, name: u32,
         gl::BUFFER_ACCESS => Access::Both.into(),
         gl::BUFFER_ACCESS_FLAGS => access.into(),
         gl::BUFFER_MAPPED => (access != 0).into(),
+        gl::BUFFER_SERIALIZED_MODIFY_APPLE => buffer.is_serialized.load(Relaxed).into(),
+        gl::BUFFER_FLUSHING_UNMAP_APPLE => buffer.flushes_on_unmap.load(Relaxed).into(),
         gl::BUFFER_MAP_OFFSET => range.start.into(),
         gl::BUFFER_MAP_LENGTH => range.len().into(),
         _ => return Err(Error::invalid_enum("buffer property", name)),

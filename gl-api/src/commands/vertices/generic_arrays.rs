@@ -14,12 +14,19 @@ use crate::state::{ArrayFormat, GENERIC_ZERO_SLOT};
 
 /// A generic attribute's index, as the slot of its array.
 #[derive(Clone, Copy)]
-struct GenericArray(Slot);
+pub struct GenericArray(Slot);
 
 impl Arg for GenericArray {
     type Raw = u32;
 
     unsafe fn from_raw(index: u32) -> Result<Self> {
+        Self::new(index)
+    }
+}
+
+impl GenericArray {
+    #[inline]
+    pub fn new(index: u32) -> Result<Self> {
         ensure!((index as usize) < VERTEX_ATTRIBUTES, InvalidValue, "the attribute index is too large");
         Ok(Self(Slot::from_index(GENERIC_ZERO_SLOT.index() + index as usize)))
     }
@@ -117,7 +124,7 @@ fn attribute_value(
 }
 
 #[command("glGetVertexAttrib{i,f,d}v")]
-fn get_vertex_attrib<T: Queried>(cx: &mut Context, array: GenericArray, name: u32, out: Out<T>) -> Result {
+pub fn get_vertex_attrib<T: Queried>(cx: &mut Context, array: GenericArray, name: u32, out: Out<T>) -> Result {
     attribute_value(cx, array, name, Value::from).map(|value| out.reply(value))
 }
 
@@ -132,7 +139,7 @@ fn get_unsigned_attrib(cx: &mut Context, array: GenericArray, name: u32, out: Ou
 }
 
 #[command("glGetVertexAttribPointerv")]
-fn get_vertex_attrib_pointer(cx: &mut Context, array: GenericArray, name: u32, out: Out<*mut c_void>) -> Result {
+pub fn get_vertex_attrib_pointer(cx: &mut Context, array: GenericArray, name: u32, out: Out<*mut c_void>) -> Result {
     if name != gl::VERTEX_ATTRIB_ARRAY_POINTER {
         return Err(Error::invalid_enum("attribute pointer", name));
     }
@@ -147,7 +154,7 @@ fn gen_vertex_arrays(cx: &mut Context, count: Count, names: Out<u32>) -> Result 
 }
 
 #[command("glBindVertexArray")]
-fn bind_vertex_array(cx: &mut Context, name: u32) -> Result {
+pub(super) fn bind_vertex_array(cx: &mut Context, name: u32) -> Result {
     if name == cx.state.arrays().bound.name { Ok(()) } else { cx.vertex_arrays.bind(cx.state.arrays_mut(), name) }
 }
 

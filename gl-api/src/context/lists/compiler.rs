@@ -23,6 +23,8 @@ pub struct Compiler {
     pub name: u32,
     /// `GL_COMPILE_AND_EXECUTE`.
     pub executes: bool,
+    /// What the next command is recorded inside.
+    pub(super) wrapper: Option<super::Wrapper>,
     /// Once memory has run out, nothing more is compiled.
     draft: Result<Draft>,
 }
@@ -32,7 +34,7 @@ impl Compiler {
         let (nodes, mesh, loose, vertices, known) = Default::default();
         let (device, primitive) = (device.clone(), Primitive::None);
         let draft = Draft { device, nodes, mesh, loose, primitive, vertices, known, total_vertices: 0 };
-        Self { name, executes, draft: Ok(draft) }
+        Self { name, executes, wrapper: None, draft: Ok(draft) }
     }
 
     #[inline]

@@ -15,6 +15,8 @@ use crate::error::{Result, ensure};
 pub const LIST_NESTING: u32 = 64;
 
 pub(super) type Recorded = Box<dyn Fn(&mut Context) -> Result + Send + Sync>;
+/// Adds to what a recorded command does.
+type Wrapper = Box<dyn FnOnce(Recorded) -> Recorded + Send>;
 
 pub struct List {
     nodes: Box<[Node]>,

@@ -8,7 +8,7 @@
 //!
 //! All end in [`Context::compile`], as do the calls of immediate mode.
 
-use super::{Compiler, Recorded};
+use super::{Compiler, Recorded, Wrapper};
 use crate::context::{Context, dispatch};
 use crate::error::{Error, Result, ensure};
 use crate::fallible;
@@ -101,6 +101,15 @@ impl Context {
         self.record_named("a command in a display list", Box::new(command))
     }
 
+    /// Lets `command` record itself, and puts what it records inside `wrapper`.
+    pub fn recording_within(&mut self, wrapper: Wrapper, command: impl FnOnce(&mut Context) -> Result) -> Result {
+        let set = |cx: &mut Context, wrapper| cx.compiler.as_mut().map(|compiler| compiler.wrapper = wrapper);
+        set(self, Some(wrapper));
+        let result = command(self);
+        set(self, None);
+        result
+    }
+
     /// Raises an error now or, while compiling, when the list is called.
     #[cold]
     pub fn fail_or_record(&mut self, error: Error) -> Result {
@@ -108,7 +117,10 @@ impl Context {
     }
 
     #[inline(never)]
-    pub(in crate::context) fn record_named(&mut self, name: &'static str, command: Recorded) -> Result {
+    pub(in crate::context) fn record_named(&mut self, name: &'static str, mut command: Recorded) -> Result {
+        if let Some(wrapper) = self.compiler.as_mut().and_then(|compiler| compiler.wrapper.take()) {
+            command = wrapper(command);
+        }
         self.compile(command, |cx, command| command(cx), |compiler, command| compiler.command(name, command))
     }
 

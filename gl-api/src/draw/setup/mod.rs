@@ -14,7 +14,7 @@ mod treatment;
 use textures::Textures;
 use translator::{Capture, FixedVertexKey, FogMode, Key, Observed, PixelSource, RasterKey, Stage, StageCode};
 pub use treatment::{Technique, Treatment, Treatments, culled, faces_back};
-use vk_backend::{Blend, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
+use vk_backend::{Blend, BlendFactor, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
 
 use super::batch::Batch;
 use super::variants::{Shortcuts, blank_key};
@@ -104,11 +104,13 @@ impl Setup {
 
     /// Whether `GL_POLYGON_SMOOTH`, which is on, takes effect. It may not once a stale target has been prepared.
     ///
-    /// Its coverage is of use only with blending and without the depth test. Programs that leave it on otherwise were
+    /// The coverage of two neighbours adds up to a whole pixel only where blending adds, as it does with
+    /// `GL_SRC_ALPHA_SATURATE, GL_ONE`, and no depth test keeps the second out. Programs that leave it on otherwise were
     /// written for drivers that ignore it, and would show a seam at every edge.
     #[cold]
     pub fn smooths_polygons(&self, state: &State) -> bool {
-        let is_meant = settings::get().strict || (state.is_on(Switch::Blend) && !state.is_on(Switch::DepthTest));
+        let adds = state.is_on(Switch::Blend) && state.blend().equations[0][0].dst == BlendFactor::One;
+        let is_meant = settings::get().strict || (adds && !state.is_on(Switch::DepthTest));
         is_meant
             && !state.is_on(Switch::ColorLogicOp)
             && (self.target_is_stale || !keys::is_multisampling(state, &self.target))

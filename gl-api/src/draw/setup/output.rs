@@ -99,6 +99,7 @@ pub fn depth_stencil(state: &State, target: &DrawTarget) -> DepthStencil {
     let [front, back, extension_back] = &state.stencil().faces;
     DepthStencil {
         depth_test,
+        depth_bounds: (state.is_on(Switch::DepthBounds) && target.depth_bits > 0).then_some(state.depth().bounds),
         depth_write: depth_test.is_some() && state.depth().write,
         stencil: (state.is_on(Switch::StencilTest) && target.stencil_bits > 0)
             .then(|| [face(front), face(if state.is_on(Switch::StencilTwoSide) { extension_back } else { back })]),

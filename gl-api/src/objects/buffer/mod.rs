@@ -47,6 +47,9 @@ gl_enum!(pub enum Usage, "buffer usage" {
 pub struct Buffer {
     pub name: u32,
     is_deleted: AtomicBool,
+    /// The parameters of APPLE_flush_buffer_range. The first only lets a write skip a wait, which none has anyway.
+    pub is_serialized: AtomicBool,
+    pub flushes_on_unmap: AtomicBool,
     inner: Mutex<Inner>,
 }
 
@@ -106,6 +109,8 @@ impl Buffer {
         Self {
             name,
             is_deleted: AtomicBool::new(false),
+            is_serialized: AtomicBool::new(true),
+            flushes_on_unmap: AtomicBool::new(true),
             inner: Mutex::new(Inner {
                 store,
                 usage: Usage::StaticDraw,

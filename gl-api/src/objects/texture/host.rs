@@ -166,6 +166,7 @@ fn taps(coordinate: f32, offset: i8, side: i32, wrap: WrapMode, filter: Filter) 
     let wrapped = |index: i32| match wrap {
         WrapMode::Repeat => index.rem_euclid(side),
         WrapMode::MirroredRepeat => index.rem_euclid(2 * side).min((-1 - index).rem_euclid(2 * side)),
+        WrapMode::MirrorClampToBorder => index.max(!index).min(side),
         WrapMode::ClampToBorder => index.clamp(-1, side),
         WrapMode::MirrorClamp if filter == Filter::Linear => index.max(!index),
         WrapMode::MirrorClamp | WrapMode::MirrorClampToEdge => index.max(!index).min(side - 1),

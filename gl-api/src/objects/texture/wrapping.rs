@@ -14,9 +14,15 @@ const LINEAR: Filters = Filters::MAG_LINEAR.union(Filters::MIN_LINEAR);
 /// Whether any lookup can read the border.
 pub fn reaches_border(target: TextureTarget, parameters: &SamplerParameters, seamless: bool) -> bool {
     let filters = [parameters.mag_filter, parameters.min_filter.within_level()];
-    let reaches =
-        |&mode| matches!(in_effect(mode, filters), WrapMode::Clamp | WrapMode::ClampToBorder | WrapMode::MirrorClamp);
+    let reaches = |&mode| {
+        let mode = in_effect(mode, filters);
+        matches!(mode, WrapMode::Clamp | WrapMode::ClampToBorder) || has_border_beyond_mirror(mode)
+    };
     parameters.wrap[..target.filtered_axes()].iter().any(reaches) && !(seamless && target == TextureTarget::Cube)
+}
+
+fn has_border_beyond_mirror(mode: WrapMode) -> bool {
+    matches!(mode, WrapMode::MirrorClamp | WrapMode::MirrorClampToBorder)
 }
 
 fn in_effect(mode: WrapMode, filters: [Filter; 2]) -> WrapMode {
@@ -71,7 +77,7 @@ impl Wrapping {
         let has_color = standard.is_some() || (device.has(Features::CUSTOM_BORDER_COLOR) && !is_wrong);
         let has_color = has_color && !self.definition.format.is_integer();
         // No sampler has a border beyond a mirror.
-        let has_color = has_color && self.modes(sampler).all(|mode| mode != WrapMode::MirrorClamp);
+        let has_color = has_color && !self.modes(sampler).any(has_border_beyond_mirror);
         // `GL_CLAMP` takes half of the border under a linear filter and none under a nearest one.
         let is_linear = self.can_filter && [sampler.min_filter, sampler.mag_filter] == [Filter::Linear; 2];
         let sampler_suffices = has_color && (is_linear || self.modes(sampler).all(|mode| mode != WrapMode::Clamp));
@@ -85,11 +91,13 @@ impl Wrapping {
             sampler.wrap[axis] = match mode {
                 WrapMode::Repeat => Wrap::Repeat,
                 WrapMode::MirroredRepeat => Wrap::MirroredRepeat,
-                WrapMode::MirrorClamp if !stops_at_edge => {
+                _ if has_border_beyond_mirror(mode) && !stops_at_edge => {
                     (key.wrap[axis], key.border, key.filters) = (in_shader(mode), Border::Color, filters(sampler));
                     Wrap::MirrorClampToEdge
                 }
-                WrapMode::MirrorClamp | WrapMode::MirrorClampToEdge => Wrap::MirrorClampToEdge,
+                WrapMode::MirrorClamp | WrapMode::MirrorClampToEdge | WrapMode::MirrorClampToBorder => {
+                    Wrap::MirrorClampToEdge
+                }
                 _ if mode == WrapMode::ClampToEdge || stops_at_edge => Wrap::ClampToEdge,
                 _ if sampler_suffices => {
                     if mode == WrapMode::Clamp {
@@ -136,6 +144,7 @@ fn in_shader(mode: WrapMode) -> ShaderWrap {
         WrapMode::ClampToBorder => ShaderWrap::ClampToBorder,
         WrapMode::MirrorClamp => ShaderWrap::MirrorClamp,
         WrapMode::MirrorClampToEdge => ShaderWrap::MirrorClampToEdge,
+        WrapMode::MirrorClampToBorder => ShaderWrap::MirrorClampToBorder,
     }
 }
 

@@ -236,6 +236,8 @@ pub enum ShaderWrap {
     ClampToBorder,
     /// `GL_MIRROR_CLAMP_ATI`.
     MirrorClamp,
+    /// `GL_MIRROR_CLAMP_TO_BORDER_EXT`.
+    MirrorClampToBorder,
     /// `GL_CLAMP_TO_EDGE`. This and the rest are for [`Border::Texels`].
     ClampToEdge,
     /// `GL_REPEAT`. The border holds the texels of the opposite edge.

@@ -49,6 +49,7 @@ pub(crate) struct Bound {
     rules: Option<RasterRules>,
     facing: Option<Facing>,
     depth_test: Option<DepthTest>,
+    depth_bounds: Option<Option<[f32; 2]>>,
     stencil_test: Option<Option<[StencilFace; 2]>>,
     blend: Option<BlendKey>,
     vertex_layout: Option<Arc<VertexLayout>>,
@@ -308,7 +309,12 @@ impl Recorder {
     }
 
     fn bind_tests(&mut self) {
-        let tests = Tests::new(&self.state.depth_stencil, &self.bound.key.formats);
+        let can_bound = self.has(Features::DEPTH_BOUNDS);
+        let tests = Tests::new(&self.state.depth_stencil, &self.bound.key.formats, can_bound);
+        if can_bound {
+            let bounds = self.state.depth_stencil.depth_bounds.filter(|_| tests.is_bounded);
+            set_dynamic!(self.depth_bounds, DepthBounds, bounds);
+        }
         self.schedule.pass.touches_stencil |= tests.stencil.is_some();
         let values = self.state.depth_stencil.stencil.or(self.bound.stencil_values).unwrap_or_default();
         set_dynamic!(self.stencil_values, StencilValues, values);

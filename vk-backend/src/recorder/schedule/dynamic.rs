@@ -25,6 +25,7 @@ pub(crate) enum Dynamic {
     Rules(RasterRules),
     Facing(Facing),
     DepthTest(DepthTest),
+    DepthBounds(Option<[f32; 2]>),
     StencilTest(Option<[StencilFace; 2]>),
     Blend(BlendKey),
     VertexLayout(Arc<VertexLayout>),
@@ -68,6 +69,13 @@ impl Dynamic {
                     dynamic.cmd_set_depth_test_enable(raw, test.compare.is_some());
                     dynamic.cmd_set_depth_compare_op(raw, test.compare.unwrap_or_default().to_vk());
                     dynamic.cmd_set_depth_write_enable(raw, test.write);
+                }
+                Self::DepthBounds(bounds) => {
+                    let [least, greatest] = bounds.unwrap_or([0.0, 1.0]);
+                    device.cmd_set_depth_bounds(raw, least, greatest);
+                    if gpu.has(Features::DYNAMIC_STATE) {
+                        dynamic.cmd_set_depth_bounds_test_enable(raw, bounds.is_some());
+                    }
                 }
                 Self::StencilTest(faces) => {
                     dynamic.cmd_set_stencil_test_enable(raw, faces.is_some());

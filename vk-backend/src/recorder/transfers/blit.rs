@@ -213,7 +213,7 @@ impl Recorder {
             let fill = |shader, source| Fill { sample_mask, parameters, ..fill(shader, source) };
             if blit.aspects.contains(Aspects::DEPTH) {
                 let source = self.texture(&src, Aspects::DEPTH, Swizzle::IDENTITY, Filter::Nearest)?;
-                let tests = DepthStencil { depth_test: Some(Compare::Always), depth_write: true, stencil: None };
+                let tests = DepthStencil { depth_test: Some(Compare::Always), depth_write: true, ..Default::default() };
                 self.fill(&Fill {
                     tests,
                     ..fill(pick(&passes::BLIT_DEPTH, &passes::BLIT_DEPTH_MULTISAMPLED), source)
