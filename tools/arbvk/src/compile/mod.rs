@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use translator::{Diagnostics, Key, Options, PerStage, Program, Signature, Stage, VariantCode, Version};
+use translator::{Diagnostics, Key, Options, PerStage, Program, Signature, Slot, Stage, VariantCode, Version};
 
 use interface::Interface;
 use source::Source;
@@ -135,7 +135,9 @@ impl Units {
                 }
             }
         }
-        Ok(Some((program, translator::specialize(stages.as_deref(), &Key::default()))))
+        // `gl_VertexID` is then the device's own number, and no attribute.
+        let key = Key { constant_inputs: Slot::VERTEX_ID.bit(), ..Key::default() };
+        Ok(Some((program, translator::specialize(stages.as_deref(), &key))))
     }
 }
 
