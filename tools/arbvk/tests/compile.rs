@@ -47,10 +47,17 @@ fn shows_the_remapping_and_writes_spirv() {
 #[test]
 fn takes_es_shaders_and_lists_outputs() {
     let modern = b"#version 300 es\nlayout(location = 1) out lowp uvec2 pair[2];\nvoid main() { pair[1].x = 1u; }";
-    let files = [("a.vert", &b"#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID); }"[..]), ("a.frag", modern), ("old.frag", b"float x;")];
+    let files = [
+        ("a.vert", &b"#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID); }"[..]),
+        ("a.frag", modern),
+        ("old.frag", b"float x;"),
+    ];
     let directory = directory("es", &files);
     let (_, table, log) = compile(&directory, &["a.vert", "a.frag", "--strict"]);
-    assert!(table.contains("pair       uvec2[2]     1  output 1, output 2") && !table.contains("attrib["), "{table}{log}");
+    assert!(
+        table.contains("pair       uvec2[2]     1  output 1, output 2") && !table.contains("attrib["),
+        "{table}{log}"
+    );
     assert!(compile(&directory, &["old.frag", "--no-link", "--es"]).2.contains("no default precision"));
 }
 

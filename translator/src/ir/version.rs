@@ -85,6 +85,8 @@ bitflags::bitflags! {
         const ES_TEXTURE_LOD = 1 << 27;
         /// `GL_EXT_draw_buffers`.
         const ES_DRAW_BUFFERS = 1 << 28;
+        /// `GL_EXT_draw_instanced`.
+        const ES_DRAW_INSTANCED = 1 << 29;
     }
 }
 

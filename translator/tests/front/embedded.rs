@@ -47,6 +47,8 @@ fn each_extension_brings_its_names() {
         assert_refused(&fragment(&source, true), &format!("needs `#extension {name} : enable`"));
         assert_refused(&compile_as(Stage::Fragment, format!("#extension {name} : require"), false), "not supported");
     }
+    let instanced = b"#extension GL_EXT_draw_instanced : require\nint f() { return gl_InstanceIDEXT; }";
+    assert!(compile(Stage::Vertex, &[instanced], &options(true)).shader.is_some());
 }
 
 #[test]

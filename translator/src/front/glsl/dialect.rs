@@ -8,7 +8,7 @@ use crate::diagnostics::Location;
 use crate::ir::{Extensions, Stage, Version};
 
 /// Each extension's name, in `#extension` and as a macro.
-pub const EXTENSIONS: [(&str, Extensions); 21] = [
+pub const EXTENSIONS: [(&str, Extensions); 22] = [
     ("GL_ARB_texture_rectangle", Extensions::TEXTURE_RECTANGLE),
     ("GL_ARB_draw_buffers", Extensions::DRAW_BUFFERS),
     ("GL_ARB_shader_texture_lod", Extensions::SHADER_TEXTURE_LOD),
@@ -30,6 +30,7 @@ pub const EXTENSIONS: [(&str, Extensions); 21] = [
     ("GL_EXT_frag_depth", Extensions::ES_FRAG_DEPTH),
     ("GL_EXT_shader_texture_lod", Extensions::ES_TEXTURE_LOD),
     ("GL_EXT_draw_buffers", Extensions::ES_DRAW_BUFFERS),
+    ("GL_EXT_draw_instanced", Extensions::ES_DRAW_INSTANCED),
 ];
 
 /// Where a feature is to be had: from some version on, or with any one of some extensions.

@@ -71,7 +71,7 @@ impl Checker<'_> {
         };
         self.check_unsettled(builtin, identifier);
         self.require(variables::needs(builtin, text), format_args!("`{text}`"), at);
-        // `gl_InstanceID` and `gl_FragDepth` have two names each.
+        // `gl_InstanceID` and `gl_FragDepth` have more names than one.
         let known = self.shader.globals.iter().find(|(_, global)| global.stands_for(builtin));
         let global = known.map(|(handle, _)| handle).unwrap_or_else(|| {
             let ty = variables::type_of(builtin, &mut self.shader.types);

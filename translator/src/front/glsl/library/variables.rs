@@ -77,7 +77,7 @@ fn vertex_variable(name: &str) -> Option<(Builtin, Storage)> {
         "Color" => (Builtin::Color, Storage::Attribute),
         "SecondaryColor" => (Builtin::SecondaryColor, Storage::Attribute),
         "FogCoord" => (Builtin::FogCoord, Storage::Attribute),
-        "InstanceID" | "InstanceIDARB" => (Builtin::InstanceId, Storage::Attribute),
+        "InstanceID" | "InstanceIDARB" | "InstanceIDEXT" => (Builtin::InstanceId, Storage::Attribute),
         "VertexID" => (Builtin::VertexId, Storage::Attribute),
         "Position" => (Builtin::Position, Storage::Output),
         "PointSize" => (Builtin::PointSize, Storage::Output),
@@ -180,10 +180,11 @@ fn matrix(name: &str) -> Option<Builtin> {
     Some(Builtin::Matrix(source, form))
 }
 
-/// `name` tells apart the two that some built-ins have.
+/// `name` tells apart the several that some built-ins have.
 pub fn needs(builtin: Builtin, name: &str) -> Needs {
     use Builtin::*;
     match builtin {
+        InstanceId if name == "gl_InstanceIDEXT" => Needs::extension(Extensions::ES_DRAW_INSTANCED),
         FragDepth if name == "gl_FragDepthEXT" => Needs::extension(Extensions::ES_FRAG_DEPTH),
         // `gl_PointCoord` came with OpenGL 2.0, though only GLSL 1.20 lists it.
         Position | PointSize | FragCoord | FrontFacing | PointCoord | DepthRange => Needs::NOTHING,
