@@ -13,6 +13,7 @@ mod simplify;
 mod table;
 
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 
 pub use builder::Builder;
 pub use port::{CapturePlace, Interpolation, Outputs, Pin, Port};
@@ -211,12 +212,20 @@ pub enum Level {
 }
 
 /// How many bits an operation on floats needs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Width {
-    #[default]
     Full,
     /// The device may use 16, as for `mediump`.
     Relaxed,
+}
+
+/// A link hashes every node twice, so the usual width adds nothing to it. The other adds a byte that starts no node.
+impl Hash for Width {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if *self == Self::Relaxed {
+            state.write_u8(u8::MAX);
+        }
+    }
 }
 
 /// One step of a function.

@@ -26,7 +26,7 @@ pub use arena::{Arena, Handle, List, Pool};
 pub use builtin::{Builtin, MatrixSource};
 pub use code::{BinaryOp, Block, Expr, ExprKind, Level, Math, Packing, Sample, Statement, Swizzle, UnaryOp};
 pub use shaders::Stage;
-pub use types::{Precision, Sampler, Shape, Type, Types};
+pub use types::{ArrayType, Precision, Sampler, Shape, Type, Types};
 pub use varyings::{INPUT_PREFIX, PER_VERTEX, PartialLayout, PendingSource, Shading, VaryingBlock};
 pub use version::{Extensions, Version};
 

@@ -177,7 +177,7 @@ impl Type {
     }
 }
 
-/// An array. Only the member of an array of blocks has elements that are arrays.
+/// An array. Only a geometry shader's input, or the member of an array of blocks, has elements that are arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayType {
     pub element: Type,

@@ -117,3 +117,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_input_whose_inner_size_is_unknown_is_only_indexed() {
+    let geometry = |value: &str| {
+        let head = "#version 120\n#extension GL_ARB_geometry_shader4 : enable\nuniform bool b;";
+        compile_as(Stage::Geometry, format!("{head} void main() {{ gl_Position = {value}[0][1]; }}"), true)
+    };
+    assert!(geometry("gl_TexCoordIn").shader.is_some());
+    assert_refused(&geometry("(b ? gl_TexCoordIn : gl_TexCoordIn)"), "must be declared with a size");
+}

@@ -5,7 +5,7 @@ use super::{Checker, Contains, Declarator, Identifier, Operand};
 use crate::diagnostics::Location;
 use crate::front::glsl::limit;
 use crate::front::glsl::report::Checked;
-use crate::ir::Type;
+use crate::ir::{ArrayType, Type};
 
 impl Checker<'_> {
     /// `element[size]`, or `element[]`.
@@ -45,9 +45,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn require_sized(&mut self, ty: Type, at: Location) -> Checked {
-        match self.unsized_element(ty) {
-            Some(_) => self.report.fail(at, "this array must be declared with a size"),
-            None => Ok(()),
+        let Type::Array(array) = ty else { return Ok(()) };
+        match self.shader.types[array] {
+            ArrayType { length: None, .. } => self.report.fail(at, "this array must be declared with a size"),
+            ArrayType { element, .. } => self.require_sized(element, at),
         }
     }
 
