@@ -19,9 +19,11 @@ const UNREGISTERED_COMMANDS: [(&str, &str); 3] = [
     ("glGetCounterARBVK", "glGetCounterARBVK"),
 ];
 /// Extensions that the registry lacks, and what they add.
-const UNREGISTERED_EXTENSIONS: [(&str, &str); 6] = [
+const UNREGISTERED_EXTENSIONS: [(&str, &str); 8] = [
     ("GL_ATI_blend_equation_separate", "GL_EXT_blend_equation_separate"),
     ("GL_ATI_texture_compression_3dc", "[Some(&[]), None, None]"),
+    ("GL_EXT_frag_depth", "[None, None, Some(&[])]"),
+    ("GL_OES_depth_texture_cube_map", "[None, None, Some(&[])]"),
     ("GL_EXT_texture_edge_clamp", "GL_SGIS_texture_edge_clamp"),
     ("GL_EXT_texture_rectangle", "GL_ARB_texture_rectangle"),
     ("GL_SGIS_multitexture", "[Some(&[]), None, None]"),
@@ -29,8 +31,10 @@ const UNREGISTERED_EXTENSIONS: [(&str, &str); 6] = [
 ];
 
 /// Enums that drivers give with an extension, though the registry lists them only under the version that took it in.
-const OMISSIONS: [(&str, &[&str]); 2] = [
+const OMISSIONS: [(&str, &[&str]); 4] = [
     ("GL_ARB_map_buffer_range", &["GL_BUFFER_ACCESS_FLAGS", "GL_BUFFER_MAP_LENGTH", "GL_BUFFER_MAP_OFFSET"]),
+    ("GL_EXT_texture_format_BGRA8888", &["GL_BGRA8_EXT"]),
+    ("GL_EXT_map_buffer_range", &["GL_BUFFER_ACCESS_FLAGS", "GL_BUFFER_MAP_LENGTH", "GL_BUFFER_MAP_OFFSET"]),
     ("GL_ARB_texture_rg", &["GL_COMPRESSED_RED", "GL_COMPRESSED_RG"]),
 ];
 
@@ -45,6 +49,9 @@ const ALSO_IN_CORE: &str = "GL_ARB_draw_buffers GL_ARB_half_float_pixel GL_ARB_s
 
 /// Extensions that the registry allows in the core profile, though most of what they add is gone from it.
 const NOT_IN_CORE: [&str; 2] = ["GL_ARB_imaging", "GL_EXT_direct_state_access"];
+
+/// What drivers answer in OpenGL ES too, and programs that were ported from the desktop go on asking.
+const ALSO_IN_ES: [&str; 1] = ["GL_MAX_CLIP_PLANES"];
 
 /// What `gl.xml` calls a profile in its `api`, `profile` and `supported` attributes.
 struct Profile {
@@ -134,6 +141,7 @@ fn versions(registry: &Document, items: &Items) -> String {
     for (index, profile) in PROFILES.iter().enumerate() {
         // By name, since a value can lose one name and keep another, as GL_CLIP_PLANE0 and GL_CLIP_DISTANCE0 do.
         let mut names = BTreeMap::new();
+        names.extend(ALSO_IN_ES.into_iter().filter(|_| profile.api == "gles2").map(|name| (name, [2, 0])));
         for feature in children(registry.root_element(), "feature") {
             let Some(&[major, b'.', minor]) = feature.attribute("number").map(str::as_bytes) else { continue };
             if feature.attribute("api") == Some(profile.api) {

@@ -27,10 +27,12 @@ fn share_of(picture: &Picture, hue: Rgba) -> usize {
 }
 
 #[test]
-fn glxgears_shows_three_lit_gears() {
-    let picture = picture_of(&["glxgears"]);
-    let shares = [RED, GREEN, BLUE, BLACK].map(|hue| share_of(&picture, hue));
-    assert!(matches!(shares, [15..=30, 3..=12, 3..=12, 50..=75]), "{shares:?}");
+fn glxgears_and_es2gears_show_three_lit_gears() {
+    for program in ["glxgears", "es2gears_x11"] {
+        let picture = picture_of(&[program]);
+        let shares = [RED, GREEN, BLUE, BLACK].map(|hue| share_of(&picture, hue));
+        assert!(matches!(shares, [15..=30, 3..=12, 3..=12, 50..=75]), "{program}: {shares:?}");
+    }
 }
 
 #[test]

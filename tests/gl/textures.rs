@@ -292,3 +292,12 @@ fn a_finite_number_stays_finite_in_a_half_float() {
         }
     });
 }
+
+#[test]
+fn a_negative_swizzle_is_no_enum() {
+    run(|| {
+        // SAFETY: there are four values.
+        unsafe { glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, [-1, 0, 0, 0].as_ptr()) };
+        assert_error(GL_INVALID_ENUM);
+    });
+}

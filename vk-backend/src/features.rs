@@ -32,6 +32,10 @@ bitflags::bitflags! {
         const DEPTH_CLAMP = 1 << 10;
         /// The `Bc*` formats.
         const BC_FORMATS = 1 << 11;
+        /// The `Etc2*` and `Eac*` formats.
+        const ETC_FORMATS = 1 << 50;
+        /// The `Astc*` formats.
+        const ASTC_FORMATS = 1 << 51;
         /// [`Format::D24S8`] and [`Format::D24`].
         const DEPTH24 = 1 << 12;
         /// Texel formats, and uses of them, beyond those that Vulkan guarantees.

@@ -87,8 +87,8 @@ impl Color {
 pub struct FormatInfo {
     /// Bytes in a texel, or in a block if compressed. See [`Format::transfer_size`] for depth and stencil.
     pub bytes: u8,
-    /// The width and height of a block: 4 if compressed, else 1.
-    pub block: u8,
+    /// The width and height of a block: 1 unless compressed.
+    pub block: [u8; 2],
     /// Bits of red, green, blue and alpha; nominal if compressed.
     pub color_bits: [u8; 4],
     /// Bits of depth.
@@ -101,7 +101,7 @@ pub struct FormatInfo {
 }
 
 macro_rules! formats {
-    ($($name:ident = $vk:ident, $bytes:literal / $block:literal, $color:expr, $depth:literal + $stencil:literal,
+    ($($name:ident = $vk:ident, $bytes:literal / $width:literal $(x $height:literal)?, $color:expr, $depth:literal + $stencil:literal,
        $encoding:ident;)*) => {
         /// A texel format. Packed formats name their fields from the most significant bit, others in memory order.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -116,7 +116,7 @@ macro_rules! formats {
 
         const TABLE: &[FormatInfo] = &[$(FormatInfo {
             bytes: $bytes,
-            block: $block,
+            block: [$width, [$($height,)? $width][0]],
             color_bits: $color,
             depth_bits: $depth,
             stencil_bits: $stencil,
@@ -185,6 +185,44 @@ formats! {
     Bc4Snorm   = BC4_SNORM_BLOCK,             8 / 4, [8, 0, 0, 0],        0 + 0, Snorm;
     Bc5        = BC5_UNORM_BLOCK,            16 / 4, [8, 8, 0, 0],        0 + 0, Unorm;
     Bc5Snorm   = BC5_SNORM_BLOCK,            16 / 4, [8, 8, 0, 0],        0 + 0, Snorm;
+    Etc2Rgb    = ETC2_R8G8B8_UNORM_BLOCK, 8 / 4, [8, 8, 8, 0], 0 + 0, Unorm;
+    Etc2RgbSrgb = ETC2_R8G8B8_SRGB_BLOCK, 8 / 4, [8, 8, 8, 0], 0 + 0, Srgb;
+    Etc2RgbA1  = ETC2_R8G8B8A1_UNORM_BLOCK, 8 / 4, [8, 8, 8, 1], 0 + 0, Unorm;
+    Etc2RgbA1Srgb = ETC2_R8G8B8A1_SRGB_BLOCK, 8 / 4, [8, 8, 8, 1], 0 + 0, Srgb;
+    Etc2Rgba   = ETC2_R8G8B8A8_UNORM_BLOCK, 16 / 4, [8, 8, 8, 8], 0 + 0, Unorm;
+    Etc2RgbaSrgb = ETC2_R8G8B8A8_SRGB_BLOCK, 16 / 4, [8, 8, 8, 8], 0 + 0, Srgb;
+    EacR       = EAC_R11_UNORM_BLOCK, 8 / 4, [16, 0, 0, 0], 0 + 0, Unorm;
+    EacRSnorm  = EAC_R11_SNORM_BLOCK, 8 / 4, [16, 0, 0, 0], 0 + 0, Snorm;
+    EacRg      = EAC_R11G11_UNORM_BLOCK, 16 / 4, [16, 16, 0, 0], 0 + 0, Unorm;
+    EacRgSnorm = EAC_R11G11_SNORM_BLOCK, 16 / 4, [16, 16, 0, 0], 0 + 0, Snorm;
+    Astc4x4    = ASTC_4X4_UNORM_BLOCK, 16 / 4 x 4, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc4x4Srgb = ASTC_4X4_SRGB_BLOCK, 16 / 4 x 4, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc5x4    = ASTC_5X4_UNORM_BLOCK, 16 / 5 x 4, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc5x4Srgb = ASTC_5X4_SRGB_BLOCK, 16 / 5 x 4, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc5x5    = ASTC_5X5_UNORM_BLOCK, 16 / 5 x 5, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc5x5Srgb = ASTC_5X5_SRGB_BLOCK, 16 / 5 x 5, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc6x5    = ASTC_6X5_UNORM_BLOCK, 16 / 6 x 5, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc6x5Srgb = ASTC_6X5_SRGB_BLOCK, 16 / 6 x 5, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc6x6    = ASTC_6X6_UNORM_BLOCK, 16 / 6 x 6, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc6x6Srgb = ASTC_6X6_SRGB_BLOCK, 16 / 6 x 6, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc8x5    = ASTC_8X5_UNORM_BLOCK, 16 / 8 x 5, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc8x5Srgb = ASTC_8X5_SRGB_BLOCK, 16 / 8 x 5, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc8x6    = ASTC_8X6_UNORM_BLOCK, 16 / 8 x 6, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc8x6Srgb = ASTC_8X6_SRGB_BLOCK, 16 / 8 x 6, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc8x8    = ASTC_8X8_UNORM_BLOCK, 16 / 8 x 8, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc8x8Srgb = ASTC_8X8_SRGB_BLOCK, 16 / 8 x 8, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc10x5   = ASTC_10X5_UNORM_BLOCK, 16 / 10 x 5, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc10x5Srgb = ASTC_10X5_SRGB_BLOCK, 16 / 10 x 5, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc10x6   = ASTC_10X6_UNORM_BLOCK, 16 / 10 x 6, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc10x6Srgb = ASTC_10X6_SRGB_BLOCK, 16 / 10 x 6, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc10x8   = ASTC_10X8_UNORM_BLOCK, 16 / 10 x 8, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc10x8Srgb = ASTC_10X8_SRGB_BLOCK, 16 / 10 x 8, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc10x10  = ASTC_10X10_UNORM_BLOCK, 16 / 10 x 10, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc10x10Srgb = ASTC_10X10_SRGB_BLOCK, 16 / 10 x 10, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc12x10  = ASTC_12X10_UNORM_BLOCK, 16 / 12 x 10, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc12x10Srgb = ASTC_12X10_SRGB_BLOCK, 16 / 12 x 10, [8, 8, 8, 8], 0 + 0, Srgb;
+    Astc12x12  = ASTC_12X12_UNORM_BLOCK, 16 / 12 x 12, [8, 8, 8, 8], 0 + 0, Unorm;
+    Astc12x12Srgb = ASTC_12X12_SRGB_BLOCK, 16 / 12 x 12, [8, 8, 8, 8], 0 + 0, Srgb;
     D16        = D16_UNORM,                   2 / 1, [0, 0, 0, 0],       16 + 0, Unorm;
     D24        = X8_D24_UNORM_PACK32,         4 / 1, [0, 0, 0, 0],       24 + 0, Unorm;
     D32F       = D32_SFLOAT,                  4 / 1, [0, 0, 0, 0],       32 + 0, Float;
@@ -222,9 +260,15 @@ impl Format {
         self.info().color_bits.map(|bits| ((1u64 << bits.saturating_sub(sign)) - 1) as u32)
     }
 
-    /// Whether texels come in 4x4 blocks.
+    /// Whether texels come in blocks.
     pub const fn is_compressed(self) -> bool {
-        self.info().block > 1
+        self.info().block[0] > 1
+    }
+
+    /// The ASTC format whose blocks have this width and height.
+    pub fn astc(block: [u8; 2], is_srgb: bool) -> Option<Self> {
+        let all = &Self::ALL[Self::Astc4x4 as usize..=Self::Astc12x12Srgb as usize];
+        all.iter().copied().find(|it| it.info().block == block && (it.info().encoding == Encoding::Srgb) == is_srgb)
     }
 
     /// The same bits without the sRGB curve.
@@ -232,10 +276,8 @@ impl Format {
         match self {
             Self::Rgba8Srgb => Self::Rgba8,
             Self::Bgra8Srgb | Self::Bgra8Either => Self::Bgra8,
-            Self::Bc1RgbSrgb => Self::Bc1Rgb,
-            Self::Bc1RgbaSrgb => Self::Bc1Rgba,
-            Self::Bc2Srgb => Self::Bc2,
-            Self::Bc3Srgb => Self::Bc3,
+            // Each follows its linear twin in the table.
+            _ if self.is_compressed() && matches!(self.info().encoding, Encoding::Srgb) => Self::ALL[self as usize - 1],
             other => other,
         }
     }
@@ -257,8 +299,8 @@ impl Format {
             Aspects::DEPTH => info.bytes.min(4),
             _ => info.bytes,
         };
-        let blocks = |texels: u32| u64::from(texels.div_ceil(info.block.into()));
-        (blocks(size[0]) * blocks(size[1])).saturating_mul(u64::from(size[2]) * u64::from(bytes))
+        let blocks = |axis: usize| u64::from(size[axis].div_ceil(info.block[axis].into()));
+        (blocks(0) * blocks(1)).saturating_mul(u64::from(size[2]) * u64::from(bytes))
     }
 
     /// The format that a view with or without sRGB conversion has.

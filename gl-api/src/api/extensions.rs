@@ -109,6 +109,7 @@ extensions! {
     2011: GL_ARB_internalformat_query GL_EXT_framebuffer_multisample_blit_scaled, from [3, 0];
     2012: GL_ARB_copy_image GL_ARB_invalidate_subdata GL_ARB_texture_storage_multisample, from [3, 0];
     2012: GL_ARB_texture_buffer_range GL_ARB_ES3_compatibility, from [3, 0];
+    2012: GL_KHR_texture_compression_astc_ldr, from [3, 0];
     2013: GL_ARB_clear_texture, from [3, 0];
     2013: GL_ARB_texture_mirror_clamp_to_edge, from [3, 0], if |device| device.has(Features::MIRROR_CLAMP);
     2014: GL_ARB_texture_barrier, from [3, 0];
@@ -140,6 +141,26 @@ extensions! {
     2005: GL_EXT_timer_query, if |device| device.has(Features::TIMESTAMPS);
     2009: GL_ARB_sync GL_ARB_occlusion_query2;
     2010: GL_ARB_timer_query, if |device| device.has(Features::TIMESTAMPS);
+
+    // OpenGL ES alone.
+    2005: GL_OES_element_index_uint GL_OES_mapbuffer GL_OES_vertex_half_float GL_OES_standard_derivatives;
+    2005: GL_OES_depth24 GL_OES_rgb8_rgba8 GL_OES_fbo_render_mipmap GL_OES_texture_npot GL_OES_texture_3D;
+    2005: GL_OES_texture_float GL_OES_texture_half_float GL_OES_texture_half_float_linear;
+    2005: GL_OES_compressed_ETC1_RGB8_texture GL_EXT_texture_format_BGRA8888;
+    2005: GL_OES_texture_float_linear, if |device| device.format(Format::Rgba32F).uses.contains(FormatUses::FILTER);
+    2006: GL_OES_depth_texture;
+    2007: GL_OES_packed_depth_stencil;
+    2009: GL_EXT_discard_framebuffer GL_EXT_read_format_bgra;
+    2010: GL_OES_vertex_array_object GL_NV_fbo_color_attachments GL_EXT_frag_depth GL_EXT_shader_texture_lod;
+    2011: GL_EXT_unpack_subimage GL_EXT_texture_rg GL_EXT_sRGB GL_EXT_color_buffer_half_float;
+    2012: GL_OES_surfaceless_context GL_OES_depth_texture_cube_map GL_EXT_map_buffer_range GL_EXT_draw_buffers;
+    2013: GL_EXT_instanced_arrays GL_EXT_sRGB_write_control;
+    2008: GL_OES_get_program_binary, from [3, 0];
+    2013: GL_EXT_color_buffer_float, from [3, 0];
+    2014: GL_OES_texture_border_clamp GL_EXT_texture_border_clamp, from [3, 0];
+    2014: GL_OES_draw_elements_base_vertex GL_EXT_draw_elements_base_vertex, from [3, 0];
+    2015: GL_EXT_float_blend, from [3, 0], if |device| device.format(Format::Rgba32F).uses.contains(FormatUses::BLEND);
+    2016: GL_EXT_texture_compression_s3tc_srgb, from [3, 0];
 }
 
 /// Those of a profile that the device supports and the user has not hidden. The oldest come first, since old programs
@@ -183,14 +204,13 @@ mod tests {
     use std::{env, fs};
 
     use super::all;
+    use crate::api::Profile;
 
     /// Old programs copy the string into a buffer of this size. Those that come with OpenGL 3 give way if need be.
     #[test]
     fn the_string_fits_in_4096_bytes() {
-        assert!(
-            all().filter(|extension| extension.from < [3, 0]).map(|extension| extension.name.len() + 1).sum::<usize>()
-                < 4096
-        );
+        let old = all().filter(|it| it.from < [3, 0] && it.additions[Profile::Compatibility as usize].is_some());
+        assert!(old.map(|extension| extension.name.len() + 1).sum::<usize>() < 4096);
     }
 
     /// `UPDATE_DOCS=1 cargo test -p arbvk-gl` writes the table again.

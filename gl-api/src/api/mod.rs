@@ -41,7 +41,7 @@ impl Profile {
         let version = match self {
             Self::Compatibility => version,
             Self::Core => Some(version).filter(|&version| version >= [3, 0])?,
-            Self::Es if version >= [3, 0] => [3, 0],
+            Self::Es if version >= [3, 0] => Row::WIDEST_ES.version,
             Self::Es => [2, 0],
         };
         Some(Row { profile: self, version })
@@ -56,8 +56,10 @@ pub struct Row {
 }
 
 impl Row {
-    /// The row that has all that arbvk offers.
+    /// The row that has all of desktop OpenGL that arbvk offers.
     pub const WIDEST: Self = Self { profile: Profile::Compatibility, version: [3, 3] };
+    /// OpenGL ES has a few commands and formats that desktop OpenGL lacks.
+    pub const WIDEST_ES: Self = Self { profile: Profile::Es, version: [3, 0] };
 }
 
 pub struct Api {
@@ -68,6 +70,12 @@ pub struct Api {
     /// device cannot carry out fails by itself.
     pub is_widest: bool,
     advertised: Vec<Extension>,
+}
+
+impl std::fmt::Debug for Api {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.row.fmt(formatter)
+    }
 }
 
 impl Api {
@@ -123,6 +131,13 @@ impl Api {
     /// Whether the rules hold by which the core profile refuses what works elsewhere. Drivers let most of it through.
     pub fn is_strictly_core(&self) -> bool {
         self.row.profile == Profile::Core && settings::get().strict
+    }
+
+    /// OpenGL 3.3 spreads signed values evenly from -1 to 1, which leaves none for 0. Hardware, ES and later versions do
+    /// not, and programs follow them. The rules differ visibly only in a field of two bits, so only packed vertices in
+    /// strict mode keep the old one.
+    pub fn signed_words_lack_zero(&self) -> bool {
+        !self.is_es() && settings::get().strict
     }
 
     /// Whether a shader may ask for one of the translator's extensions.

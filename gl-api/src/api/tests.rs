@@ -105,7 +105,9 @@ fn every_enum_of_a_row_is_as_the_registry_has_it() {
         let (api, name) = [("gl", "compatibility"), ("gl", "core"), ("gles2", "common")][profile as usize];
         let available = bare(row);
         let had: BTreeSet<_> = every.iter().copied().filter(|&value| available.has_enum(value)).collect();
-        let wrong = &had ^ &play(api, name, &format!("{major}.{minor}"));
+        let mut listed = play(api, name, &format!("{major}.{minor}"));
+        listed.extend((profile == Es).then_some(gl::MAX_CLIP_PLANES));
+        let wrong = &had ^ &listed;
         assert!(wrong.is_empty(), "{row:?}: {wrong:x?}");
     }
 }

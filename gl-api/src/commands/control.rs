@@ -14,11 +14,11 @@ const NO_SUCH_UNIT: Error = Error::invalid_operation("the active texture unit ha
 #[inline]
 pub(super) fn turn(cx: &mut Context, name: u32, on: bool) -> Result {
     match Switch::find(name) {
-        // The core profile has these names, but only as targets.
+        // The core profile and OpenGL ES have these names, but only as targets.
         Some((
             Switch::Texture1d | Switch::Texture2d | Switch::Texture3d | Switch::TextureCube | Switch::TextureRectangle,
             _,
-        )) if cx.api.is_strictly_core() => Err(Error::invalid_enum("capability", name)),
+        )) if cx.api.is_strictly_core() || cx.api.is_strictly_es() => Err(Error::invalid_enum("capability", name)),
         Some((switch, place)) => {
             let bits = switch.bits(place, cx.state.texture_units().active).ok_or(NO_SUCH_UNIT)?;
             cx.state.turn(switch, bits, on);

@@ -145,7 +145,8 @@ fn one_buffer(index: u32) -> Result<Range<usize>> {
 #[inline]
 fn set_factors(cx: &mut Context, buffers: Range<usize>, factors: [[BlendFactor; 2]; 2]) -> Result {
     let saturates = factors.iter().any(|&[_, destination]| destination == BlendFactor::SrcAlphaSaturate);
-    let may_saturate = || cx.api.advertises("GL_ARB_blend_func_extended");
+    let may_saturate =
+        || (cx.api.is_es() && cx.api.row.version >= [3, 0]) || cx.api.advertises("GL_ARB_blend_func_extended");
     ensure!(!saturates || may_saturate(), InvalidEnum, "GL_SRC_ALPHA_SATURATE is only for sources");
     for equations in &mut cx.state.blend_mut().equations[buffers] {
         equations.iter_mut().zip(factors).for_each(|(equation, both)| [equation.src, equation.dst] = both);

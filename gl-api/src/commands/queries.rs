@@ -20,6 +20,11 @@ fn kind_of(cx: &Context, target: QueryTarget) -> Result<QueryKind> {
 fn check_reusable(cx: &Context, name: u32, target: QueryTarget) -> Result {
     ensure!(name != 0, InvalidOperation, "the name is zero");
     cx.check_generated(|| cx.queries.names.is_used(name))?;
+    ensure!(
+        !cx.api.is_strictly_es() || cx.queries.names.is_used(name),
+        InvalidOperation,
+        "the name was never generated"
+    );
     ensure!(!cx.queries.is_active(name), InvalidOperation, "the query is active");
     let matches = cx.queries.names.get(name).is_none_or(|query| query.target == target);
     ensure!(matches, InvalidOperation, "the query was first used with another target");

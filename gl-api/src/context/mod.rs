@@ -21,7 +21,7 @@ pub use share_group::ShareGroup;
 pub use vertex_calls::VertexCall;
 use vk_backend::{Counters, Device, Recorder, Rect};
 
-use crate::api::{Api, Profile, Row};
+use crate::api::{Api, Row};
 use crate::draw::Renderer;
 use crate::error::{Code, Error, Result, ensure};
 use crate::gl;
@@ -37,6 +37,8 @@ pub struct ContextFlags {
     /// Every context keeps its accesses within their buffers, so this changes only what is reported.
     pub is_robust: bool,
     pub is_lost_on_reset: bool,
+    /// OpenGL ES converts to sRGB wherever it can, and in GLX every drawable can, asked or not.
+    pub has_linear_drawables: bool,
 }
 
 impl ContextFlags {
@@ -74,7 +76,7 @@ impl Context {
         crate::exit::report(profiles::outcome::Event::Context);
         Ok(Box::new(Self {
             api: Api::of(row, device.capabilities()),
-            state: if row.profile == Profile::Compatibility { State::default() } else { State::core() },
+            state: State::new(row),
             renderer: Renderer::new(device, &shared.contexts)?,
             flags: ContextFlags::default(),
             compiler: None,

@@ -35,8 +35,11 @@ static BY_NAME: LazyLock<FxHashMap<&str, &Command>> =
 /// The entry point of a GL command. One that arbvk lacks gets a function that says so, since libglvnd would make it
 /// do nothing at all. So does one that is written, but belongs to a version that arbvk does not offer yet.
 pub fn entry_point(name: &str) -> *const c_void {
-    static OFFERED: LazyLock<Availability> = LazyLock::new(|| Availability::new(Row::WIDEST, |_| true));
-    match (implementation(name).filter(|command| OFFERED.has_command(command.prototype)), CORE.binary_search(&name)) {
+    // Each is large for the stack of a small thread.
+    static OFFERED: LazyLock<Vec<Availability>> =
+        LazyLock::new(|| [Row::WIDEST, Row::WIDEST_ES].iter().map(|&row| Availability::new(row, |_| true)).collect());
+    let is_offered = |command: &&Command| OFFERED.iter().any(|row| row.has_command(command.prototype));
+    match (implementation(name).filter(is_offered), CORE.binary_search(&name)) {
         (Some(command), _) => command.entry.cast(),
         (None, Ok(index)) => CORE_STUBS[index] as *const c_void,
         (None, Err(_)) => lacking_extension as *const c_void,
@@ -75,16 +78,19 @@ mod tests {
             || crate::api::extensions::all().any(|extension| is_named(extension.name))
     }
 
-    /// The commands that `gl.xml` requires of desktop OpenGL up to 3.3, and of each extension in our table.
+    /// The commands that `gl.xml` requires of desktop OpenGL up to 3.3, of ES up to 3.0, and of our extensions.
     fn promised_commands<'a>(registry: &'a roxmltree::Document) -> Vec<&'a str> {
         let is_promised = |node: &roxmltree::Node| match (node.tag_name().name(), node.attribute("name")) {
-            ("feature", _) => node.attribute("api") == Some("gl") && node.attribute("number") <= Some("3.3"),
+            ("feature", _) => matches!(
+                (node.attribute("api"), node.attribute("number").map(str::as_bytes)),
+                (Some("gl"), Some([..b'4', ..])) | (Some("gles2"), Some([.., b'0']))
+            ),
             ("extension", Some(name)) => crate::api::extensions::all().any(|extension| extension.name == name),
             _ => false,
         };
         (registry.descendants().filter(is_promised))
             .flat_map(|promised| promised.children())
-            .filter(|require| matches!(require.attribute("api"), None | Some("gl")))
+            .filter(|require| matches!(require.attribute("api"), None | Some("gl" | "gles2")))
             .filter(|require| require.attribute("comment").is_none_or(extends_what_we_have))
             .flat_map(|require| require.children())
             .filter(|item| item.has_tag_name("command"))

@@ -79,6 +79,8 @@ impl Renderer {
         } else {
             let done = object.running().map_or(0, |session| session.progress.primitives).min(capacity);
             let new = done..done.saturating_add(primitives).min(capacity);
+            let may_overflow = object.running().is_none_or(|session| !session.is_exact);
+            ensure!(may_overflow || new.len() == primitives, InvalidOperation, "the buffers have no room to capture");
             match self.capturing() {
                 _ if new.is_empty() => {}
                 Purpose::Host => self.capture_on_host(state, &targets, &new, draw)?,

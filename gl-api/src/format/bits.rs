@@ -2,6 +2,8 @@
 
 use super::Channel::{Alpha, Blue, Green, Red};
 use super::Precision::*;
+use super::astc::Astc;
+use super::etc::Etc;
 use super::{BaseFormat, Channel, Compression, Content, Encoding, InternalFormat, Layout, Packing, Scalar, Storage};
 use crate::gl;
 
@@ -84,10 +86,10 @@ impl InternalFormat {
 
 impl Compression {
     fn unsigned(self) -> Self {
-        use super::etc::Etc;
         match self {
             Self::Channels { count, .. } => Self::Channels { count, signed: false },
             Self::Etc(Etc::Channels { count, .. }) => Self::Etc(Etc::Channels { count, signed: false }),
+            Self::Astc(astc) => Self::Astc(Astc { is_srgb: false, ..astc }),
             _ => self,
         }
     }

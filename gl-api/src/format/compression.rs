@@ -1,15 +1,14 @@
-//! The block-compressed formats, both ways: S3TC, and RGTC with its LATC and 3dc twins. ETC2 is only decoded.
+//! The block-compressed formats, both ways: S3TC, and RGTC with its LATC and 3dc twins.
+//! ETC2 and ASTC are only decoded.
 
 use std::ops::Range;
 
+use super::astc::Astc;
 use super::blocks::{self, ColorCoding, Texels};
 use super::etc::Etc;
 use super::{Conversion, Extent, Pixels};
 use crate::error::Result;
 use crate::slow::SlowPath;
-
-/// The side of a block in texels.
-pub const BLOCK_SIDE: u32 = 4;
 
 const ALPHA: usize = 3;
 
@@ -26,6 +25,7 @@ pub enum Compression {
         signed: bool,
     },
     Etc(Etc),
+    Astc(Astc),
 }
 
 impl Compression {
@@ -37,18 +37,32 @@ impl Compression {
         }
     }
 
-    /// Whether [`Self::encode`] works. No driver compresses to ETC2, which takes a search.
+    /// Whether [`Self::encode`] works. No driver compresses to ETC2 or ASTC, which take a search.
     pub fn can_encode(self) -> bool {
-        !matches!(self, Self::Etc(_))
+        !matches!(self, Self::Etc(_) | Self::Astc(_))
+    }
+
+    /// The texels of one block.
+    pub fn block_size(self) -> Extent {
+        let [width, height] = if let Self::Astc(astc) = self { astc.size } else { [4, 4] };
+        [width.into(), height.into(), 1]
     }
 
     /// The size of an image in blocks.
-    pub fn blocks([width, height, depth]: Extent) -> Extent {
-        [width.div_ceil(BLOCK_SIDE), height.div_ceil(BLOCK_SIDE), depth]
+    pub fn blocks(self, size: Extent) -> Extent {
+        std::array::from_fn(|axis| size[axis].div_ceil(self.block_size()[axis]))
+    }
+
+    /// Whether a box of an image of `whole` texels splits no block.
+    pub fn has_whole_blocks(self, offset: Extent, size: Extent, whole: Extent) -> bool {
+        (0..2).all(|axis| {
+            let (side, end) = (self.block_size()[axis], offset[axis] + size[axis]);
+            offset[axis].is_multiple_of(side) && (end.is_multiple_of(side) || end == whole[axis])
+        })
     }
 
     pub fn image_bytes(self, size: Extent) -> u64 {
-        Self::blocks(size).iter().fold(self.block_bytes() as u64, |bytes, &count| bytes.saturating_mul(count.into()))
+        self.blocks(size).iter().fold(self.block_bytes() as u64, |bytes, &count| bytes.saturating_mul(count.into()))
     }
 
     /// Decodes `blocks` into `texels`, which have a byte for each channel, and four for S3TC. EAC's may be anything.
@@ -62,12 +76,17 @@ impl Compression {
             return Ok(());
         }
         let (size, texel_bytes) = (texels.size(), texels.layout().pixel_bytes());
-        let mut decoded = Vec::new();
-        for (strip, rows) in blocks.chunks_exact(self.strip_bytes(size)).zip(strips(size)) {
+        let (mut decoded, [width, height, _]) = (Vec::new(), self.block_size().map(|side| side as usize));
+        for (strip, rows) in blocks.chunks_exact(self.strip_bytes(size)).zip(self.strips(size)) {
             decoded.clear();
-            decoded.extend(strip.chunks_exact(self.block_bytes()).map(|block| self.decode_block(block)));
+            match self {
+                Self::Astc(astc) => {
+                    strip.as_chunks().0.iter().for_each(|&block| astc.decode(u128::from_le_bytes(block), &mut decoded));
+                }
+                _ => strip.chunks_exact(self.block_bytes()).for_each(|block| decoded.extend(self.decode_block(block))),
+            }
             for (line, index) in rows.enumerate() {
-                let line = decoded.iter().flat_map(|block| &block.as_chunks::<4>().0[line]);
+                let line = decoded.chunks_exact(width * height).flat_map(|block| &block[line * width..][..width]);
                 texels.write_row(index, &mut Vec::new(), |row| match texel_bytes {
                     4 => row.as_chunks_mut().0.iter_mut().zip(line).for_each(|(to, from)| *to = *from),
                     _ => row
@@ -85,7 +104,7 @@ impl Compression {
         SlowPath::Compression.report();
         let (size, texel_bytes) = (texels.size(), texels.layout().pixel_bytes());
         let mut scratch: [Vec<u8>; 4] = Default::default();
-        for (strip, mut rows) in blocks.chunks_exact_mut(self.strip_bytes(size)).zip(strips(size)) {
+        for (strip, mut rows) in blocks.chunks_exact_mut(self.strip_bytes(size)).zip(self.strips(size)) {
             let last = rows.end - 1;
             let rows = scratch.each_mut().map(|scratch| texels.row(rows.next().unwrap_or(last), scratch));
             for (column, block) in strip.chunks_exact_mut(self.block_bytes()).enumerate() {
@@ -98,9 +117,17 @@ impl Compression {
         }
     }
 
+    /// The rows that each row of blocks covers, counted through all layers.
+    fn strips(self, size: Extent) -> impl Iterator<Item = Range<usize>> {
+        let ([_, height, depth], side) = (size.map(|length| length as usize), self.block_size()[1] as usize);
+        (0..depth).flat_map(move |z| {
+            (0..height).step_by(side).map(move |y| z * height + y..z * height + height.min(y + side))
+        })
+    }
+
     /// The length of one row of blocks.
     fn strip_bytes(self, size: Extent) -> usize {
-        Self::blocks(size)[0].max(1) as usize * self.block_bytes()
+        self.blocks(size)[0].max(1) as usize * self.block_bytes()
     }
 
     fn color_coding(self) -> ColorCoding {
@@ -121,7 +148,7 @@ impl Compression {
         let mut set =
             |channel: usize, values| texels.iter_mut().zip(values).for_each(|(texel, value)| texel[channel] = value);
         match self {
-            Self::Dxt1 | Self::Dxt1Alpha | Self::Etc(_) => {}
+            Self::Dxt1 | Self::Dxt1Alpha | Self::Etc(_) | Self::Astc(_) => {}
             Self::Dxt3 => set(ALPHA, blocks::decode_nibbles(halves[0])),
             Self::Dxt5 => set(ALPHA, blocks::decode_channel(halves[0], false)),
             Self::Channels { signed, .. } => {
@@ -142,11 +169,4 @@ impl Compression {
             };
         }
     }
-}
-
-/// The rows that each row of blocks covers, counted through all layers.
-fn strips(size: Extent) -> impl Iterator<Item = Range<usize>> {
-    let ([_, height, depth], side) = (size.map(|length| length as usize), BLOCK_SIDE as usize);
-    (0..depth)
-        .flat_map(move |z| (0..height).step_by(side).map(move |y| z * height + y..z * height + height.min(y + side)))
 }

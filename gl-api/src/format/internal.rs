@@ -109,7 +109,7 @@ impl InternalFormat {
         Self::find(name, |_| false).expect("the table has every format that arbvk names")
     }
 
-    fn is_in(&self, api: &Api) -> bool {
+    pub(super) fn is_in(&self, api: &Api) -> bool {
         api.available.has_enum(self.comes_with)
     }
 
@@ -123,7 +123,8 @@ impl InternalFormat {
 
     pub fn for_renderbuffer(api: &Api, name: u32) -> Result<&'static Self> {
         Self::find(name, |format| {
-            !format.is_in(api) || !matches!(format.usage, Usage::Anywhere | Usage::RenderbufferOnly)
+            let is_refused_by_es = api.is_strictly_es() && !(format.sized && format.is_es_renderable(api));
+            !format.is_in(api) || !matches!(format.usage, Usage::Anywhere | Usage::RenderbufferOnly) || is_refused_by_es
         })
     }
 

@@ -4,20 +4,23 @@
 //! |---|---|
 //! | `internal`, `table`, `storage` | The internal formats, and the device formats that hold them |
 //! | `client`, `pixels` | What `format`, `type` and the pixel store modes say about client memory |
+//! | `es` | Which of those OpenGL ES lets go together |
 //! | `layout`, `integers`, `component`, `small_float` | Codecs of pixels |
-//! | `compression`, `blocks`, `etc` | Codecs of compressed images, and of their blocks |
+//! | `compression`, `blocks`, `etc`, `astc` | Codecs of compressed images, and of their blocks |
 //! | `bits` | Texels as buffer textures and `glCopyImageSubData` see them |
 //! | `halve` | The next mipmap level |
 //! | `convert`, `recast`, `shuffle`, `transfer` | From one layout to another, through pixel transfer |
 //!
 //! Calls only `boundary` and the vocabulary below it.
 
+mod astc;
 mod bits;
 mod blocks;
 mod client;
 mod component;
 mod compression;
 mod convert;
+pub mod es;
 mod etc;
 mod halve;
 mod integers;
@@ -35,7 +38,7 @@ mod transfer;
 
 pub use component::Rgba;
 use component::Scalar;
-pub use compression::{BLOCK_SIDE, Compression};
+pub use compression::Compression;
 pub use convert::Conversion;
 pub use internal::{BaseFormat, InternalFormat, Precision};
 use layout::{Channel, Packing};

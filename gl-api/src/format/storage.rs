@@ -3,6 +3,7 @@
 use vk_backend::{Capabilities, Format, FormatUses, Swizzle};
 
 use super::Channel::{Alpha, Blue, Green, Padding, Red};
+use super::etc::Etc;
 use super::{BaseFormat, Channel, Compression, Content, Encoding, InternalFormat, Layout, Packing, Precision, Scalar};
 
 impl InternalFormat {
@@ -92,9 +93,14 @@ impl InternalFormat {
             Compression::Dxt5 => [Bc3, Bc3Srgb],
             Compression::Channels { count: 1, .. } => [Bc4, Bc4Snorm],
             Compression::Channels { .. } => [Bc5, Bc5Snorm],
-            Compression::Etc(_) => return None,
+            Compression::Etc(Etc::Opaque) => [Etc2Rgb, Etc2RgbSrgb],
+            Compression::Etc(Etc::Punched) => [Etc2RgbA1, Etc2RgbA1Srgb],
+            Compression::Etc(Etc::Alpha) => [Etc2Rgba, Etc2RgbaSrgb],
+            Compression::Etc(Etc::Channels { count: 1, .. }) => [EacR, EacRSnorm],
+            Compression::Etc(Etc::Channels { .. }) => [EacRg, EacRgSnorm],
+            Compression::Astc(astc) => return Format::astc(astc.size, astc.is_srgb),
         };
-        Some(if self.precision == Precision::Unorm8 { plain } else { variant })
+        Some(if matches!(self.precision, Precision::Unorm8 | Precision::Unorm16) { plain } else { variant })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every internal format, once: its components, their precision, and what it may be used for.
 
 use super::Compression::{self, Dxt1, Dxt1Alpha, Dxt3, Dxt5};
+use super::astc::Astc;
 use super::etc::Etc;
 use super::internal::BaseFormat::{self, *};
 use super::internal::Precision::{self, *};
@@ -8,20 +9,22 @@ use super::internal::{InternalFormat, Usage};
 use crate::api::Api;
 use crate::gl;
 
-/// What `GL_COMPRESSED_TEXTURE_FORMATS` lists: the formats fit for general use.
+/// What `GL_COMPRESSED_TEXTURE_FORMATS` lists: the formats fit for general use, and in OpenGL ES all of them.
 pub fn general_compressed_formats(api: &Api) -> impl Iterator<Item = u32> {
-    let etc = (gl::COMPRESSED_R11_EAC..=gl::COMPRESSED_SRGB8_ALPHA8_ETC2_EAC)
-        .filter(|_| api.advertises("GL_ARB_ES3_compatibility"));
-    [gl::COMPRESSED_RGB_S3TC_DXT1_EXT, gl::COMPRESSED_RGBA_S3TC_DXT3_EXT, gl::COMPRESSED_RGBA_S3TC_DXT5_EXT]
-        .into_iter()
-        .chain(etc)
+    let is_listed = |format: &&InternalFormat| match format.compression() {
+        Some(_) if api.is_es() => format.is_in(api),
+        Some(Dxt1 | Dxt3 | Dxt5) => format.precision == Unorm8,
+        Some(Compression::Etc(_)) => format.is_in(api) && api.advertises("GL_ARB_ES3_compatibility"),
+        _ => false,
+    };
+    FORMATS.iter().filter(is_listed).map(|format| format.name)
 }
 
 const fn sized(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
     InternalFormat { name, base, precision, usage: Usage::Anywhere, comes_with: name, sized: true }
 }
 
-const fn plain(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
+pub(super) const fn plain(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
     InternalFormat { sized: false, ..sized(name, base, precision) }
 }
 
@@ -49,6 +52,10 @@ const fn blocks(name: u32, base: BaseFormat, precision: Precision, compression: 
 const fn channel_blocks(name: u32, base: BaseFormat, precision: Precision) -> InternalFormat {
     let count = if matches!(base, Red | Luminance) { 1 } else { 2 };
     blocks(name, base, precision, Compression::Channels { count, signed: matches!(precision, Snorm8) })
+}
+
+const fn astc(name: u32, precision: Precision, size: [u8; 2]) -> InternalFormat {
+    blocks(name, Rgba, precision, Compression::Astc(Astc { size, is_srgb: matches!(precision, Srgb8) }))
 }
 
 /// The commonest formats come first, since lookup is a scan.
@@ -270,6 +277,39 @@ pub(super) static FORMATS: &[InternalFormat] = &[
     blocks(gl::COMPRESSED_SIGNED_R11_EAC, Red, Snorm16, Compression::Etc(Etc::Channels { count: 1, signed: true })),
     blocks(gl::COMPRESSED_RG11_EAC, Rg, Unorm16, Compression::Etc(Etc::Channels { count: 2, signed: false })),
     blocks(gl::COMPRESSED_SIGNED_RG11_EAC, Rg, Snorm16, Compression::Etc(Etc::Channels { count: 2, signed: true })),
+    // ASTC.
+    astc(gl::COMPRESSED_RGBA_ASTC_4x4_KHR, Unorm8, [4, 4]),
+    astc(gl::COMPRESSED_RGBA_ASTC_5x4_KHR, Unorm8, [5, 4]),
+    astc(gl::COMPRESSED_RGBA_ASTC_5x5_KHR, Unorm8, [5, 5]),
+    astc(gl::COMPRESSED_RGBA_ASTC_6x5_KHR, Unorm8, [6, 5]),
+    astc(gl::COMPRESSED_RGBA_ASTC_6x6_KHR, Unorm8, [6, 6]),
+    astc(gl::COMPRESSED_RGBA_ASTC_8x5_KHR, Unorm8, [8, 5]),
+    astc(gl::COMPRESSED_RGBA_ASTC_8x6_KHR, Unorm8, [8, 6]),
+    astc(gl::COMPRESSED_RGBA_ASTC_8x8_KHR, Unorm8, [8, 8]),
+    astc(gl::COMPRESSED_RGBA_ASTC_10x5_KHR, Unorm8, [10, 5]),
+    astc(gl::COMPRESSED_RGBA_ASTC_10x6_KHR, Unorm8, [10, 6]),
+    astc(gl::COMPRESSED_RGBA_ASTC_10x8_KHR, Unorm8, [10, 8]),
+    astc(gl::COMPRESSED_RGBA_ASTC_10x10_KHR, Unorm8, [10, 10]),
+    astc(gl::COMPRESSED_RGBA_ASTC_12x10_KHR, Unorm8, [12, 10]),
+    astc(gl::COMPRESSED_RGBA_ASTC_12x12_KHR, Unorm8, [12, 12]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR, Srgb8, [4, 4]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_5x4_KHR, Srgb8, [5, 4]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_5x5_KHR, Srgb8, [5, 5]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_6x5_KHR, Srgb8, [6, 5]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_6x6_KHR, Srgb8, [6, 6]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_8x5_KHR, Srgb8, [8, 5]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_8x6_KHR, Srgb8, [8, 6]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_8x8_KHR, Srgb8, [8, 8]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_10x5_KHR, Srgb8, [10, 5]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_10x6_KHR, Srgb8, [10, 6]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_10x8_KHR, Srgb8, [10, 8]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_10x10_KHR, Srgb8, [10, 10]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_12x10_KHR, Srgb8, [12, 10]),
+    astc(gl::COMPRESSED_SRGB8_ALPHA8_ASTC_12x12_KHR, Srgb8, [12, 12]),
+    // OpenGL ES alone. Every block of ETC1 means the same in ETC2.
+    blocks(gl::ETC1_RGB8_OES, Rgb, Unorm8, Compression::Etc(Etc::Opaque)),
+    InternalFormat { comes_with: gl::BGRA8_EXT, ..plain(gl::BGRA, Rgba, Unorm8) },
+    sized(gl::BGRA8_EXT, Rgba, Unorm8),
 ];
 
 /// ATI_texture_compression_3dc never entered the Khronos registry.

@@ -21,6 +21,7 @@ gl_enum!(
     pub enum Incomplete, "framebuffer status" {
         Attachment = FRAMEBUFFER_INCOMPLETE_ATTACHMENT,
         MissingAttachment = FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT,
+        Dimensions = FRAMEBUFFER_INCOMPLETE_DIMENSIONS,
         Multisample = FRAMEBUFFER_INCOMPLETE_MULTISAMPLE,
         LayerTargets = FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS,
         Unsupported = FRAMEBUFFER_UNSUPPORTED,
@@ -40,10 +41,8 @@ pub struct Framebuffer {
 }
 
 impl Framebuffer {
-    pub fn new(name: u32, api: &Api) -> Arc<Self> {
-        let takes_integers = api.available.has_integer_pixels();
-        let setup =
-            Setup { attachments: Default::default(), selection: BufferSelection::FIRST_ATTACHMENT, takes_integers };
+    pub fn new(name: u32, api: &'static Api) -> Arc<Self> {
+        let setup = Setup { attachments: Default::default(), selection: BufferSelection::FIRST_ATTACHMENT, api };
         Arc::new(Self { name, setup: Mutex::new(setup) })
     }
 }
@@ -56,8 +55,8 @@ pub const STENCIL_POINT: usize = DRAW_BUFFERS + 1;
 pub struct Setup {
     pub attachments: [Option<Attached>; DRAW_BUFFERS + 2],
     pub selection: BufferSelection,
-    /// Without integer pixels, no command could use an integer image.
-    takes_integers: bool,
+    /// Whose rules decide what is complete.
+    api: &'static Api,
 }
 
 /// An attachment names an image, which may be specified later or again.
@@ -126,7 +125,9 @@ impl Setup {
         let mut images: [Option<Surface>; DRAW_BUFFERS + 2] = Default::default();
         for (point, attached) in self.attachments.iter().enumerate() {
             let Some(attached) = attached else { continue };
-            images[point] = attached.surface(recorder)?.filter(|surface| suits(point, surface.storage(), recorder));
+            images[point] = attached.surface(recorder)?.filter(|surface| {
+                suits(point, surface.storage(), recorder) && surface.format.is_es_renderable(self.api)
+            });
             if images[point].is_none() {
                 let is_unsupported =
                     point < DRAW_BUFFERS && attached.renderbuffer().is_some_and(Renderbuffer::is_unsupported);
@@ -166,7 +167,17 @@ impl Setup {
         {
             return Err(Incomplete::LayerTargets);
         }
-        if !self.takes_integers && surfaces.all().any(|surface| surface.format.is_integer()) {
+        let (is_strictly_es, is_version_2) = (self.api.is_strictly_es(), self.api.row.version < [3, 0]);
+        if is_strictly_es && is_version_2 && surfaces.all().any(|surface| surface.size() != first.size()) {
+            return Err(Incomplete::Dimensions);
+        }
+        let is_split = self.attachments[DEPTH_POINT..].iter().flatten().count() == 2
+            && self.attachments[DEPTH_POINT] != self.attachments[STENCIL_POINT];
+        if is_strictly_es && !is_version_2 && is_split {
+            return Err(Incomplete::Unsupported);
+        }
+        // Without integer pixels, no command could use an integer image.
+        if !self.api.available.has_integer_pixels() && surfaces.all().any(|surface| surface.format.is_integer()) {
             return Err(Incomplete::Unsupported);
         }
         let can_share_an_image = |(depth, stencil): (&Surface, &Surface)| {

@@ -54,11 +54,13 @@ pub struct ArrayFormat {
     pub bgra: bool,
     /// Whether shaders get integers, which are then kept as the bits of a vertex's floats.
     pub is_integer: bool,
+    /// As [`Api::signed_words_lack_zero`](crate::api::Api::signed_words_lack_zero), for [`ArrayType::Packed`].
+    pub lacks_zero: bool,
 }
 
 impl ArrayFormat {
     pub const fn floats(count: u8) -> Self {
-        Self { ty: ArrayType::Float, count, normalized: false, bgra: false, is_integer: false }
+        Self { ty: ArrayType::Float, count, normalized: false, bgra: false, is_integer: false, lacks_zero: false }
     }
 
     pub fn size(self) -> usize {

@@ -41,6 +41,9 @@ pub struct Session {
     /// Keeps the program from being linked again.
     pub _usage: ProgramUsage,
     pub is_paused: bool,
+    /// Whether the rules of OpenGL ES 3.0 hold: no indexed draws, and no more than there is room for. Its ban on strips
+    /// and loops is not kept: ES 3.2 lifted it, and programs for ES 3.0 draw them.
+    pub is_exact: bool,
     pub progress: Progress,
 }
 

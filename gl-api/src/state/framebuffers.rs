@@ -29,6 +29,10 @@ pub struct Framebuffers {
     pub renderbuffer: Option<Arc<Renderbuffer>>,
     /// The default framebuffer's draw and read buffers, once the program has chosen any.
     default_selection: Option<BufferSelection>,
+    /// As in OpenGL ES, where `GL_BACK` also names the only buffer of a drawable that has just one.
+    pub is_always_back: bool,
+    /// Whether drawables take colours unconverted, whatever `GL_FRAMEBUFFER_SRGB` says.
+    pub has_linear_drawables: bool,
 }
 
 impl Framebuffers {
@@ -43,9 +47,17 @@ impl Framebuffers {
         drawable.as_ref().filter(|_| self.object(target).is_none())
     }
 
+    /// A drawable's format, as this context sees it.
+    pub fn format_of(&self, drawable: &Drawable) -> PixelFormat {
+        PixelFormat {
+            is_srgb_capable: drawable.format.is_srgb_capable && !self.has_linear_drawables,
+            ..drawable.format
+        }
+    }
+
     pub fn selection(&self, target: FramebufferTarget) -> BufferSelection {
         let initial = || match self.default_in_use(target) {
-            Some(drawable) if drawable.format.double_buffered => BufferSelection::only(gl::BACK),
+            Some(drawable) if drawable.format.double_buffered || self.is_always_back => BufferSelection::only(gl::BACK),
             Some(_) => BufferSelection::only(gl::FRONT),
             None => BufferSelection::only(gl::NONE),
         };
@@ -78,7 +90,7 @@ impl Framebuffers {
         match (self.object(target), self.default_in_use(target)) {
             (Some(object), _) if target == FramebufferTarget::Read => object.setup.lock().resolve(recorder),
             (Some(object), _) => object.setup.lock().resolve_for_drawing(recorder),
-            (None, Some(drawable)) => default_surfaces(recorder, drawable, self.selection(target), target).map(Ok),
+            (None, Some(drawable)) => self.default_surfaces(recorder, drawable, target).map(Ok),
             (None, None) => Ok(Err(Incomplete::Undefined)),
         }
     }
@@ -93,33 +105,40 @@ impl Framebuffers {
     pub fn draw_target(&self, recorder: &mut Recorder, srgb: bool) -> Result<DrawTarget> {
         Ok(self.surfaces(recorder, FramebufferTarget::Draw)?.draw_target(srgb))
     }
-}
 
-/// Only the selected colour buffers are asked for, since the others may never be needed.
-fn default_surfaces(
-    recorder: &mut Recorder,
-    drawable: &Drawable,
-    selection: BufferSelection,
-    target: FramebufferTarget,
-) -> Result<Surfaces> {
-    let format @ PixelFormat { depth_bits, stencil_bits, double_buffered, .. } = drawable.format;
-    let mut surfaces = Surfaces { colors: Default::default(), depth: None, stencil: None, selection };
-    for (place, side) in [(FRONT, Side::Front), (BACK, Side::Back)].into_iter().take(1 + usize::from(double_buffered)) {
-        let image = match target {
-            FramebufferTarget::Read if selection.reads_from(place) => drawable.color(recorder, side)?,
-            FramebufferTarget::Draw | FramebufferTarget::Both if selection.draws_to(place) => {
-                drawable.color_to_draw(recorder, side)?
-            }
-            _ => continue,
-        };
-        surfaces.colors[place] = Some(Surface::new(&image, format.color_storage().internal));
+    /// Only the selected colour buffers are asked for, since the others may never be needed.
+    fn default_surfaces(
+        &self,
+        recorder: &mut Recorder,
+        drawable: &Drawable,
+        target: FramebufferTarget,
+    ) -> Result<Surfaces> {
+        let format @ PixelFormat { depth_bits, stencil_bits, double_buffered, .. } = self.format_of(drawable);
+        let mut selection = self.selection(target);
+        if self.is_always_back && !double_buffered {
+            let backs = [&mut selection.draw[0], &mut selection.read].into_iter().filter(|name| **name == gl::BACK);
+            backs.for_each(|name| *name = gl::FRONT);
+        }
+        let mut surfaces = Surfaces { colors: Default::default(), depth: None, stencil: None, selection };
+        for (place, side) in
+            [(FRONT, Side::Front), (BACK, Side::Back)].into_iter().take(1 + usize::from(double_buffered))
+        {
+            let image = match target {
+                FramebufferTarget::Read if selection.reads_from(place) => drawable.color(recorder, side)?,
+                FramebufferTarget::Draw | FramebufferTarget::Both if selection.draws_to(place) => {
+                    drawable.color_to_draw(recorder, side)?
+                }
+                _ => continue,
+            };
+            surfaces.colors[place] = Some(Surface::new(&image, format.color_storage().internal));
+        }
+        if let Some((image, storage)) =
+            drawable.depth_stencil(recorder)?.zip(format.depth_stencil_storage(recorder.device().capabilities()))
+        {
+            let surface = Surface::new(&image, storage.internal);
+            surfaces.depth = (depth_bits > 0).then(|| surface.clone());
+            surfaces.stencil = (stencil_bits > 0).then_some(surface);
+        }
+        Ok(surfaces)
     }
-    if let Some((image, storage)) =
-        drawable.depth_stencil(recorder)?.zip(format.depth_stencil_storage(recorder.device().capabilities()))
-    {
-        let surface = Surface::new(&image, storage.internal);
-        surfaces.depth = (depth_bits > 0).then(|| surface.clone());
-        surfaces.stencil = (stencil_bits > 0).then_some(surface);
-    }
-    Ok(surfaces)
 }

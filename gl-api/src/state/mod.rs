@@ -46,6 +46,7 @@ pub use values::*;
 pub use vertex::*;
 use vk_backend::Rect;
 
+use crate::api::{Profile, Row};
 use crate::format::PixelMaps;
 use crate::gl;
 
@@ -159,10 +160,15 @@ groups! {
 }
 
 impl State {
-    /// The state that a context without fixed function starts with. Its points are always sprites.
-    pub fn core() -> Self {
-        let mut state = Self { texture_units: TextureUnits::new(crate::api::Profile::Core), ..Self::default() };
-        state.enables.set(Switch::PointSprite, 1);
+    /// The state that a context starts with. What other profiles always do is a switch that they have no name for.
+    pub fn new(Row { profile, version }: Row) -> Self {
+        let mut state = Self { texture_units: TextureUnits::new(profile), ..Self::default() };
+        let is_es = profile == Profile::Es;
+        state.enables.set(Switch::PointSprite, (profile != Profile::Compatibility).into());
+        state.enables.set(Switch::ProgramPointSize, is_es.into());
+        state.enables.set(Switch::FramebufferSrgb, is_es.into());
+        state.enables.set(Switch::SeamlessCube, (is_es && version >= [3, 0]).into());
+        state.framebuffers.is_always_back = is_es;
         state
     }
 

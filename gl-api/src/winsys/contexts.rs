@@ -56,6 +56,7 @@ pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, flags: Co
     let context = Context::new(device, row, group.clone());
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
     (context.flags, context.errors.debug.enabled) = (flags, flags.is_debug);
+    context.state.framebuffers_mut().has_linear_drawables = flags.has_linear_drawables;
     let context = Arc::new(SharedContext {
         origin,
         row,

@@ -75,6 +75,12 @@ impl Request {
     pub fn flags(&self) -> ContextFlags {
         let [is_debug, is_forward_compatible, is_robust] =
             [DEBUG, FORWARD_COMPATIBLE, ROBUST_ACCESS].map(|bit| self.flags & bit != 0);
-        ContextFlags { is_debug, is_forward_compatible, is_robust, is_lost_on_reset: self.is_lost_on_reset }
+        ContextFlags {
+            is_debug,
+            is_forward_compatible,
+            is_robust,
+            is_lost_on_reset: self.is_lost_on_reset,
+            has_linear_drawables: false,
+        }
     }
 }

@@ -4,8 +4,8 @@ use super::borders;
 use crate::fixed::call;
 use crate::flat::{Builder, Level, Node, Term, Terms};
 use crate::interface::{
-    Border, DepthChannel, Key, SamplerBinding, SamplerField, SamplerKey, SamplerUnit, ShaderWrap, Stage, TextureTarget,
-    Value,
+    Border, DepthChannel, Filters, Key, SamplerBinding, SamplerField, SamplerKey, SamplerUnit, ShaderWrap, Stage,
+    TextureTarget, Value,
 };
 use crate::ir::scalar::{Alu, Op};
 use crate::ir::{Sampler, Scalar};
@@ -215,7 +215,8 @@ impl Lookup {
     }
 
     fn clamped_reference(&self, builder: &mut Builder) -> Option<Term> {
-        self.reference.filter(|_| self.compares()).map(|depth| builder.saturate(depth))
+        let is_clamped = !self.key.filters.contains(Filters::FLOAT_DEPTH);
+        self.reference.filter(|_| self.compares()).map(|depth| if is_clamped { builder.saturate(depth) } else { depth })
     }
 
     fn footprint(&self, builder: &mut Builder) -> borders::Footprint {

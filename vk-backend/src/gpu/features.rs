@@ -12,7 +12,7 @@ use crate::quirks::Driver;
 type CoreFlag = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
 /// Features that are flags of core Vulkan. One that is listed twice needs both.
-const CORE: [(Features, CoreFlag); 16] = [
+const CORE: [(Features, CoreFlag); 18] = [
     (Features::LOGIC_OP, |core| &mut core.logic_op),
     (Features::POLYGON_MODE, |core| &mut core.fill_mode_non_solid),
     (Features::CLIP_DISTANCE, |core| &mut core.shader_clip_distance),
@@ -21,6 +21,8 @@ const CORE: [(Features, CoreFlag); 16] = [
     (Features::DEPTH_CLAMP, |core| &mut core.depth_clamp),
     (Features::DEPTH_BOUNDS, |core| &mut core.depth_bounds),
     (Features::BC_FORMATS, |core| &mut core.texture_compression_bc),
+    (Features::ETC_FORMATS, |core| &mut core.texture_compression_etc2),
+    (Features::ASTC_FORMATS, |core| &mut core.texture_compression_astc_ldr),
     (Features::PRECISE_OCCLUSION, |core| &mut core.occlusion_query_precise),
     (Features::INDEPENDENT_BLEND, |core| &mut core.independent_blend),
     (Features::ANISOTROPY, |core| &mut core.sampler_anisotropy),

@@ -128,7 +128,14 @@ impl Probe<'_> {
         let all_if = |allowed| if allowed { FormatUses::all() } else { FormatUses::empty() };
         let read_only = FormatUses::SAMPLE | FormatUses::FILTER;
         match format {
-            _ if format.is_compressed() => all_if(self.features.contains(Features::BC_FORMATS)) & read_only,
+            _ if format.is_compressed() => {
+                let family = match format as usize {
+                    place if place >= Astc4x4 as usize => Features::ASTC_FORMATS,
+                    place if place >= Etc2Rgb as usize => Features::ETC_FORMATS,
+                    _ => Features::BC_FORMATS,
+                };
+                all_if(self.features.contains(family)) & read_only
+            }
             D24 | D24S8 => all_if(self.features.contains(Features::DEPTH24) || self.native_uses(D32FS8).is_empty()),
             _ if format.scalar_type() != ScalarType::Float => FormatUses::SAMPLE | FormatUses::ATTACH,
             _ if self.features.contains(Features::OPTIONAL_FORMATS) => FormatUses::all(),

@@ -136,11 +136,11 @@ impl Image {
 
     /// Checks that `region` lies within the image, on block boundaries.
     pub(crate) fn check(&self, region: &Region) -> Result<()> {
-        let (desc, block) = (self.desc(), u32::from(self.desc().format.info().block));
+        let (desc, block) = (self.desc(), self.desc().format.info().block);
         let level_size = desc.level_size(region.level);
         let fits = |axis: usize| {
             let (start, edge) = (region.offset[axis], level_size[axis]);
-            let aligned = |at: u32| axis == 2 || at.is_multiple_of(block) || at == edge;
+            let aligned = |at: u32| axis == 2 || at.is_multiple_of(block[axis].into()) || at == edge;
             start.checked_add(region.size[axis]).is_some_and(|end| end <= edge && aligned(start) && aligned(end))
         };
         require(region.level < desc.levels && (0..3).all(fits), "a region lies outside its image or splits a block")

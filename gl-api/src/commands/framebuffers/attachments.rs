@@ -58,7 +58,7 @@ fn attach_texture<const N: usize>(
     attach(cx, target, attachment, texture_image(cx, name, face_of, level, Some(0))?)
 }
 
-#[command("glFramebufferTexture3D")]
+#[command("glFramebufferTexture3D", "glFramebufferTexture3DOES")]
 fn attach_slice(
     cx: &mut Context,
     target: FramebufferTarget,

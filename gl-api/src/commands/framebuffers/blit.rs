@@ -54,6 +54,9 @@ fn blit_framebuffer(
         "a multisampled blit cannot scale"
     );
     let copies = copies(&read, &draw, buffers)?;
+    if cx.api.is_strictly_es() {
+        check_es_rules(&copies, samples, src_corners == dst_corners)?;
+    }
     for (from, to, _) in &copies {
         let is_of_type = from.format.scalar_type() == to.format.scalar_type();
         ensure!(is_of_type, InvalidOperation, "floats, signed and unsigned integers cannot be blitted to one another");
@@ -68,6 +71,21 @@ fn blit_framebuffer(
         let (src, dst, swizzle) =
             (&from.attachment(srgb), &to.attachment(srgb), from.storage().copied_swizzle(to.storage()));
         recorder.blit(&Blit { src, src_corners, dst, dst_corners, aspects, filter, scissor, swizzle })?;
+    }
+    Ok(())
+}
+
+/// OpenGL ES 3.0, section 4.3.3. `samples` are those of the read and the draw framebuffer.
+fn check_es_rules(copies: &[(&Surface, &Surface, Aspects)], samples: [u32; 2], is_in_place: bool) -> Result {
+    ensure!(samples[1] == 0, InvalidOperation, "the draw framebuffer is multisampled");
+    ensure!(samples[0] == 0 || is_in_place, InvalidOperation, "a resolve cannot move its pixels");
+    for (from, to, aspects) in copies {
+        ensure!(from != to, InvalidOperation, "a buffer is both source and destination");
+        let may_convert = samples[0] == 0 && *aspects == Aspects::COLOR;
+        // Formats that are kept alike may still have been asked for by other names.
+        let is_same =
+            from.format == to.format || (from.format.matches(to.format) && !(from.format.sized && to.format.sized));
+        ensure!(may_convert || is_same, InvalidOperation, "the formats differ");
     }
     Ok(())
 }

@@ -47,7 +47,9 @@ fn clear_stencil(cx: &mut Context, value: i32) {
 #[command("glClear", listed)]
 fn clear(cx: &mut Context, buffers: u32) -> Result {
     const ALL: u32 = gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT | gl::STENCIL_BUFFER_BIT | gl::ACCUM_BUFFER_BIT;
-    ensure!(buffers & !ALL == 0, InvalidValue, "the mask has bits that name no buffer");
+    let has_no_accumulation =
+        buffers & gl::ACCUM_BUFFER_BIT != 0 && (cx.api.is_strictly_es() || cx.api.is_strictly_core());
+    ensure!(buffers & !ALL == 0 && !has_no_accumulation, InvalidValue, "the mask has bits that name no buffer");
     let (state, clears) = (&cx.state, |bit: u32| buffers & bit != 0);
     let values = Values {
         color: clears(gl::COLOR_BUFFER_BIT).then(|| (0..DRAW_BUFFERS, Color::Float(state.clear_color().color))),

@@ -12,6 +12,12 @@ fn invalidate(cx: &mut Context, target: FramebufferTarget, count: Count, names: 
     invalidate_part(cx, target, count, names, 0, 0, Count(i32::MAX as usize), Count(i32::MAX as usize))
 }
 
+#[command("glDiscardFramebufferEXT")]
+fn discard(cx: &mut Context, target: FramebufferTarget, count: Count, names: In<u32>) -> Result {
+    ensure!(target == FramebufferTarget::Both || !cx.settings.strict, InvalidEnum, "the target is not GL_FRAMEBUFFER");
+    invalidate(cx, target, count, names)
+}
+
 #[command("glInvalidateSubFramebuffer")]
 fn invalidate_part(
     cx: &mut Context,

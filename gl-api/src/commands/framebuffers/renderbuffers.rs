@@ -60,9 +60,10 @@ fn storage_multisample(
 ) -> Result {
     let format = InternalFormat::for_renderbuffer(cx.api, internal)?;
     let renderbuffer = bound(cx)?.clone();
+    ensure!(samples.0 == 0 || format.is_es_multisampled(cx.api), InvalidOperation, "integers cannot have samples");
     if samples.0 > max_samples(cx.device.capabilities()) as usize {
         // ARB_internalformat_query gives each format a limit of its own, and with it another error.
-        let has_limits = format.is_integer() || cx.api.advertises("GL_ARB_internalformat_query");
+        let has_limits = format.is_integer() || cx.api.is_es() || cx.api.advertises("GL_ARB_internalformat_query");
         let code = if has_limits { Code::InvalidOperation } else { Code::InvalidValue };
         return Err(Error::new(code, "there are more than GL_MAX_SAMPLES samples"));
     }
@@ -82,7 +83,9 @@ fn get_parameter(cx: &mut Context, _: RenderbufferTarget, name: u32, out: Out<i3
         gl::RENDERBUFFER_WIDTH => size[0],
         gl::RENDERBUFFER_HEIGHT => size[1],
         gl::RENDERBUFFER_SAMPLES => samples,
-        gl::RENDERBUFFER_INTERNAL_FORMAT => storage.map_or(gl::RGBA, |storage| storage.internal.name),
+        gl::RENDERBUFFER_INTERNAL_FORMAT => {
+            storage.map_or(if cx.api.is_es() { gl::RGBA4 } else { gl::RGBA }, |storage| storage.internal.name)
+        }
         gl::RENDERBUFFER_RED_SIZE..=gl::RENDERBUFFER_STENCIL_SIZE => {
             bits.attachment_sizes()[(name - gl::RENDERBUFFER_RED_SIZE) as usize].into()
         }

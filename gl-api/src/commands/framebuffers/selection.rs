@@ -16,7 +16,8 @@ fn check_name(cx: &Context, target: FramebufferTarget, name: u32) -> Result {
     let first_place = BufferSelection::places(name).next();
     let exists = match name {
         gl::NONE => true,
-        gl::FRONT_LEFT..=gl::AUX3 => framebuffers
+        gl::BACK if cx.api.is_es() => framebuffers.object(target).is_none(),
+        gl::FRONT_LEFT..=gl::AUX3 if !cx.api.is_strictly_es() => framebuffers
             .default_in_use(target)
             .is_some_and(|drawable| first_place.is_some_and(|place| place != BACK || drawable.format.double_buffered)),
         gl::COLOR_ATTACHMENT0..=gl::COLOR_ATTACHMENT31 => {
@@ -48,11 +49,17 @@ fn draw_buffers(cx: &mut Context, count: i32, names: In<u32>) -> Result {
     let command = move |cx: &mut Context| {
         ensure!(is_count_valid, InvalidValue, "the number of buffers is negative or above GL_MAX_DRAW_BUFFERS");
         for (index, &name) in draw.iter().enumerate() {
-            if (gl::FRONT..=gl::FRONT_AND_BACK).contains(&name) {
+            if (gl::FRONT..=gl::FRONT_AND_BACK).contains(&name) && !(name == gl::BACK && cx.api.is_es()) {
                 return Err(Error::invalid_enum("single colour buffer", name));
             }
             check_name(cx, FramebufferTarget::Draw, name)?;
             ensure!(name == gl::NONE || !draw[..index].contains(&name), InvalidOperation, "a buffer is named twice");
+        }
+        if cx.api.is_strictly_es() {
+            let is_object = cx.state.framebuffers().draw_object.is_some();
+            let is_in_order = || (gl::COLOR_ATTACHMENT0..).zip(draw).all(|(own, name)| name == own || name == gl::NONE);
+            let is_allowed = if is_object { is_in_order() } else { count == 1 };
+            ensure!(is_allowed, InvalidOperation, "in OpenGL ES each output has only its own buffer");
         }
         cx.state.framebuffers_mut().select(FramebufferTarget::Draw, |selection| selection.draw = draw);
         Ok(())

@@ -13,6 +13,7 @@ pub use table::value;
 use translator::Slot;
 
 use super::prelude::*;
+use crate::format::general_compressed_formats;
 use crate::state::INDEX_SLOT;
 
 #[command("glGetBooleanv")]
@@ -41,6 +42,11 @@ fn get_doubles(cx: &mut Context, name: u32, out: Out<f64>) -> Result {
 }
 
 pub fn get<T: Queried>(cx: &mut Context, name: u32, out: Out<T>) -> Result {
+    if name == gl::COMPRESSED_TEXTURE_FORMATS {
+        // There are more of them than a `Value` holds.
+        out.fill(general_compressed_formats(cx.api).filter_map(|format| Value::from(format).convert().next()));
+        return Ok(());
+    }
     table::value(cx, name).map(|value| out.reply(value))
 }
 

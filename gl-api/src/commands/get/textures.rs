@@ -43,7 +43,6 @@ pub fn value(cx: &Context, name: u32) -> Option<Value> {
         gl::MAX_TEXTURE_LOD_BIAS => device.limits.lod_bias.into(),
         gl::MAX_TEXTURE_MAX_ANISOTROPY_EXT => device.limits.anisotropy.into(),
         gl::NUM_COMPRESSED_TEXTURE_FORMATS => general_compressed_formats(cx.api).count().into(),
-        gl::COMPRESSED_TEXTURE_FORMATS => Value::list(general_compressed_formats(cx.api)),
         _ => return None,
     })
 }

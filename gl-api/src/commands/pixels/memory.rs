@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::commands::prelude::*;
-use crate::format::{Extent, Layout, PixelStore, Pixels, Placement};
+use crate::format::{Extent, Layout, PixelStore, Pixels, Placement, es};
 use crate::objects::Buffer;
 
 /// What a command's `format`, `type` and sizes describe.
@@ -23,6 +23,7 @@ pub fn extent(sizes: &[i32]) -> Result<Extent> {
 
 impl ClientImage {
     pub fn new(cx: &Context, format: u32, kind: u32, sizes: &[i32]) -> Result<Self> {
+        let (format, kind) = if cx.api.is_es() { es::desktop_names(format, kind) } else { (format, kind) };
         Ok(Self {
             size: extent(sizes)?,
             layout: Layout::of_client(&cx.api.available, format, kind)?,

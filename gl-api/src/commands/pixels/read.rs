@@ -4,7 +4,7 @@ use vk_backend::Rect;
 
 use super::memory::{ClientImage, Destination, pack, pack_later};
 use crate::commands::prelude::*;
-use crate::format::{Content, Conversion, Extent, Layout, Pixels};
+use crate::format::{Content, Conversion, Extent, InternalFormat, Layout, Pixels};
 use crate::objects::Surface;
 use crate::state::FramebufferTarget;
 
@@ -61,6 +61,15 @@ impl ReadSource {
     }
 }
 
+/// The format of the read buffer, if the rules of OpenGL ES hold, which depend on it.
+pub fn es_read_format(cx: &mut Context) -> Result<Option<&'static InternalFormat>> {
+    if !cx.api.is_strictly_es() {
+        return Ok(None);
+    }
+    let surfaces = cx.state.framebuffers().surfaces(cx.renderer.recorder()?, FramebufferTarget::Read)?;
+    Ok(surfaces.read_color().map(|color| color.format))
+}
+
 #[command("glReadPixels")]
 fn read_pixels(
     cx: &mut Context,
@@ -94,6 +103,8 @@ fn read(cx: &mut Context, [x, y, width, height]: [i32; 4], (format, kind): (u32,
     let image = ClientImage::new(cx, format, kind, &[width, height])?;
     let content = image.layout.content;
     ensure!(content != Content::ColorIndex, InvalidOperation, "the framebuffer holds no colour indices");
+    let is_allowed = es_read_format(cx)?.is_none_or(|buffer| buffer.is_read_in_es_as(format, kind));
+    ensure!(is_allowed, InvalidOperation, "OpenGL ES does not read this buffer in this format and type");
     let source = ReadSource::find(cx, content, Rect { x, y, width: image.size[0], height: image.size[1] })?;
     let Some(source) = source else { return pack(cx, out, image, |_, _| Ok(())) };
     let clamp = !content.is_color() || cx.state.clamp_read_color().0.applies(source.surface.format.is_float());

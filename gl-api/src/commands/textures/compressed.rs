@@ -35,7 +35,7 @@ fn compressed_image_2d(
     compressed_image(cx, (target, level), internal, (&[width, height], border), length, data)
 }
 
-#[command("glCompressedTexImage3D", captures)]
+#[command("glCompressedTexImage3D", "glCompressedTexImage3DOES", captures)]
 fn compressed_image_3d(
     cx: &mut Context,
     target: u32,
@@ -120,7 +120,7 @@ fn compressed_sub_image_2d(
     compressed_sub_image(cx, (target, level), &[x, y], &[width, height], (format, length), data)
 }
 
-#[command("glCompressedTexSubImage3D", captures)]
+#[command("glCompressedTexSubImage3D", "glCompressedTexSubImage3DOES", captures)]
 fn compressed_sub_image_3d(
     cx: &mut Context,
     target: u32,
@@ -148,6 +148,8 @@ fn compressed_sub_image(
 ) -> Result {
     let checked = ImageIndex::real(cx, target, level, sizes.len()).and_then(|index| {
         let window = Window::new(index.target, offsets, extent(sizes)?);
+        let is_whole_only = format == gl::ETC1_RGB8_OES && cx.api.is_strictly_es();
+        ensure!(!is_whole_only, InvalidOperation, "an image of ETC1 can only be replaced whole");
         let format = compressed_format(cx, format, window.size, length)?;
         Ok((length as usize, move |cx: &mut Context, blocks: Option<&[u8]>| {
             cx.edit_images(index.target, |contents, recorder, _| {

@@ -6,7 +6,7 @@ use vk_backend::Rect;
 use super::images::check_mutable;
 use super::shape::{ImageIndex, Window};
 use crate::commands::pixels::memory::extent;
-use crate::commands::pixels::read::ReadSource;
+use crate::commands::pixels::read::{ReadSource, es_read_format};
 use crate::commands::prelude::*;
 use crate::format::{BaseFormat, Content, Extent, InternalFormat, Layout};
 use crate::objects::{Definition, Geometry};
@@ -60,7 +60,7 @@ fn copy_sub_image_2d(
     copy_sub_image(cx, target, level, &[to_x, to_y], rect(x, y, width, height)?)
 }
 
-#[command("glCopyTexSubImage3D", listed)]
+#[command("glCopyTexSubImage3D", "glCopyTexSubImage3DOES", listed)]
 fn copy_sub_image_3d(
     cx: &mut Context,
     target: u32,
@@ -91,6 +91,9 @@ fn content_of(format: &InternalFormat) -> Content {
 }
 
 fn source_for(cx: &mut Context, format: &InternalFormat, rect: Rect) -> Result<Option<ReadSource>> {
+    if let Some(buffer) = es_read_format(cx)? {
+        format.check_es_copy(cx.api, buffer)?;
+    }
     let source = ReadSource::find(cx, content_of(format), rect)?;
     let is_of_type = source.as_ref().is_none_or(|source| source.surface.format.scalar_type() == format.scalar_type());
     ensure!(is_of_type, InvalidOperation, "either the read buffer or the texture is signed, but not both");
@@ -102,6 +105,9 @@ fn copy_image(cx: &mut Context, index: ImageIndex, internal: u32, rect: Rect, bo
     let format = InternalFormat::for_texture(cx.api, internal)?;
     let definition = index.define(cx, format, [rect.width, rect.height, 1], border)??;
     let source = source_for(cx, format, rect)?;
+    // A format without a size has bytes.
+    let is_converted = es_read_format(cx)?.is_some_and(|buffer| buffer.precision != format.precision);
+    ensure!(!is_converted, InvalidOperation, "the read buffer's components have other sizes");
     cx.edit_images(index.target, |contents, recorder, _| {
         check_mutable(contents)?;
         contents.define(recorder, index.level, index.face, definition).map(drop)

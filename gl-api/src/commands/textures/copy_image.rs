@@ -8,7 +8,7 @@ use vk_backend::Recorder;
 use super::named;
 use crate::commands::pixels::memory::extent;
 use crate::commands::prelude::*;
-use crate::format::{BLOCK_SIDE, Compression, Conversion, Extent, Pixels};
+use crate::format::{Compression, Conversion, Extent, Pixels};
 use crate::objects::{Geometry, Surface, Texture};
 
 /// One end of a copy.
@@ -114,33 +114,23 @@ impl End {
     }
 
     fn in_blocks(&self, size: Extent) -> Extent {
-        self.compression().map_or(size, |_| Compression::blocks(size))
+        self.compression().map_or(size, |compression| compression.blocks(size))
     }
 
     /// What so many blocks cover from the offset on. The last may overhang the image.
     fn in_texels(&self, blocks: Extent) -> Extent {
         std::array::from_fn(|axis| {
-            if axis == 2 || self.compression().is_none() {
-                return blocks[axis];
-            }
-            let (whole, room) =
-                (blocks[axis].saturating_mul(BLOCK_SIDE), self.size[axis].saturating_sub(self.offset[axis]));
-            if whole == room.next_multiple_of(BLOCK_SIDE) { room } else { whole }
+            let side = self.compression().map_or(1, |compression| compression.block_size()[axis]);
+            let (whole, room) = (blocks[axis].saturating_mul(side), self.size[axis].saturating_sub(self.offset[axis]));
+            if whole == room.next_multiple_of(side) { room } else { whole }
         })
     }
 
     fn check(&self, size: Extent) -> Result {
         let end = |axis: usize| self.offset[axis].saturating_add(size[axis]);
         ensure!((0..3).all(|axis| end(axis) <= self.size[axis]), InvalidValue, "the box is outside the image");
-        let has_whole_blocks = |axis: usize| {
-            self.offset[axis].is_multiple_of(BLOCK_SIDE)
-                && (end(axis).is_multiple_of(BLOCK_SIDE) || end(axis) == self.size[axis])
-        };
-        ensure!(
-            self.compression().is_none() || (0..2).all(has_whole_blocks),
-            InvalidValue,
-            "the box splits compressed blocks"
-        );
+        let has_whole_blocks = self.compression().is_none_or(|it| it.has_whole_blocks(self.offset, size, self.size));
+        ensure!(has_whole_blocks, InvalidValue, "the box splits compressed blocks");
         Ok(())
     }
 
@@ -161,8 +151,8 @@ impl End {
         if let Some(((texture, level), compression)) = self.texture.as_ref().zip(self.compression()) {
             let contents = texture.read();
             let image = contents.level(*level, face).ok_or(CHANGED)?;
-            let [columns, rows, _] = Compression::blocks(self.size).map(|count| count as usize);
-            let [x, y, z] = Compression::blocks(corner).map(|at| at as usize);
+            let [columns, rows, _] = compression.blocks(self.size).map(|count| count as usize);
+            let [x, y, z] = compression.blocks(corner).map(|at| at as usize);
             let lines = image.read_blocks(recorder)?.chunks_exact(columns * compression.block_bytes());
             let part = |line| {
                 &<[u8]>::split_at(line, x * compression.block_bytes()).1[..size[0] as usize * compression.block_bytes()]

@@ -39,7 +39,7 @@ fn tex_image_2d(
     tex_image(cx, (target, level), internal, (&[width, height], border), (format, kind), pixels)
 }
 
-#[command("glTexImage3D", captures)]
+#[command("glTexImage3D", "glTexImage3DOES", captures)]
 fn tex_image_3d(
     cx: &mut Context,
     target: u32,
@@ -73,6 +73,8 @@ fn tex_image(
         let image = ClientImage::new(cx, format, kind, sizes)?;
         let internal =
             InternalFormat::for_texture(cx.api, internal).map_err(|error| error.with_code(Code::InvalidValue))?;
+        let internal = if cx.api.is_es() { internal.given_in_es(kind) } else { internal };
+        internal.check_es_pixels(cx.api, (format, kind))?;
         check_content(internal, image.layout.content)?;
         Ok((index, image, index.define(cx, internal, image.size, border)?))
     });
@@ -151,7 +153,7 @@ fn tex_sub_image_2d(
     tex_sub_image(cx, (target, level), &[x, y], &[width, height], (format, kind), pixels)
 }
 
-#[command("glTexSubImage3D", captures)]
+#[command("glTexSubImage3D", "glTexSubImage3DOES", captures)]
 fn tex_sub_image_3d(
     cx: &mut Context,
     target: u32,
@@ -179,10 +181,11 @@ fn tex_sub_image(
 ) -> Result {
     let checked = ImageIndex::real(cx, target, level, sizes.len()).and_then(|index| {
         let image = ClientImage::new(cx, format, kind, sizes)?;
-        let window = Window::new(index.target, offsets, image.size);
+        let (window, api) = (Window::new(index.target, offsets, image.size), cx.api);
         Ok((image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
             cx.edit_images(index.target, |contents, recorder, transfer| {
                 let definition = index.of(contents)?.definition;
+                definition.format.check_es_pixels(api, (format, kind))?;
                 check_content(definition.format, image.layout.content)?;
                 let offset = window.place_in(definition)?;
                 let Some(pixels) = pixels else { return Ok(()) };

@@ -95,7 +95,13 @@ fn generate_mipmap(cx: &mut Context, target: TextureTarget) -> Result {
     if !target.has_mipmaps() {
         return Err(Error::invalid_enum("target for mipmaps", target.to_gl()));
     }
-    cx.edit_images(target, |contents, recorder, _| contents.generate_mipmaps(recorder))
+    let api = cx.api;
+    cx.edit_images(target, |contents, recorder, _| {
+        if let Some(base) = contents.level(contents.level_limits().0, 0) {
+            base.definition.format.check_es_mipmaps(api)?;
+        }
+        contents.generate_mipmaps(recorder)
+    })
 }
 
 #[command("glTextureBarrier", "glTextureBarrierNV", listed)]

@@ -145,8 +145,15 @@ fn get_internal_format(
 ) -> Result {
     let has_samples = target == gl::RENDERBUFFER || TextureTarget::from_gl(target)?.is_multisampled();
     ensure!(has_samples, InvalidEnum, "the target has no samples");
-    let format = rendered(cx, InternalFormat::for_renderbuffer(cx.api, internal)?)?;
-    let mut counts: Vec<_> = sample_counts(cx.device.capabilities(), format).rev().map(u32::cast_signed).collect();
+    // OpenGL ES can draw to these, though only in textures.
+    let lookup = if matches!(internal, gl::RGB | gl::RGBA) {
+        InternalFormat::for_texture
+    } else {
+        InternalFormat::for_renderbuffer
+    };
+    let internal = lookup(cx.api, internal)?;
+    let counts = sample_counts(cx.device.capabilities(), rendered(cx, internal)?).rev().map(u32::cast_signed);
+    let mut counts: Vec<_> = counts.filter(|_| internal.is_es_multisampled(cx.api)).collect();
     match name {
         gl::SAMPLES => {}
         gl::NUM_SAMPLE_COUNTS => counts = vec![counts.len() as i32],

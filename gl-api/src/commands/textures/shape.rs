@@ -4,7 +4,7 @@ use translator::TextureTarget::{self, Cube, D2, D2Array, D3, Rectangle};
 use vk_backend::{Aspects, Capabilities};
 
 use crate::commands::prelude::*;
-use crate::format::{BLOCK_SIDE, Extent, InternalFormat, Pixels};
+use crate::format::{Extent, InternalFormat, Pixels};
 use crate::objects::{Contents, Definition, Geometry, ImageTarget, Level, MAX_IMAGE_BYTES};
 
 /// One image of a texture.
@@ -57,6 +57,8 @@ impl ImageIndex {
     ) -> Result<Result<Definition>> {
         let is_compressed = format.compression().is_some();
         ensure!(border == 0 || border == 1 && self.target != Rectangle, InvalidValue, "the border is not 0 or 1");
+        let is_refused = border != 0 && (cx.api.is_strictly_es() || cx.api.is_strictly_core());
+        ensure!(!is_refused, InvalidValue, "only the compatibility profile has borders");
         ensure!(!is_compressed || self.target != D3, InvalidOperation, "a 3D texture cannot have this compression");
         ensure!(
             !is_compressed || matches!(self.target, D2 | Cube | D2Array),
@@ -123,14 +125,9 @@ impl Window {
             std::array::from_fn(|axis| self.offset[axis].wrapping_add_unsigned(definition.margins[axis]) as u32);
         let is_inside = (0..3).all(|axis| offset[axis] <= outer[axis] && self.size[axis] <= outer[axis] - offset[axis]);
         ensure!(is_inside, InvalidValue, "the box is outside the image");
-        let on_block_edge = |axis: usize, at: u32| at.is_multiple_of(BLOCK_SIDE) || at == outer[axis];
-        let has_whole_blocks = (0..2)
-            .all(|axis| offset[axis].is_multiple_of(BLOCK_SIDE) && on_block_edge(axis, offset[axis] + self.size[axis]));
-        ensure!(
-            has_whole_blocks || definition.format.compression().is_none(),
-            InvalidOperation,
-            "the box splits compressed blocks"
-        );
+        let has_whole_blocks =
+            definition.format.compression().is_none_or(|it| it.has_whole_blocks(offset, self.size, outer));
+        ensure!(has_whole_blocks, InvalidOperation, "the box splits compressed blocks");
         Ok(offset)
     }
 }

@@ -35,12 +35,13 @@ impl Rules {
         ensure!(!bgra || may_be_bgra, InvalidOperation, "GL_BGRA needs normalised bytes or a packed type");
         ensure!(!ty.is_packed() || count >= *self.counts.end(), InvalidOperation, "a packed type has four components");
         let count = if bgra { 4 } else { count as u8 };
-        Ok(ArrayFormat { ty, count, normalized: self.normalized, bgra, is_integer: false })
+        Ok(ArrayFormat { ty, count, normalized: self.normalized, bgra, is_integer: false, lacks_zero: false })
     }
 }
 
 #[inline]
 pub(super) fn set_array(cx: &mut Context, slot: Slot, format: ArrayFormat, stride: Count, pointer: usize) {
+    let format = ArrayFormat { lacks_zero: format.ty == Packed && cx.api.signed_words_lack_zero(), ..format };
     if format.count > 2 {
         cx.state.note_deep_coords(cx.home_of(slot).bit());
     }

@@ -204,7 +204,7 @@ fn map_buffer_range(
     const DISCARDING: u32 = gl::MAP_INVALIDATE_RANGE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT | gl::MAP_UNSYNCHRONIZED_BIT;
     let (buffer, has) = (bound(&cx.state, target)?, |bits: u32| access & bits != 0);
     ensure!(length.0 > 0, InvalidOperation, "the length is zero");
-    let lasting = if cx.api.row.version >= [3, 0] { LASTING } else { 0 };
+    let lasting = if cx.api.row.version >= [3, 0] && !cx.api.is_es() { LASTING } else { 0 };
     ensure!(
         !has(!(READ_AND_WRITE | DISCARDING | lasting | gl::MAP_FLUSH_EXPLICIT_BIT)),
         InvalidValue,
@@ -249,6 +249,7 @@ fn get_buffer_parameter<T: Queried>(cx: &mut Context, target: Target, name: u32,
         gl::BUFFER_USAGE => buffer.usage().into(),
         gl::BUFFER_ACCESS if access & READ_AND_WRITE == gl::MAP_READ_BIT => Access::Read.into(),
         gl::BUFFER_ACCESS if access & READ_AND_WRITE == gl::MAP_WRITE_BIT => Access::Write.into(),
+        gl::BUFFER_ACCESS if access == 0 && cx.api.is_es() => Access::Write.into(),
         gl::BUFFER_ACCESS => Access::Both.into(),
         gl::BUFFER_ACCESS_FLAGS => access.into(),
         gl::BUFFER_MAPPED => (access != 0).into(),

@@ -29,8 +29,13 @@ fn begin(cx: &mut Context, captured: Captured) -> Result {
     };
     let (stride, is_measured) = (4 * executable.program.capture.strides[0], executable.geometry.is_some());
     let progress = Progress { primitive, stride, is_measured, primitives: 0, cursor: None };
-    let mut session =
-        Session { executable: executable.clone(), _usage: executable.captures.clone(), is_paused: false, progress };
+    let mut session = Session {
+        executable: executable.clone(),
+        _usage: executable.captures.clone(),
+        is_paused: false,
+        is_exact: cx.api.is_strictly_es(),
+        progress,
+    };
     let object = &mut cx.state.captures_mut().bound;
     session.progress.cursor = object.spare_cursor.take().map(CaptureCursor::rewound);
     object.session = Some(session);

@@ -58,6 +58,8 @@ fn draw_indexed(
     instances: Count,
     base_vertex: i32,
 ) -> Result {
+    let is_refused = cx.state.captures().bound.running().is_some_and(|session| session.is_exact);
+    ensure!(!is_refused, InvalidOperation, "OpenGL ES captures no indexed draws");
     let size = count.0.saturating_mul(ty.size());
     let buffer = cx.renderer.take_indices(&mut cx.state)?;
     let home = buffer.as_ref().map(|buffer| (buffer, indices.address()));

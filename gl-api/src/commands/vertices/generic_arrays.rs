@@ -47,7 +47,8 @@ pub(super) fn check_vertex_array(cx: &Context) -> Result {
 fn set_generic(cx: &mut Context, array: GenericArray, format: ArrayFormat, stride: Count, pointer: usize) -> Result {
     check_vertex_array(cx)?;
     let is_in_buffer = cx.state.arrays().array_buffer.is_some() || pointer == 0;
-    ensure!(is_in_buffer || !cx.api.is_strictly_core(), InvalidOperation, "no array buffer is bound");
+    let needs_buffer = || cx.api.is_strictly_core() || (cx.api.is_strictly_es() && cx.state.arrays().bound.name != 0);
+    ensure!(is_in_buffer || !needs_buffer(), InvalidOperation, "no array buffer is bound");
     set_array(cx, array.0, format, stride, pointer);
     Ok(())
 }
@@ -57,11 +58,13 @@ fn vertex_attrib_pointer(
     cx: &mut Context,
     array: GenericArray,
     count: i32,
-    ty: ArrayType,
+    ty: u32,
     normalized: bool,
     stride: Count,
     pointer: usize,
 ) -> Result {
+    let ty = if ty == gl::HALF_FLOAT_OES && cx.api.is_es() { Half } else { ArrayType::from_gl(ty)? };
+    ensure!(count <= 4 || !cx.api.is_strictly_es(), InvalidValue, "this array cannot have that size");
     let types = if ty == Fixed { &[Fixed] } else { COLOR_TYPES };
     set_generic(cx, array, Rules { counts: 1..=4, types, normalized }.format(count, ty)?, stride, pointer)
 }
@@ -108,6 +111,9 @@ fn attribute_value(
         gl::VERTEX_ATTRIB_ARRAY_ENABLED => Value::from(arrays.enabled & slot.bit() != 0),
         gl::VERTEX_ATTRIB_ARRAY_SIZE => array.format.reported_count().into(),
         gl::VERTEX_ATTRIB_ARRAY_STRIDE => array.stride.into(),
+        gl::VERTEX_ATTRIB_ARRAY_TYPE if array.format.ty == Half && !cx.api.available.has_enum(gl::HALF_FLOAT) => {
+            gl::HALF_FLOAT_OES.into()
+        }
         gl::VERTEX_ATTRIB_ARRAY_TYPE => array.format.ty.into(),
         gl::VERTEX_ATTRIB_ARRAY_NORMALIZED => array.format.normalized.into(),
         gl::VERTEX_ATTRIB_ARRAY_INTEGER => array.format.is_integer.into(),

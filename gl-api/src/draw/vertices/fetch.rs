@@ -72,8 +72,7 @@ impl ArrayView {
                 _ => Sint32,
             },
             ty if ty.is_packed() => {
-                let is_plain =
-                    self.format.normalized && !self.format.bgra && !(ty == ArrayType::Packed && has_no_zero());
+                let is_plain = self.format.normalized && !self.format.bgra && !self.format.lacks_zero;
                 return is_plain
                     .then_some(VertexFormat::new(if ty == ArrayType::Packed { Snorm10 } else { Unorm10 }, 4));
             }
@@ -114,7 +113,8 @@ impl ArrayView {
             ArrayType::Double => self.fetch_as::<f64>(pairs),
             ArrayType::Fixed => self.fetch_as::<Fixed>(pairs),
             ty @ (ArrayType::Packed | ArrayType::UnsignedPacked) => self.convert(pairs, |word| {
-                let [x, y, z, w] = unpack_word(word, ty == ArrayType::Packed, self.format.normalized);
+                let [x, y, z, w] =
+                    unpack_word(word, ty == ArrayType::Packed, self.format.normalized, self.format.lacks_zero);
                 if self.format.bgra { [z, y, x, w] } else { [x, y, z, w] }
             }),
         }
@@ -156,21 +156,15 @@ impl ArrayView {
     }
 }
 
-/// OpenGL 3.3 spreads signed values evenly from -1 to 1, which leaves none for 0. Hardware and later versions do not, and
-/// programs follow them. The two rules differ visibly only in a field of two bits, and only strict mode keeps the old one.
-fn has_no_zero() -> bool {
-    crate::settings::get().strict
-}
-
 /// The components of a word that has three of ten bits and one of two, lowest first.
-pub fn unpack_word(word: u32, is_signed: bool, is_normalized: bool) -> Vec4 {
+pub fn unpack_word(word: u32, is_signed: bool, is_normalized: bool, lacks_zero: bool) -> Vec4 {
     [(0, 10), (10, 10), (20, 10), (30, 2)].map(|(shift, bits)| {
         let topmost = word << (32 - shift - bits);
         let value =
             if is_signed { (topmost.cast_signed() >> (32 - bits)) as f32 } else { (topmost >> (32 - bits)) as f32 };
         let greatest = ((1 << (bits - u32::from(is_signed))) - 1) as f32;
         match is_normalized {
-            true if is_signed && has_no_zero() => (2.0 * value + 1.0) / (2.0 * greatest + 1.0),
+            true if is_signed && lacks_zero => (2.0 * value + 1.0) / (2.0 * greatest + 1.0),
             true => (value / greatest).max(-1.0),
             false => value,
         }

@@ -4,7 +4,7 @@ use vk_backend::{Aspects, Recorder, Rect};
 
 use crate::error::{Result, ensure};
 use crate::fallible;
-use crate::format::{BLOCK_SIDE, Compression, Conversion, Extent, InternalFormat, Layout, Pixels, Transfer};
+use crate::format::{Compression, Conversion, Extent, InternalFormat, Layout, Pixels, Transfer};
 use crate::objects::surface::Surface;
 
 /// The format and size that an image was specified with.
@@ -171,9 +171,9 @@ fn splice_blocks(
     size: Extent,
     blocks: &[u8],
 ) {
-    let [image_columns, image_rows, _] = Compression::blocks(whole).map(|count| count as usize);
-    let [columns, rows, _] = Compression::blocks(size).map(|count| count as usize);
-    let [x, y, z] = [offset[0] / BLOCK_SIDE, offset[1] / BLOCK_SIDE, offset[2]].map(|at| at as usize);
+    let [image_columns, image_rows, _] = compression.blocks(whole).map(|count| count as usize);
+    let [columns, rows, _] = compression.blocks(size).map(|count| count as usize);
+    let [x, y, z] = compression.blocks(offset).map(|at| at as usize);
     for (index, row) in blocks.chunks_exact(columns * compression.block_bytes()).enumerate() {
         let first_block = ((z + index / rows) * image_rows + y + index % rows) * image_columns + x;
         image[first_block * compression.block_bytes()..][..row.len()].copy_from_slice(row);

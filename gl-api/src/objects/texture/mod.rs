@@ -255,10 +255,13 @@ impl Contents {
         let is_mipmapped = parameters.min_filter.between_levels().is_some();
         // OpenGL leaves undefined what floats are read from integers, or the reverse, but Vulkan forbids the draw.
         let is_of_kind = definition.format.is_integer() == (sampling.scalar != Scalar::Float);
+        let format = definition.format;
+        let is_filtered =
+            !format.is_integer() && (!format.base.has_depth() || self.parameters.filters_depths(format, &parameters));
         let is_complete = !present.is_empty()
             && (!is_mipmapped || present == wanted)
             && is_of_kind
-            && (!definition.format.is_integer() || takes_integers(&parameters));
+            && (is_filtered || takes_single_texels(&parameters));
         let home = self.images.get(wanted.start, 0).and_then(|level| level.home.clone());
         let (true, Some(base)) = (is_complete, &home) else { return Ok(None) };
         let levels = if is_mipmapped || sampling.fetches_levels { present } else { present.start..present.start + 1 };
@@ -333,8 +336,8 @@ impl Contents {
     }
 }
 
-/// A filter that would blend integers makes their texture incomplete. NVIDIA's driver takes it as nearest instead.
-fn takes_integers(SamplerParameters { mag_filter, min_filter, .. }: &SamplerParameters) -> bool {
+/// A filter that would blend what cannot be blended makes a texture incomplete. Drivers let it through.
+fn takes_single_texels(SamplerParameters { mag_filter, min_filter, .. }: &SamplerParameters) -> bool {
     let filters = [*mag_filter, min_filter.within_level(), min_filter.between_levels().unwrap_or_default()];
     filters == [Filter::Nearest; 3] || !settings::get().strict
 }

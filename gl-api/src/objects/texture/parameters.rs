@@ -6,9 +6,9 @@ use vk_backend::{Filter, Swizzle};
 use crate::api::Profile;
 use crate::boundary::{GlEnum, Normalized, Setting, Value, gl_names};
 use crate::error::{Error, Result, ensure};
-use crate::format::{BaseFormat, Storage, swizzled};
+use crate::format::{BaseFormat, InternalFormat, Storage, swizzled};
 use crate::gl;
-use crate::objects::sampler::{MinFilter, SamplerParameters, WrapMode};
+use crate::objects::sampler::{CompareMode, MinFilter, SamplerParameters, WrapMode};
 
 gl_names!(Swizzle, "swizzle" { R = RED, G = GREEN, B = BLUE, A = ALPHA, Zero = ZERO, One = ONE });
 
@@ -24,6 +24,7 @@ pub struct TextureParameters {
     pub depth_mode: BaseFormat,
     pub swizzle: [Swizzle; 4],
     pub priority: f32,
+    profile: Profile,
 }
 
 impl TextureParameters {
@@ -43,6 +44,7 @@ impl TextureParameters {
             depth_mode: if profile == Profile::Compatibility { BaseFormat::Luminance } else { BaseFormat::Red },
             swizzle: Swizzle::IDENTITY,
             priority: 1.0,
+            profile,
         }
     }
 
@@ -64,7 +66,7 @@ impl TextureParameters {
             }
             gl::TEXTURE_SWIZZLE_RGBA => {
                 for (swizzle, name) in self.swizzle.iter_mut().zip(setting.vector()) {
-                    *swizzle = Swizzle::from_gl(name as u32)?;
+                    *swizzle = Swizzle::from_gl(name as i32 as u32)?;
                 }
             }
             _ if !target.is_filtered() => return Err(setting.unknown()),
@@ -79,7 +81,15 @@ impl TextureParameters {
 
     /// The device channels that a shader sees as red, green, blue and alpha.
     pub fn swizzle_of(&self, storage: Storage) -> [Swizzle; 4] {
-        swizzled(storage.sampled_swizzle(self.depth_mode), self.swizzle, [Swizzle::Zero, Swizzle::One])
+        // OES_depth_texture, whose formats have no size, gives luminance.
+        let is_luminance = self.profile == Profile::Es && !storage.internal.sized;
+        let depth_mode = if is_luminance { BaseFormat::Luminance } else { self.depth_mode };
+        swizzled(storage.sampled_swizzle(depth_mode), self.swizzle, [Swizzle::Zero, Swizzle::One])
+    }
+
+    /// Whether the format of depths may be sampled with these filters. ES 3.0 blends only the results of comparisons.
+    pub(super) fn filters_depths(&self, format: &InternalFormat, sampler: &SamplerParameters) -> bool {
+        self.profile != Profile::Es || !format.sized || sampler.compare_mode == CompareMode::On
     }
 
     fn check_for_rectangle(&self) -> Result {

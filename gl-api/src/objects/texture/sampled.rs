@@ -118,6 +118,7 @@ impl Sampled {
         }
         let is_signed = format.scalar_type() == ScalarType::Signed;
         key.filters.set(Filters::OTHER_SIGN, is_signed != (sampling.scalar == Scalar::Int));
+        key.filters.set(Filters::FLOAT_DEPTH, compare != 0 && format.is_float());
         Ok(Self {
             view,
             sampler: Sampler::new(device, &sampler)?,

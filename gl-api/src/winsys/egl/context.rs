@@ -18,15 +18,16 @@ fn find(display: Handle, handle: Handle) -> Result<Arc<SharedContext>> {
 
 fn read_request(attributes: Attributes) -> Result<Request> {
     let mut wanted = Request { is_es: glvnd::current_api() != EGL_OPENGL_API, ..Request::default() };
+    let known_flags = if wanted.is_es { request::DEBUG } else { request::ALL_FLAGS };
     for (name, value) in attributes.pairs() {
         let flag = |bit| if value != 0 { bit } else { 0 };
         match name {
             EGL_CONTEXT_MAJOR_VERSION => wanted.version[0] = value,
             EGL_CONTEXT_MINOR_VERSION => wanted.version[1] = value,
             EGL_CONTEXT_OPENGL_PROFILE_MASK if !wanted.is_es => wanted.profile = value,
-            EGL_CONTEXT_FLAGS_KHR if value & !request::ALL_FLAGS == 0 => wanted.flags |= value,
+            EGL_CONTEXT_FLAGS_KHR if value & !known_flags == 0 => wanted.flags |= value,
             EGL_CONTEXT_OPENGL_DEBUG => wanted.flags |= flag(request::DEBUG),
-            EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE => wanted.flags |= flag(request::FORWARD_COMPATIBLE),
+            EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE if !wanted.is_es => wanted.flags |= flag(request::FORWARD_COMPATIBLE),
             EGL_CONTEXT_OPENGL_ROBUST_ACCESS => wanted.flags |= flag(request::ROBUST_ACCESS),
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY if value == EGL_NO_RESET_NOTIFICATION => {}
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY if value == EGL_LOSE_CONTEXT_ON_RESET => {
@@ -35,7 +36,6 @@ fn read_request(attributes: Attributes) -> Result<Request> {
             _ => return Err(Error(EGL_BAD_ATTRIBUTE)),
         }
     }
-    require(!wanted.is_es || wanted.flags & request::FORWARD_COMPATIBLE == 0, EGL_BAD_ATTRIBUTE)?;
     let is_profile = matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE);
     require(is_profile || wanted.version < [3, 2], EGL_BAD_MATCH).and(Ok(wanted))
 }

@@ -8,7 +8,7 @@ use super::fb_config::{self, Config};
 use super::{Attributes, config, drawable};
 use crate::api::Profile;
 use crate::boundary::Out;
-use crate::context::current;
+use crate::context::{ContextFlags, current};
 use crate::winsys::contexts::{self, Claim, Drawables, Handle, Origin, SharedContext};
 use crate::winsys::enums::*;
 use crate::winsys::request::{self, Refusal};
@@ -35,7 +35,8 @@ fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request:
         return Err(Error::Match);
     }
     let origin = Origin { display: display.xlib.address(), config: config.handle() };
-    contexts::create(origin, share.as_ref().map(|(context, _)| &**context), row, wanted.flags()).ok_or(Error::Alloc)
+    let flags = ContextFlags { has_linear_drawables: wanted.is_es, ..wanted.flags() };
+    contexts::create(origin, share.as_ref().map(|(context, _)| &**context), row, flags).ok_or(Error::Alloc)
 }
 
 fn check_render_type(render_type: i32) -> Result {

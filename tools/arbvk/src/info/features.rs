@@ -20,6 +20,7 @@ pub fn without(feature: Features) -> &'static str {
         Features::BC_FORMATS | Features::DEPTH24 | Features::OPTIONAL_FORMATS | Features::OPTIONAL_VERTEX_FORMATS => {
             "emulated with wider formats"
         }
+        Features::ETC_FORMATS | Features::ASTC_FORMATS => "decoded on the CPU",
         Features::LOGIC_OP => "emulated in shaders, with a copy of the draw buffer",
         Features::TRANSFORM_FEEDBACK => "vertices are captured on the CPU, and there are no geometry shaders",
         Features::ATTRIBUTE_DIVISOR => "emulated by repeating elements",

@@ -24,7 +24,7 @@ pub fn ask(flags: &Flags) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
-/// Makes a context, and prints its strings as names and values parted by tabs.
+/// Makes contexts, and prints their strings as names and values parted by tabs.
 pub fn run() -> Result<ExitCode> {
     let _context = Pbuffer::new(Format::new(1, 1))?;
     let [vendor, renderer, version, extensions] = [GL_VENDOR, GL_RENDERER, GL_VERSION, GL_EXTENSIONS].map(get_string);
@@ -37,5 +37,7 @@ pub fn run() -> Result<ExitCode> {
     if !limit.is_empty() {
         println!("Held back because\t{}", limit.to_string_lossy());
     }
+    let _es_context = Pbuffer::new(Format { is_es: true, ..Format::new(1, 1) })?;
+    println!("GL_VERSION in ES\t{}", get_string(GL_VERSION));
     Ok(ExitCode::SUCCESS)
 }

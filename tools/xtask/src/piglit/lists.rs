@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub const NAMES: [&str; 6] = ["gl21", "glsl", "extensions", "winsys", "gl33", "glsl330"];
+pub const NAMES: [&str; 7] = ["gl21", "glsl", "extensions", "winsys", "gl33", "glsl330", "gles"];
 
 /// The tests of the `chosen` lists, or of all if there are none.
 pub fn read(directory: &Path, chosen: &[String]) -> Result<Vec<String>> {

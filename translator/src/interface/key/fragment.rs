@@ -286,6 +286,8 @@ bitflags::bitflags! {
         const OWN_GRADIENTS = 16;
         /// The texture holds unsigned integers for a sampler of signed ones, or the reverse. Their bits are kept.
         const OTHER_SIGN = 32;
+        /// The depths are floats, so what they are compared with is not clamped.
+        const FLOAT_DEPTH = 64;
         /// Either way of reading mipmaps.
         const MIPMAPS = Self::MIP_NEAREST.bits() | Self::MIP_LINEAR.bits();
     }

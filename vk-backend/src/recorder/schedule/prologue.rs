@@ -111,7 +111,7 @@ fn zero(commands: &mut CommandBuffer, (image, level, layer): Part<'_>) {
 fn strips(image: &Image, level: u32, layer: u32, bytes: usize) -> impl Iterator<Item = vk::BufferImageCopy> {
     let (desc, [width, height, depth]) = (image.desc(), image.desc().level_size(level));
     let row_bytes = desc.format.transfer_size(Aspects::COLOR, [width, 1, 1]);
-    let rows = (bytes as u64 / row_bytes) as u32 * u32::from(desc.format.info().block);
+    let rows = (bytes as u64 / row_bytes) as u32 * u32::from(desc.format.info().block[1]);
     let slices = layer..layer + depth / desc.layers();
     slices.flat_map(move |z| (0..height).step_by(rows as usize).map(move |y| (y, z))).map(move |(y, z)| {
         let region = Region { level, offset: [0, y, z], size: [width, rows.min(height - y), 1] };

@@ -1,5 +1,7 @@
 //! Seeded properties of the codecs, and values from the specifications.
 
+mod compressed;
+
 use std::sync::LazyLock;
 
 use proptest::collection::vec;
@@ -286,9 +288,9 @@ fn no_internal_format_is_listed_twice() {
 }
 
 #[test]
-fn the_widest_context_has_every_format() {
-    let available = Availability::new(Row::WIDEST, |_| true);
-    let is_lacking = |format: &&InternalFormat| !available.has_enum(format.comes_with);
+fn one_of_the_widest_contexts_has_every_format() {
+    let rows = [Row::WIDEST, Row::WIDEST_ES].map(|row| Availability::new(row, |_| true));
+    let is_lacking = |format: &&InternalFormat| !rows.iter().any(|row| row.has_enum(format.comes_with));
     let lacking: Vec<_> = table::FORMATS.iter().filter(is_lacking).collect();
     assert!(lacking.is_empty(), "{lacking:x?}");
 }
