@@ -143,7 +143,8 @@ fn link_stages(shaders: &[&Shader], bindings: &Bindings, options: &Options, log:
     let sized = Vec::from_iter(shaders.iter().map(|shader| varyings::with_inner_arrays_sized(shader, shaders)));
     let units = |stage| sized.iter().map(|shader| &**shader).filter(|shader| shader.stage == stage).collect();
     let mut stages = PerStage::from_fn(|stage| StageUnits::resolve(units(stage), strict, log));
-    stages.values().flatten().for_each(|stage| rules::check_stage(&stage.symbols, strict, log));
+    let newest = shaders.iter().map(|shader| shader.version).max().unwrap_or_default();
+    stages.values().flatten().for_each(|stage| rules::check_stage(&stage.symbols, newest, strict, log));
     stages.values().flatten().for_each(|stage| varyings::check_outputs(&stage.symbols, strict, log));
     let layout = stages[Stage::Geometry].as_ref().and_then(|stage| geometry::layout(&stage.symbols, log));
     stages.values_mut().flatten().reduce(|producer, consumer| {

@@ -17,13 +17,11 @@ pub fn check_versions(shaders: &[&Shader], strict: bool, log: &mut Diagnostics) 
     }
 }
 
-pub fn check_stage(symbols: &Symbols, strict: bool, log: &mut Diagnostics) {
+/// `newest` is the latest version in the program. With a geometry shader of 1.50, say, an older vertex shader needs no position.
+pub fn check_stage(symbols: &Symbols, newest: Version, strict: bool, log: &mut Diagnostics) {
     let writes = |builtin| symbols.builtin(builtin).is_some_and(|symbol| symbol.written);
     let first = symbols.units[0];
-    if first.stage == Stage::Vertex
-        && (Version::V110..Version::V140).contains(&first.version)
-        && !writes(Builtin::Position)
-    {
+    if first.stage == Stage::Vertex && (Version::V110..Version::V140).contains(&newest) && !writes(Builtin::Position) {
         log.tolerate(strict, None, "the vertex shader does not write `gl_Position`");
     }
     if writes(Builtin::FragColor) && writes(Builtin::FragData) {

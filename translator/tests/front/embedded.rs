@@ -57,6 +57,9 @@ fn only_a_strict_compile_refuses_what_es_alone_forbids() {
     for (version, source, cause) in [
         ("100", "void f() { { precision lowp float; float a; } float b; }", "`float` has no default precision"),
         ("100", "struct S { int a[2]; }; S f(S s) { return s; }", "returning an array"),
+        ("100", "int f(); int f();", "already has a prototype"),
+        ("100", "int f(); highp int f() { return 1; }", "another precision for its result"),
+        ("300 es", "int a[(1, 2)];", "comma operator"),
         ("100", "#undef __VERSION__", "is reserved"),
         ("300 es", "uniform sampler2DShadow s;", "`sampler2DShadow` has no default precision"),
         ("300 es", "struct S { lowp float a[2]; }; in S s;", "a structure that is a varying"),
@@ -72,6 +75,11 @@ fn only_a_strict_compile_refuses_what_es_alone_forbids() {
         assert_refused(&fragment(&source, true), cause);
         assert!(fragment(&source, false).shader.is_some(), "{source}");
     }
+}
+
+#[test]
+fn es_1_has_these_ways_to_size_an_array() {
+    assert_valid("int a[(1, 2)]; int[2] b;");
 }
 
 #[test]

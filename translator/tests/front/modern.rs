@@ -127,3 +127,14 @@ fn an_input_whose_inner_size_is_unknown_is_only_indexed() {
     assert!(geometry("gl_TexCoordIn").shader.is_some());
     assert_refused(&geometry("(b ? gl_TexCoordIn : gl_TexCoordIn)"), "must be declared with a size");
 }
+
+#[test]
+fn an_old_vertex_shader_needs_no_position_beside_a_newer_geometry_shader() {
+    let shader = |stage, head: &str| compile_as(stage, format!("{head}\nvoid main() {{}}"), true).shader.unwrap();
+    let vertex = shader(Stage::Vertex, "#version 130");
+    let geometry = shader(Stage::Geometry, "#version 150\nlayout(points) in; layout(points, max_vertices = 1) out;");
+    let options = Options { strict: true, ..Options::default() };
+    let log = |shaders: &[_]| link(shaders, &Bindings::default(), &options).diagnostics.to_string();
+    assert!(log(&[&vertex]).contains("does not write `gl_Position`"));
+    assert_eq!(log(&[&vertex, &geometry]), "");
+}

@@ -17,7 +17,7 @@ impl Checker<'_> {
         }
         let Some(size) = size else { return Ok(self.shader.types.array(element, None)) };
         let size = self.count(size, "the size of an array")?;
-        if size.contains.contains(Contains::COMMA) {
+        if size.contains.contains(Contains::COMMA) && !self.dialect.is_es() {
             self.report.tolerate(size.at, "the size of an array cannot use the comma operator");
         }
         match self.constant_expression(size).map(|constant| self.shader.words[constant][0].cast_signed()) {

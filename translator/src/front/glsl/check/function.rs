@@ -36,6 +36,8 @@ pub(super) struct Prototype {
     read_only: Vec<bool>,
     /// Of its result.
     pub precision: Option<Precision>,
+    /// Whether it has been declared apart from its definition.
+    stands_alone: bool,
 }
 
 /// The function being defined.
@@ -82,7 +84,7 @@ impl Checker<'_> {
                 Function { name: text.into(), result, parameters, locals, body: None, callees, location: at };
             let function = functions.push(function);
             overloads.push(function);
-            self.prototypes.push(Prototype { read_only, precision });
+            self.prototypes.push(Prototype { read_only, precision, stands_alone: false });
             return self.report.within(limit::OVERLOADS, overloads.len(), at).map(|()| function);
         };
         if functions[known].result != result {
@@ -95,7 +97,19 @@ impl Checker<'_> {
         if self.prototypes[known.index()].read_only != read_only {
             self.report.tolerate(at, message);
         }
+        if self.prototypes[known.index()].precision != precision {
+            self.report.tolerate(at, format_args!("`{text}` was declared with another precision for its result"));
+        }
         Ok(known)
+    }
+
+    /// Ends a prototype that no body follows. GLSL ES 1.00 allows one of those for each function.
+    pub fn declare_without_body(&mut self, function: Handle<Function>, at: Location) {
+        let is_repeated = std::mem::replace(&mut self.prototypes[function.index()].stands_alone, true);
+        if is_repeated && self.dialect.version == Version::Es100 {
+            self.report
+                .tolerate(at, format_args!("`{}` already has a prototype", self.shader.functions[function].name));
+        }
     }
 
     fn check_function_name(&mut self, identifier: Identifier) -> Checked {

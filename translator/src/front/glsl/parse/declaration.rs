@@ -141,7 +141,7 @@ impl Parser<'_> {
         let at = self.peek().at;
         let ty = if self.symbol() == "struct" { self.nested(Self::structure)? } else { self.type_name()? };
         if self.symbol() == "[" {
-            self.check.require(Needs::V120, "a size after the type rather than the name", self.peek().at);
+            self.check.require(Needs::V120_OR_ES, "a size after the type rather than the name", self.peek().at);
         }
         let precision = self.check.declared_precision(qualifiers.precision, ty, at);
         Ok((self.array_suffix(ty)?, precision))
@@ -231,6 +231,7 @@ impl Parser<'_> {
         let parameters = self.parameters()?;
         let function = self.check.prototype(qualifiers, head, &parameters)?;
         if !may_define || self.symbol() != "{" {
+            self.check.declare_without_body(function, head.identifier.at);
             return self.expect(";");
         }
         self.scoped(|this| {
