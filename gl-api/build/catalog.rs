@@ -19,9 +19,10 @@ const UNREGISTERED_COMMANDS: [(&str, &str); 3] = [
     ("glGetCounterARBVK", "glGetCounterARBVK"),
 ];
 /// Extensions that the registry lacks, and what they add.
-const UNREGISTERED_EXTENSIONS: [(&str, &str); 8] = [
+const UNREGISTERED_EXTENSIONS: [(&str, &str); 9] = [
     ("GL_ATI_blend_equation_separate", "GL_EXT_blend_equation_separate"),
     ("GL_ATI_texture_compression_3dc", "[Some(&[]), None, None]"),
+    ("GL_OES_EGL_sync", "[None, None, Some(&[])]"),
     ("GL_EXT_frag_depth", "[None, None, Some(&[])]"),
     ("GL_OES_depth_texture_cube_map", "[None, None, Some(&[])]"),
     ("GL_EXT_texture_edge_clamp", "GL_SGIS_texture_edge_clamp"),

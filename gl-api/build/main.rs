@@ -105,9 +105,9 @@ fn commands(registry: &Document) -> String {
     )
 }
 
-/// GLX's and EGL's constants, under their own names.
+/// GLX's and EGL's constants under their own names, and the names of those that can be attributes.
 fn winsys_enums() -> String {
-    let mut code = String::new();
+    let (mut code, mut names) = (String::new(), BTreeMap::new());
     for xml in [khronos_api::GLX_XML, khronos_api::EGL_XML].map(String::from_utf8_lossy) {
         let registry = Document::parse(&xml).expect("the registry is well formed");
         for item in children(registry.root_element(), "enums").flat_map(|group| children(group, "enum")) {
@@ -116,8 +116,18 @@ fn winsys_enums() -> String {
             if let Ok(value) = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i32::from_str_radix(hex, 16))
             {
                 writeln!(code, "pub const {name}: i32 = {value};").unwrap();
+                let group = item.parent().expect("an enum is in a group");
+                let is_bit = group.attribute("type") == Some("bitmask");
+                if group.attribute("group") == Some("GLXAttribute") || (value > 0xff && !is_bit) {
+                    // A few values are shared between the two.
+                    let known: &mut String = names.entry(value).or_default();
+                    if !known.contains(&name[..3]) {
+                        *known = if known.is_empty() { name.to_owned() } else { format!("{known} or {name}") };
+                    }
+                }
             }
         }
     }
+    writeln!(code, "static NAMES: [(i32, &str); {}] = {:?};", names.len(), Vec::from_iter(&names)).unwrap();
     code
 }

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::value::{CacheDir, Form, GlslVersion, LogLevel, MaxGlVersion, Number, Value, Vsync};
+use crate::value::{CacheDir, Form, GlslVersion, LogLevel, MaxGlVersion, Number, Stereo, Value, Vsync};
 
 /// What there is to know about one setting.
 #[derive(Debug)]
@@ -128,6 +128,8 @@ settings! {
         anisotropy: Option<Number<1, 16>> = None,
         /// The samples in each pixel of a window, as far as the device goes. 1 turns multisampling off.
         samples: Option<Number<1, 16>> = None,
+        /// How a window with quad-buffered stereo is shown. `anaglyph` is for red and cyan glasses, and `off` offers no stereo.
+        stereo: Stereo = Stereo::Left,
     }
     "Device" {
         /// The Vulkan device: part of its name, its number in `arbvk info`, or `software`. If none matches, the program

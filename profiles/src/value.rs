@@ -103,6 +103,19 @@ words!(
 });
 
 words!(
+    /// How the two eyes of a stereo window are shown.
+    Stereo, bare: None, {
+    /// The left eye alone.
+    Left = "left" | "",
+    /// The left eye's red with the right eye's green and blue.
+    Anaglyph = "anaglyph",
+    /// Each squeezed into one half of the window.
+    SideBySide = "side-by-side" | "side_by_side",
+    /// Stereo is not offered.
+    Off = "off" | "false" | "0" | "no",
+});
+
+words!(
     /// A version of the shading language.
     GlslVersion, bare: None, {
     /// GLSL 1.10.

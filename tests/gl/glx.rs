@@ -8,11 +8,11 @@ use arbvk_tests::*;
 
 use crate::windows::draw_two_bands;
 
-const GLX_BAD_DRAWABLE: i32 = 2;
+pub const GLX_BAD_DRAWABLE: i32 = 2;
 const GLX_BAD_FB_CONFIG: i32 = 9;
 
 /// The configs for a list of attributes, best first.
-fn choose(window: &Window, attributes: &[i32]) -> Vec<Handle> {
+pub fn choose(window: &Window, attributes: &[i32]) -> Vec<Handle> {
     let (list, mut count) = ([attributes, &[0]].concat(), 0);
     // SAFETY: the list ends in 0, and the result has `count` elements.
     unsafe {
@@ -21,7 +21,7 @@ fn choose(window: &Window, attributes: &[i32]) -> Vec<Handle> {
     }
 }
 
-fn attribute(window: &Window, config: Handle, name: i32) -> i32 {
+pub fn attribute(window: &Window, config: Handle, name: i32) -> i32 {
     let mut value = -1;
     // SAFETY: the result goes to a local.
     assert_eq!(unsafe { glXGetFBConfigAttrib(window.display, config, name, &mut value) }, 0);
@@ -29,7 +29,7 @@ fn attribute(window: &Window, config: Handle, name: i32) -> i32 {
 }
 
 /// The code of the X error that `call` raises, or 0.
-fn x_error(window: &Window, call: impl FnOnce()) -> i32 {
+pub fn x_error(window: &Window, call: impl FnOnce()) -> i32 {
     static CODE: AtomicI32 = AtomicI32::new(0);
     unsafe extern "C" fn handler(_: *mut x11::Display, event: *mut x11::XErrorEvent) -> c_int {
         // SAFETY: Xlib passes an event.
@@ -46,7 +46,7 @@ fn x_error(window: &Window, call: impl FnOnce()) -> i32 {
     CODE.swap(0, Ordering::Relaxed)
 }
 
-fn first_glx_error(window: &Window) -> i32 {
+pub fn first_glx_error(window: &Window) -> i32 {
     let mut first = 0;
     // SAFETY: the results go to locals.
     unsafe { glXQueryExtension(window.display, &mut first, &mut 0) };
@@ -71,7 +71,7 @@ fn toolkits_find_the_configs_they_ask_for() {
             assert_eq!(attribute(window, best, name), value, "attribute {name:#x}");
         }
         assert_eq!(attribute(window, choose(window, &[GLX_DEPTH_SIZE, 1])[0], GLX_DEPTH_SIZE), 24);
-        assert!(choose(window, &[GLX_STEREO, 1]).is_empty());
+        assert!(choose(window, &[GLX_LEVEL, 1]).is_empty());
         assert!(choose(window, &[GLX_RENDER_TYPE, GLX_COLOR_INDEX_BIT]).is_empty());
     });
 }

@@ -67,6 +67,7 @@ pub struct Test {
     format: Format,
     environment: Vec<(OsString, OsString)>,
     expected_output: Vec<&'static str>,
+    forbidden_output: Vec<&'static str>,
     expected_end: Option<i32>,
     flags: Vec<&'static str>,
     launcher: Option<PathBuf>,
@@ -97,6 +98,7 @@ impl Test {
             format,
             environment: Vec::new(),
             expected_output: Vec::new(),
+            forbidden_output: Vec::new(),
             expected_end: None,
             flags: Vec::new(),
             launcher: None,
@@ -120,6 +122,12 @@ impl Test {
     /// Requires `text` in what the body's process prints.
     pub fn expect_output(mut self, text: &'static str) -> Self {
         self.expected_output.push(text);
+        self
+    }
+
+    /// Requires `text` not to be in what the body's process prints.
+    pub fn forbid_output(mut self, text: &'static str) -> Self {
+        self.forbidden_output.push(text);
         self
     }
 
@@ -214,6 +222,9 @@ impl Test {
         assert!(!VALIDATION_MESSAGES.iter().any(|message| text.contains(message)), "Vulkan was used wrongly");
         for expected in self.expected_output {
             assert!(text.contains(expected), "the output lacks {expected:?}");
+        }
+        for forbidden in self.forbidden_output {
+            assert!(!text.contains(forbidden), "the output has {forbidden:?}");
         }
     }
 }

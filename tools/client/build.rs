@@ -37,11 +37,13 @@ const TYPES: &[(&str, &[&str])] = &[
     ("isize", &["GLintptr", "GLsizeiptr", "GLintptrARB", "GLsizeiptrARB", "EGLAttrib"]),
     ("usize", &["EGLNativeWindowType", "EGLNativePixmapType"]),
     ("c_ulong", &["unsigned long", "Window", "Pixmap", "Font", "GLXDrawable", "GLXWindow", "GLXPixmap", "GLXPbuffer"]),
+    ("c_ulong", &["GLXPbufferSGIX"]),
     ("Display", &["Display"]),
     ("XVisualInfo", &["XVisualInfo"]),
     ("DebugCallback", &["GLDEBUGPROC", "GLDEBUGPROCARB"]),
     ("Handle", &["GLsync", "GLXContext", "GLXFBConfig", "__GLXextFuncPtr", "EGLNativeDisplayType", "EGLDeviceEXT"]),
     ("Handle", &["EGLDisplay", "EGLConfig", "EGLContext", "EGLSurface", "EGLSync", "EGLImage", "EGLClientBuffer"]),
+    ("Handle", &["GLXFBConfigSGIX", "EGLSyncKHR"]),
 ];
 
 fn main() {

@@ -151,6 +151,7 @@ extensions! {
     2006: GL_OES_depth_texture;
     2007: GL_OES_packed_depth_stencil;
     2009: GL_EXT_discard_framebuffer GL_EXT_read_format_bgra;
+    2010: GL_OES_EGL_sync;
     2010: GL_OES_vertex_array_object GL_NV_fbo_color_attachments GL_EXT_frag_depth GL_EXT_shader_texture_lod;
     2011: GL_EXT_unpack_subimage GL_EXT_texture_rg GL_EXT_sRGB GL_EXT_color_buffer_half_float;
     2012: GL_OES_surfaceless_context GL_OES_depth_texture_cube_map GL_EXT_map_buffer_range GL_EXT_draw_buffers;

@@ -7,9 +7,11 @@ use vk_backend::Recorder;
 
 use super::Context;
 use crate::boundary::Setting;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::format::Transfer;
-use crate::objects::{Allocation, Attached, Contents, Renderbuffer, SamplerObject, Texture, TextureParameters};
+use crate::objects::{
+    Allocation, Attached, Contents, Definition, Level, Renderbuffer, SamplerObject, Texture, TextureParameters,
+};
 use crate::state::{Dirty, FramebufferTarget};
 
 impl Context {
@@ -34,6 +36,23 @@ impl Context {
         drop(contents);
         self.changed_shared(dirty);
         changed
+    }
+
+    /// Replaces the first image of the active unit's texture by one from the window system, which `fill` writes. With
+    /// `mipmaps`, the other levels follow from it.
+    pub fn bind_image(
+        &mut self,
+        target: TextureTarget,
+        definition: Definition,
+        mipmaps: bool,
+        fill: impl FnOnce(&mut Level, &mut Recorder) -> Result,
+    ) -> Result {
+        self.edit_images(target, |contents, recorder, _| {
+            ensure!(contents.immutable_levels.is_none(), InvalidOperation, "the texture is immutable");
+            contents.rename_if_busy(recorder, 0);
+            fill(contents.define(recorder, 0, 0, definition)?, recorder)?;
+            if mipmaps { contents.generate_mipmaps(recorder) } else { contents.level_changed(recorder, 0, 0) }
+        })
     }
 
     /// Sets one parameter of the active unit's texture.

@@ -7,8 +7,7 @@ use super::surface::Surface;
 use crate::format::{BaseFormat, Bits, Content};
 use crate::gl;
 
-/// The places of a drawable's images in [`Surfaces::colors`].
-pub const FRONT: usize = 0;
+/// The place of a drawable's left back buffer in [`Surfaces::colors`]: see [`ColorBuffer::ALL`](super::ColorBuffer::ALL).
 pub const BACK: usize = 1;
 
 /// The colour buffers that `glDrawBuffers` and `glReadBuffer` chose, by their GL names.
@@ -27,17 +26,25 @@ impl BufferSelection {
         Self { draw, read: name }
     }
 
-    /// The places in [`Surfaces::colors`] that a name stands for. There are no right or auxiliary buffers.
-    pub fn places(name: u32) -> std::ops::Range<usize> {
-        match name {
-            gl::FRONT | gl::FRONT_LEFT => FRONT..FRONT + 1,
-            gl::BACK | gl::BACK_LEFT => BACK..BACK + 1,
-            gl::LEFT | gl::FRONT_AND_BACK => FRONT..BACK + 1,
+    /// The places in [`Surfaces::colors`] that a name stands for, whether or not they hold an image.
+    pub fn places(name: u32) -> impl Iterator<Item = usize> {
+        let (first, step, count) = match name {
+            gl::FRONT_LEFT => (0, 1, 1),
+            gl::BACK_LEFT => (1, 1, 1),
+            gl::FRONT_RIGHT => (2, 1, 1),
+            gl::BACK_RIGHT => (3, 1, 1),
+            gl::FRONT => (0, 2, 2),
+            gl::BACK => (1, 2, 2),
+            gl::LEFT => (0, 1, 2),
+            gl::RIGHT => (2, 1, 2),
+            gl::FRONT_AND_BACK => (0, 1, 4),
+            gl::AUX0..=gl::AUX3 => (4 + (name - gl::AUX0) as usize, 1, 1),
             _ => match name.wrapping_sub(gl::COLOR_ATTACHMENT0) as usize {
-                index @ ..DRAW_BUFFERS => index..index + 1,
-                _ => 0..0,
+                index @ ..DRAW_BUFFERS => (index, 1, 1),
+                _ => (0, 1, 0),
             },
-        }
+        };
+        (0..count).map(move |index| first + index * step)
     }
 
     pub fn reads_from(&self, place: usize) -> bool {
@@ -45,7 +52,12 @@ impl BufferSelection {
     }
 
     pub fn draws_to(&self, place: usize) -> bool {
-        self.draw.iter().any(|&name| Self::places(name).contains(&place))
+        self.draw.iter().any(|&name| Self::places(name).any(|named| named == place))
+    }
+
+    /// Whether one eye's buffer is drawn to without the other's, or each from an output of its own.
+    pub fn tells_eyes_apart(&self) -> bool {
+        self.draw.iter().any(|name| matches!(*name, gl::FRONT_LEFT..=gl::BACK_RIGHT | gl::LEFT | gl::RIGHT))
     }
 }
 
@@ -72,7 +84,12 @@ impl Surfaces {
     }
 
     pub fn read_color(&self) -> Option<&Surface> {
-        self.colors[BufferSelection::places(self.selection.read)].iter().flatten().next()
+        self.named(self.selection.read).next()
+    }
+
+    /// The colour buffers that a name stands for.
+    fn named(&self, name: u32) -> impl Iterator<Item = &Surface> {
+        BufferSelection::places(name).filter_map(|place| self.colors[place].as_ref())
     }
 
     /// The depth and the stencil buffer, if there are both and they lie apart.
@@ -91,17 +108,18 @@ impl Surfaces {
         }
     }
 
-    /// Whether the first colour output goes to both the front and the back buffer.
+    /// Whether the first colour output goes to several buffers, such as the front and the back.
     fn is_broadcast(&self) -> bool {
-        self.colors[BufferSelection::places(self.selection.draw[0])].iter().flatten().count() > 1
+        self.named(self.selection.draw[0]).count() > 1
     }
 
     /// The image that each colour output is written to.
     pub fn draw_colors(&self) -> [Option<&Surface>; DRAW_BUFFERS] {
         if self.is_broadcast() {
-            return self.colors.each_ref().map(Option::as_ref);
+            let mut buffers = self.named(self.selection.draw[0]);
+            return std::array::from_fn(|_| buffers.next());
         }
-        self.selection.draw.map(|name| self.colors[BufferSelection::places(name)].iter().flatten().next())
+        self.selection.draw.map(|name| self.named(name).next())
     }
 
     pub fn has_float_color(&self) -> bool {
@@ -156,7 +174,7 @@ pub struct DrawTarget {
     pub float_color: bool,
     /// Whether some draw buffer holds fixed point that can be negative.
     pub signed_color: bool,
-    /// Whether draw buffer 0 is both attachment 0 and attachment 1, as for `GL_FRONT_AND_BACK`.
+    /// Whether draw buffer 0 is every attachment, as for `GL_FRONT_AND_BACK`.
     pub broadcast: bool,
     formats: [Option<BaseFormat>; DRAW_BUFFERS],
 }

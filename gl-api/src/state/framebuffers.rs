@@ -8,8 +8,8 @@ use crate::boundary::gl_enum;
 use crate::error::{Code, Error, Result};
 use crate::gl;
 use crate::objects::{
-    Attached, BACK, BufferSelection, DrawTarget, Drawable, FRONT, Framebuffer, Incomplete, PixelFormat, Renderbuffer,
-    Resolved, Side, Surface, Surfaces,
+    Attached, BufferSelection, ColorBuffer, DrawTarget, Drawable, Framebuffer, Incomplete, PixelFormat, Renderbuffer,
+    Resolved, Surface, Surfaces,
 };
 
 gl_enum!(pub enum FramebufferTarget, "framebuffer target" {
@@ -120,14 +120,17 @@ impl Framebuffers {
             backs.for_each(|name| *name = gl::FRONT);
         }
         let mut surfaces = Surfaces { colors: Default::default(), depth: None, stencil: None, selection };
-        for (place, side) in
-            [(FRONT, Side::Front), (BACK, Side::Back)].into_iter().take(1 + usize::from(double_buffered))
-        {
-            let image = match target {
-                FramebufferTarget::Read if selection.reads_from(place) => drawable.color(recorder, side)?,
-                FramebufferTarget::Draw | FramebufferTarget::Both if selection.draws_to(place) => {
-                    drawable.color_to_draw(recorder, side)?
-                }
+        let draws = target != FramebufferTarget::Read;
+        if draws {
+            drawable.begin_drawing();
+        }
+        let draws_right =
+            draws && format.is_stereo && drawable.has_right_eye(recorder, selection.tells_eyes_apart())?;
+        for (place, buffer) in ColorBuffer::ALL.into_iter().enumerate().filter(|&(_, buffer)| format.has(buffer)) {
+            let image = match buffer {
+                _ if !draws && selection.reads_from(place) => drawable.color(recorder, buffer)?,
+                ColorBuffer::Right(_) if !draws_right => continue,
+                _ if draws && selection.draws_to(place) => drawable.color_to_draw(recorder, buffer)?,
                 _ => continue,
             };
             surfaces.colors[place] = Some(Surface::new(&image, format.color_storage().internal));

@@ -89,6 +89,7 @@ macro_rules! entry_points {
     )*};
 }
 entry_points!(() (a: A) (a: A, b: B) (a: A, b: B, c: C) (a: A, b: B, c: C, d: D) (a: A, b: B, c: C, d: D, e: E));
+entry_points!((a: A, b: B, c: C, d: D, e: E, g: G));
 
 /// A function's name.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::Mutex;
 use vk_backend::Recorder;
 
-use super::{calls, device};
+use super::{calls, device, refusals};
 use crate::api::Row;
 use crate::context::current::{self, Home};
 use crate::context::{Context, ContextFlags, ShareGroup};
@@ -67,6 +67,7 @@ pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, flags: Co
     });
     let handle = Arc::as_ptr(&context).addr();
     CONTEXTS.lock().insert(handle, context);
+    refusals::note_contexts(true);
     Some(handle)
 }
 
@@ -88,6 +89,7 @@ fn destroy_if(is_doomed: impl Fn(Handle, &SharedContext) -> bool) {
     let mut contexts = CONTEXTS.lock();
     let doomed: Vec<_> = contexts.extract_if(.., |&handle, context| is_doomed(handle, context)).collect();
     let was_last = contexts.is_empty() && !doomed.is_empty();
+    refusals::note_contexts(!contexts.is_empty());
     drop(contexts);
     drop(doomed);
     // A program that only wanted to know the renderer may fork next.
@@ -204,6 +206,16 @@ pub fn current_drawable() -> Option<Arc<Drawable>> {
     with_binding(|binding| binding.drawables.as_ref().map(|drawables| drawables.draw.clone())).flatten()
 }
 
+/// Whether this thread's context draws to `drawable`.
+pub fn draws_to(drawable: &Arc<Drawable>) -> bool {
+    current_drawable().is_some_and(|drawn| Arc::ptr_eq(&drawn, drawable))
+}
+
+/// `None` unless this thread's context draws to `drawable`.
+pub fn back_buffer_age(drawable: &Arc<Drawable>) -> Option<u32> {
+    draws_to(drawable).then(|| with_recorder(|_| Ok(drawable.back_buffer_age())).unwrap_or(0))
+}
+
 /// Runs `action` after all of this thread's GL commands so far. `None` if it failed, which is logged.
 pub fn with_recorder<R>(action: impl FnOnce(&mut Recorder) -> vk_backend::Result<R>) -> Option<R> {
     if current_context().is_none() {
@@ -234,7 +246,7 @@ pub fn wait_for_window_system() {
 }
 
 /// GLX has no error for a device that fails, so the user is told.
-fn report<R>(result: Result<R>) -> Option<R> {
+pub fn report<R>(result: Result<R>) -> Option<R> {
     if let Some(error) = result.as_ref().err().filter(|&&error| error != crate::error::Error::DEVICE_LOST) {
         crate::logging::warn_once("the window system", &error.to_string());
     }

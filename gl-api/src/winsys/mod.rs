@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `contexts` | Live contexts, and which one each thread has current |
 //! | `configs`, `request` | The pixel formats and GL versions on offer, and matching them to what is asked |
+//! | `refusals` | Telling the user why a program got none |
 //! | `x11`, `wayland`, `present` | Showing a drawable, and following its size |
 //! | `device` | The process's Vulkan device |
 //! | `abi`, `calls` | C functions, their pointer arguments, and what happens around each |
@@ -20,6 +21,7 @@ mod device;
 mod egl;
 mod glx;
 mod present;
+mod refusals;
 mod request;
 mod wayland;
 mod x11;
@@ -33,4 +35,10 @@ mod enums {
     pub const EGL_PLATFORM_XCB_EXT: i32 = 0x31dc;
     pub const EGL_PLATFORM_XCB_SCREEN_EXT: i32 = 0x31de;
     pub const EGL_PRESENT_OPAQUE_EXT: i32 = 0x31df;
+
+    /// An attribute's name, or else its number.
+    pub fn name_of(attribute: i32) -> String {
+        let found = NAMES.binary_search_by_key(&attribute, |&(value, _)| value);
+        found.map_or_else(|_| format!("{attribute:#x}"), |index| NAMES[index].1.to_owned())
+    }
 }

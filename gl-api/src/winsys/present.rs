@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::FromRawFd;
 
-use vk_backend::{Aspects, Device, Error, Image, Recorder, Result, Swapchain, Window};
+use vk_backend::{Aspects, Device, Error, Image, Recorder, Rect, Region, Result, Swapchain, Window};
 
 use crate::settings;
 use crate::slow::SlowPath;
@@ -30,10 +30,15 @@ fn report_no_swapchain(error: &Error) {
     log::info!("a window has no swapchain: {error}");
 }
 
-/// Waits for a colour buffer, and returns its BGRA pixels with the top row first.
-pub fn top_row_first(recorder: &mut Recorder, image: &Image) -> Result<Vec<u8>> {
-    let row_bytes = 4 * image.desc().size[0] as usize;
-    let rows = recorder.read(image, image.region(0), Aspects::COLOR)?.chunks_exact(row_bytes);
+pub fn whole(image: &Image) -> Rect {
+    let [width, height, _] = image.desc().size;
+    Rect::of_size([width, height])
+}
+
+/// Waits for an area of a colour buffer, and returns its BGRA pixels with the top row first.
+pub fn top_row_first(recorder: &mut Recorder, image: &Image, area: Rect) -> Result<Vec<u8>> {
+    let region = Region { level: 0, offset: [area.x as u32, area.y as u32, 0], size: [area.width, area.height, 1] };
+    let rows = recorder.read(image, region, Aspects::COLOR)?.chunks_exact(4 * area.width as usize);
     Ok(rows.rev().collect::<Vec<_>>().concat())
 }
 

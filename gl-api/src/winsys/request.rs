@@ -1,6 +1,6 @@
 //! Which contexts can be had: the rules that GLX_ARB_create_context and EGL_KHR_create_context share.
 
-use super::device;
+use super::{device, refusals};
 use crate::api::{Profile, Row};
 use crate::context::ContextFlags;
 
@@ -57,19 +57,43 @@ impl Request {
         let last_minors = if self.is_es { LAST_ES_MINOR_VERSIONS } else { LAST_MINOR_VERSIONS };
         let exists = (1..).zip(last_minors).any(|(number, &last)| major == number && (0..=last).contains(&minor));
         if !exists || (self.flags & FORWARD_COMPATIBLE != 0 && major < 3 && !self.is_es) {
+            self.refuse(if exists {
+                "only 3.0 and later can be forward-compatible"
+            } else {
+                "there is no such version"
+            });
             return Err(Refusal::Undefined);
         }
         if self.is_es && major == 1 {
-            crate::logging::warn_once("a new context", "the program asks for OpenGL ES 1, which arbvk does not offer");
+            self.refuse("arbvk offers OpenGL ES from 2.0 on");
             return Err(Refusal::Unsupported);
         }
         let is_overruled = |&profile: &Profile| profile == Profile::Core && crate::settings::get().always_compatibility;
         let profile = Some(self.profile()).filter(|profile| !is_overruled(profile)).unwrap_or(Profile::Compatibility);
         let newest = device::capabilities().and_then(|device| profile.newest(device));
         newest.filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
-            log::info!("refused a context for OpenGL {}{major}.{minor}", if self.is_es { "ES " } else { "" });
+            match newest {
+                Some(Row { version: [major, minor], .. }) => {
+                    self.refuse(&format!("the newest on offer is {major}.{minor}"))
+                }
+                None => self.refuse("the device or the settings allow no such profile"),
+            }
             Refusal::Unsupported
         })
+    }
+
+    pub fn refuse(&self, reason: &str) {
+        let ([major, minor], es) = (self.version, if self.is_es { "ES " } else { "" });
+        refusals::report(&format!("a context for OpenGL {es}{major}.{minor}"), reason);
+    }
+
+    /// Whether the context can share objects with one that has these flags. Says why not.
+    pub fn can_share_with(&self, other: ContextFlags) -> bool {
+        let agrees = other.is_lost_on_reset == self.is_lost_on_reset;
+        if !agrees {
+            self.refuse("its reset notification strategy differs from that of the context to share with");
+        }
+        agrees
     }
 
     pub fn flags(&self) -> ContextFlags {

@@ -11,6 +11,9 @@ pub struct Format {
     pub accum_bits: i32,
     /// Windows only: a pbuffer has just a back buffer.
     pub double_buffered: bool,
+    /// Windows only, as is the next.
+    pub is_stereo: bool,
+    pub aux_buffers: i32,
     /// Pbuffers only: whether the context is of OpenGL ES, 2.0 or newer.
     pub is_es: bool,
 }
@@ -27,6 +30,8 @@ impl Format {
             samples: 0,
             accum_bits: 0,
             double_buffered: true,
+            is_stereo: false,
+            aux_buffers: 0,
             is_es: false,
         }
     }

@@ -126,9 +126,11 @@ unsafe fn choose_visual(display: *mut Display, format: Format) -> Result<XVisual
         [GLX_STENCIL_SIZE, format.stencil_bits],
         [GLX_ACCUM_RED_SIZE, format.accum_bits],
         [GLX_SAMPLES, format.samples],
+        [GLX_AUX_BUFFERS, format.aux_buffers],
     ];
     let mut wanted = sizes.concat();
     wanted.extend(format.double_buffered.then_some(GLX_DOUBLEBUFFER));
+    wanted.extend(format.is_stereo.then_some(GLX_STEREO));
     wanted.extend([GLX_RGBA, 0]);
     // SAFETY: the list ends in 0, and the result is checked, copied and freed.
     unsafe {

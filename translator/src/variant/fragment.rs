@@ -120,7 +120,8 @@ impl Fragment<'_> {
         let coverage = self.coverage();
         let second = results.get(&Port::SecondSource).filter(|color| self.builder.code().are_floats(color));
         let finish = |buffer| {
-            let mut color = results.get(&Port::FragData(buffer)).or(results.get(&Port::FragColor))?.clone();
+            let output = if raster.broadcast { 0 } else { buffer };
+            let mut color = results.get(&Port::FragData(output)).or(results.get(&Port::FragColor))?.clone();
             let (given, wanted) = (self.builder.code().scalar(color[0]), raster.draw_buffer_scalar(buffer));
             // A colour of another type than its buffer is undefined. Integers keep their bits, and the rest is not written.
             if given.is_integer() != wanted.is_integer() {

@@ -161,6 +161,7 @@ impl Dice {
         use AlphaTest::*;
         let [enabled, program_size, lower_left_origin, smooth, fade, aliased] = [(); 6].map(|()| self.flag());
         RasterKey {
+            broadcast: self.flag(),
             clip_planes: self.byte(),
             depth: self.pick(&[ClipDepth::Signed, ClipDepth::Converted, ClipDepth::Unsigned]),
             flips_y: self.flag(),

@@ -5,7 +5,7 @@ use translator::TextureTarget;
 use super::attachments::points;
 use crate::commands::prelude::*;
 use crate::format::{Precision, Storage};
-use crate::objects::{Attached, Drawable};
+use crate::objects::{Attached, BufferSelection, ColorBuffer, Drawable};
 use crate::state::FramebufferTarget;
 
 #[command("glGetFramebufferAttachmentParameteriv")]
@@ -70,9 +70,10 @@ fn default_storage(cx: &Context, drawable: &Drawable, name: u32) -> Result<Optio
     Ok(match name {
         gl::BACK if cx.api.is_es() => Some(format.color_storage()),
         gl::FRONT if cx.api.is_strictly_es() => return Err(Error::invalid_enum("buffer in OpenGL ES", name)),
-        gl::FRONT_LEFT | gl::FRONT => Some(format.color_storage()),
-        gl::BACK_LEFT | gl::BACK => format.double_buffered.then(|| format.color_storage()),
-        gl::FRONT_RIGHT | gl::BACK_RIGHT | gl::AUX0..=gl::AUX3 => None,
+        gl::FRONT_LEFT..=gl::BACK | gl::AUX0..=gl::AUX3 => {
+            let exists = BufferSelection::places(name).any(|place| format.has(ColorBuffer::ALL[place]));
+            exists.then(|| format.color_storage())
+        }
         gl::DEPTH => depth_stencil.filter(|_| format.depth_bits > 0),
         gl::STENCIL => depth_stencil.filter(|_| format.stencil_bits > 0),
         _ => return Err(Error::invalid_enum("buffer of the default framebuffer", name)),

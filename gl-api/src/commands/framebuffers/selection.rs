@@ -3,7 +3,7 @@
 use translator::limits::DRAW_BUFFERS;
 
 use crate::commands::prelude::*;
-use crate::objects::{BACK, BufferSelection, max_color_attachments};
+use crate::objects::{BufferSelection, ColorBuffer, max_color_attachments};
 use crate::state::FramebufferTarget;
 
 pub fn is_selectable(cx: &Context, target: FramebufferTarget, name: u32) -> bool {
@@ -19,7 +19,7 @@ fn check_name(cx: &Context, target: FramebufferTarget, name: u32) -> Result {
         gl::BACK if cx.api.is_es() => framebuffers.object(target).is_none(),
         gl::FRONT_LEFT..=gl::AUX3 if !cx.api.is_strictly_es() => framebuffers
             .default_in_use(target)
-            .is_some_and(|drawable| first_place.is_some_and(|place| place != BACK || drawable.format.double_buffered)),
+            .is_some_and(|drawable| first_place.is_some_and(|place| drawable.format.has(ColorBuffer::ALL[place]))),
         gl::COLOR_ATTACHMENT0..=gl::COLOR_ATTACHMENT31 => {
             let limit = max_color_attachments(cx.device.capabilities());
             framebuffers.object(target).is_some() && first_place.is_some_and(|place| place < limit)

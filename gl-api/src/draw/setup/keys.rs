@@ -147,6 +147,7 @@ pub fn raster(
         float_target: float_target || target.signed_color,
         alpha_test: alpha_test(state),
         extra_draw_buffers: extra_draw_buffers as u8,
+        broadcast: target.broadcast,
         integer_draw_buffers: [ScalarType::Signed, ScalarType::Unsigned].map(holding),
         // The device takes coverage from the first colour, attached or not.
         absent_draw_buffers: absent & !u8::from(to_coverage && !alpha_to_one),

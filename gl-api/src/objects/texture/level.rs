@@ -26,6 +26,11 @@ impl Definition {
         Self { format, size, margins: [0; 3], samples: 0, has_fixed_samples: true }
     }
 
+    /// That of a drawable's colours, as a texture.
+    pub fn of_drawable([width, height]: [u32; 2], has_alpha: bool) -> Self {
+        Self::new(InternalFormat::known(if has_alpha { crate::gl::RGBA8 } else { crate::gl::RGB8 }), [width, height, 1])
+    }
+
     pub fn size_with_border(&self) -> Extent {
         std::array::from_fn(|axis| self.size[axis] + 2 * self.margins[axis])
     }

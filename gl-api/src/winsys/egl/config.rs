@@ -2,12 +2,13 @@
 
 use super::Attributes;
 use super::display::{Handle, Session, answer, list};
-use super::error::{Result, require};
+use super::error::{Error, Result};
 use super::objects::Config;
 use crate::boundary::Out;
 use crate::winsys::configs::Rule::{AtLeast, Exact, Ignored, Mask};
 use crate::winsys::configs::{Criterion, DONT_CARE, Wish};
 use crate::winsys::enums::*;
+use crate::winsys::refusals;
 use crate::winsys::x11::Visual;
 
 /// Table 3.4 of EGL 1.5.
@@ -62,10 +63,12 @@ pub fn choose_config(
     let session = Session::of(display)?;
     let mut wish = Wish::new(CRITERIA);
     for (name, value) in attributes.pairs() {
-        require(wish.set(name, value), EGL_BAD_ATTRIBUTE)?;
+        if !wish.set(name, value) {
+            refusals::report("a config", format_args!("{} is not an attribute to choose by", name_of(name)));
+            return Err(Error(EGL_BAD_ATTRIBUTE));
+        }
     }
-    let suits = |config: &&Config| wish.accepts(EGL_CONFIG_ID, |name| config.attribute(name).unwrap_or(0));
-    let mut chosen: Vec<_> = session.configs.iter().filter(suits).collect();
+    let mut chosen = wish.select("a config", &session.configs, EGL_CONFIG_ID, Config::attribute);
     // Section 3.4.1.2's order, less what never differs between our configs.
     chosen.sort_by_key(|Config { format, visual, .. }| {
         let buffers = (format.alpha_bits, format.samples, format.depth_bits, format.stencil_bits);

@@ -7,10 +7,10 @@ use super::error::{Error, Result, require};
 use super::{Attributes, glvnd, objects};
 use crate::api::Profile;
 use crate::boundary::Out;
-use crate::winsys::calls;
 use crate::winsys::contexts::{self, Drawables, Origin, SharedContext};
 use crate::winsys::enums::*;
 use crate::winsys::request::{self, Request};
+use crate::winsys::{calls, refusals};
 
 fn find(display: Handle, handle: Handle) -> Result<Arc<SharedContext>> {
     contexts::find(handle).filter(|context| context.origin.display == display).ok_or(Error(EGL_BAD_CONTEXT))
@@ -33,11 +33,17 @@ fn read_request(attributes: Attributes) -> Result<Request> {
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY if value == EGL_LOSE_CONTEXT_ON_RESET => {
                 wanted.is_lost_on_reset = true
             }
-            _ => return Err(Error(EGL_BAD_ATTRIBUTE)),
+            _ => {
+                refusals::context_attribute(name, value);
+                return Err(Error(EGL_BAD_ATTRIBUTE));
+            }
         }
     }
-    let is_profile = matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE);
-    require(is_profile || wanted.version < [3, 2], EGL_BAD_MATCH).and(Ok(wanted))
+    if wanted.version >= [3, 2] && !matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE) {
+        refusals::context_attribute(EGL_CONTEXT_OPENGL_PROFILE_MASK, wanted.profile);
+        return Err(Error(EGL_BAD_MATCH));
+    }
+    Ok(wanted)
 }
 
 pub fn create_context(display: Handle, config: Handle, share: Handle, attributes: Attributes) -> Result<Handle> {
@@ -46,7 +52,7 @@ pub fn create_context(display: Handle, config: Handle, share: Handle, attributes
     let wanted = read_request(attributes)?;
     let row = wanted.row().map_err(|_| Error(EGL_BAD_MATCH))?;
     let share = (share != 0).then(|| find(display, share)).transpose()?;
-    require(share.as_ref().is_none_or(|other| other.flags.is_lost_on_reset == wanted.is_lost_on_reset), EGL_BAD_MATCH)?;
+    require(share.as_ref().is_none_or(|other| wanted.can_share_with(other.flags)), EGL_BAD_MATCH)?;
     contexts::create(Origin { display, config }, share.as_deref(), row, wanted.flags()).ok_or(Error(EGL_BAD_ALLOC))
 }
 

@@ -19,10 +19,9 @@ use crate::winsys::{contexts, device};
 
 const CLIENT_EXTENSIONS: &CStr = c"EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration \
     EGL_EXT_device_query EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses";
-const WAYLAND_EXTENSIONS: &CStr = c"EGL_EXT_present_opaque EGL_KHR_create_context EGL_KHR_get_all_proc_addresses \
-    EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context";
-/// The start of that list, which other platforms leave out.
-const ONLY_ON_WAYLAND: &str = "EGL_EXT_present_opaque ";
+const EXTENSIONS: &CStr = c"EGL_EXT_buffer_age EGL_EXT_present_opaque EGL_EXT_swap_buffers_with_damage \
+    EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace \
+    EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_swap_buffers_with_damage EGL_KHR_wait_sync";
 
 /// An `EGLDisplay`, `EGLConfig`, `EGLSurface` or `EGLSync`: the address of the object.
 pub type Handle = usize;
@@ -147,13 +146,12 @@ pub fn query_string(display: Handle, name: i32) -> Result<Option<&'static CStr>>
     if display == 0 && name == EGL_EXTENSIONS {
         return Ok(Some(CLIENT_EXTENSIONS));
     }
-    let is_wayland = matches!(Session::of(display)?.platform, Platform::Wayland(_));
+    Session::of(display)?;
     Ok(Some(match name {
         EGL_VENDOR => c"arbvk",
         EGL_VERSION => c"1.5",
         EGL_CLIENT_APIS => c"OpenGL OpenGL_ES",
-        EGL_EXTENSIONS if is_wayland => WAYLAND_EXTENSIONS,
-        EGL_EXTENSIONS => &WAYLAND_EXTENSIONS[ONLY_ON_WAYLAND.len()..],
+        EGL_EXTENSIONS => EXTENSIONS,
         _ => return Err(Error(EGL_BAD_PARAMETER)),
     }))
 }

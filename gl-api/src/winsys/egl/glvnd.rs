@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::OnceLock;
 
 use crate::winsys::abi::{Address, DispatchSlot, FetchDispatchEntry, Name, Vendor};
-use crate::winsys::enums::{EGL_BAD_DEVICE_EXT, EGL_NONE};
+use crate::winsys::enums::{EGL_BAD_DEVICE_EXT, EGL_BAD_DISPLAY, EGL_NONE};
 
 /// `__EGLapiExports`.
 #[repr(C)]
@@ -16,13 +16,11 @@ pub struct Exports {
     fetch: FetchDispatchEntry,
     set_error: extern "C" fn(i32),
     set_last_vendor: unsafe extern "C" fn(Vendor) -> c_int,
-    vendor_of_display: usize,
+    vendor_of_display: extern "C" fn(usize) -> Vendor,
     vendor_of_device: extern "C" fn(usize) -> Vendor,
 }
 
 static EXPORTS: OnceLock<&Exports> = OnceLock::new();
-static QUERY_DEVICE_ATTRIB: DispatchSlot = DispatchSlot::new();
-static QUERY_DEVICE_STRING: DispatchSlot = DispatchSlot::new();
 
 pub fn start(exports: &'static Exports) {
     EXPORTS.get_or_init(|| exports);
@@ -33,42 +31,58 @@ pub fn current_api() -> i32 {
     EXPORTS.get().map_or(EGL_NONE, |exports| (exports.current_api)())
 }
 
-/// The function in `slot` of the vendor that owns `device`, who is then also asked for the error.
+/// The function in `slot` of `vendor`, who is then also asked for the error. Without one, the error is `bad_owner`.
 ///
 /// # Safety
-/// `F` is the function's type.
-unsafe fn of_device<F>(slot: &DispatchSlot, device: usize) -> Option<F> {
-    let exports = EXPORTS.get()?;
-    (exports.thread_init)();
-    let vendor = (exports.vendor_of_device)(device);
-    // SAFETY: the vendor is libglvnd's own, and the caller vouches for the type.
+/// `F` is the function's type, and `vendor` is null or libglvnd's own.
+unsafe fn of_vendor<F>(exports: &Exports, slot: &DispatchSlot, vendor: Vendor, bad_owner: i32) -> Option<F> {
+    // SAFETY: as the caller promises.
     unsafe {
         let function = slot.fetch(exports.fetch, vendor);
         match function {
             Some(_) => drop((exports.set_last_vendor)(vendor)),
-            None => (exports.set_error)(EGL_BAD_DEVICE_EXT),
+            None => (exports.set_error)(bad_owner),
         }
         function
     }
 }
 
-unsafe extern "C" fn query_device_attrib(device: usize, name: i32, value: *mut isize) -> c_int {
-    type Function = unsafe extern "C" fn(usize, i32, *mut isize) -> c_int;
-    // SAFETY: this is the extension's signature, and the arguments go on unchanged.
-    unsafe { of_device::<Function>(&QUERY_DEVICE_ATTRIB, device).map_or(0, |query| query(device, name, value)) }
+/// Each group is the export that finds a vendor from the first argument, the error if there is none, and functions.
+macro_rules! stubs {
+    ($($finder:ident, $bad_owner:ident { $($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)* })*) => {
+        fn stub(name: Name) -> Option<(Address, &'static DispatchSlot)> {
+            $($(if name.as_str() == stringify!($name) {
+                static SLOT: DispatchSlot = DispatchSlot::new();
+                unsafe extern "C" fn dispatch(owner: usize, $($argument: $type),*) -> $result {
+                    type Function = unsafe extern "C" fn(usize, $($type),*) -> $result;
+                    let Some(exports) = EXPORTS.get() else { return Default::default() };
+                    (exports.thread_init)();
+                    // SAFETY: the row has the extension's own signature, and the arguments go on unchanged.
+                    unsafe {
+                        let function = of_vendor::<Function>(exports, &SLOT, (exports.$finder)(owner), $bad_owner);
+                        function.map(|function| function(owner, $($argument),*)).unwrap_or_default()
+                    }
+                }
+                return Some((dispatch as Address, &SLOT));
+            })*)*
+            None
+        }
+    };
 }
 
-unsafe extern "C" fn query_device_string(device: usize, name: i32) -> *const c_char {
-    type Function = unsafe extern "C" fn(usize, i32) -> *const c_char;
-    // SAFETY: this is the extension's signature, and the arguments go on unchanged.
-    unsafe { of_device::<Function>(&QUERY_DEVICE_STRING, device).map_or(ptr::null(), |query| query(device, name)) }
-}
-
-fn stub(name: Name) -> Option<(Address, &'static DispatchSlot)> {
-    match name.as_str() {
-        "eglQueryDeviceAttribEXT" => Some((query_device_attrib as Address, &QUERY_DEVICE_ATTRIB)),
-        "eglQueryDeviceStringEXT" => Some((query_device_string as Address, &QUERY_DEVICE_STRING)),
-        _ => None,
+stubs! {
+    vendor_of_device, EGL_BAD_DEVICE_EXT {
+        eglQueryDeviceAttribEXT(name: i32, value: *mut isize) -> c_int;
+        eglQueryDeviceStringEXT(name: i32) -> *const c_char;
+    }
+    vendor_of_display, EGL_BAD_DISPLAY {
+        eglClientWaitSyncKHR(sync: usize, flags: i32, timeout: u64) -> i32;
+        eglCreateSyncKHR(kind: i32, attributes: *const i32) -> usize;
+        eglDestroySyncKHR(sync: usize) -> c_int;
+        eglGetSyncAttribKHR(sync: usize, name: i32, value: *mut i32) -> c_int;
+        eglSwapBuffersWithDamageEXT(surface: usize, rectangles: *const i32, count: i32) -> c_int;
+        eglSwapBuffersWithDamageKHR(surface: usize, rectangles: *const i32, count: i32) -> c_int;
+        eglWaitSyncKHR(sync: usize, flags: i32) -> i32;
     }
 }
 

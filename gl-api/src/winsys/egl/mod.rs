@@ -10,6 +10,7 @@ mod objects;
 mod platform;
 mod surface;
 mod sync;
+mod texture;
 
 use std::ffi::{CStr, c_int};
 use std::ptr;
@@ -22,6 +23,11 @@ const ABI_MAJOR_VERSION: u32 = 0;
 
 /// A list of `EGLint` or, in the functions that EGL 1.5 added, of `EGLAttrib`.
 type Attributes<T = i32> = AttributeList<T, EGL_NONE>;
+
+/// `EGLint` or `EGLAttrib`.
+pub trait Word: Copy + TryInto<i32> + From<i16> {}
+impl Word for i32 {}
+impl Word for isize {}
 
 /// The members of `__EGLapiImports` that we fill. libglvnd has zeroed the rest.
 #[repr(C)]
@@ -80,7 +86,9 @@ fn proc_address(name: Name) -> Address {
         "eglWaitClient" | "eglWaitGL" => context::wait_client.address(),
         "eglWaitNative" => context::wait_native.address(),
 
-        "eglBindTexImage" | "eglReleaseTexImage" => surface::bind_tex_image.address(),
+        "eglBindTexImage" => texture::bind_tex_image.address(),
+        "eglReleaseTexImage" => texture::release_tex_image.address(),
+
         "eglCopyBuffers" => surface::copy_buffers.address(),
         "eglCreatePbufferFromClientBuffer" => surface::create_pbuffer_from_client_buffer.address(),
         "eglCreatePbufferSurface" => surface::create_pbuffer_surface.address(),
@@ -94,13 +102,16 @@ fn proc_address(name: Name) -> Address {
         "eglQuerySurface" => surface::query_surface.address(),
         "eglSurfaceAttrib" => surface::surface_attrib.address(),
         "eglSwapBuffers" => surface::swap_buffers.address(),
+        "eglSwapBuffersWithDamageEXT" | "eglSwapBuffersWithDamageKHR" => surface::swap_with_damage.address(),
         "eglSwapInterval" => surface::swap_interval.address(),
 
-        "eglClientWaitSync" => sync::client_wait_sync.address(),
-        "eglCreateSync" => sync::create_sync.address(),
-        "eglDestroySync" => sync::destroy_sync.address(),
-        "eglGetSyncAttrib" => sync::get_sync_attrib.address(),
-        "eglWaitSync" => sync::wait_sync.address(),
+        "eglClientWaitSync" | "eglClientWaitSyncKHR" => sync::client_wait_sync.address(),
+        "eglCreateSync" => sync::create_sync::<isize>.address(),
+        "eglCreateSyncKHR" => sync::create_sync_khr.address(),
+        "eglDestroySync" | "eglDestroySyncKHR" => sync::destroy_sync.address(),
+        "eglGetSyncAttrib" => sync::get_sync_attrib::<isize>.address(),
+        "eglGetSyncAttribKHR" => sync::get_sync_attrib::<i32>.address(),
+        "eglWaitSync" | "eglWaitSyncKHR" => sync::wait_sync.address(),
 
         "eglQueryDeviceAttribEXT" => device::query_device_attrib.address(),
         "eglQueryDeviceStringEXT" => device::query_device_string.address(),

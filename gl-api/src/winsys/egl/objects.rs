@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use vk_backend::Capabilities;
 
 use super::platform::Platform;
+use super::texture::PbufferTexture;
 use crate::api::Profile;
 use crate::objects::{Drawable, PixelFormat, Preserved};
 use crate::winsys::enums::*;
@@ -34,12 +35,17 @@ impl Config {
             Platform::Headless => (0, vec![None]),
         };
         let surface_types = window_types | EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT;
-        let mut formats = configs::pixel_formats(capabilities);
-        // In EGL the surface decides about double buffering, and there is no accumulation buffer.
-        formats.retain(|format| format.double_buffered && format.accum_bits == 0);
-        let pairs = visuals.into_iter().flat_map(|visual| formats.iter().map(move |&format| (visual, format)));
-        let pairs =
-            pairs.filter(|(visual, format)| format.alpha_bits > 0 || !visual.is_some_and(Visual::is_translucent));
+        // In EGL the surface decides about double buffering, and there are no other colour buffers.
+        let is_plain = |format: &PixelFormat| format.double_buffered && format.accum_bits == 0 && !format.is_stereo;
+        let mut pairs = Vec::new();
+        let usual = configs::pixel_formats(capabilities);
+        let deep = configs::rare_formats(capabilities).into_iter().filter(|format| format.depth_bits == 32);
+        for formats in [usual, deep.map(|format| PixelFormat { aux_buffers: 0, ..format }).collect()] {
+            for &visual in &visuals {
+                let suits = |format: &PixelFormat| format.alpha_bits > 0 || !visual.is_some_and(Visual::is_translucent);
+                pairs.extend(formats.iter().copied().filter(is_plain).filter(suits).map(|format| (visual, format)));
+            }
+        }
         (1..).zip(pairs).map(|(id, (visual, format))| Self { id, format, surface_types, visual }).collect()
     }
 
@@ -71,7 +77,7 @@ impl Config {
             EGL_COLOR_BUFFER_TYPE => EGL_RGB_BUFFER,
             EGL_CONFIG_CAVEAT | EGL_TRANSPARENT_TYPE => EGL_NONE,
             EGL_LEVEL | EGL_LUMINANCE_SIZE | EGL_ALPHA_MASK_SIZE | EGL_MIN_SWAP_INTERVAL => 0,
-            EGL_BIND_TO_TEXTURE_RGB | EGL_BIND_TO_TEXTURE_RGBA => 0,
+            EGL_BIND_TO_TEXTURE_RGB | EGL_BIND_TO_TEXTURE_RGBA => 1,
             EGL_TRANSPARENT_RED_VALUE | EGL_TRANSPARENT_GREEN_VALUE | EGL_TRANSPARENT_BLUE_VALUE => 0,
             _ => return None,
         })
@@ -91,15 +97,25 @@ pub enum SurfaceKind {
 pub struct Surface {
     pub drawable: Arc<Drawable>,
     pub kind: SurfaceKind,
-    config_id: i32,
+    pub config_id: i32,
     pub swap_behavior: AtomicI32,
+    /// `EGL_PRESENT_OPAQUE_EXT`.
+    pub is_opaque: bool,
+    pub texture: PbufferTexture,
 }
 
 impl Surface {
     pub fn new(drawable: Arc<Drawable>, kind: SurfaceKind, config: &Config) -> Self {
         // EGL never preserves depth and stencil across a swap.
         drawable.preserve(Preserved::Color);
-        Self { drawable, kind, config_id: config.id, swap_behavior: AtomicI32::new(EGL_BUFFER_PRESERVED) }
+        Self {
+            drawable,
+            kind,
+            config_id: config.id,
+            swap_behavior: AtomicI32::new(EGL_BUFFER_PRESERVED),
+            is_opaque: false,
+            texture: PbufferTexture::default(),
+        }
     }
 
     pub fn attribute(&self, name: i32) -> Option<i32> {
@@ -116,9 +132,8 @@ impl Surface {
             EGL_GL_COLORSPACE => EGL_GL_COLORSPACE_LINEAR,
             EGL_VG_ALPHA_FORMAT => EGL_VG_ALPHA_FORMAT_NONPRE,
             EGL_VG_COLORSPACE => EGL_VG_COLORSPACE_sRGB,
-            EGL_TEXTURE_FORMAT | EGL_TEXTURE_TARGET => EGL_NO_TEXTURE,
-            EGL_MIPMAP_TEXTURE | EGL_MIPMAP_LEVEL => 0,
-            _ => return None,
+            EGL_PRESENT_OPAQUE_EXT => self.is_opaque.into(),
+            _ => return self.texture.attribute(name),
         })
     }
 }

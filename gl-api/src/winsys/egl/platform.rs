@@ -93,20 +93,23 @@ impl Platform {
         NativeHandle(std::ptr::without_provenance_mut(id))
     }
 
-    /// A drawable shown on a native window or pixmap. On X11 the window's visual says whether it is translucent.
+    /// A drawable shown on a native window or pixmap. Unless it `is_opaque`, its visual on X11 and its alpha on
+    /// Wayland say whether it is translucent.
     pub fn drawable(
         &self,
         native: NativeHandle,
         kind: Kind,
         format: PixelFormat,
-        is_translucent: bool,
+        is_opaque: bool,
     ) -> Result<Arc<Drawable>> {
         let drawable = match (self, kind) {
             (Self::X11 { connection, .. }, _) => {
                 self.x11().inspect(|connection| connection.detach_destroyed_windows());
-                connection.drawable(native.address() as u32, kind, format)
+                connection.drawable(native.address() as u32, kind, format, is_opaque)
             }
-            (Self::Wayland(display), Kind::Window) => wayland_drawable(*display, native, format, is_translucent),
+            (Self::Wayland(display), Kind::Window) => {
+                wayland_drawable(*display, native, format, format.alpha_bits > 0 && !is_opaque)
+            }
             _ => None,
         };
         drawable.ok_or(bad_native(kind))

@@ -3,21 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::Attributes;
 use super::display::{Handle, Session, answer, register};
 use super::error::{Error, Result, require};
 use super::objects::{Surface, SurfaceKind};
 use super::platform::{NativeHandle, Platform, bad_native};
+use super::texture::PbufferTexture;
+use super::{Attributes, Word};
 use crate::boundary::Out;
 use crate::objects::{Drawable, Native, PixelFormat, Preserved, Side};
 use crate::winsys::enums::*;
 use crate::winsys::x11::{Kind, XDrawable};
 use crate::winsys::{contexts, device};
-
-/// `EGLint` or `EGLAttrib`.
-pub trait Word: Copy + TryInto<i32> {}
-impl Word for i32 {}
-impl Word for isize {}
 
 /// Applies an attribute that every kind of surface takes.
 fn set_common_attribute(format: &mut PixelFormat, name: i32, value: i32) -> Result {
@@ -49,9 +45,7 @@ fn create_native<T: Word>(
             (EGL_RENDER_BUFFER, EGL_BACK_BUFFER | EGL_SINGLE_BUFFER) if kind == Kind::Window => {
                 format.double_buffered = value == EGL_BACK_BUFFER;
             }
-            (EGL_PRESENT_OPAQUE_EXT, 0 | 1) if matches!(session.platform, Platform::Wayland(_)) => {
-                is_opaque = value == 1
-            }
+            (EGL_PRESENT_OPAQUE_EXT, 0 | 1) if kind == Kind::Window => is_opaque = value == 1,
             _ => drop(set_common_attribute(&mut format, name, value)?),
         }
     }
@@ -60,8 +54,8 @@ fn create_native<T: Word>(
         Kind::Pixmap => SurfaceKind::Pixmap(native.address()),
     };
     require(session.surfaces.lock().values().all(|surface| surface.kind != surface_kind), EGL_BAD_ALLOC)?;
-    let drawable = session.platform.drawable(native, kind, format, format.alpha_bits > 0 && !is_opaque)?;
-    Ok(register(&session.surfaces, Surface::new(drawable, surface_kind, config)))
+    let drawable = session.platform.drawable(native, kind, format, is_opaque)?;
+    Ok(register(&session.surfaces, Surface { is_opaque, ..Surface::new(drawable, surface_kind, config) }))
 }
 
 pub fn create_window_surface<T: Word>(
@@ -107,7 +101,7 @@ fn dereference(display: Handle, native: NativeHandle) -> Result<NativeHandle> {
 pub fn create_pbuffer_surface(display: Handle, config: Handle, attributes: Attributes) -> Result<Handle> {
     let session = Session::of(display)?;
     let config = session.config(config)?;
-    let (mut size, mut largest) = ([0; 2], false);
+    let (mut size, mut largest, mut texture) = ([0; 2], false, PbufferTexture::default());
     let mut format = PixelFormat { is_srgb_capable: false, ..config.format };
     for (name, value) in attributes.pairs() {
         match name {
@@ -115,14 +109,17 @@ pub fn create_pbuffer_surface(display: Handle, config: Handle, attributes: Attri
             EGL_WIDTH => size[0] = value,
             EGL_HEIGHT => size[1] = value,
             EGL_LARGEST_PBUFFER => largest = value != 0,
-            EGL_TEXTURE_FORMAT | EGL_TEXTURE_TARGET if value == EGL_NO_TEXTURE => {}
-            EGL_MIPMAP_TEXTURE => {}
+            EGL_TEXTURE_FORMAT | EGL_TEXTURE_TARGET | EGL_MIPMAP_TEXTURE => drop(texture.set(name, value)?),
             _ => drop(set_common_attribute(&mut format, name, value)?),
         }
     }
+    require(texture.is_consistent(), EGL_BAD_MATCH)?;
     let size = device::pbuffer_size(size, largest).ok_or(Error(EGL_BAD_ALLOC))?;
     let drawable = Arc::new(Drawable::offscreen(format, size));
-    Ok(register(&session.surfaces, Surface::new(drawable, SurfaceKind::Pbuffer { largest }, config)))
+    Ok(register(
+        &session.surfaces,
+        Surface { texture, ..Surface::new(drawable, SurfaceKind::Pbuffer { largest }, config) },
+    ))
 }
 
 /// The only client buffers are OpenVG's.
@@ -151,6 +148,10 @@ pub fn query_surface(display: Handle, surface: Handle, name: i32, value: Out<i32
     if matches!(name, EGL_WIDTH | EGL_HEIGHT) {
         surface.drawable.follow_window(true);
     }
+    if name == EGL_BUFFER_AGE_EXT {
+        let age = contexts::back_buffer_age(&surface.drawable).ok_or(Error(EGL_BAD_SURFACE))?;
+        return answer(Some(age as i32), value);
+    }
     answer(surface.attribute(name), value)
 }
 
@@ -173,15 +174,10 @@ pub fn surface_attrib(display: Handle, surface: Handle, name: i32, value: i32) -
     }
 }
 
-/// Binding to a texture is for OpenGL ES, and no config allows it.
-pub fn bind_tex_image(display: Handle, surface: Handle, _buffer: i32) -> Result {
-    Session::of(display)?.surface(surface).and(Err(Error(EGL_BAD_MATCH)))
-}
-
 /// The surface, which must be the one that this thread draws to.
 fn drawn_surface(session: &Session, handle: Handle) -> Result<Arc<Surface>> {
     let surface = session.surface(handle)?;
-    require(contexts::current_drawable().is_some_and(|drawn| Arc::ptr_eq(&drawn, &surface.drawable)), EGL_BAD_SURFACE)?;
+    require(contexts::draws_to(&surface.drawable), EGL_BAD_SURFACE)?;
     Ok(surface)
 }
 
@@ -194,6 +190,13 @@ pub fn swap_buffers(display: Handle, surface: Handle) -> Result {
         _ => contexts::swap(&surface.drawable),
     };
     require(done, EGL_CONTEXT_LOST)
+}
+
+/// The damage is a hint, and the whole frame is shown.
+pub fn swap_with_damage(display: Handle, surface: Handle, rectangles: *const i32, count: i32) -> Result {
+    drawn_surface(&*Session::of(display)?, surface)?;
+    require(count == 0 || (count > 0 && !rectangles.is_null()), EGL_BAD_PARAMETER)?;
+    swap_buffers(display, surface)
 }
 
 pub fn swap_interval(display: Handle, interval: i32) -> Result {
@@ -209,9 +212,8 @@ pub fn copy_buffers(display: Handle, surface: Handle, pixmap: NativeHandle) -> R
     let target = session.platform.x11().and_then(|x11| XDrawable::new(x11, pixmap.address() as u32, Kind::Pixmap));
     let mut target = target.ok_or(Error(EGL_BAD_NATIVE_PIXMAP))?;
     require(target.size(false) == drawable.size(), EGL_BAD_MATCH)?;
-    let side = if drawable.format.double_buffered { Side::Back } else { Side::Front };
     let copied = contexts::with_recorder(|recorder| {
-        let image = drawable.color(recorder, side)?;
+        let image = drawable.usual_color(recorder)?;
         target.show(recorder, &image, Side::Front)?;
         target.wait_shown()
     });

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use vk_backend::{Fence, Recorder};
 
-use super::Attributes;
 use super::display::{Handle, Session, answer, register};
 use super::error::{Error, Result, require};
+use super::{Attributes, Word};
 use crate::boundary::Out;
 use crate::winsys::contexts;
 use crate::winsys::enums::*;
@@ -20,12 +20,19 @@ fn require_context_on(display: Handle) -> Result {
     require(contexts::current_context().is_some_and(|context| context.origin.display == display), EGL_BAD_MATCH)
 }
 
-pub fn create_sync(display: Handle, kind: i32, attributes: Attributes<isize>) -> Result<Handle> {
+pub fn create_sync<T: Word>(display: Handle, kind: i32, attributes: Attributes<T>) -> Result<Handle> {
     let session = Session::of(display)?;
     require(kind == EGL_SYNC_FENCE, EGL_BAD_PARAMETER)?;
     require(attributes.pairs().next().is_none(), EGL_BAD_ATTRIBUTE)?;
     require_context_on(display)?;
     Ok(register(&session.fences, contexts::with_recorder(Recorder::fence).ok_or(Error(EGL_BAD_ALLOC))?))
+}
+
+/// The extension has another error for an unknown kind.
+pub fn create_sync_khr(display: Handle, kind: i32, attributes: Attributes) -> Result<Handle> {
+    Session::of(display)?;
+    require(kind == EGL_SYNC_FENCE, EGL_BAD_ATTRIBUTE)?;
+    create_sync(display, kind, attributes)
 }
 
 pub fn destroy_sync(display: Handle, sync: Handle) -> Result {
@@ -45,7 +52,7 @@ pub fn wait_sync(display: Handle, sync: Handle, flags: i32) -> Result {
     require_context_on(display)
 }
 
-pub fn get_sync_attrib(display: Handle, sync: Handle, name: i32, value: Out<isize>) -> Result {
+pub fn get_sync_attrib<T: Word>(display: Handle, sync: Handle, name: i32, value: Out<T>) -> Result {
     let fence = find(display, sync)?;
     let found = match name {
         EGL_SYNC_TYPE => Some(EGL_SYNC_FENCE),
@@ -53,5 +60,5 @@ pub fn get_sync_attrib(display: Handle, sync: Handle, name: i32, value: Out<isiz
         EGL_SYNC_STATUS => Some(if fence.passes_within(Duration::ZERO) { EGL_SIGNALED } else { EGL_UNSIGNALED }),
         _ => None,
     };
-    answer(found.map(|found| found as isize), value)
+    answer(found.map(|found| T::from(found as i16)), value)
 }

@@ -11,7 +11,7 @@ use crate::winsys::configs::{Criterion, DONT_CARE, Wish};
 use crate::winsys::enums::*;
 use crate::winsys::x11::xlib::{Display, VisualInfo};
 
-/// Table 3.4 of GLX 1.4.
+/// Table 3.4 of GLX 1.4, and what extensions add to it.
 const CRITERIA: &[Criterion] = &[
     (GLX_FBCONFIG_ID, DONT_CARE, Exact),
     (GLX_BUFFER_SIZE, 0, AtLeast),
@@ -38,26 +38,37 @@ const CRITERIA: &[Criterion] = &[
     (GLX_CONFIG_CAVEAT, DONT_CARE, Exact),
     (GLX_TRANSPARENT_TYPE, GLX_NONE, Exact),
     (GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB, 0, AtLeast),
+    (GLX_BIND_TO_TEXTURE_RGB_EXT, DONT_CARE, AtLeast),
+    (GLX_BIND_TO_TEXTURE_RGBA_EXT, DONT_CARE, AtLeast),
+    (GLX_BIND_TO_MIPMAP_TEXTURE_EXT, DONT_CARE, AtLeast),
+    (GLX_BIND_TO_TEXTURE_TARGETS_EXT, DONT_CARE, Mask),
+    (GLX_Y_INVERTED_EXT, DONT_CARE, Exact),
     (GLX_VISUAL_ID, DONT_CARE, Ignored),
 ];
 
-/// The configs that suit `attributes`, best first.
-fn choose(display: &GlxDisplay, screen: i32, attributes: impl Iterator<Item = (i32, i32)>) -> Vec<&'static Config> {
+/// The configs that suit `attributes`, best first. `what` is the program's word for one.
+fn choose(
+    what: &str,
+    display: &GlxDisplay,
+    screen: i32,
+    attributes: impl Iterator<Item = (i32, i32)>,
+) -> Vec<&'static Config> {
     let mut wish = Wish::new(CRITERIA);
     for (name, value) in attributes {
         // Programs pass attributes of extensions that they have not checked for, and other drivers let them.
         if !wish.set(name, value) {
-            log::debug!("attribute {name:#x} plays no part in choosing a config");
+            log::debug!("{} plays no part in choosing {what}", name_of(name));
         }
     }
-    let suits = |config: &&Config| wish.accepts(GLX_FBCONFIG_ID, |name| config.attribute(name).unwrap_or(0));
-    let mut chosen: Vec<_> = display.configs(screen).iter().filter(suits).collect();
+    let mut chosen = wish.select(what, display.configs(screen), GLX_FBCONFIG_ID, Config::attribute);
     let wants_depth = wish.get(GLX_DEPTH_SIZE) > 0;
     // Section 3.3.3's order, less what never differs between our configs. The list already has TrueColor first.
+    // That order prefers the deepest depth buffer, but 32 bits are slower and no program that asks for less expects them.
     chosen.sort_by_key(|Config { format, visual, .. }| {
         let depth = (format.depth_bits > 0 && !wants_depth, u8::MAX - format.depth_bits);
         let buffers = (format.alpha_bits, format.double_buffered, format.samples, depth, format.stencil_bits);
-        (visual.is_translucent(), buffers, format.accum_bits)
+        let rarity = (format.is_stereo, format.depth_bits == 32, format.aux_buffers);
+        (rarity, visual.is_translucent(), buffers, format.accum_bits)
     });
     chosen
 }
@@ -84,7 +95,7 @@ pub fn get_fb_configs(xlib: Display, screen: i32, count: Out<i32>) -> *mut Handl
 }
 
 pub fn choose_fb_config(xlib: Display, screen: i32, attributes: Attributes, count: Out<i32>) -> *mut Handle {
-    let chosen = GlxDisplay::of(xlib).map(|display| choose(&display, screen, attributes.pairs()));
+    let chosen = GlxDisplay::of(xlib).map(|display| choose("a config", &display, screen, attributes.pairs()));
     handles(chosen.unwrap_or_default().into_iter(), count)
 }
 
@@ -93,7 +104,8 @@ pub fn choose_visual(xlib: Display, screen: i32, attributes: Attributes) -> *mut
     let given =
         given.map(|(name, value)| if name == GLX_RGBA { (GLX_RENDER_TYPE, GLX_RGBA_BIT) } else { (name, value) });
     let attributes = [(GLX_RENDER_TYPE, GLX_COLOR_INDEX_BIT), (GLX_DOUBLEBUFFER, 0)].into_iter().chain(given);
-    let best = GlxDisplay::of(xlib).and_then(|display| choose(&display, screen, attributes).first().copied());
+    let best =
+        GlxDisplay::of(xlib).and_then(|display| choose("a visual", &display, screen, attributes).first().copied());
     best.map_or(ptr::null_mut(), |config| get_visual_from_fb_config(xlib, config.handle()))
 }
 

@@ -13,7 +13,7 @@ use crate::winsys::contexts::{self, Claim, Drawables, Handle, Origin, SharedCont
 use crate::winsys::enums::*;
 use crate::winsys::request::{self, Refusal};
 use crate::winsys::x11::xlib::{Display, VisualInfo};
-use crate::winsys::{calls, device};
+use crate::winsys::{calls, device, refusals};
 
 /// Every context is direct, whatever the program asks.
 type Direct = i32;
@@ -31,7 +31,7 @@ fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request:
         Refusal::Unsupported => Error::GlxConfig,
     })?;
     let share = (share != 0).then(|| find(share)).transpose()?;
-    if share.as_ref().is_some_and(|(other, _)| other.flags.is_lost_on_reset != wanted.is_lost_on_reset) {
+    if share.as_ref().is_some_and(|(other, _)| !wanted.can_share_with(other.flags)) {
         return Err(Error::Match);
     }
     let origin = Origin { display: display.xlib.address(), config: config.handle() };
@@ -40,11 +40,11 @@ fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request:
 }
 
 fn check_render_type(render_type: i32) -> Result {
-    match render_type {
-        GLX_RGBA_TYPE => Ok(()),
-        GLX_COLOR_INDEX_TYPE => Err(Error::Match),
-        _ => Err(Error::Value(render_type)),
+    if render_type == GLX_RGBA_TYPE {
+        return Ok(());
     }
+    refusals::context_attribute(GLX_RENDER_TYPE, render_type);
+    Err(if render_type == GLX_COLOR_INDEX_TYPE { Error::Match } else { Error::Value(render_type) })
 }
 
 pub fn create_context(xlib: Display, visual: &VisualInfo, share: Handle, _: Direct) -> Handle {
@@ -92,11 +92,15 @@ pub fn create_context_attribs(
                 }
                 GLX_RENDER_TYPE => check_render_type(value)?,
                 GLX_SCREEN if value as usize == config.screen => {}
-                _ => return Err(Error::Value(name)),
+                _ => {
+                    refusals::context_attribute(name, value);
+                    return Err(Error::Value(name));
+                }
             }
         }
         wanted.is_es = wanted.profile == request::ES_PROFILE;
         if !wanted.is_es && !matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE) {
+            refusals::context_attribute(GLX_CONTEXT_PROFILE_MASK_ARB, wanted.profile);
             return Err(Error::GlxProfile);
         }
         create(display, config, share, wanted)

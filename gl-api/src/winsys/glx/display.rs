@@ -9,6 +9,7 @@ use x11rb::connection::RequestConnection;
 use x11rb::protocol::xproto;
 
 use super::fb_config::{self, Config};
+use super::texture::PixmapTexture;
 use crate::fork::PerProcess;
 use crate::objects::Drawable;
 use crate::winsys::x11::Connection;
@@ -34,6 +35,14 @@ pub struct Surface {
     pub config: &'static Config,
     pub kind: SurfaceKind,
     pub event_mask: c_ulong,
+    /// For a pixmap that can be bound to a texture.
+    pub texture: Option<Arc<PixmapTexture>>,
+}
+
+impl Surface {
+    pub fn new(drawable: Arc<Drawable>, config: &'static Config, kind: SurfaceKind) -> Self {
+        Self { drawable, config, kind, event_mask: 0, texture: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +93,13 @@ impl GlxDisplay {
     /// Makes `config` what its visual stands for.
     pub fn pick(&self, config: &'static Config) {
         self.picked.lock().insert(config.visual.id, config);
+    }
+
+    /// The X window that `drawable` is shown in.
+    pub fn window_of(&self, drawable: &Arc<Drawable>) -> Option<Xid> {
+        let shows_it =
+            |surface: &Surface| surface.kind == SurfaceKind::Window && Arc::ptr_eq(&surface.drawable, drawable);
+        self.surfaces.lock().iter().find(|(_, surface)| shows_it(surface)).map(|(&id, _)| id)
     }
 
     /// Frees the drawables of windows that the program has destroyed, which destroys their GLX windows too.

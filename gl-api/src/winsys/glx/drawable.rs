@@ -3,11 +3,13 @@
 use std::ffi::{c_uint, c_ulong};
 use std::sync::Arc;
 
+use vk_backend::Rect;
 use x11rb::connection::Connection as _;
 
 use super::Attributes;
 use super::display::{Error, GlxDisplay, Request, Result, Surface, SurfaceKind, Xid, serve};
 use super::fb_config::{Config, Handle};
+use super::texture::{self, TextureWish};
 use crate::boundary::Out;
 use crate::objects::{Drawable, PixelFormat};
 use crate::winsys::enums::*;
@@ -21,12 +23,13 @@ pub fn to_bind(display: &GlxDisplay, id: Xid, config: &'static Config) -> Result
         return Ok(surface.drawable);
     }
     display.forget_destroyed_windows();
-    let drawable = display.connection.drawable(id as u32, Kind::Window, config.format).ok_or(Error::GlxDrawable(id))?;
-    let surface = Surface { drawable, config, kind: SurfaceKind::Window, event_mask: 0 };
+    let drawable =
+        display.connection.drawable(id as u32, Kind::Window, config.format, false).ok_or(Error::GlxDrawable(id))?;
+    let surface = Surface::new(drawable, config, SurfaceKind::Window);
     Ok(display.surfaces.lock().entry(id).or_insert(surface).drawable.clone())
 }
 
-fn find(display: &GlxDisplay, id: Xid) -> Result<Surface> {
+pub fn find(display: &GlxDisplay, id: Xid) -> Result<Surface> {
     display.surfaces.lock().get(&id).cloned().ok_or(Error::GlxDrawable(id))
 }
 
@@ -41,9 +44,9 @@ fn find_or_adopt(display: &GlxDisplay, id: Xid) -> Result<Surface> {
     })
 }
 
-fn add(display: &GlxDisplay, drawable: Arc<Drawable>, config: &'static Config, kind: SurfaceKind) -> Result<Xid> {
+fn add(display: &GlxDisplay, surface: Surface) -> Result<Xid> {
     let id = display.connection.xcb().generate_id().map_err(|_| Error::Alloc)?.into();
-    display.surfaces.lock().insert(id, Surface { drawable, config, kind, event_mask: 0 });
+    display.surfaces.lock().insert(id, surface);
     Ok(id)
 }
 
@@ -60,7 +63,7 @@ pub fn create_window(xlib: Display, config: Handle, window: Xid, _: Attributes) 
         }
         // Programs go on using the X window's id too, so both name one drawable.
         let drawable = to_bind(display, window, config).map_err(|_| Error::Window(window))?;
-        add(display, drawable, config, SurfaceKind::GlxWindow(window))
+        add(display, Surface::new(drawable, config, SurfaceKind::GlxWindow(window)))
     })
 }
 
@@ -76,23 +79,26 @@ pub fn destroy_window(xlib: Display, id: Xid) {
     });
 }
 
-fn add_pixmap(display: &GlxDisplay, config: &'static Config, pixmap: Xid) -> Result<Xid> {
+fn add_pixmap(display: &GlxDisplay, config: &'static Config, pixmap: Xid, wish: TextureWish) -> Result<Xid> {
     // A pixmap's back buffer could never be shown, so programs are better served without one.
     let format = PixelFormat { double_buffered: false, ..config.format };
-    let drawable = display.connection.drawable(pixmap as u32, Kind::Pixmap, format).ok_or(Error::Pixmap(pixmap))?;
-    add(display, drawable, config, SurfaceKind::Pixmap)
+    let drawable =
+        display.connection.drawable(pixmap as u32, Kind::Pixmap, format, false).ok_or(Error::Pixmap(pixmap))?;
+    let texture = wish.grant(&display.connection, pixmap)?.map(Arc::new);
+    add(display, Surface { texture, ..Surface::new(drawable, config, SurfaceKind::Pixmap) })
 }
 
-pub fn create_pixmap(xlib: Display, config: Handle, pixmap: Xid, _: Attributes) -> Xid {
+pub fn create_pixmap(xlib: Display, config: Handle, pixmap: Xid, attributes: Attributes) -> Xid {
     serve(xlib, Request::CreatePixmap, |display| {
-        add_pixmap(display, Config::find(config).ok_or(Error::GlxConfig)?, pixmap)
+        let config = Config::find(config).ok_or(Error::GlxConfig)?;
+        add_pixmap(display, config, pixmap, TextureWish::read(attributes)?)
     })
 }
 
 pub fn create_glx_pixmap(xlib: Display, visual: &VisualInfo, pixmap: Xid) -> Xid {
     serve(xlib, Request::CreateGlxPixmap, |display| {
         let config = display.config_of_visual(visual.screen, visual.id).ok_or(Error::Value(visual.id as i32))?;
-        add_pixmap(display, config, pixmap)
+        add_pixmap(display, config, pixmap, TextureWish::default())
     })
 }
 
@@ -116,7 +122,8 @@ pub fn create_pbuffer(xlib: Display, config: Handle, attributes: Attributes) -> 
             }
         }
         let size = device::pbuffer_size(size, largest).ok_or(Error::Alloc)?;
-        add(display, Arc::new(Drawable::offscreen(config.format, size)), config, SurfaceKind::Pbuffer { largest })
+        let drawable = Arc::new(Drawable::offscreen(config.format, size));
+        add(display, Surface::new(drawable, config, SurfaceKind::Pbuffer { largest }))
     })
 }
 
@@ -128,7 +135,7 @@ pub fn destroy_pbuffer(xlib: Display, id: Xid) {
 
 pub fn query_drawable(xlib: Display, id: Xid, name: i32, value: Out<c_uint>) {
     serve(xlib, Request::GetDrawableAttributes, |display| {
-        let Surface { drawable, config, kind, event_mask } = find_or_adopt(display, id)?;
+        let Surface { drawable, config, kind, event_mask, texture } = find_or_adopt(display, id)?;
         if matches!(name, GLX_WIDTH | GLX_HEIGHT) {
             display.connection.sync();
             drawable.follow_window(true);
@@ -144,7 +151,11 @@ pub fn query_drawable(xlib: Display, id: Xid, name: i32, value: Out<c_uint>) {
             GLX_SWAP_INTERVAL_EXT => drawable.swap_interval().unsigned_abs(),
             GLX_MAX_SWAP_INTERVAL_EXT => Drawable::MAX_SWAP_INTERVAL as c_uint,
             GLX_LATE_SWAPS_TEAR_EXT => (drawable.swap_interval() < 0).into(),
-            _ => return Ok(()),
+            GLX_BACK_BUFFER_AGE_EXT => contexts::back_buffer_age(&drawable).ok_or(Error::GlxDrawable(id))?,
+            _ => match texture::attribute(texture.as_deref(), name) {
+                Some(found) => found as c_uint,
+                None => return Ok(()),
+            },
         });
         Ok(())
     });
@@ -168,6 +179,15 @@ pub fn get_selected_event(xlib: Display, id: Xid, mask: Out<c_ulong>) {
 pub fn swap_buffers(xlib: Display, id: Xid) {
     serve(xlib, Request::SwapBuffers, |display| {
         find_or_adopt(display, id).map(|found| contexts::swap(&found.drawable))
+    });
+}
+
+pub fn copy_sub_buffer(xlib: Display, id: Xid, x: i32, y: i32, width: i32, height: i32) {
+    serve(xlib, Request::VendorPrivate, |display| {
+        let drawable = find_or_adopt(display, id)?.drawable;
+        let area = Rect { x, y, width: width.max(0) as u32, height: height.max(0) as u32 };
+        contexts::with_recorder(|recorder| drawable.swap_part(recorder, area).and_then(|()| recorder.flush()));
+        Ok(())
     });
 }
 

@@ -25,15 +25,18 @@ pub type Handle = usize;
 static LISTS: Mutex<Vec<&'static [Config]>> = Mutex::new(Vec::new());
 
 pub fn of_screen(connection: &Connection, screen: usize) -> &'static [Config] {
-    let formats = device::capabilities().map(configs::pixel_formats).unwrap_or_default();
-    let mut list = Vec::new();
-    for visuals in connection.visuals(screen) {
+    let [usual, rare] = [configs::pixel_formats, configs::rare_formats]
+        .map(|formats| device::capabilities().map(formats).unwrap_or_default());
+    let (groups, mut list) = (connection.visuals(screen), Vec::new());
+    // A visual of its own for each format, as far as they go, lets GLX 1.2 tell the formats apart.
+    let mut add = |formats: &[PixelFormat], visuals: &[Visual], taken: usize| {
         let suitable = formats.iter().filter(|format| format.alpha_bits > 0 || !visuals[0].is_translucent());
-        // A visual of its own for each format, as far as they go, lets GLX 1.2 tell the formats apart.
-        for (&format, &visual) in suitable.zip(visuals.iter().cycle()) {
+        for (&format, &visual) in suitable.zip(visuals.iter().cycle().skip(taken)) {
             list.push(Config { id: list.len() as i32 + 1, screen, format, visual });
         }
-    }
+    };
+    groups.iter().for_each(|visuals| add(&usual, visuals, 0));
+    groups.iter().take(1).for_each(|visuals| add(&rare, visuals, usual.len()));
     let mut lists = LISTS.lock();
     lists.iter().copied().find(|known| **known == list).unwrap_or_else(|| {
         lists.push(list.leak());
@@ -43,7 +46,8 @@ pub fn of_screen(connection: &Connection, screen: usize) -> &'static [Config] {
 
 impl Config {
     pub fn find(handle: Handle) -> Option<&'static Self> {
-        LISTS.lock().iter().copied().flatten().find(|config| config.handle() == handle)
+        let within = |list: &'static [Self]| list.get(handle.checked_sub(list.as_ptr().addr())? / size_of::<Self>());
+        LISTS.lock().iter().copied().find_map(within).filter(|config| config.handle() == handle)
     }
 
     pub fn handle(&self) -> Handle {
@@ -75,7 +79,12 @@ impl Config {
             GLX_MAX_PBUFFER_PIXELS => device::largest_side().saturating_pow(2),
             GLX_CONFIG_CAVEAT | GLX_TRANSPARENT_TYPE => GLX_NONE,
             GLX_USE_GL | GLX_RGBA | GLX_X_RENDERABLE => 1,
-            GLX_LEVEL | GLX_STEREO | GLX_AUX_BUFFERS => 0,
+            GLX_STEREO => format.is_stereo.into(),
+            GLX_AUX_BUFFERS => format.aux_buffers.into(),
+            GLX_BIND_TO_TEXTURE_RGB_EXT | GLX_BIND_TO_MIPMAP_TEXTURE_EXT | GLX_Y_INVERTED_EXT => 1,
+            GLX_BIND_TO_TEXTURE_RGBA_EXT => (format.alpha_bits > 0).into(),
+            GLX_BIND_TO_TEXTURE_TARGETS_EXT => GLX_TEXTURE_2D_BIT_EXT | GLX_TEXTURE_RECTANGLE_BIT_EXT,
+            GLX_LEVEL | GLX_OPTIMAL_PBUFFER_WIDTH_SGIX | GLX_OPTIMAL_PBUFFER_HEIGHT_SGIX => 0,
             GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB => format.is_srgb_capable.into(),
             GLX_TRANSPARENT_INDEX_VALUE..=GLX_TRANSPARENT_ALPHA_VALUE => 0,
             _ => return None,

@@ -52,6 +52,15 @@ macro_rules! stubs {
 stubs! {
     glXSwapIntervalEXT(display: Display, drawable: c_ulong, interval: c_int) -> (),
         vendor_of_drawable(display, drawable), Default::default();
+    glXBindTexImageEXT(display: Display, drawable: c_ulong, buffer: c_int, attributes: *const c_int) -> (),
+        vendor_of_drawable(display, drawable), Default::default();
+    glXReleaseTexImageEXT(display: Display, drawable: c_ulong, buffer: c_int) -> (),
+        vendor_of_drawable(display, drawable), Default::default();
+    glXCopySubBufferMESA(display: Display, drawable: c_ulong, x: c_int, y: c_int, width: c_int, height: c_int) -> (),
+        vendor_of_drawable(display, drawable), Default::default();
+    glXGetVideoSyncSGI(count: *mut c_uint) -> c_int, current_vendor(), GLX_BAD_CONTEXT;
+    glXWaitVideoSyncSGI(divisor: c_int, remainder: c_int, count: *mut c_uint) -> c_int,
+        current_vendor(), GLX_BAD_CONTEXT;
     glXSwapIntervalSGI(interval: c_int) -> c_int, current_vendor(), GLX_BAD_CONTEXT;
     glXSwapIntervalMESA(interval: c_uint) -> c_int, current_vendor(), GLX_BAD_CONTEXT;
     glXGetSwapIntervalMESA() -> c_int, current_vendor(), 0;
@@ -63,8 +72,8 @@ stubs! {
         -> *const c_char, vendor_of_screen(display, screen), ptr::null();
 }
 
-pub fn dispatch_address(name: Name) -> Address {
-    stub(name.as_str()).map_or(ptr::null(), |(address, _)| address)
+pub fn dispatch_address(name: &str) -> Option<Address> {
+    stub(name).map(|(address, _)| address)
 }
 
 /// A function that libglvnd answers itself. It still asks the vendor if a program has found the name through

@@ -4,11 +4,13 @@ mod config;
 mod context;
 mod display;
 mod drawable;
-
 mod fb_config;
 mod font;
 mod glvnd;
 mod queries;
+mod sgi;
+mod texture;
+mod video_sync;
 
 use std::ffi::c_int;
 use std::ptr;
@@ -42,10 +44,14 @@ extern "C" fn __glx_Main(version: u32, exports: &'static glvnd::Exports, _: Vend
         // Declining would hand the program to another vendor. Where something is missing, the user is told instead.
         is_screen_supported: (|_: Display, _: c_int| true).reentrant_address(),
         get_proc_address: proc_address.reentrant_address(),
-        get_dispatch_address: glvnd::dispatch_address.reentrant_address(),
+        get_dispatch_address: dispatch_address.reentrant_address(),
         set_dispatch_index: glvnd::set_dispatch_index.reentrant_address(),
     };
     1
+}
+
+fn dispatch_address(name: Name) -> Address {
+    glvnd::dispatch_address(name.as_str()).or_else(|| sgi::function(name.as_str())).unwrap_or(ptr::null())
 }
 
 fn proc_address(name: Name) -> Address {
@@ -84,7 +90,12 @@ fn proc_address(name: Name) -> Address {
         "glXSwapIntervalEXT" => drawable::swap_interval_ext.address(),
         "glXSwapIntervalMESA" => drawable::swap_interval_mesa.address(),
         "glXSwapIntervalSGI" => drawable::swap_interval_sgi.address(),
+        "glXCopySubBufferMESA" => drawable::copy_sub_buffer.address(),
 
+        "glXBindTexImageEXT" => texture::bind_tex_image.address(),
+        "glXReleaseTexImageEXT" => texture::release_tex_image.address(),
+        "glXGetVideoSyncSGI" => video_sync::get_video_sync.address(),
+        "glXWaitVideoSyncSGI" => video_sync::wait_video_sync.address(),
         "glXUseXFont" => font::use_x_font.address(),
 
         "glXGetClientString" => queries::get_client_string.address(),
@@ -95,6 +106,7 @@ fn proc_address(name: Name) -> Address {
         "glXQueryRendererIntegerMESA" => queries::renderer_integer.address(),
         "glXQueryRendererStringMESA" => queries::renderer_string.address(),
 
+        name if let Some(function) = sgi::function(name) => function,
         name if name.starts_with("glXGetCurrent") => glvnd::own_function(name),
         name if name.starts_with("glX") => ptr::null(),
         name => registry::entry_point(name),

@@ -63,7 +63,8 @@ impl Attachment {
         }
         let new = || SharedMemory::new(&self.connection, self.is_translucent).map_err(compositor_failed);
         let memory = self.memory.take().map_or_else(new, Ok)?;
-        let (memory, pixels) = (self.memory.insert(memory), present::top_row_first(recorder, image)?);
+        let (memory, pixels) =
+            (self.memory.insert(memory), present::top_row_first(recorder, image, present::whole(image))?);
         memory.show(&self.surface, [width, height], &pixels).map_err(compositor_failed)
     }
 }

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use vk_backend::{Device, Error, Image, Recorder, Result};
+use vk_backend::{Attachment, Blit, Device, Error, Image, ImageDesc, Recorder, Rect, Result, Swizzle};
 use x11rb::protocol::xproto::ConnectionExt;
 
 use super::Connection;
-use super::resizes::Resizes;
+use super::events::Resizes;
 use super::route::{Choices, Route};
 use super::side::SideConnection;
 use super::transfer::Transfer;
 use crate::objects::{Native, Side};
 use crate::winsys::present;
+
+/// Up to this many pixels, sending just those through the socket is quicker than showing a whole frame by a route.
+const SMALL_AREA: u32 = 256 * 256;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -42,6 +45,12 @@ pub struct XDrawable {
     has_met_grab: bool,
     /// Whether the server may not have drawn the last frame yet.
     is_frame_on_its_way: bool,
+    /// The same for the last part of a frame, which is sent in line.
+    is_part_on_its_way: bool,
+    /// Whether a compositor would blend the window, and must not.
+    hides_alpha: bool,
+    /// What is then shown in place of a frame.
+    opaque_copy: Option<Image>,
     resizes: Option<Resizes>,
     transfer: Transfer,
     connection: Arc<Connection>,
@@ -69,6 +78,9 @@ impl XDrawable {
             open_at: 0,
             has_met_grab: false,
             is_frame_on_its_way: false,
+            is_part_on_its_way: false,
+            hides_alpha: false,
+            opaque_copy: None,
             resizes,
             transfer,
             connection: connection.clone(),
@@ -79,6 +91,22 @@ impl XDrawable {
     pub fn in_line(mut self) -> Self {
         self.way = Way::InLine;
         self
+    }
+
+    /// Shows every pixel as opaque, even on a translucent visual.
+    pub fn opaque(mut self) -> Self {
+        self.hides_alpha = self.transfer.depth == 32;
+        self
+    }
+
+    fn without_alpha(&mut self, recorder: &mut Recorder, frame: &Image) -> Result<Image> {
+        let description = ImageDesc { samples: 1, ..*frame.desc() };
+        let fitting = self.opaque_copy.take().filter(|copy| *copy.desc() == description);
+        let copy = fitting.map_or_else(|| Image::for_drawing(recorder.device(), &description), Ok)?;
+        let [red, green, blue, _] = Swizzle::IDENTITY;
+        let (source, target) = (Attachment::new(frame), Attachment::new(&copy));
+        recorder.blit(&Blit { swizzle: [red, green, blue, Swizzle::One], ..Blit::new(&source, &target) })?;
+        Ok(self.opaque_copy.insert(copy).clone())
     }
 
     /// Gives up the route if it would hang. False if frames may have been lost with it.
@@ -163,6 +191,7 @@ impl Native for XDrawable {
     }
 
     fn show(&mut self, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()> {
+        let image = &if self.hides_alpha { self.without_alpha(recorder, image)? } else { image.clone() };
         self.check_route();
         self.is_frame_on_its_way = true;
         // Each failure takes one of the choices away.
@@ -171,7 +200,7 @@ impl Native for XDrawable {
             let outcome = match &mut self.way {
                 Way::Routed(route, _) => route.show(recorder, image, side, self.swap_interval),
                 Way::Nowhere => Ok(()),
-                _ => self.transfer.put(recorder, image),
+                _ => self.transfer.put(recorder, image, present::whole(image)),
             };
             if self.route_works(outcome)? {
                 return Ok(());
@@ -179,11 +208,28 @@ impl Native for XDrawable {
         }
     }
 
+    fn show_part(&mut self, recorder: &mut Recorder, image: &Image, area: Rect) -> Result<()> {
+        // The part must not overtake a frame on the route.
+        let is_sent_alone = match self.way {
+            Way::InLine => true,
+            _ => area.width * area.height <= SMALL_AREA && (!self.is_frame_on_its_way || self.wait_shown()?),
+        };
+        if !is_sent_alone {
+            return self.show(recorder, image, Side::Front);
+        }
+        // A routed frame waits for the program's connection, so only `wait_shown` needs to know of this one.
+        self.is_part_on_its_way = true;
+        self.transfer.put(recorder, image, area)
+    }
+
     fn fetch(&mut self, recorder: &mut Recorder, image: &Image) -> Result<bool> {
         Ok(self.wait_shown()? && self.transfer.get(recorder, image)?)
     }
 
     fn wait_shown(&mut self) -> Result<bool> {
+        if std::mem::take(&mut self.is_part_on_its_way) {
+            self.connection.sync();
+        }
         if !std::mem::take(&mut self.is_frame_on_its_way) {
             return Ok(true);
         }

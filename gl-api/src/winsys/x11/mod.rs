@@ -4,8 +4,9 @@
 //! No X library is linked, since old programs bring their own: each is loaded when first needed.
 
 mod drawable;
-mod resizes;
+mod events;
 mod route;
+mod segment;
 mod shared_frames;
 mod side;
 mod transfer;
@@ -21,7 +22,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Weak};
 
 pub use drawable::{Kind, XDrawable};
+pub use events::await_refresh;
 use parking_lot::Mutex;
+pub use transfer::Transfer;
 use x11rb::connection::Connection as _;
 use x11rb::protocol::xproto::{ConnectionExt, Depth, VisualClass, Visualtype};
 use x11rb::xcb_ffi::XCBConnection;
@@ -40,6 +43,8 @@ pub struct Connection {
     questions: AtomicU64,
     is_closed: AtomicBool,
     drawables: PerProcess<Mutex<Vec<Watched>>>,
+    /// Where the server puts the pixels that we fetch.
+    segment: PerProcess<Mutex<Option<segment::Segment>>>,
 }
 
 /// A drawable, with its X window or pixmap.
@@ -64,8 +69,8 @@ impl Visual {
 
 impl Connection {
     fn new(xcb: XCBConnection, default_screen: usize) -> Self {
-        let (questions, is_closed, drawables) = Default::default();
-        Self { xcb, default_screen, name: None, questions, is_closed, drawables }
+        let (questions, is_closed, drawables, segment) = Default::default();
+        Self { xcb, default_screen, name: None, questions, is_closed, drawables, segment }
     }
 
     /// A connection of our own to `DISPLAY`.
@@ -160,9 +165,16 @@ impl Connection {
     }
 
     /// A drawable shown on the X window or pixmap `id`. `None` if that is not of this `kind`, or cannot show colour.
-    pub fn drawable(self: &Arc<Self>, id: u32, kind: Kind, format: PixelFormat) -> Option<Arc<Drawable>> {
+    pub fn drawable(
+        self: &Arc<Self>,
+        id: u32,
+        kind: Kind,
+        format: PixelFormat,
+        is_opaque: bool,
+    ) -> Option<Arc<Drawable>> {
         let native = self.is_open().then(|| XDrawable::new(self, id, kind))??;
         let native = if format.double_buffered { native } else { native.in_line() };
+        let native = if is_opaque { native.opaque() } else { native };
         let drawable = Arc::new(match kind {
             Kind::Window => Drawable::in_window(super::configs::window_format(format), Box::new(native)),
             Kind::Pixmap => Drawable::shown_on(format, Box::new(native)),

@@ -3,20 +3,22 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use vk_backend::{Aspects, Attachment, Blit, Error, Image, ImageDesc, Recorder, Result};
+use vk_backend::{Aspects, Attachment, Blit, Error, Image, ImageDesc, Recorder, Rect, Result};
 use x11rb::connection::Connection as _;
 use x11rb::cookie::VoidCookie;
 use x11rb::image::{BitsPerPixel, ColorComponent, Image as XImage, ImageOrder, PixelLayout, ScanlinePad};
 use x11rb::protocol::xproto::{ConnectionExt, CreateGCAux, VisualClass};
 
 use super::Connection;
+use super::segment::{self, PIXEL_BYTES, Segment};
 use crate::objects::PixelFormat;
+use crate::settings;
 use crate::winsys::present;
 
 pub struct Transfer {
     connection: Arc<Connection>,
     drawable: u32,
-    depth: u8,
+    pub depth: u8,
     /// The drawable's layout, unless it is that of our images.
     foreign_layout: Option<PixelLayout>,
     graphics_context: u32,
@@ -52,12 +54,14 @@ impl Transfer {
         self.foreign_layout.is_none().then_some(self.depth)
     }
 
-    /// Waits for `image`, and sends it to the server.
-    pub fn put(&self, recorder: &mut Recorder, image: &Image) -> Result<()> {
-        self.send(x_size(image), present::top_row_first(recorder, image)?).ok_or(Error::WindowLost)
+    /// Waits for an area of `image`, and sends it to the server.
+    pub fn put(&self, recorder: &mut Recorder, image: &Image, area: Rect) -> Result<()> {
+        let corner = [area.x, image.desc().size[1] as i32 - area.corners()[3]].map(|at| at as i16);
+        let pixels = present::top_row_first(recorder, image, area)?;
+        self.send(corner, [area.width as u16, area.height as u16], pixels).ok_or(Error::WindowLost)
     }
 
-    fn send(&self, [width, height]: [u16; 2], pixels: Vec<u8>) -> Option<()> {
+    fn send(&self, [x, y]: [i16; 2], [width, height]: [u16; 2], pixels: Vec<u8>) -> Option<()> {
         let xcb = self.connection.xcb();
         let (pad, bits, order) = (ScanlinePad::Pad32, BitsPerPixel::B32, ImageOrder::LsbFirst);
         let own = XImage::new(width, height, pad, self.depth, bits, order, pixels.into()).ok()?;
@@ -65,7 +69,7 @@ impl Transfer {
             Some(layout) => own.reencode(own_layout(), layout, xcb.setup()).ok()?,
             None => Cow::Borrowed(&own),
         };
-        let requests = converted.put(xcb, self.drawable, self.graphics_context, 0, 0).ok()?;
+        let requests = converted.put(xcb, self.drawable, self.graphics_context, x, y).ok()?;
         requests.into_iter().for_each(VoidCookie::ignore_error);
         xcb.flush().ok()
     }
@@ -73,10 +77,10 @@ impl Transfer {
     /// Fills `image` from the server. False if the server cannot say, as for a window that is not on the screen.
     pub fn get(&self, recorder: &mut Recorder, image: &Image) -> Result<bool> {
         let size = x_size(image);
-        let Some(pixels) = self.receive(size) else { return Ok(false) };
+        let stage = |pixels: &[u8]| recorder.stage_texels(pixels.len(), |bytes| bytes.copy_from_slice(pixels));
+        let Some(staged) = self.receive(size, stage).transpose()? else { return Ok(false) };
         // Only a blit can flip the rows and fill every sample.
         let upright = Image::new(recorder.device(), &ImageDesc::d2(PixelFormat::COLOR, size.map(u32::from)))?;
-        let staged = recorder.stage_texels(pixels.len(), |bytes| bytes.copy_from_slice(&pixels))?;
         recorder.upload(&upright, upright.region(0), Aspects::COLOR, staged)?;
         let [width, height] = size.map(i32::from);
         let (source, target) = (Attachment::new(&upright), Attachment::new(image));
@@ -84,14 +88,22 @@ impl Transfer {
         Ok(true)
     }
 
-    fn receive(&self, [width, height]: [u16; 2]) -> Option<Vec<u8>> {
-        let xcb = self.connection.xcb();
+    /// Gives `take` the drawable's BGRA pixels, with the top row first. `None` if the server cannot say.
+    pub fn receive<R>(&self, size @ [width, height]: [u16; 2], take: impl FnOnce(&[u8]) -> R) -> Option<R> {
+        let (xcb, bytes) = (self.connection.xcb(), usize::from(width) * usize::from(height) * PIXEL_BYTES);
+        if self.foreign_layout.is_none()
+            && segment::has_words(xcb, self.depth)
+            && settings::get().shared_frames
+            && let Some(segment) = Segment::with_room(&mut self.connection.segment.lock(), xcb, bytes)
+        {
+            return segment.get_image(xcb, self.drawable, size).map(|()| take(&segment.memory[..bytes]));
+        }
         let (received, _) = XImage::get(xcb, self.drawable, 0, 0, width, height).ok()?;
         let own = match self.foreign_layout {
             Some(layout) => received.reencode(layout, own_layout(), xcb.setup()).ok()?,
             None => Cow::Borrowed(&received),
         };
-        Some(own.convert(ScanlinePad::Pad32, BitsPerPixel::B32, ImageOrder::LsbFirst).data().to_vec())
+        Some(take(own.convert(ScanlinePad::Pad32, BitsPerPixel::B32, ImageOrder::LsbFirst).data()))
     }
 }
 

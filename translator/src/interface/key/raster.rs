@@ -30,6 +30,8 @@ pub struct RasterKey {
     pub polygon_stipple: bool,
     /// The number of colour attachments after the first. `gl_FragColor` is written to them all.
     pub extra_draw_buffers: u8,
+    /// They all take the first colour, as the buffers that one name such as `GL_FRONT_AND_BACK` stands for.
+    pub broadcast: bool,
     /// A bit for each of those, and for the first, that has no attachment and is not written.
     pub absent_draw_buffers: u8,
     /// A bit for each draw buffer of signed integers, and for each of unsigned ones.

@@ -4,66 +4,23 @@
 //! count on. A window's front buffer exists only once a program uses it, and starts as the last frame.
 //! A context must ask for its images again after it flushes or swaps, and when the size changes.
 
+mod format;
+mod native;
+mod stereo;
+
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+pub use format::{ColorBuffer, PixelFormat, Side};
+pub use native::Native;
 use parking_lot::Mutex;
 use profiles::Vsync;
-use vk_backend::{Capabilities, Format, Image, ImageDesc, Recorder, Result};
+use stereo::RightEye;
+use vk_backend::{Attachment, Blit, Format, Image, ImageDesc, Recorder, Rect, Result};
 
 use super::Accumulator;
-use crate::format::{InternalFormat, Storage};
 use crate::frames::{self, Hud, Pace};
-use crate::{gl, settings};
-
-/// Which buffers a drawable has. Red, green and blue always have 8 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PixelFormat {
-    /// With 0, the image's alpha channel holds anything, and must read as 1.
-    pub alpha_bits: u8,
-    pub depth_bits: u8,
-    pub stencil_bits: u8,
-    /// Of each channel.
-    pub accum_bits: u8,
-    /// 0 without multisampling.
-    pub samples: u8,
-    pub double_buffered: bool,
-    /// Whether `GL_FRAMEBUFFER_SRGB` has an effect.
-    pub is_srgb_capable: bool,
-}
-
-impl PixelFormat {
-    /// The order of X servers and swapchains, so that presenting converts nothing.
-    pub const COLOR: Format = Format::Bgra8Either;
-
-    pub fn color_storage(self) -> Storage {
-        let names = if self.is_srgb_capable { [gl::SRGB, gl::SRGB_ALPHA] } else { [gl::RGB, gl::RGBA] };
-        Storage { internal: InternalFormat::known(names[usize::from(self.alpha_bits > 0)]), device: Self::COLOR }
-    }
-
-    pub fn depth_stencil_storage(self, capabilities: &Capabilities) -> Option<Storage> {
-        let internal = InternalFormat::known(match (self.depth_bits, self.stencil_bits) {
-            (16, 0) => gl::DEPTH_COMPONENT16,
-            (_, 0) => gl::DEPTH_COMPONENT,
-            _ => gl::DEPTH_STENCIL,
-        });
-        Some(Storage { internal, device: self.depth_stencil(capabilities)? })
-    }
-
-    pub fn depth_stencil(self, capabilities: &Capabilities) -> Option<Format> {
-        match (self.depth_bits, self.stencil_bits) {
-            (0, 0) => None,
-            (16, 0) => Some(Format::D16),
-            _ => Some(capabilities.depth_stencil_format()),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Front,
-    Back,
-}
+use crate::settings;
 
 /// What a window system promises of the buffers after a swap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,19 +29,6 @@ pub enum Preserved {
     Everything,
     Color,
     Nothing,
-}
-
-/// The window system's side of a drawable. Every call that takes a recorder may flush it.
-pub trait Native: Send {
-    /// The size as last heard. Waits for nothing, unless `ask` is set and only the server knows.
-    fn size(&mut self, ask: bool) -> [u32; 2];
-    /// Shows a swapped back buffer at the swap interval, and a front buffer without waiting for the display.
-    fn show(&mut self, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()>;
-    /// Copies what is shown into `image`. False if the window system cannot tell.
-    fn fetch(&mut self, recorder: &mut Recorder, image: &Image) -> Result<bool>;
-    /// Waits until the window system has everything shown so far. False if the last frame was lost on its way.
-    fn wait_shown(&mut self) -> Result<bool>;
-    fn set_swap_interval(&mut self, interval: i32);
 }
 
 pub struct Drawable {
@@ -107,6 +51,8 @@ struct Buffers {
     size: [u32; 2],
     front: Option<Image>,
     back: Option<Image>,
+    right_eye: Option<RightEye>,
+    auxiliary: [Option<Image>; PixelFormat::MAX_AUX_BUFFERS as usize],
     depth_stencil: Option<Image>,
     accumulation: Option<Image>,
     /// Whether the front buffer may differ from what is shown.
@@ -148,25 +94,48 @@ impl Drawable {
     }
 
     /// A colour buffer to read. May flush `recorder`.
-    pub fn color(&self, recorder: &mut Recorder, side: Side) -> Result<Image> {
+    pub fn color(&self, recorder: &mut Recorder, buffer: ColorBuffer) -> Result<Image> {
         let buffers = &mut *self.buffers.lock();
-        match side {
-            Side::Front => self.front(buffers, recorder),
-            Side::Back => self.back(buffers, recorder),
+        match buffer {
+            ColorBuffer::Left(Side::Front) => self.front(buffers, recorder),
+            ColorBuffer::Left(Side::Back) => self.back(buffers, recorder),
+            ColorBuffer::Right(side) => Ok(self.right_eye(buffers, recorder)?.image(side).clone()),
+            ColorBuffer::Auxiliary(number) => {
+                let slot = &mut buffers.auxiliary[usize::from(number)];
+                made(slot, recorder, PixelFormat::COLOR, buffers.size, self.format.samples)
+            }
         }
     }
 
-    /// A colour buffer to draw to. May flush `recorder`.
-    pub fn color_to_draw(&self, recorder: &mut Recorder, side: Side) -> Result<Image> {
-        // The last moment at which a new size costs nothing that was drawn.
-        if !self.buffers.lock().is_frame_begun {
-            self.follow_window(true);
+    /// The buffer that a program draws to unless it chooses another. May flush `recorder`.
+    pub fn usual_color(&self, recorder: &mut Recorder) -> Result<Image> {
+        self.color(recorder, ColorBuffer::Left(if self.format.double_buffered { Side::Back } else { Side::Front }))
+    }
+
+    /// Notes that a frame is being drawn. Its start is the last moment at which a new size costs nothing that was drawn.
+    pub fn begin_drawing(&self) {
+        let buffers = &mut *self.buffers.lock();
+        if !buffers.is_frame_begun {
+            self.resize(buffers, true);
         }
-        let image = self.color(recorder, side)?;
-        let Buffers { front_drawn, back_drawn, is_frame_begun, .. } = &mut *self.buffers.lock();
-        *if side == Side::Front { front_drawn } else { back_drawn } = true;
-        *is_frame_begun = true;
+        buffers.is_frame_begun = true;
+    }
+
+    /// A colour buffer to draw to. May flush `recorder`.
+    pub fn color_to_draw(&self, recorder: &mut Recorder, buffer: ColorBuffer) -> Result<Image> {
+        let image = self.color(recorder, buffer)?;
+        if let ColorBuffer::Left(side) | ColorBuffer::Right(side) = buffer {
+            let Buffers { front_drawn, back_drawn, .. } = &mut *self.buffers.lock();
+            *if side == Side::Front { front_drawn } else { back_drawn } = true;
+        }
         Ok(image)
+    }
+
+    /// How many swaps ago the back buffer's contents were drawn, or 0 if it has none. The frame that a program then
+    /// repairs must not change its size, so this begins it.
+    pub fn back_buffer_age(&self) -> u32 {
+        self.begin_drawing();
+        (self.buffers.lock().swaps > 0 && !self.discards_color()).into()
     }
 
     pub fn depth_stencil(&self, recorder: &Recorder) -> Result<Option<Image>> {
@@ -203,8 +172,29 @@ impl Drawable {
         } else {
             buffers.kept_frame = None;
         }
+        if let Some(eye) = &buffers.right_eye {
+            copy(recorder, eye.image(Side::Back), eye.image(Side::Front))?;
+        }
         self.discard_unpreserved(buffers, recorder, &back);
-        self.show(buffers, recorder, &back, Side::Back)
+        self.show(buffers, recorder, &back, Side::Back, None)
+    }
+
+    /// Copies part of the back buffer to the front, and shows it. May flush `recorder`.
+    pub fn swap_part(&self, recorder: &mut Recorder, area: Rect) -> Result<()> {
+        self.show_front(recorder)?;
+        let buffers = &mut *self.buffers.lock();
+        let area = area.intersect(Rect::of_size(buffers.size)).filter(|_| self.format.double_buffered);
+        if area.is_none() {
+            return Ok(());
+        }
+        let (back, front) = (self.back(buffers, recorder)?, self.front(buffers, recorder)?);
+        let right = buffers.right_eye.as_ref().map(|eye| [Side::Back, Side::Front].map(|side| eye.image(side)));
+        for [source, target] in right.into_iter().chain([[&back, &front]]).map(|pair| pair.map(Attachment::new)) {
+            recorder.blit(&Blit { scissor: area, ..Blit::new(&source, &target) })?;
+        }
+        // The HUD and a second eye change more of the picture.
+        let news = area.filter(|_| buffers.hud.is_none() && buffers.right_eye.is_none());
+        self.show(buffers, recorder, &front, Side::Front, news)
     }
 
     pub fn preserve(&self, preserved: Preserved) {
@@ -217,16 +207,20 @@ impl Drawable {
         if let Some(depth_stencil) = buffers.depth_stencil.as_ref().filter(|_| preserved != Preserved::Everything) {
             recorder.discard_at_flush(depth_stencil);
         }
-        // Samples are averaged for showing before the flush, but for a screenshot after it.
-        if preserved == Preserved::Nothing && self.format.samples > 0 && settings::get().screenshot.is_none() {
+        if self.discards_color() {
             recorder.discard_at_flush(back);
             buffers.back_drawn = true;
         }
     }
 
+    /// Samples are averaged for showing before the flush, but for a screenshot after it.
+    fn discards_color(&self) -> bool {
+        self.format.samples > 0 && *self.preserved.lock() == Preserved::Nothing && settings::get().screenshot.is_none()
+    }
+
     /// Ends a frame where a swap has no effect on the buffers, as on EGL's pbuffers. Flushes `recorder`.
     pub fn end_frame(&self, recorder: &mut Recorder) -> Result<()> {
-        let back = self.color(recorder, Side::Back)?;
+        let back = self.usual_color(recorder)?;
         frames::finish(recorder, &back);
         recorder.flush()
     }
@@ -235,18 +229,21 @@ impl Drawable {
     pub fn show_front(&self, recorder: &mut Recorder) -> Result<()> {
         let buffers = &mut *self.buffers.lock();
         match buffers.front.clone() {
-            Some(front) if buffers.front_drawn => self.show(buffers, recorder, &front, Side::Front),
+            Some(front) if buffers.front_drawn => self.show(buffers, recorder, &front, Side::Front, None),
             _ => Ok(()),
         }
     }
 
     /// Waits until the window system has everything shown so far: part of `glFinish`. May flush `recorder`.
     pub fn wait_shown(&self, recorder: &mut Recorder) -> Result<()> {
-        let Buffers { native: Some(native), front, back, back_drawn, .. } = &mut *self.buffers.lock() else {
+        let Buffers { native: Some(native), front, back, back_drawn, right_eye, .. } = &mut *self.buffers.lock() else {
             return Ok(());
         };
         match front.as_ref().or(back.as_ref().filter(|_| !*back_drawn)) {
-            Some(last_frame) if !native.wait_shown()? => native.show(recorder, last_frame, Side::Front)?,
+            Some(last_frame) if !native.wait_shown()? => {
+                let picture = picture(right_eye, recorder, last_frame, Side::Front)?;
+                native.show(recorder, &picture, Side::Front)?
+            }
             _ => {}
         }
         native.wait_shown().map(drop)
@@ -255,7 +252,7 @@ impl Drawable {
     /// Takes into the front buffer what others have drawn through the window system. May flush `recorder`.
     pub fn reload_front(&self, recorder: &mut Recorder) -> Result<()> {
         match &mut *self.buffers.lock() {
-            Buffers { native: Some(native), front: Some(front), front_drawn: false, hud, .. } => {
+            Buffers { native: Some(native), front: Some(front), front_drawn: false, right_eye: None, hud, .. } => {
                 fetch(&mut **native, hud, recorder, front).map(drop)
             }
             _ => Ok(()),
@@ -289,11 +286,24 @@ impl Drawable {
         self.buffers.lock().native.is_none()
     }
 
-    fn show(&self, buffers: &mut Buffers, recorder: &mut Recorder, image: &Image, side: Side) -> Result<()> {
+    /// `news` is all that has changed in a front buffer, if that is known.
+    fn show(
+        &self,
+        buffers: &mut Buffers,
+        recorder: &mut Recorder,
+        image: &Image,
+        side: Side,
+        news: Option<Rect>,
+    ) -> Result<()> {
         (buffers.front_drawn, buffers.is_frame_begun) = (false, false);
+        let image = &picture(&mut buffers.right_eye, recorder, image, side)?;
         let composed = buffers.hud.as_mut().map(|hud| hud.compose(recorder, image)).transpose()?;
         let shown = buffers.native.as_mut().map_or(Ok(()), |native| {
-            native.show(recorder, composed.as_ref().unwrap_or(image), side)?;
+            let image = composed.as_ref().unwrap_or(image);
+            match news {
+                Some(area) => native.show_part(recorder, image, area)?,
+                None => native.show(recorder, image, side)?,
+            }
             // No thread may be left in the driver when the exit handler returns.
             if recorder.device().is_exiting() { native.wait_shown().map(drop) } else { Ok(()) }
         });
@@ -329,6 +339,11 @@ impl Drawable {
         }
         Ok(front)
     }
+}
+
+/// What there is to see of a left buffer, together with any right one.
+fn picture(right_eye: &mut Option<RightEye>, recorder: &mut Recorder, left: &Image, side: Side) -> Result<Image> {
+    right_eye.as_mut().map_or(Ok(left.clone()), |eye| eye.compose(recorder, left, side))
 }
 
 fn copy(recorder: &mut Recorder, source: &Image, target: &Image) -> Result<()> {
