@@ -214,3 +214,33 @@ fn state_cannot_change_within_a_primitive() {
         assert_error(GL_INVALID_OPERATION);
     });
 }
+
+#[test]
+fn the_first_colour_beyond_one_is_clamped_before_it_is_interpolated() {
+    const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+    static COLOURS: [[f32; 3]; 4] = [[0.0; 3], [0.0; 3], [9.0, 0.0, 0.0], [9.0, 0.0, 0.0]];
+    fn by_vertex() {
+        glBegin(GL_QUADS);
+        for ([x, y], [red, green, blue]) in CORNERS.into_iter().zip(COLOURS) {
+            glColor3f(red, green, blue);
+            glVertex2f(x, y);
+        }
+        glEnd();
+    }
+    fn by_arrays() {
+        [GL_VERTEX_ARRAY, GL_COLOR_ARRAY].into_iter().for_each(glEnableClientState);
+        // SAFETY: both arrays have four elements.
+        unsafe {
+            glVertexPointer(2, GL_FLOAT, 0, const { &CORNERS }.as_ptr().cast());
+            glColorPointer(3, GL_FLOAT, 0, COLOURS.as_ptr().cast());
+            glDrawArrays(GL_QUADS, 0, 4);
+        }
+    }
+    for draw in [by_vertex, by_arrays, || glCallList(list(by_vertex))] {
+        run(|| {
+            draw_quad();
+            draw();
+            assert_pixel(SIZE / 2, 5, [129, 0, 0, 255]);
+        });
+    }
+}

@@ -174,7 +174,7 @@ impl Context {
     /// Takes the state of some attribute groups from another context, for `glXCopyContext`.
     pub fn copy_from(&mut self, source: &mut Self, groups: u32) {
         self.state.restore(source.state.save(groups));
-        self.state.note_deep_coords(source.state.history().deep_coords);
+        self.state.note_unusual(source.state.history().unusual_slots);
         self.state.note_specular_material();
     }
 }

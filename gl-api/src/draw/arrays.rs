@@ -109,11 +109,12 @@ impl Renderer {
         (mode, elements, instances): (Mode, Elements, u32),
         (indices, restart): (IndexSlice, u32),
     ) -> Result {
-        if self.is_plain(state)? && !self.painter.splits_restarts(state, elements.len()) {
-            if self.painter.draw_restarting(state, self.arrays.current_mut(), (mode, elements, instances), restart)? {
-                self.gl_draws += 1;
-                return Ok(());
-            }
+        if self.is_plain(state)?
+            && !self.painter.splits_restarts(state, elements.len())
+            && self.painter.draw_restarting(state, self.arrays.current_mut(), (mode, elements, instances), restart)?
+        {
+            self.gl_draws += 1;
+            return Ok(());
         }
         let drawn = indices.runs_between(restart).try_for_each(|run| {
             self.draw_arrays(state, mode, elements.range(run.clone()), instances)?;

@@ -67,6 +67,12 @@ impl ArrayFormat {
         self.ty.size() * if self.ty.is_packed() { 1 } else { self.count.into() }
     }
 
+    /// Whether every value lies between 0 and 1.
+    pub fn is_unit_range(self) -> bool {
+        use ArrayType::*;
+        self.normalized && matches!(self.ty, UnsignedByte | UnsignedShort | UnsignedInt | UnsignedPacked)
+    }
+
     /// The size as the application gave it.
     pub fn reported_count(self) -> u32 {
         if self.bgra { crate::gl::BGRA } else { self.count.into() }

@@ -25,18 +25,23 @@ gl_names!(FogSource, "fog distance mode" {
 /// switches between variants on their account.
 #[derive(Default)]
 pub struct History {
-    /// The slots that have had a z other than 0 or a w other than 1.
-    pub deep_coords: u32,
+    /// The [`PLAIN_SLOTS`] that have had a value which is not [plain](is_plain).
+    pub unusual_slots: u32,
     pub specular_material: bool,
 }
 
-/// The slots of texture coordinates.
-pub const TEX_COORD_SLOTS: u32 = 0xff << Slot::tex_coord(0).index();
+pub const COLOR_SLOTS: u32 = Slot::COLOR.bit() | Slot::SECONDARY_COLOR.bit();
+/// Those whose values are nearly always plain: the colours and the texture coordinates.
+pub const PLAIN_SLOTS: u32 = COLOR_SLOTS | 0xff << Slot::tex_coord(0).index();
 
-/// Whether a value needs more than two components.
+/// Whether a colour needs no clamping, or a texture coordinate only two components.
 #[inline(always)]
-pub fn is_deep(value: &[f32; 4]) -> bool {
-    value[2] != 0.0 || value[3] != 1.0
+pub fn is_plain(slot: Slot, value: Vec4) -> bool {
+    if slot.bit() & COLOR_SLOTS != 0 {
+        (value.cmpge(Vec4::ZERO) & value.cmple(Vec4::ONE)).all()
+    } else {
+        value.z == 0.0 && value.w == 1.0
+    }
 }
 
 /// The slot of the colour index, which an RGBA context stores and never draws with.
@@ -140,16 +145,16 @@ impl Default for Fog {
 impl State {
     #[inline(always)]
     pub fn set_attribute(&mut self, slot: Slot, value: Vec4) {
-        if slot.bit() & TEX_COORD_SLOTS != 0 && is_deep(&value.to_array()) {
-            self.note_deep_coords(slot.bit());
+        if slot.bit() & PLAIN_SLOTS != 0 && !is_plain(slot, value) {
+            self.note_unusual(slot.bit());
         }
         value.write_to_slice(&mut self.current_mut().attributes[slot.index()]);
     }
 
     #[inline]
-    pub fn note_deep_coords(&mut self, slots: u32) {
-        if slots & TEX_COORD_SLOTS & !self.history.deep_coords != 0 {
-            self.history_mut().deep_coords |= slots;
+    pub fn note_unusual(&mut self, slots: u32) {
+        if slots & PLAIN_SLOTS & !self.history.unusual_slots != 0 {
+            self.history_mut().unusual_slots |= slots;
         }
     }
 }

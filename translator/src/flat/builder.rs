@@ -20,6 +20,8 @@ pub struct Builder {
     shared: FxHashMap<Node, (u32, ScopeName)>,
     tables: FxHashMap<Table, u32>,
     scopes: Vec<Scope>,
+    /// Inputs that are known to lie between 0 and 1.
+    saturated: Vec<Term>,
     open_loops: u32,
     /// Of the operations being written.
     width: Width,
@@ -32,8 +34,8 @@ impl Default for Builder {
         const NODES: usize = 400;
         let code = Code { nodes: Vec::with_capacity(NODES), ..Code::default() };
         let shared = FxHashMap::with_capacity_and_hasher(NODES, FxBuildHasher);
-        let (knowledge, tables, scopes) = Default::default();
-        Self { code, knowledge, shared, tables, scopes, open_loops: 0, width: Width::Full, work: 0 }
+        let (knowledge, tables, scopes, saturated) = Default::default();
+        Self { code, knowledge, shared, tables, scopes, saturated, open_loops: 0, width: Width::Full, work: 0 }
     }
 }
 
@@ -231,8 +233,13 @@ impl Builder {
         })
     }
 
+    pub fn assume_saturated(&mut self, terms: [Term; 4]) {
+        self.saturated.extend(terms);
+    }
+
     pub fn saturate(&mut self, term: Term) -> Term {
         match self.code.source(term) {
+            _ if self.saturated.contains(&term) => term,
             Some((Value::Current(slot) | Value::Saturated(slot), lane)) => self.read(Value::Saturated(slot))[lane],
             _ => self.apply(Op::Clamp, &[term, Term::ZERO, Term::ONE]),
         }

@@ -106,7 +106,7 @@ fn every_port_and_resource_is_declared_with_its_own_type() {
 fn fixed_state_leaves_integers_valid() {
     let changes: [fn(&mut Key); _] = [
         |key| key.constant_inputs = !Slot::POSITION.bit(),
-        |key| key.planar_inputs = u32::MAX,
+        |key| key.plain_inputs = u32::MAX,
         |key| key.per_vertex_records = true,
         |key| key.slow_fragment_records = true,
         |key| key.samplers[Stage::Fragment].iter_mut().for_each(|sampler| sampler.wrap = [ShaderWrap::Clamp; 3]),

@@ -67,8 +67,12 @@ fn typed_attribute(builder: &mut Builder, key: &Key, source: Source, slot: Slot,
         }
         Source::Buffer(vertex) => builder.components(Node::Fetch { vertex, slot, scalar }),
     };
-    let is_planar = key.planar_inputs & slot.bit() != 0 && scalar == Scalar::Float;
-    if is_planar { [x, y, Term::ZERO, Term::ONE] } else { [x, y, z, w] }
+    match slot {
+        _ if key.plain_inputs & slot.bit() == 0 || scalar != Scalar::Float => {}
+        Slot::COLOR | Slot::SECONDARY_COLOR => builder.assume_saturated([x, y, z, w]),
+        _ => return [x, y, Term::ZERO, Term::ONE],
+    }
+    [x, y, z, w]
 }
 
 fn pass_through(builder: &mut Builder, attribute: impl Fn(&mut Builder, Slot) -> [Term; 4]) -> Outputs {

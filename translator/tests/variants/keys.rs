@@ -222,7 +222,7 @@ impl Dice {
         let pixels = self.pick(&[PixelSource::Bitmap, PixelSource::Color, PixelSource::Depth]);
         Key {
             constant_inputs: self.0.next_u32() & self.0.next_u32(),
-            planar_inputs: self.0.next_u32(),
+            plain_inputs: self.0.next_u32(),
             vertex: self.vertex(),
             fragment: self.fragment(),
             raster: self.raster(),

@@ -29,7 +29,7 @@ fn textured() -> Key {
 
 #[test]
 fn snapshot_of_a_sprite() {
-    let mut key = Key { constant_inputs: Slot::COLOR.bit(), planar_inputs: Slot::tex_coord(0).bit(), ..textured() };
+    let mut key = Key { constant_inputs: Slot::COLOR.bit(), plain_inputs: Slot::tex_coord(0).bit(), ..textured() };
     key.raster.alpha_test = AlphaTest::Greater;
     snapshot("sprite", None, &key);
 }

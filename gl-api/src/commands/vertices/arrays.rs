@@ -8,7 +8,7 @@ use translator::limits::TEXTURE_COORDS;
 use crate::api::Profile;
 use crate::commands::prelude::*;
 use crate::state::ArrayType::{self, *};
-use crate::state::{ArrayFormat, INDEX_SLOT};
+use crate::state::{ArrayFormat, COLOR_SLOTS, INDEX_SLOT};
 
 /// What one kind of array accepts.
 pub(super) struct Rules {
@@ -42,9 +42,9 @@ impl Rules {
 #[inline]
 pub(super) fn set_array(cx: &mut Context, slot: Slot, format: ArrayFormat, stride: Count, pointer: usize) {
     let format = ArrayFormat { lacks_zero: format.ty == Packed && cx.api.signed_words_lack_zero(), ..format };
-    if format.count > 2 {
-        cx.state.note_deep_coords(cx.home_of(slot).bit());
-    }
+    let home = cx.home_of(slot).bit();
+    let is_plain = if home & COLOR_SLOTS != 0 { format.is_unit_range() } else { format.count <= 2 };
+    cx.state.note_unusual(if is_plain { 0 } else { home });
     let (arrays, stride) = (cx.state.arrays(), stride.0 as u32);
     let old = &arrays.bound.arrays[slot.index()];
     let same_buffer = old.buffer.as_ref().map(Arc::as_ptr) == arrays.array_buffer.as_ref().map(Arc::as_ptr);

@@ -71,7 +71,7 @@ impl Context {
     #[inline]
     fn draw_mesh(&mut self, mesh: &Mesh) -> Result {
         ensure!(!self.renderer.is_in_primitive(), InvalidOperation, "the list draws between glBegin and glEnd");
-        self.state.note_deep_coords(mesh.deep_coords);
+        self.state.note_unusual(mesh.unusual_slots);
         self.renderer.draw_mesh(&mut self.state, mesh)
     }
 }

@@ -17,7 +17,7 @@ use vk_backend::{Buffer, Device};
 use super::vertices::{Class, Mode, Order, PIECE_VERTICES, Packed, Trimmed, Vec4};
 use crate::error::Result;
 use crate::fallible;
-use crate::state::{TEX_COORD_SLOTS, is_deep};
+use crate::state::{PLAIN_SLOTS, is_plain};
 
 /// A mesh of up to this many distinct vertices joins the stream; a larger one is drawn from device memory.
 const STREAMED_VERTICES: usize = 64;
@@ -32,8 +32,8 @@ pub struct Mesh {
     /// Those of them that are [material slots](Slot::material), and not generic attributes.
     pub material_slots: u32,
     pub class: Class,
-    /// The slots of texture coordinates that use more than two components.
-    pub deep_coords: u32,
+    /// The slots that have a value which is not [plain](is_plain).
+    pub unusual_slots: u32,
     /// Whether it has only triangles, and no edge flags.
     pub only_triangles: bool,
     /// How many draws the runs make.
@@ -86,7 +86,7 @@ impl Mesh {
             slots,
             material_slots,
             class,
-            deep_coords: 0,
+            unusual_slots: 0,
             only_triangles: slots & Slot::EDGE_FLAG.bit() == 0,
             draws: 0,
             count: 0,
@@ -115,9 +115,9 @@ impl Mesh {
             own.extend_from_slice(&data[..count * width]);
         }
         let added = Packed { slots: self.slots, data: &own[start..], count };
-        for slot in Slot::each(self.slots & TEX_COORD_SLOTS & !self.deep_coords) {
+        for slot in Slot::each(self.slots & PLAIN_SLOTS & !self.unusual_slots) {
             let mut values = added.data.iter().skip(added.place(slot).unwrap_or(0)).step_by(width);
-            self.deep_coords |= if values.any(is_deep) { slot.bit() } else { 0 };
+            self.unusual_slots |= if values.all(|&value| is_plain(slot, value.into())) { 0 } else { slot.bit() };
         }
         self.count += count;
         self.only_triangles &= mode.is_triangles();

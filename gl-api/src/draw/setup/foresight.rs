@@ -23,7 +23,7 @@ impl Setup {
         }
         let (mut key, vertex) = (blank_key(device.capabilities()), &stages[Stage::Vertex]);
         let geometry = stages[Stage::Geometry].as_ref().and_then(|stage| stage.geometry());
-        key.planar_inputs = keys::planar_inputs(state);
+        key.plain_inputs = keys::plain_inputs(state);
         key.raster = keys::raster(
             state,
             Treatment::device(geometry.map_or(Class::Polygons, |layout| layout.output.into()), Cull::None),

@@ -11,8 +11,8 @@ use super::{Technique, Treatment};
 use crate::draw::vertices::Class;
 use crate::objects::DrawTarget;
 use crate::state::{
-    ClipOrigin, ColorControl, DepthMode, Dirty, FogCoordinate, Light, ShadeModel, SpriteOrigin, State, Switch,
-    TEX_COORD_SLOTS, Winding,
+    ClipOrigin, ColorControl, DepthMode, Dirty, FogCoordinate, Light, PLAIN_SLOTS, ShadeModel, SpriteOrigin, State,
+    Switch, Winding,
 };
 
 pub const FIXED_VERTEX_SOURCES: Dirty = Dirty::LIGHTING
@@ -80,9 +80,9 @@ fn lighting(state: &State) -> LightingKey {
     }
 }
 
-/// The texture coordinates that have only ever had two components.
-pub fn planar_inputs(state: &State) -> u32 {
-    TEX_COORD_SLOTS & !state.history().deep_coords
+/// The colours and the texture coordinates that have only ever been plain.
+pub fn plain_inputs(state: &State) -> u32 {
+    PLAIN_SLOTS & !state.history().unusual_slots
 }
 
 pub fn fog_mode(state: &State) -> FogMode {

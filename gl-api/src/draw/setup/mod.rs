@@ -220,7 +220,7 @@ impl Setup {
         if dirty.intersects(keys::FIXED_VERTEX_SOURCES) {
             let primitives = treatment.pixels == PixelSource::Off;
             key.vertex = if fixed_vertex && primitives { keys::fixed_vertex(state) } else { FixedVertexKey::default() };
-            key.planar_inputs = if primitives { keys::planar_inputs(state) } else { 0 };
+            key.plain_inputs = if primitives { keys::plain_inputs(state) } else { 0 };
             let fixed_tail = stages[Stage::Fragment].is_none_or(StageCode::follows_fixed_units);
             key.fragment.fog = if fixed_tail { keys::fog_mode(state) } else { FogMode::Off };
             key.fragment.color_sum =

@@ -23,8 +23,9 @@ use super::{PerStage, RecordLimits};
 pub struct Key {
     /// The set of slots that are read from the record as [`Value::Current`](super::Value), not from vertex inputs.
     pub constant_inputs: u32,
-    /// The set of input slots that are known to hold z = 0 and w = 1, which saves varyings and divisions.
-    pub planar_inputs: u32,
+    /// The set of input slots whose values are known to be of the usual kind. Colours lie between 0 and 1, which saves
+    /// clamping them. Others have z = 0 and w = 1, which saves varyings and divisions.
+    pub plain_inputs: u32,
     /// Used where the vertex stage is fixed function.
     pub vertex: FixedVertexKey,
     /// Used where the fragment stage is fixed function. ATI fragment shaders use its targets and fog.
