@@ -217,3 +217,26 @@ fn a_pipeline_that_stays_in_use_is_optimised_in_the_background() {
         assert_all(WHITE);
     });
 }
+
+#[test]
+fn another_thread_records_what_nobody_waits_for() {
+    run_as_gpu(|| {
+        let has_spare_core = std::thread::available_parallelism().unwrap().get() > 1;
+        // Each frame adds to the last, so none may be lost or overtaken.
+        let frames = || {
+            for (index, colour) in (0..SIZE).zip([RED, GREEN].into_iter().cycle()) {
+                glScissor(index, 0, SIZE, SIZE);
+                clear_to(colour);
+                glFlush();
+            }
+        };
+        glEnable(GL_SCISSOR_TEST);
+        assert!((count("delegated_submits", frames) >= SIZE as u64) == has_spare_core);
+        (0..SIZE).zip([RED, GREEN].into_iter().cycle()).for_each(|(x, colour)| assert_pixel(x, 0, colour));
+        let awaited = || {
+            clear_to(BLUE);
+            glFinish();
+        };
+        assert_eq!(count("delegated_submits", awaited), 0);
+    });
+}

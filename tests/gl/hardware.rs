@@ -184,6 +184,8 @@ fn drawing_goes_on_after_a_pass_or_a_batch_finds_no_memory() {
                     control(name).store(OUT_OF_DEVICE_MEMORY, Relaxed);
                     clear_to(BLUE);
                     glFlush();
+                    // Another thread may be the one to find out.
+                    glFinish();
                     assert_error(GL_OUT_OF_MEMORY);
                     control(name).store(0, Relaxed);
                     clear_to(colour);

@@ -66,6 +66,8 @@ pub struct Counters {
     pub stores_saved: u64,
     /// Queue submissions.
     pub submits: u64,
+    /// Those of them that another thread gave to the driver.
+    pub delegated_submits: u64,
     /// Times that the caller needed a result and waited for the device.
     pub waits: u64,
     /// Bytes that were staged for vertices, indices and texels.

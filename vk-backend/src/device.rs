@@ -180,7 +180,7 @@ impl Device {
     }
 
     #[inline]
-    pub(crate) fn workshop(&self) -> &Workshop {
+    pub(crate) fn workshop(&self) -> &Arc<Workshop> {
         &self.0.workshop
     }
 

@@ -130,6 +130,7 @@ fn get_counter(cx: &mut Context, name: In<c_char>) -> Result<u64> {
         b"passes" => counters.passes,
         b"barriers" => counters.barriers,
         b"submits" => counters.submits,
+        b"delegated_submits" => counters.delegated_submits,
         b"waits" => counters.waits,
         b"staged_bytes" => counters.staged_bytes,
         b"allocations" => counters.allocations,

@@ -65,14 +65,12 @@ impl CommandBuffer {
         self.pipeline_barrier([before.stages, after.stages], &[barrier], &[]);
     }
 
-    /// Carries out `transitions` and empties it. False if it was empty.
-    pub fn transition(&mut self, transitions: &mut Transitions) -> bool {
-        if transitions.barriers.is_empty() {
-            return false;
+    /// Carries out `transitions` and empties it.
+    pub fn transition(&mut self, transitions: &mut Transitions) {
+        if !transitions.is_empty() {
+            self.pipeline_barrier(std::mem::take(&mut transitions.stages), &[], &transitions.barriers);
+            transitions.barriers.clear();
         }
-        self.pipeline_barrier(std::mem::take(&mut transitions.stages), &[], &transitions.barriers);
-        transitions.barriers.clear();
-        true
     }
 
     fn pipeline_barrier(

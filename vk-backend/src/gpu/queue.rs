@@ -1,7 +1,8 @@
 //! The order of submissions, and fences on them.
 //!
-//! Software drivers finish the frame inside `vkQueuePresentKHR`, holding the queue. Such a present is deferred to a
-//! thread, and submissions line up behind it for as long as it is busy. Otherwise they are made by their caller.
+//! Some jobs are deferred to a thread: recording a submission for a GPU's driver, and presenting on a software driver,
+//! which finishes the frame inside `vkQueuePresentKHR`. The others line up behind that thread for as long as it is busy,
+//! and are otherwise done by their caller.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
@@ -70,7 +71,7 @@ fn spawn(waiting: Arc<AtomicUsize>) -> Option<mpsc::Sender<Job>> {
             waiting.fetch_sub(1, Ordering::AcqRel);
         }
     };
-    host::spawn("arbvk-present", serve).ok().map(|_| sender)
+    host::spawn("arbvk-queue", serve).ok().map(|_| sender)
 }
 
 /// The completion of one submission. Any thread may wait for it.
@@ -91,6 +92,11 @@ impl Fence {
         let raw = Owned::new(gpu, unsafe { gpu.raw.create_fence(&Default::default(), None) })?;
         let (submitted, changed, signalled) = Default::default();
         Ok(Self(Arc::new(FenceInner { raw, submitted, changed, signalled })))
+    }
+
+    #[inline]
+    pub(crate) fn gpu(&self) -> &Arc<Gpu> {
+        self.0.raw.gpu()
     }
 
     /// Whether the work finished within `timeout`. Zero polls, and [`Duration::MAX`] waits for as long as it takes.

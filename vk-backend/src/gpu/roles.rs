@@ -133,6 +133,10 @@ pub(crate) struct Transitions {
 unsafe impl Send for Transitions {}
 
 impl Transitions {
+    pub fn is_empty(&self) -> bool {
+        self.barriers.is_empty()
+    }
+
     /// `range` is in `image`, and has all of its `aspects`.
     pub fn add(
         &mut self,

@@ -32,3 +32,10 @@ pub fn spawn<R: Send + 'static>(name: &str, work: impl FnOnce() -> R + Send + 's
 pub fn sheltered<R>(work: impl FnOnce() -> R) -> R {
     with_quiet_floats(|| stacker::maybe_grow(NEEDED_STACK, NEW_STACK, work))
 }
+
+/// How many threads the process can run at once.
+pub(crate) fn cores() -> usize {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
+    *CORES
+}

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use super::Workshop;
 use crate::host;
@@ -90,9 +90,7 @@ impl Drop for Workers {
 }
 
 fn max_threads() -> usize {
-    static CORES: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, Into::into));
-    (*CORES - 1).clamp(1, MAX_THREADS)
+    (host::cores() - 1).clamp(1, MAX_THREADS)
 }
 
 impl Shared {

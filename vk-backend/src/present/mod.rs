@@ -17,11 +17,11 @@ use crate::error::{Error, Result, require};
 use crate::format::Aspects;
 use crate::gpu::queue::Queue;
 use crate::quirks::Quirks;
-use crate::recorder::Recorder;
 use crate::recorder::transfers::blit::Blit;
+use crate::recorder::{Recorder, Urgency};
 use crate::resource::image::{Image, ImageDesc, ImageKind};
 use crate::resource::target::Attachment;
-use presenter::Presenter;
+use presenter::{Presenter, Room};
 use surface::{Surface, Window};
 
 /// Frames that may be on their way to the window while the caller records the next.
@@ -37,8 +37,8 @@ pub struct Swapchain {
     interval: i32,
     /// The outcomes of frames given to a thread, oldest first.
     pending: VecDeque<mpsc::Receiver<Result<()>>>,
-    /// What was last given to the queue's thread.
-    shown: Option<ImageDesc>,
+    /// The last frame's kind and interval.
+    shown: Option<(ImageDesc, i32)>,
     /// Runs the waits of [`Self::present_unpaced`], which must not hold up submissions.
     courier: Queue,
     is_courier_out: bool,
@@ -85,27 +85,50 @@ impl Swapchain {
     /// does not wait for this frame, so its failure may be reported by a later one. After [`Error::Unsupported`] or
     /// [`Error::WindowLost`], this swapchain will show nothing more.
     pub fn present(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
+        self.present_as(recorder, image, Urgency::Unhurried)
+    }
+
+    /// Like [`Self::present`], but waits until the frame has been handed to the driver.
+    pub fn present_at_once(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
+        self.present_as(recorder, image, Urgency::Awaited).and_then(|()| self.wait_presented())
+    }
+
+    fn present_as(&mut self, recorder: &mut Recorder, image: &Image, urgency: Urgency) -> Result<()> {
         // This frame replaces one that is still waiting for the display.
         *self.unpaced.lock() = None;
         if self.is_courier_out {
             self.wait_presented()?;
         }
-        let image = self.prepare(recorder, image)?;
-        if !self.device.gpu().has_quirk(Quirks::PRESENTS_BY_HAND) {
-            return self.presenter.lock().show(&image, self.interval);
-        }
+        let (image, interval) = (self.prepare(recorder, image, urgency)?, self.interval);
         // A new size makes a new swapchain, which must not race with what the caller does to the window next.
-        let is_routine = self.shown.replace(*image.desc()) == Some(*image.desc());
-        let interval = self.interval;
-        let job = self.job(move |presenter| presenter.show(&image, interval));
-        self.device.queue().join().defer(job);
-        self.wait_until_pending(if is_routine { MAX_PENDING } else { 0 })
+        let is_routine = self.shown.replace((*image.desc(), interval)) == Some((*image.desc(), interval));
+        if self.device.gpu().has_quirk(Quirks::PRESENTS_BY_HAND) {
+            let job = self.job(move |presenter| presenter.show(&image, interval));
+            self.device.queue().join().defer(job);
+            return self.wait_until_pending(if is_routine { MAX_PENDING } else { 0 });
+        }
+        // The caller waits for the display itself, so that it gets no further ahead for having a thread behind it.
+        self.wait_presented()?;
+        let room =
+            if is_routine && interval.abs() <= 1 { self.presenter.lock().acquire_ahead()? } else { Room::Unknown };
+        match room {
+            Room::Ready => {
+                let job = self.job(move |presenter| presenter.show(&image, interval));
+                self.device.queue().join().run(job);
+            }
+            Room::Unknown => {
+                self.device.queue().drain();
+                self.presenter.lock().show(&image, interval)?;
+            }
+            Room::Withheld => {}
+        }
+        Ok(())
     }
 
     /// Like [`Self::present`], but never waits for the display. A thread does, and shows whichever image is the latest
     /// by then, as it is then. That suits an image that is drawn to bit by bit, in view.
     pub fn present_unpaced(&mut self, recorder: &mut Recorder, image: &Image) -> Result<()> {
-        let image = self.prepare(recorder, image)?;
+        let image = self.prepare(recorder, image, Urgency::Unhurried)?;
         if self.unpaced.lock().replace(image).is_some() {
             return Ok(());
         }
@@ -125,14 +148,14 @@ impl Swapchain {
     }
 
     /// The image to copy from, with all work on it submitted.
-    fn prepare(&mut self, recorder: &mut Recorder, image: &Image) -> Result<Image> {
+    fn prepare(&mut self, recorder: &mut Recorder, image: &Image, urgency: Urgency) -> Result<Image> {
         let desc = image.desc();
         let showable = desc.kind == ImageKind::D2 && image.aspects() == Aspects::COLOR && !desc.format.is_compressed();
         require(showable && Arc::ptr_eq(image.gpu(), self.device.gpu()), "such an image cannot be presented")?;
         let image = if desc.samples == 1 { image.clone() } else { self.resolve(recorder, image)? };
         recorder.publish(&image);
         // Unlike a flush, this submits even while the process exits.
-        recorder.fence()?;
+        recorder.submit_as(urgency)?;
         Ok(image)
     }
 

@@ -30,6 +30,15 @@ struct Transfer {
     _used: (Image, Owned<vk::Semaphore>),
 }
 
+/// Where a frame can go.
+pub(super) enum Room {
+    Ready,
+    /// Showing it may yet wait, or replace the swapchain.
+    Unknown,
+    /// Nowhere, since the window is hidden.
+    Withheld,
+}
+
 // Dropped in this order: the chain waits for the transfers, and must go before its surface.
 pub(super) struct Presenter {
     chain: Option<Chain>,
@@ -68,6 +77,17 @@ impl Presenter {
                 break;
             }
         }
+    }
+
+    /// Does the waiting for the next [`Self::show`] of a frame like the last, and tells what is left for that to do.
+    pub fn acquire_ahead(&mut self) -> Result<Room> {
+        let Some(chain) = self.chain.as_mut().filter(|chain| !chain.outdated) else { return Ok(Room::Unknown) };
+        let has_image = !chain.acquired.is_empty() || chain.acquire(ACQUIRE_TIMEOUT)?;
+        Ok(match () {
+            () if chain.outdated => Room::Unknown,
+            () if has_image => Room::Ready,
+            () => Room::Withheld,
+        })
     }
 
     /// Waits until the frames so far are on the screen.

@@ -35,6 +35,7 @@ use rings::chunks::ChunkPool;
 use rings::records::RecordRing;
 use rings::staging::Staging;
 use schedule::Schedule;
+pub(crate) use schedule::scribe::Urgency;
 use transfers::helper::Helpers;
 use transfers::readback::Readback;
 
@@ -121,38 +122,51 @@ impl Recorder {
     /// Flushes if much is pending. Calling it between draws and after uploads bounds the memory in use.
     #[inline]
     pub fn flush_if_heavy(&mut self) -> Result<()> {
-        if self.is_heavy() { self.submit() } else { Ok(()) }
+        if self.is_heavy() { self.submit_as(Urgency::Unhurried) } else { Ok(()) }
     }
 
     /// Submits what is pending, after which other recorders see its results. May start a new epoch.
     ///
     /// It waits only when several earlier submissions are still unfinished.
     pub fn flush(&mut self) -> Result<()> {
-        if self.device().is_exiting() { Ok(()) } else { self.submit() }
+        if self.device().is_exiting() { Ok(()) } else { self.submit_as(Urgency::Unhurried) }
     }
 
     /// As [`flush`](Self::flush), for work that somebody is about to wait for, even while the process exits.
     pub fn submit(&mut self) -> Result<()> {
+        self.submit_as(Urgency::Awaited)
+    }
+
+    pub(crate) fn submit_as(&mut self, urgency: Urgency) -> Result<()> {
         if self.schedule.weight() > 0 {
             self.collect_query_results();
             self.records.publish();
-            let recorded = self.schedule.submit(self.heavy * 2)?;
+            self.schedule.submit(self.heavy * 2, urgency)?;
             self.staging.carry_over(&mut self.schedule);
             self.records.carry_over(&mut self.schedule);
             self.readback_chunks.trim(self.schedule.counters.submits);
             self.state.forget_inputs();
             self.epoch += 1;
-            recorded.inspect_err(|_| self.abandon_query_pools())?;
+            self.check_recorded()?;
         }
         self.device().gpu().check_alive()
     }
 
+    /// Fails if the driver had no memory to record a submission. Nothing may be pending.
+    fn check_recorded(&mut self) -> Result<()> {
+        self.schedule.scribe.check().inspect_err(|_| self.abandon_query_pools())
+    }
+
     /// Flushes, and returns a fence that follows everything recorded so far.
     pub fn fence(&mut self) -> Result<Fence> {
+        self.fence_as(Urgency::Unhurried)
+    }
+
+    fn fence_as(&mut self, urgency: Urgency) -> Result<Fence> {
         if self.schedule.last_fence().is_none() {
             self.schedule.submission.weight += 1;
         }
-        self.submit()?;
+        self.submit_as(urgency)?;
         Ok(self.schedule.last_fence().expect("something has been submitted").clone())
     }
 
@@ -177,7 +191,7 @@ impl Recorder {
         self.schedule.counters.waits += 1;
         fence.wait(Duration::MAX)?;
         self.schedule.retire();
-        Ok(())
+        if self.schedule.weight() == 0 { self.check_recorded() } else { Ok(()) }
     }
 }
 

@@ -221,9 +221,11 @@ impl Recorder {
         if self.schedule.pass.is_open() {
             self.schedule.pass.commands.push(Command::Timestamp((pool, index)));
         } else {
-            let (device, commands) = self.schedule.ahead_of_pass();
+            let script = self.schedule.ahead_of_pass();
             // SAFETY: the slot has been reset and never written, and the submission keeps its pool.
-            unsafe { device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, index) };
+            script.record(move |device, commands| unsafe {
+                device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, index)
+            });
         }
         Ok(())
     }
@@ -262,20 +264,12 @@ impl Recorder {
                 (pool.raw.raw(), pool.results.raw(), (pool.kind.results() * RESULT_BYTES) as u64);
             let (first, count, flags) =
                 (slots.start, slots.len() as u32, vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
-            let (device, commands) = self.schedule.ahead_of_pass();
+            let script = self.schedule.ahead_of_pass();
             // SAFETY: earlier commands write each of these slots, the buffer has room for all, and the submission keeps both.
-            unsafe {
-                device.cmd_copy_query_pool_results(
-                    commands,
-                    queries,
-                    first,
-                    count,
-                    results,
-                    u64::from(first) * stride,
-                    stride,
-                    flags,
-                )
-            };
+            script.record(move |device, commands| unsafe {
+                let offset = u64::from(first) * stride;
+                device.cmd_copy_query_pool_results(commands, queries, first, count, results, offset, stride, flags)
+            });
             self.schedule.submission.keep_alive(pool);
         }
     }
@@ -291,9 +285,10 @@ impl Recorder {
         let raw = Owned::new(gpu, unsafe { gpu.raw.create_query_pool(&info.query_count(SLOTS_PER_POOL), None) })?;
         let results =
             RawBuffer::new(gpu, SLOTS_PER_POOL as usize * kind.results() * RESULT_BYTES, Purpose::QueryResults)?;
-        let (device, commands) = self.schedule.ahead_of_pass();
-        // SAFETY: the buffer is outside a pass, and the caller has the submission keep the pool.
-        unsafe { device.cmd_reset_query_pool(commands, raw.raw(), 0, SLOTS_PER_POOL) };
+        let (script, pool) = (self.schedule.ahead_of_pass(), raw.raw());
+        // SAFETY: the caller has the submission keep the pool.
+        script
+            .record(move |device, commands| unsafe { device.cmd_reset_query_pool(commands, pool, 0, SLOTS_PER_POOL) });
         Ok(Arc::new(Pool { kind, raw, results }))
     }
 }

@@ -55,7 +55,7 @@ impl Attachment {
         // SAFETY: the window is alive while it is attached.
         unsafe { self.window.as_mut() }.attached_size = [width, height];
         if let Some(swapchain) = &mut self.swapchain {
-            let outcome = swapchain.present(recorder, image).and_then(|()| swapchain.wait_presented());
+            let outcome = swapchain.present_at_once(recorder, image);
             if !present::has_failed(&outcome) {
                 return outcome;
             }

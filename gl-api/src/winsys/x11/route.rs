@@ -59,9 +59,7 @@ impl Route {
             Self::Swapchain { swapchain, is_synchronous, .. } => {
                 swapchain.set_interval(interval);
                 match side {
-                    _ if *is_synchronous => {
-                        swapchain.present(recorder, image).and_then(|()| swapchain.wait_presented())
-                    }
+                    _ if *is_synchronous => swapchain.present_at_once(recorder, image),
                     Side::Back => swapchain.present(recorder, image),
                     Side::Front => swapchain.present_unpaced(recorder, image),
                 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use rustc_hash::FxHashMap;
 
-use crate::gpu::commands::CommandBuffer;
+use super::script::Script;
 use crate::gpu::roles::Scope;
 use crate::resource::buffer::{Buffer, Contention, Hold};
 
@@ -61,7 +61,7 @@ impl BufferUses {
         buffer.pending().claimant.load(Relaxed) == self.claim || self.shared.contains_key(&buffer.id())
     }
 
-    /// `is_drawing` says that a pass is open and has commands.
+    /// `is_drawing` says that a pass is open and has script.
     pub fn contention(&self, buffer: &Buffer, is_drawing: bool) -> Contention {
         let (pending, own) = (buffer.pending(), |table: &FxHashMap<_, _>| u32::from(table.contains_key(&buffer.id())));
         let is_claimed_elsewhere = ![0, self.claim].contains(&pending.claimant.load(Acquire));
@@ -85,12 +85,12 @@ impl BufferUses {
     }
 
     /// Records what must come before a transfer, and tells whether that was a barrier.
-    pub fn before_transfer(&mut self, commands: &mut CommandBuffer, uses: &[(&Buffer, Hold)]) -> bool {
+    pub fn before_transfer(&mut self, script: &mut Script, uses: &[(&Buffer, Hold)]) -> bool {
         let uses = uses.iter().map(|&(buffer, hold)| (buffer.id(), matches!(hold, Hold::Write)));
         let conflicts = |(id, writes)| self.transferred.get(&id).is_some_and(|&written| written || writes);
         let is_needed = !self.follows_passes || uses.clone().any(conflicts);
         if is_needed {
-            commands.barrier(Scope::GEOMETRY_READS.and(Scope::TRANSFERS), Scope::TRANSFERS);
+            script.barrier(Scope::GEOMETRY_READS.and(Scope::TRANSFERS), Scope::TRANSFERS);
             self.transferred.clear();
         }
         for (id, writes) in uses {
@@ -102,9 +102,9 @@ impl BufferUses {
     }
 
     /// The same for a pass, or for the end of the submission, which any pass may follow.
-    pub fn before_pass(&mut self, commands: &mut CommandBuffer) -> bool {
+    pub fn before_pass(&mut self, script: &mut Script) -> bool {
         if self.has_unseen_writes {
-            commands.barrier(Scope::TRANSFER_WRITES, Scope::GEOMETRY_READS);
+            script.barrier(Scope::TRANSFER_WRITES, Scope::GEOMETRY_READS);
         }
         self.follows_passes = false;
         std::mem::take(&mut self.has_unseen_writes)

@@ -51,18 +51,27 @@ pub(crate) enum Command {
     Timestamp(Slot),
 }
 
+/// The commands of a submission's passes.
 #[derive(Default)]
 pub(crate) struct CommandList {
     commands: Vec<Command>,
+    /// How many of them belong to passes that have ended.
+    finished: usize,
     vertex_buffers: Vec<vk::Buffer>,
     vertex_offsets: Vec<u64>,
     words: Vec<u32>,
 }
 
 impl CommandList {
+    /// How many the open pass has.
     #[inline]
     pub fn len(&self) -> usize {
-        self.commands.len()
+        self.commands.len() - self.finished
+    }
+
+    /// What is pushed from now on belongs to the next pass.
+    pub fn finish_pass(&mut self) {
+        self.finished = self.commands.len();
     }
 
     #[inline]
@@ -92,7 +101,7 @@ impl CommandList {
     #[inline]
     pub fn push_records(&mut self, start: u8, records: &[[u32; 4]]) {
         let (start, new) = (u32::from(start) * 16, records.as_flattened());
-        match self.commands.last_mut() {
+        match self.commands[self.finished..].last_mut() {
             Some(Command::Constants { offset, words }) if *offset + 4 * *words as u32 == start => *words += new.len(),
             _ => self.push(Command::Constants { offset: start, words: new.len() }),
         }
@@ -104,17 +113,36 @@ impl CommandList {
         self.commands.clear();
         self.vertex_buffers.clear();
         self.vertex_offsets.clear();
+        self.finished = 0;
     }
 
+    pub fn reader(&self) -> Reader<'_> {
+        let Self { commands, vertex_buffers, vertex_offsets, words, .. } = self;
+        Reader { commands, vertex_buffers, vertex_offsets, words }
+    }
+}
+
+/// The part of a list that has yet to be replayed.
+pub(crate) struct Reader<'a> {
+    commands: &'a [Command],
+    vertex_buffers: &'a [vk::Buffer],
+    vertex_offsets: &'a [u64],
+    words: &'a [u32],
+}
+
+fn take<'a, T>(rest: &mut &'a [T], count: usize) -> &'a [T] {
+    rest.split_off(..count).unwrap_or_default()
+}
+
+impl Reader<'_> {
     /// # Safety
-    /// `buffer` is within the render pass that the list was made for, and all the handles in the list are live.
-    pub unsafe fn replay(&self, buffer: &mut CommandBuffer, layouts: &Layouts) {
+    /// `buffer` is within the render pass that the next `count` commands were made for, and all their handles are live.
+    pub unsafe fn replay(&mut self, count: usize, buffer: &mut CommandBuffer, layouts: &Layouts) {
         const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
         let (gpu, raw) = (&**buffer.gpu(), buffer.raw());
-        let device = &*gpu.raw;
-        let (layout, mut vertex_buffers, mut words) = (layouts.untextured.raw(), 0..0, &self.words[..]);
-        let mut next_words = |count| words.split_off(..count).unwrap_or_default();
-        for command in &self.commands {
+        let (device, layout) = (&*gpu.raw, layouts.untextured.raw());
+        let mut next_words = |count| take(&mut self.words, count);
+        for command in take(&mut self.commands, count) {
             // SAFETY: the caller's promise; binding checked each command's arguments when it was made.
             unsafe {
                 match *command {
@@ -135,14 +163,9 @@ impl CommandList {
                         device.cmd_bind_descriptor_sets(raw, GRAPHICS, layout, RECORD_SET, &[set], next_words(offsets));
                     }
                     Command::VertexBuffers(count) => {
-                        vertex_buffers = vertex_buffers.end..vertex_buffers.end + count;
-                        let (buffers, offsets) = (vertex_buffers.clone(), vertex_buffers.clone());
-                        device.cmd_bind_vertex_buffers(
-                            raw,
-                            0,
-                            &self.vertex_buffers[buffers],
-                            &self.vertex_offsets[offsets],
-                        );
+                        let (buffers, offsets) =
+                            (take(&mut self.vertex_buffers, count), take(&mut self.vertex_offsets, count));
+                        device.cmd_bind_vertex_buffers(raw, 0, buffers, offsets);
                     }
                     Command::IndexBuffer(buffer, kind) => device.cmd_bind_index_buffer(raw, buffer, 0, kind),
                     Command::Pipeline(pipeline) => device.cmd_bind_pipeline(raw, GRAPHICS, pipeline),

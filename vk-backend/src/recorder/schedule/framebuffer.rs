@@ -108,36 +108,46 @@ impl Framebuffer {
         Ok(())
     }
 
+    /// Fixes how the pass begins and ends. `operations` must have been the last to be prepared.
+    pub fn frame(self, submission: &mut Submission, area: Rect, clears: Clears, operations: Operations) -> PassFrame {
+        self.objects.iter().for_each(|(_, framebuffer)| submission.keep_alive(framebuffer.clone()));
+        PassFrame { framebuffer: self, area, clears, operations }
+    }
+}
+
+/// All of a pass but its commands.
+pub(crate) struct PassFrame {
+    framebuffer: Framebuffer,
+    area: Rect,
+    clears: Clears,
+    operations: Operations,
+}
+
+impl PassFrame {
     /// # Safety
-    /// The submission is outside a pass and keeps the attachments alive, and `operations` were the last to be prepared.
-    pub unsafe fn begin(&self, submission: &mut Submission, area: Rect, clears: &Clears, operations: Operations) {
-        let Some((render_pass, framebuffer)) = &self.objects else {
+    /// `commands` is outside a pass, and the attachments are live.
+    pub unsafe fn begin(&self, commands: &mut CommandBuffer) {
+        let Self { framebuffer: Framebuffer { formats, objects, .. }, area, clears, .. } = self;
+        let Some((render_pass, framebuffer)) = objects else {
             // SAFETY: the caller's promise.
-            return unsafe { self.begin_rendering(&mut submission.commands, area, clears, operations) };
+            return unsafe { self.begin_rendering(commands) };
         };
-        let present = (0..MAX_COLOR_ATTACHMENTS).filter(|&slot| self.formats.colors[slot].is_some());
+        let present = (0..MAX_COLOR_ATTACHMENTS).filter(|&slot| formats.colors[slot].is_some());
         let values = present.map(|slot| clears.color_value(slot)).chain([clears.depth_stencil_value()]);
         let values: ArrayVec<_, { MAX_COLOR_ATTACHMENTS + 1 }> = values.collect();
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(*render_pass)
             .framebuffer(framebuffer.raw())
             .render_area(area.to_vk())
-            .clear_values(&values[..values.len() - usize::from(self.formats.depth_stencil.is_none())]);
-        submission.keep_alive(framebuffer.clone());
-        let commands = &submission.commands;
+            .clear_values(&values[..values.len() - usize::from(formats.depth_stencil.is_none())]);
         // SAFETY: the caller's promise.
         unsafe { commands.gpu().raw.cmd_begin_render_pass(commands.raw(), &info, vk::SubpassContents::INLINE) }
     }
 
     /// # Safety
     /// As for [`Self::begin`].
-    unsafe fn begin_rendering(
-        &self,
-        commands: &mut CommandBuffer,
-        area: Rect,
-        clears: &Clears,
-        operations: Operations,
-    ) {
+    unsafe fn begin_rendering(&self, commands: &mut CommandBuffer) {
+        let Self { framebuffer: views, area, clears, operations } = self;
         let gpu = commands.gpu();
         let attachment = |view, aspects, slot: u16, value| {
             vk::RenderingAttachmentInfo::default()
@@ -148,21 +158,21 @@ impl Framebuffer {
                 .clear_value(value)
         };
         let color = |slot: usize| {
-            let color = attachment(self.colors[slot], Aspects::COLOR, 1 << slot, clears.color_value(slot));
-            if self.resolves[slot] == vk::ImageView::null() {
+            let color = attachment(views.colors[slot], Aspects::COLOR, 1 << slot, clears.color_value(slot));
+            if views.resolves[slot] == vk::ImageView::null() {
                 return color;
             }
-            let color = color.resolve_mode(vk::ResolveModeFlags::AVERAGE).resolve_image_view(self.resolves[slot]);
+            let color = color.resolve_mode(vk::ResolveModeFlags::AVERAGE).resolve_image_view(views.resolves[slot]);
             color.resolve_image_layout(color.image_layout)
         };
-        let colors: ArrayVec<_, MAX_COLOR_ATTACHMENTS> = (0..self.formats.color_slots()).map(color).collect();
+        let colors: ArrayVec<_, MAX_COLOR_ATTACHMENTS> = (0..views.formats.color_slots()).map(color).collect();
         let [depth, stencil] = [(Aspects::DEPTH, DEPTH), (Aspects::STENCIL, STENCIL)].map(|(aspect, slot)| {
-            let view = if self.formats.has(aspect) { self.depth_stencil } else { vk::ImageView::null() };
+            let view = if views.formats.has(aspect) { views.depth_stencil } else { vk::ImageView::null() };
             attachment(view, aspect, slot, clears.depth_stencil_value())
         });
         let info = vk::RenderingInfo::default()
             .render_area(area.to_vk())
-            .layer_count(self.layers)
+            .layer_count(views.layers)
             .color_attachments(&colors)
             .depth_attachment(&depth)
             .stencil_attachment(&stencil);
@@ -176,7 +186,7 @@ impl Framebuffer {
         let (gpu, raw) = (commands.gpu(), commands.raw());
         // SAFETY: the caller's promise.
         unsafe {
-            match self.objects {
+            match self.framebuffer.objects {
                 Some(_) => gpu.raw.cmd_end_render_pass(raw),
                 None => gpu.extensions.rendering.cmd_end_rendering(raw),
             }

@@ -9,12 +9,12 @@ pub(super) mod hazards;
 mod order;
 pub(super) mod pass;
 mod prologue;
+pub(super) mod scribe;
+pub(super) mod script;
 pub(super) mod submission;
 
 use std::collections::VecDeque;
 use std::time::Duration;
-
-use ash::vk;
 
 use crate::counters::{Counters, PassBreak};
 use crate::device::Device;
@@ -26,7 +26,9 @@ use framebuffer::Framebuffer;
 use hazards::Use;
 use order::Order;
 use pass::Pass;
-use submission::{Spare, Submission};
+use scribe::{Scribe, Sheets, Urgency};
+use script::Script;
+use submission::Submission;
 
 /// Submissions that may be unfinished before the next one waits.
 const MAX_IN_FLIGHT: usize = 4;
@@ -40,9 +42,10 @@ pub(crate) struct Schedule {
     pub pass: Pass,
     pub submission: Submission,
     pub counters: Counters,
+    pub scribe: Scribe,
     order: Order,
     in_flight: VecDeque<Submission>,
-    spares: Vec<Spare>,
+    spares: Vec<Sheets>,
     last_fence: Option<Fence>,
 }
 
@@ -53,6 +56,7 @@ impl Schedule {
             pass: Pass::default(),
             submission: Submission::begin(device.gpu(), None)?,
             counters: Counters::default(),
+            scribe: Scribe::new(device),
             order: Order::new(device.gpu()),
             in_flight: VecDeque::new(),
             spares: Vec::new(),
@@ -99,8 +103,8 @@ impl Schedule {
         }
         if !self.pass.is_empty() {
             let ordered =
-                self.order.before_pass(&mut self.submission.commands, &self.pass.uses, self.pass.samples_in_vertices);
-            self.counters.barriers += u64::from(self.submission.buffers.before_pass(&mut self.submission.commands));
+                self.order.before_pass(&mut self.submission.script, &self.pass.uses, self.pass.samples_in_vertices);
+            self.counters.barriers += u64::from(self.submission.buffers.before_pass(&mut self.submission.script));
             let operations = self.pass.record(&mut self.submission, self.device.workshop(), is_final);
             self.counters.barriers += u64::from(ordered);
             self.counters.resolves_in_pass += u64::from(operations.resolved.count_ones());
@@ -113,24 +117,24 @@ impl Schedule {
         self.pass.close();
     }
 
-    /// Makes way for one command outside a pass, and returns the device and the buffer to record it with.
+    /// Makes way for one command outside a pass, and returns where to record it.
     ///
     /// The command goes ahead of the open pass, unless they conflict; then the pass ends for `reason`.
-    pub fn transfer(&mut self, uses: &[Use<'_>], reason: PassBreak) -> (&ash::Device, vk::CommandBuffer) {
+    pub fn transfer(&mut self, uses: &[Use<'_>], reason: PassBreak) -> &mut Script {
         if uses.iter().any(|used| self.pass.uses.conflicts(used)) {
             // A readback submits at once.
             let is_last = matches!(reason, PassBreak::Submit | PassBreak::Readback);
             self.end_pass_before(reason, is_last && !uses.iter().any(|used| self.pass.discards(used.image)));
         }
-        self.counters.barriers += u64::from(self.order.before_transfer(&mut self.submission.commands, uses));
+        self.counters.barriers += u64::from(self.order.before_transfer(&mut self.submission.script, uses));
         uses.iter().for_each(|used| self.submission.use_image(used));
         self.ahead_of_pass()
     }
 
     /// As [`Self::transfer`], for a write to texels that neither the open pass nor the latest writes touch.
-    pub fn write_unused(&mut self, used: Use<'_>) -> (&ash::Device, vk::CommandBuffer) {
+    pub fn write_unused(&mut self, used: Use<'_>) -> &mut Script {
         self.submission.use_image(&used);
-        self.counters.barriers += u64::from(self.order.before_disjoint_write(&mut self.submission.commands, used));
+        self.counters.barriers += u64::from(self.order.before_disjoint_write(&mut self.submission.script, used));
         self.ahead_of_pass()
     }
 
@@ -148,7 +152,7 @@ impl Schedule {
     }
 
     /// As [`Self::transfer`], for buffers.
-    pub fn transfer_bytes(&mut self, uses: &[(&Buffer, Hold)]) -> (&ash::Device, vk::CommandBuffer) {
+    pub fn transfer_bytes(&mut self, uses: &[(&Buffer, Hold)]) -> &mut Script {
         let is_drawn =
             |&(buffer, hold): &(&Buffer, Hold)| matches!(hold, Hold::Write) && self.submission.buffers.contains(buffer);
         if self.pass.capturing.is_some() || self.pass.commands.len() > 0 && uses.iter().any(is_drawn) {
@@ -156,21 +160,20 @@ impl Schedule {
         }
         let submission = &mut self.submission;
         uses.iter().for_each(|&(buffer, hold)| submission.use_buffer(buffer, hold));
-        self.counters.barriers += u64::from(submission.buffers.before_transfer(&mut submission.commands, uses));
+        self.counters.barriers += u64::from(submission.buffers.before_transfer(&mut submission.script, uses));
         self.ahead_of_pass()
     }
 
-    /// The device and the command buffer for a command that uses no image.
-    pub fn ahead_of_pass(&mut self) -> (&ash::Device, vk::CommandBuffer) {
+    /// Where to record a command that uses no image.
+    pub fn ahead_of_pass(&mut self) -> &mut Script {
         self.submission.weight += STEP_WEIGHT;
-        (&self.device.gpu().raw, self.submission.commands.raw())
+        &mut self.submission.script
     }
 
-    /// Submits the submission and begins the next. If that cannot begin, the outer result fails and nothing has happened.
-    /// The inner one is [`Submission::submit`]'s.
+    /// Submits the submission and begins the next. If that cannot begin, this fails and nothing has happened.
     ///
     /// First waits until the submissions in flight are few enough and, but for the last, fit with this one in `budget` bytes.
-    pub fn submit(&mut self, budget: usize) -> Result<Result<()>> {
+    pub fn submit(&mut self, budget: usize, urgency: Urgency) -> Result<()> {
         self.end_pass(PassBreak::Submit);
         self.retire();
         while self.in_flight.len() >= MAX_IN_FLIGHT || (self.in_flight.len() > 1 && self.total_weight() > budget) {
@@ -179,12 +182,15 @@ impl Schedule {
         }
         let next = Submission::begin(self.device.gpu(), self.spares.pop())?;
         let mut submission = std::mem::replace(&mut self.submission, next);
-        self.order.finish(&mut submission.commands);
-        let outcome = submission.submit(self.device.queue());
+        self.order.finish(&mut submission.script);
+        let empty = std::mem::take(&mut self.submission.script.pass_commands);
+        submission.script.pass_commands = std::mem::replace(&mut self.pass.commands, empty);
+        submission.submit(&self.scribe, urgency);
         self.last_fence = Some(submission.fence.clone());
         self.in_flight.push_back(submission);
         self.counters.submits += 1;
-        Ok(outcome)
+        self.counters.delegated_submits += u64::from(self.scribe.delegates(urgency));
+        Ok(())
     }
 
     fn total_weight(&self) -> usize {

@@ -7,8 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use super::hazards::{Access, Use, Uses};
+use super::script::Script;
 use crate::gpu::Gpu;
-use crate::gpu::commands::CommandBuffer;
 use crate::gpu::roles::{Role, Scope, Transitions};
 use crate::quirks::Quirks;
 use crate::resource::image::{Image, MAX_LEVELS};
@@ -20,13 +20,13 @@ pub(crate) enum Order {
     Global(Uses),
 }
 
-#[derive(Default)]
 pub(crate) struct Roles {
     /// The images that have had some other role in this submission, with that of each level.
     moved: FxHashMap<u64, (Image, [Role; MAX_LEVELS])>,
     pending: Transitions,
     /// Whether the vertex stage sees all that has been made ready for sampling.
     vertices_can_sample: bool,
+    vertex_sampling: Scope,
 }
 
 impl Order {
@@ -34,21 +34,23 @@ impl Order {
         if gpu.has_quirk(Quirks::DRAINING_BARRIERS) {
             Self::Global(Uses::default())
         } else {
-            Self::ByRole(Roles::default())
+            let (moved, pending, vertex_sampling) =
+                (FxHashMap::default(), Transitions::default(), Scope::vertex_sampling(gpu));
+            Self::ByRole(Roles { moved, pending, vertices_can_sample: false, vertex_sampling })
         }
     }
 
-    pub fn before_transfer(&mut self, commands: &mut CommandBuffer, uses: &[Use<'_>]) -> bool {
+    pub fn before_transfer(&mut self, script: &mut Script, uses: &[Use<'_>]) -> bool {
         match self {
             Self::ByRole(roles) => {
                 // A level that is both source and destination is listed twice.
                 let listed_once = |used: &&Use| (used.role, used.access) != (Role::SourceAndDestination, Access::Read);
                 uses.iter().filter(listed_once).for_each(|used| roles.assign(used.image, used.levels, used.role));
-                commands.transition(&mut roles.pending)
+                script.transition(&mut roles.pending)
             }
             Self::Global(unordered) => {
                 let conflicts = uses.iter().any(|used| unordered.conflicts(used));
-                order_all_if(conflicts, commands, unordered);
+                order_all_if(conflicts, script, unordered);
                 uses.iter().for_each(|used| unordered.add(used));
                 conflicts
             }
@@ -56,29 +58,29 @@ impl Order {
     }
 
     /// For a write to texels that the latest writes have not touched.
-    pub fn before_disjoint_write(&mut self, commands: &mut CommandBuffer, used: Use<'_>) -> bool {
+    pub fn before_disjoint_write(&mut self, script: &mut Script, used: Use<'_>) -> bool {
         // Reads and writes of a level are never unordered, so after a write there is no read to wait for.
         let follows_write = match self {
             Self::ByRole(roles) => roles.of(used.image, used.levels.trailing_zeros()) == Role::Destination,
             Self::Global(unordered) => unordered.writes(&used),
         };
-        !follows_write && self.before_transfer(commands, &[used])
+        !follows_write && self.before_transfer(script, &[used])
     }
 
-    pub fn before_pass(&mut self, commands: &mut CommandBuffer, uses: &Uses, samples_in_vertices: bool) -> bool {
+    pub fn before_pass(&mut self, script: &mut Script, uses: &Uses, samples_in_vertices: bool) -> bool {
         match self {
             Self::ByRole(roles) => {
                 roles.assign_for_pass(uses);
-                let moved = commands.transition(&mut roles.pending);
+                let moved = script.transition(&mut roles.pending);
                 let lags = samples_in_vertices && !std::mem::replace(&mut roles.vertices_can_sample, true);
                 if lags {
-                    commands.barrier(Scope::FRAGMENT_SAMPLING, Scope::vertex_sampling(commands.gpu()));
+                    script.barrier(Scope::FRAGMENT_SAMPLING, roles.vertex_sampling);
                 }
                 moved || lags
             }
             Self::Global(unordered) => {
                 let conflicts = unordered.conflicts_with_any(uses);
-                order_all_if(conflicts, commands, unordered);
+                order_all_if(conflicts, script, unordered);
                 unordered.add_all(uses);
                 conflicts
             }
@@ -86,7 +88,7 @@ impl Order {
     }
 
     /// Ends the submission, with every image at rest.
-    pub fn finish(&mut self, commands: &mut CommandBuffer) {
+    pub fn finish(&mut self, script: &mut Script) {
         match self {
             Self::ByRole(roles) => {
                 for (image, levels) in roles.moved.values_mut() {
@@ -95,7 +97,7 @@ impl Order {
                     let away = away.fold(0, |mask, level| mask | 1 << level);
                     change(&mut roles.pending, image, levels, away, rest);
                 }
-                commands.transition(&mut roles.pending);
+                script.transition(&mut roles.pending);
                 roles.moved.clear();
                 roles.vertices_can_sample = false;
             }
@@ -104,9 +106,9 @@ impl Order {
     }
 }
 
-fn order_all_if(is_needed: bool, commands: &mut CommandBuffer, unordered: &mut Uses) {
+fn order_all_if(is_needed: bool, script: &mut Script, unordered: &mut Uses) {
     if is_needed {
-        commands.barrier(Scope::EVERYTHING, Scope::EVERYTHING);
+        script.barrier(Scope::EVERYTHING, Scope::EVERYTHING);
         unordered.clear();
     }
 }

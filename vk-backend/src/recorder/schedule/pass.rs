@@ -28,6 +28,7 @@ pub(crate) struct Pass {
     pub target: Target,
     pub formats: TargetFormats,
     pub area: Rect,
+    /// It goes to the submission's script when that is complete.
     pub commands: CommandList,
     /// Its attachments and the images that it samples.
     pub uses: Uses,
@@ -181,7 +182,7 @@ impl Pass {
         }
     }
 
-    /// Records the whole pass, and returns what it does to its attachments.
+    /// Adds the whole pass to the script, and returns what it does to its attachments.
     pub fn record(&mut self, submission: &mut Submission, workshop: &Workshop, is_final: bool) -> Operations {
         let invalidated = if self.invalidated.1 == self.commands.len() { self.invalidated.0 } else { 0 };
         self.capturing.iter().for_each(|capturing| self.commands.push(Command::EndCapture(capturing.clone())));
@@ -189,7 +190,7 @@ impl Pass {
         // Any pass or transfer may read or write what is captured, before or after.
         let fence_off = |submission: &mut Submission| {
             if self.capturing.is_some() {
-                submission.commands.barrier(Scope::EVERYTHING, Scope::EVERYTHING);
+                submission.script.barrier(Scope::EVERYTHING, Scope::EVERYTHING);
             }
         };
         fence_off(submission);
@@ -200,18 +201,15 @@ impl Pass {
             (operations.unloaded, operations.discarded) = (0, 0);
         }
         self.use_attachments(submission);
-        // SAFETY: the submission is recording outside a pass, and keeps alive all that the commands refer to.
-        unsafe {
-            self.framebuffer.begin(submission, self.area, &self.load_clears, operations);
-            self.commands.replay(&mut submission.commands, &workshop.layouts);
-            self.framebuffer.end(&mut submission.commands);
-        }
+        let frame = std::mem::take(&mut self.framebuffer).frame(submission, self.area, self.load_clears, operations);
+        // SAFETY: the commands were made for this pass, and the submission keeps alive all that they refer to.
+        unsafe { submission.script.pass(frame, self.commands.len()) };
         fence_off(submission);
         operations
     }
 
     pub fn close(&mut self) {
-        self.commands.clear();
+        self.commands.finish_pass();
         self.uses.clear();
         let (commands, uses) = (std::mem::take(&mut self.commands), std::mem::take(&mut self.uses));
         *self = Self { serial: self.serial + 1, commands, uses, ..Self::default() };

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use ash::vk;
-
 use super::buffers::BufferUses;
 use super::hazards::{Access, Use};
 use super::prologue::{FirstUse, Prologue};
+use super::scribe::{Scribe, Sheets, Urgency};
+use super::script::Script;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::gpu::commands::CommandBuffer;
-use crate::gpu::queue::{Fence, Queue};
+use crate::gpu::queue::Fence;
 use crate::gpu::roles::{Role, Scope};
 use crate::identity::{KeepAlive, Resource, unique_id};
 use crate::resource::buffer::{Buffer, Hold};
@@ -20,42 +19,28 @@ const OBJECT_WEIGHT: usize = 256;
 
 pub(crate) struct Submission {
     pub id: u64,
-    pub commands: CommandBuffer,
+    pub script: Script,
     pub fence: Fence,
     /// Roughly the bytes that submitting it would, in time, set free. Zero if there is nothing to submit.
     pub weight: usize,
     pub buffers: BufferUses,
     prologue: Prologue,
-    prologue_commands: CommandBuffer,
+    sheets: Sheets,
     kept: Vec<KeepAlive>,
 }
 
-/// The command buffers of a finished submission.
-pub(crate) struct Spare([CommandBuffer; 2]);
-
 impl Submission {
-    pub fn begin(gpu: &Arc<Gpu>, spare: Option<Spare>) -> Result<Self> {
-        let Spare([prologue_commands, mut commands]) = match spare {
-            Some(spare) => spare,
-            None => Spare([CommandBuffer::new(gpu)?, CommandBuffer::new(gpu)?]),
-        };
-        commands.begin()?;
+    /// `spare` comes from a finished submission.
+    pub fn begin(gpu: &Arc<Gpu>, spare: Option<Sheets>) -> Result<Self> {
+        let sheets = spare.map_or_else(|| Sheets::new(gpu), Ok)?;
         let (id, (prologue, kept)) = (unique_id(), Default::default());
-        Ok(Self {
-            id,
-            commands,
-            fence: Fence::new(gpu)?,
-            weight: 0,
-            buffers: BufferUses::new(id),
-            prologue,
-            prologue_commands,
-            kept,
-        })
+        let (fence, buffers) = (Fence::new(gpu)?, BufferUses::new(id));
+        Ok(Self { id, script: sheets.take_script(), fence, weight: 0, buffers, prologue, sheets, kept })
     }
 
     /// Lets go of everything but the command buffers. The fence must have passed.
-    pub fn retire(self) -> Spare {
-        Spare([self.prologue_commands, self.commands])
+    pub fn retire(self) -> Sheets {
+        self.sheets
     }
 
     pub fn keep_alive(&mut self, object: KeepAlive) {
@@ -67,7 +52,7 @@ impl Submission {
     pub fn keep(&mut self, resource: &impl Resource) -> bool {
         let first = !resource.identity().is_kept_by(self.id);
         if first {
-            resource.identity().mark_kept_by(self.id, self.commands.gpu());
+            resource.identity().mark_kept_by(self.id, self.fence.gpu());
             self.kept.push(resource.keep_alive());
             self.weight += OBJECT_WEIGHT;
         }
@@ -85,7 +70,7 @@ impl Submission {
     }
 
     fn add_buffer(&mut self, buffer: &Buffer) {
-        buffer.identity().assert_made_by(self.commands.gpu());
+        buffer.identity().assert_made_by(self.fence.gpu());
         self.buffers.add(buffer);
         self.weight += OBJECT_WEIGHT;
         if buffer.is_new() {
@@ -118,25 +103,12 @@ impl Submission {
         });
     }
 
-    /// Hands the submission to the queue. If the driver had no memory to record it, its work is dropped, and later submissions
-    /// find every image at rest as usual. The fence passes either way.
-    pub fn submit(&mut self, queue: &Queue) -> Result<()> {
-        self.buffers.before_pass(&mut self.commands);
-        self.commands.barrier(Scope::TRANSFER_WRITES, Scope::HOST_READS);
-        let mut outcome = self.commands.end();
-        let mut line = queue.join();
-        let prologue = std::mem::take(&mut self.prologue);
-        let first = usize::from(prologue.is_empty());
-        if outcome.is_ok() && !prologue.is_empty() {
-            outcome = prologue.write(&mut self.prologue_commands, &mut self.kept);
-        }
-        let (fence, buffers) = (self.fence.clone(), [self.prologue_commands.raw(), self.commands.raw()]);
-        let recorded = if outcome.is_ok() { first..buffers.len() } else { 0..0 };
-        line.run(move || {
-            // SAFETY: the buffers have ended, and the submission lives until its fence passes.
-            unsafe { fence.submit(vk::SubmitInfo::default().command_buffers(&buffers[recorded])) }
-        });
+    /// Hands the submission to the queue, after which its fence passes whatever happens.
+    pub fn submit(&mut self, scribe: &Scribe, urgency: Urgency) {
+        self.buffers.before_pass(&mut self.script);
+        self.script.barrier(Scope::TRANSFER_WRITES, Scope::HOST_READS);
+        let (script, prologue) = (std::mem::take(&mut self.script), std::mem::take(&mut self.prologue));
+        scribe.submit(&self.sheets, (prologue, script), &mut self.kept, self.fence.clone(), urgency);
         self.buffers.release();
-        outcome
     }
 }

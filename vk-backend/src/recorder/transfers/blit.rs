@@ -175,11 +175,12 @@ impl Recorder {
             .dst_subresource(to.subresource)
             .dst_offset(to.offset)
             .extent(to.extent)];
-        let (device, commands) = self.schedule.transfer(&uses, PassBreak::Copy);
+        let ([read, written], src, dst) = (uses.each_ref().map(Use::layout), src.raw(), dst.raw());
+        let script = self.schedule.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions were clipped to images of one attachable format, which the submission keeps alive.
-        unsafe {
-            device.cmd_resolve_image(commands, src.raw(), uses[0].layout(), dst.raw(), uses[1].layout(), &resolve)
-        };
+        script.record(move |device, commands| unsafe {
+            device.cmd_resolve_image(commands, src, read, dst, written, &resolve)
+        });
     }
 
     fn draw_blit(&mut self, blit: &Blit<'_>, mix: Mix, rect: Rect, mapping: &Mapping) -> Result<()> {

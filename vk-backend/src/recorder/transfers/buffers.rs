@@ -5,7 +5,8 @@ use std::ops::Range;
 use ash::vk;
 
 use crate::error::{Result, require};
-use crate::recorder::Recorder;
+use crate::recorder::schedule::script::Script;
+use crate::recorder::{Recorder, Urgency};
 use crate::resource::buffer::{Buffer, Contention, Hold, WritableBuffer};
 
 fn check(buffer: &Buffer, range: &Range<usize>) -> Result<()> {
@@ -14,6 +15,21 @@ fn check(buffer: &Buffer, range: &Range<usize>) -> Result<()> {
 
 fn region(from: usize, to: usize, size: usize) -> vk::BufferCopy {
     vk::BufferCopy { src_offset: from as u64, dst_offset: to as u64, size: size as u64 }
+}
+
+impl Script {
+    /// # Safety
+    /// The regions lie within the two buffers, which the submission keeps alive.
+    unsafe fn copy_buffer(
+        &mut self,
+        [source, target]: [vk::Buffer; 2],
+        regions: impl AsRef<[vk::BufferCopy]> + Send + 'static,
+    ) {
+        // SAFETY: the caller's promise.
+        self.record(move |device, commands| unsafe {
+            device.cmd_copy_buffer(commands, source, target, regions.as_ref())
+        });
+    }
 }
 
 impl Recorder {
@@ -39,9 +55,9 @@ impl Recorder {
             region(offset - range.len(), range.start, range.len())
         };
         let regions: Vec<_> = ranges.iter().map(next).collect();
-        let (device, commands) = self.schedule.transfer_bytes(&[(buffer, Hold::Write)]);
+        let script = self.schedule.transfer_bytes(&[(buffer, Hold::Write)]);
         // SAFETY: the regions were checked, and the submission keeps both buffers alive.
-        unsafe { device.cmd_copy_buffer(commands, source, buffer.raw(), &regions) };
+        unsafe { script.copy_buffer([source, buffer.raw()], regions) };
         Ok(())
     }
 
@@ -56,21 +72,19 @@ impl Recorder {
         check(source, &range)?;
         check(target, &(offset..offset.saturating_add(range.len())))?;
         require(*source != **target || range.start.abs_diff(offset) >= range.len(), "copied ranges overlap")?;
-        let (device, commands) = self.schedule.transfer_bytes(&[(source, Hold::Use), (target, Hold::Write)]);
+        let script = self.schedule.transfer_bytes(&[(source, Hold::Use), (target, Hold::Write)]);
         // SAFETY: the region was checked, and the submission keeps both buffers alive.
-        unsafe {
-            device.cmd_copy_buffer(commands, source.raw(), target.raw(), &[region(range.start, offset, range.len())])
-        };
+        unsafe { script.copy_buffer([source.raw(), target.raw()], [region(range.start, offset, range.len())]) };
         Ok(())
     }
 
     /// Waits for `range` of `buffer`. Starts a new epoch.
     pub fn read_buffer(&mut self, buffer: &Buffer, range: Range<usize>) -> Result<&[u8]> {
         check(buffer, &range)?;
-        let readback = self.read_by(range.len(), |schedule, target| {
-            let (device, commands) = schedule.transfer_bytes(&[(buffer, Hold::Use)]);
+        let readback = self.read_by(range.len(), Urgency::Awaited, |schedule, target| {
+            let script = schedule.transfer_bytes(&[(buffer, Hold::Use)]);
             // SAFETY: the range was checked, the target is large enough, and the submission keeps both alive.
-            unsafe { device.cmd_copy_buffer(commands, buffer.raw(), target, &[region(range.start, 0, range.len())]) };
+            unsafe { script.copy_buffer([buffer.raw(), target], [region(range.start, 0, range.len())]) };
         })?;
         self.await_readback(readback)
     }

@@ -10,6 +10,7 @@ use crate::recorder::Recorder;
 use crate::recorder::rings::staging::Staged;
 use crate::recorder::schedule::Schedule;
 use crate::recorder::schedule::hazards::Use;
+use crate::recorder::schedule::script::Script;
 use crate::resource::image::{Image, ImageDesc, ImageKind, Region};
 
 /// Checks a transfer of one aspect between `region` and memory, and returns its size.
@@ -48,7 +49,7 @@ impl Recorder {
         region: Region,
         aspect: Aspects,
         data: Staged,
-        order: impl for<'a> FnOnce(&'a mut Schedule, Use<'_>) -> (&'a ash::Device, vk::CommandBuffer),
+        order: impl for<'a> FnOnce(&'a mut Schedule, Use<'_>) -> &'a mut Script,
     ) -> Result<()> {
         let size = transfer_size(image, &region, aspect)?;
         require(image.desc().samples == 1, "a multisampled image cannot be uploaded to")?;
@@ -56,11 +57,12 @@ impl Recorder {
         require(offset.is_multiple_of(image.desc().format.info().bytes.max(4).into()), "staged texels are misaligned")?;
         if size > 0 {
             let copy = [image.locate(&region, aspect).packed_at(offset)];
-            let (device, commands) = order(&mut self.schedule, Use::write(image, &region, aspect));
+            let (target, layout) = (image.raw(), image.layout(Role::Destination));
+            let script = order(&mut self.schedule, Use::write(image, &region, aspect));
             // SAFETY: the region and the bytes were checked, and the submission keeps both alive.
-            unsafe {
-                device.cmd_copy_buffer_to_image(commands, buffer, image.raw(), image.layout(Role::Destination), &copy)
-            };
+            script.record(move |device, commands| unsafe {
+                device.cmd_copy_buffer_to_image(commands, buffer, target, layout, &copy)
+            });
         }
         Ok(())
     }
@@ -102,9 +104,11 @@ impl Recorder {
             extent: from.extent.depth(from.extent.depth.max(to.extent.depth)),
         }];
         let uses = Use::both(src, &region, dst, &dst_region);
-        let (device, commands) = self.schedule.transfer(&uses, PassBreak::Copy);
+        let ([read, written], src, dst) = (uses.each_ref().map(Use::layout), src.raw(), dst.raw());
+        let script = self.schedule.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions were checked and are disjoint, the formats are compatible, and the submission keeps both.
-        unsafe { device.cmd_copy_image(commands, src.raw(), uses[0].layout(), dst.raw(), uses[1].layout(), &copy) };
+        script
+            .record(move |device, commands| unsafe { device.cmd_copy_image(commands, src, read, dst, written, &copy) });
         Ok(())
     }
 

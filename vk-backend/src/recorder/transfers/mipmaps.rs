@@ -50,11 +50,12 @@ impl Recorder {
             dst_offsets: to.corners(),
         }];
         let filter = self.possible_filter(image, Filter::Linear).to_vk();
-        let (device, commands) = self.schedule.transfer(&uses, PassBreak::Copy);
+        let ([read, written], image) = (uses.each_ref().map(Use::layout), image.raw());
+        let script = self.schedule.transfer(&uses, PassBreak::Copy);
         // SAFETY: the regions are whole levels of a kept image, whose format can be blitted with that filter.
-        unsafe {
-            device.cmd_blit_image(commands, image.raw(), uses[0].layout(), image.raw(), uses[1].layout(), &blit, filter)
-        };
+        script.record(move |device, commands| unsafe {
+            device.cmd_blit_image(commands, image, read, image, written, &blit, filter)
+        });
     }
 
     fn halve_by_drawing(&mut self, image: &Image, from: &Region, to: &Region) -> Result<()> {

@@ -11,10 +11,10 @@ use crate::error::{Error, Result};
 use crate::format::Aspects;
 use crate::gpu::queue::Fence;
 use crate::gpu::roles::Role;
-use crate::recorder::Recorder;
 use crate::recorder::rings::chunks::Chunk;
 use crate::recorder::schedule::Schedule;
 use crate::recorder::schedule::hazards::Use;
+use crate::recorder::{Recorder, Urgency};
 use crate::resource::image::{Image, Region};
 use crate::state::Rect;
 
@@ -55,7 +55,7 @@ impl Readback {
 impl Recorder {
     /// Waits for one aspect of `region`, tightly packed, and resolved if multisampled. Starts a new epoch.
     pub fn read(&mut self, image: &Image, region: Region, aspect: Aspects) -> Result<&[u8]> {
-        let readback = self.read_later(image, region, aspect)?;
+        let readback = self.start_reading(image, region, aspect, Urgency::Awaited)?;
         self.await_readback(readback)
     }
 
@@ -66,30 +66,40 @@ impl Recorder {
 
     /// As [`read`](Self::read), but only flushes.
     pub fn read_later(&mut self, image: &Image, region: Region, aspect: Aspects) -> Result<Readback> {
+        self.start_reading(image, region, aspect, Urgency::Unhurried)
+    }
+
+    fn start_reading(&mut self, image: &Image, region: Region, aspect: Aspects, urgency: Urgency) -> Result<Readback> {
         let size = usize::try_from(transfer_size(image, &region, aspect)?).map_err(|_| Error::OutOfMemory)?;
         if image.desc().samples > 1 && size > 0 {
             let ([x, y, _], [width, height, _]) = (region.offset, region.size);
             let resolved = self.resolved(image, Rect { x: x as i32, y: y as i32, width, height }, aspect)?;
-            return self.read_later(&resolved, resolved.region(0), aspect);
+            return self.start_reading(&resolved, resolved.region(0), aspect, urgency);
         }
-        self.read_by(size, |schedule, target| {
+        self.read_by(size, urgency, |schedule, target| {
             let copy = [image.locate(&region, aspect).packed_at(0)];
-            let (device, commands) = schedule.transfer(&[Use::read(image, &region)], PassBreak::Readback);
+            let (source, layout) = (image.raw(), image.layout(Role::Source));
+            let script = schedule.transfer(&[Use::read(image, &region)], PassBreak::Readback);
             // SAFETY: the region was checked, the target is large enough, and the submission keeps both alive.
-            unsafe {
-                device.cmd_copy_image_to_buffer(commands, image.raw(), image.layout(Role::Source), target, &copy)
-            };
+            script.record(move |device, commands| unsafe {
+                device.cmd_copy_image_to_buffer(commands, source, layout, target, &copy)
+            });
         })
     }
 
     /// Lets `copy` fill `size` bytes of a buffer that the host can read, unless there are none, and flushes.
-    pub(super) fn read_by(&mut self, size: usize, copy: impl FnOnce(&mut Schedule, vk::Buffer)) -> Result<Readback> {
+    pub(super) fn read_by(
+        &mut self,
+        size: usize,
+        urgency: Urgency,
+        copy: impl FnOnce(&mut Schedule, vk::Buffer),
+    ) -> Result<Readback> {
         self.readback = None;
         let rounded = size.max(1).checked_next_multiple_of(GRANULE).ok_or(Error::OutOfMemory)?;
         let chunk = self.readback_chunks.take(&mut self.schedule, rounded)?;
         if size > 0 {
             copy(&mut self.schedule, chunk.buffer.raw());
         }
-        Ok(Readback { chunk, size, fence: self.fence()?, arrived: OnceLock::new() })
+        Ok(Readback { chunk, size, fence: self.fence_as(urgency)?, arrived: OnceLock::new() })
     }
 }
