@@ -222,19 +222,24 @@ fn a_pipeline_that_stays_in_use_is_optimised_in_the_background() {
 fn another_thread_records_what_nobody_waits_for() {
     run_as_gpu(|| {
         let has_spare_core = std::thread::available_parallelism().unwrap().get() > 1;
-        // Each frame adds to the last, so none may be lost or overtaken.
-        let frames = || {
-            for (index, colour) in (0..SIZE).zip([RED, GREEN].into_iter().cycle()) {
-                glScissor(index, 0, SIZE, SIZE);
+        let frame = |x: i32, colour| {
+            for y in (0..SIZE).cycle().take(1000) {
+                glScissor(x, y, SIZE, 1);
                 clear_to(colour);
-                glFlush();
             }
         };
+        // Each frame adds to the last, so none may be lost or overtaken.
+        let frames = || (0..8).zip([RED, GREEN].into_iter().cycle());
+        let flushed = |(x, colour)| {
+            frame(x, colour);
+            glFlush();
+        };
         glEnable(GL_SCISSOR_TEST);
-        assert!((count("delegated_submits", frames) >= SIZE as u64) == has_spare_core);
-        (0..SIZE).zip([RED, GREEN].into_iter().cycle()).for_each(|(x, colour)| assert_pixel(x, 0, colour));
+        assert_eq!(count("delegated_submits", || frames().for_each(flushed)), if has_spare_core { 8 } else { 0 });
+        frames().for_each(|(x, colour)| assert_rect(x, 0, 1, SIZE, colour));
+        assert_eq!(count("delegated_submits", || clear_to(BLUE)), 0);
         let awaited = || {
-            clear_to(BLUE);
+            frame(0, BLUE);
             glFinish();
         };
         assert_eq!(count("delegated_submits", awaited), 0);

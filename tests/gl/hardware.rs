@@ -184,8 +184,6 @@ fn drawing_goes_on_after_a_pass_or_a_batch_finds_no_memory() {
                     control(name).store(OUT_OF_DEVICE_MEMORY, Relaxed);
                     clear_to(BLUE);
                     glFlush();
-                    // Another thread may be the one to find out.
-                    glFinish();
                     assert_error(GL_OUT_OF_MEMORY);
                     control(name).store(0, Relaxed);
                     clear_to(colour);
@@ -194,6 +192,26 @@ fn drawing_goes_on_after_a_pass_or_a_batch_finds_no_memory() {
             });
         });
     }
+}
+
+#[test]
+fn another_threads_failure_to_record_is_reported_once() {
+    on_faulty_gpu(|test| {
+        test.env("ARBVK_DISABLE", "software_tuning").run(|| {
+            clear_to(BLUE);
+            glFinish();
+            control("RECORD_RESULT").store(OUT_OF_DEVICE_MEMORY, Relaxed);
+            glEnable(GL_SCISSOR_TEST);
+            glScissor(0, 0, 1, 1);
+            (0..1000).for_each(|_| clear_to(RED));
+            glFlush();
+            glFinish();
+            assert_error(GL_OUT_OF_MEMORY);
+            assert_all(BLUE);
+            clear_to(GREEN);
+            assert_pixel(0, 0, GREEN);
+        });
+    });
 }
 
 #[test]

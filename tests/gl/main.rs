@@ -31,6 +31,7 @@ mod launcher;
 mod launcher_options;
 mod lists;
 mod logic_ops;
+mod mappings;
 mod materials;
 mod memory;
 mod names;

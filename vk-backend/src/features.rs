@@ -66,7 +66,7 @@ bitflags::bitflags! {
         const DYNAMIC_VERTEX_LAYOUT = 1 << 25;
         /// Blending and write masks change without a new pipeline. Internal to the backend.
         const DYNAMIC_BLEND = 1 << 26;
-        /// Buffers are filled in place where the host can map device memory. Internal to the backend.
+        /// Buffers are filled in place where the host can map device memory, and a [`MappedBuffer`](crate::MappedBuffer) may be had.
         const MAPPED_BUFFERS = 1 << 27;
         /// Passes need no objects made for their attachments. Internal to the backend.
         const DYNAMIC_RENDERING = 1 << 28;

@@ -62,7 +62,7 @@ pub use recorder::query::{Query, QueryKind};
 pub use recorder::rings::staging::Staged;
 pub use recorder::transfers::blit::{Blit, Mix};
 pub use recorder::transfers::readback::Readback;
-pub use resource::buffer::{Buffer, Contention, WritableBuffer};
+pub use resource::buffer::{Buffer, Contention, MappedBuffer, WritableBuffer};
 pub use resource::image::{Image, ImageDesc, ImageKind, Region};
 pub use resource::program::Program;
 pub use resource::target::{Attachment, Target};

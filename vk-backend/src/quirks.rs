@@ -122,7 +122,7 @@ quirks! {
     COMPETES_FOR_CPU {
         on: Driver::is_software,
         symptom: "Drawing takes the program's own cores and memory, and cannot start before a submission.",
-        remedy: "Work is submitted at 4 MB instead of 16.",
+        remedy: "Work is submitted at 4 MB instead of 16, and no second thread records it.",
         source: "Measured on lavapipe 26.",
     }
     SLOW_BLITS {

@@ -171,6 +171,9 @@ impl Renderer {
 
     #[inline(always)]
     fn draw_resolved(&mut self, state: &mut State, mode: Mode, elements: Elements, instances: u32) -> Result {
+        if self.painter.continue_run(mode, elements, instances) {
+            return Ok(());
+        }
         let way = loop {
             match self.painter.route_arrays(state, self.arrays.current_mut(), mode, elements, instances)? {
                 way if self.arrays.current().views.on_device == 0 || matches!(way, Way::Resident) => break way,
@@ -184,7 +187,12 @@ impl Renderer {
             Way::Resident => 0..0,
             Way::Staged(span) => span,
         };
-        painter.draw_in_place(state, set, (mode, elements, instances), span)
+        let is_resident = span.is_empty();
+        painter.draw_in_place(state, set, (mode, elements, instances), span)?;
+        if is_resident {
+            painter.offer_run(state, set, mode);
+        }
+        Ok(())
     }
 
     /// How many elements and instances the arrays that a draw reads have, however many it asks for.

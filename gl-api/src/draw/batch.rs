@@ -94,6 +94,17 @@ impl Batch {
         self.recorder.next_fence()
     }
 
+    /// As [`Recorder::last_draw`].
+    pub fn last_draw(&self) -> Option<u64> {
+        self.recorder.last_draw()
+    }
+
+    /// As [`Recorder::lengthen_draw`].
+    #[inline]
+    pub fn lengthen(&mut self, draw: u64, elements: u32) -> bool {
+        self.stream.is_empty() && self.recorder.lengthen_draw(draw, elements)
+    }
+
     pub fn withholds(&self, fence: &Fence) -> bool {
         self.recorder.withholds(fence)
     }

@@ -26,6 +26,8 @@ pub(crate) enum Purpose {
     Staging,
     /// Texels on their way to an image. They are written piecemeal, which is slow across a bus.
     Texels,
+    /// Vertices and indices that the host reads and writes in place, in any order.
+    Mapped,
     Records,
     /// Texels that the host reads piecemeal, which is slow unless they are cached.
     Readback,
@@ -50,6 +52,7 @@ impl RawBuffer {
             }
             Purpose::Geometry => geometry | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
             Purpose::Staging => geometry | Usage::TRANSFER_SRC,
+            Purpose::Mapped => geometry,
             Purpose::Texels => Usage::TRANSFER_SRC,
             Purpose::Records => Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER,
             Purpose::Readback | Purpose::QueryResults => Usage::TRANSFER_DST,
@@ -65,7 +68,7 @@ impl RawBuffer {
         let mut needs = unsafe { gpu.raw.get_buffer_memory_requirements(handle.raw()) };
         let location;
         (needs.memory_type_bits, location) = placement(gpu.memory_types(), needs.memory_type_bits, purpose);
-        let unit = if matches!(purpose, Purpose::Readback) { ATOM } else { 16 };
+        let unit = if matches!(purpose, Purpose::Readback | Purpose::Mapped) { ATOM } else { 16 };
         (needs.alignment, needs.size) = (needs.alignment.max(unit), needs.size.next_multiple_of(unit));
         let memory = Memory::new(gpu, needs, location, true)?;
         let (raw, offset) = memory.binding();
@@ -136,7 +139,7 @@ fn placement(types: &[vk::MemoryType], allowed: u32, purpose: Purpose) -> (u32, 
         Purpose::Readback if let (None, Some(cached)) = (those(coherent | cached, none), those(cached, none)) => {
             (cached, MemoryLocation::Unknown)
         }
-        Purpose::Readback | Purpose::QueryResults => (allowed, MemoryLocation::GpuToCpu),
+        Purpose::Readback | Purpose::QueryResults | Purpose::Mapped => (allowed, MemoryLocation::GpuToCpu),
     }
 }
 

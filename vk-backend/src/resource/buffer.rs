@@ -1,5 +1,6 @@
 //! Vertices and indices in device memory.
 
+use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
@@ -9,10 +10,11 @@ use parking_lot::Mutex;
 use crate::capabilities::Features;
 use crate::device::Device;
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::gpu::buffer::{Purpose, RawBuffer};
 use crate::identity::{Identity, resource};
 
-/// Bytes that draws read. They never change, unless they are those of a [`WritableBuffer`].
+/// Bytes that draws read. They never change, unless they are those of a [`WritableBuffer`] or a [`MappedBuffer`].
 #[derive(Clone)]
 pub struct Buffer(Arc<BufferInner>);
 
@@ -21,6 +23,9 @@ resource!(Buffer);
 /// A buffer that a recorder can update, copy to and read back, in order with its draws.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WritableBuffer(Buffer);
+
+/// A buffer that the host uses as its own memory. Draws read whatever it holds when the device gets to them.
+pub struct MappedBuffer(Buffer);
 
 /// What writing to a buffer now would mean to the work that has not been submitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +76,27 @@ impl WritableBuffer {
     }
 }
 
+impl MappedBuffer {
+    /// Zeros, or `None` if the device has no memory that is both quick for the host and coherent.
+    pub fn new(device: &Device, size: usize) -> Option<Self> {
+        let gpu = Some(device.gpu()).filter(|gpu| gpu.has(Features::MAPPED_BUFFERS))?;
+        let mut raw =
+            RawBuffer::new(gpu, size, Purpose::Mapped).ok().filter(|raw| raw.is_writable() && raw.is_cached())?;
+        raw.bytes_mut().fill(0);
+        Some(Self(Buffer::of(gpu, raw, None, false)))
+    }
+
+    /// Where the host finds it.
+    pub fn address(&self) -> NonNull<u8> {
+        self.0.0.raw.address()
+    }
+
+    /// It, for draws.
+    pub fn buffer(&self) -> &Buffer {
+        &self.0
+    }
+}
+
 impl std::ops::Deref for WritableBuffer {
     type Target = Buffer;
 
@@ -94,10 +120,14 @@ impl Buffer {
         if !bytes.is_empty() {
             contents.as_mut().unwrap_or(&mut raw).bytes_mut().copy_from_slice(bytes);
         }
-        let (contents, submitted) = (Mutex::new(contents.map(Arc::new)), AtomicBool::new(false));
         let is_readable = is_constant && in_place && raw.is_writable() && raw.is_cached();
+        Ok(Self::of(gpu, raw, contents, is_readable))
+    }
+
+    fn of(gpu: &Arc<Gpu>, raw: RawBuffer, contents: Option<RawBuffer>, is_readable: bool) -> Self {
+        let (contents, submitted) = (Mutex::new(contents.map(Arc::new)), AtomicBool::new(false));
         let (identity, pending) = (Identity::new(gpu), Default::default());
-        Ok(Self(Arc::new(BufferInner { identity, raw, contents, submitted, is_readable, pending })))
+        Self(Arc::new(BufferInner { identity, raw, contents, submitted, is_readable, pending }))
     }
 
     /// Its length in bytes.

@@ -9,6 +9,7 @@ mod mesh;
 mod pieces;
 mod pixels;
 mod routing;
+mod runs;
 mod sets;
 mod streamed;
 mod unread;
@@ -43,6 +44,7 @@ pub struct Painter {
     /// The kind of draw that was last prepared, if it was from arrays and left to the device.
     prepared: Option<routing::Kind>,
     direct: direct::Cache,
+    run: runs::Run,
     repeated: gathered::Repeated,
     pieces: pieces::Pieces,
     /// Room for element numbers.
@@ -63,6 +65,7 @@ impl Painter {
             with_constants: None,
             prepared: None,
             direct: direct::Cache::default(),
+            run: runs::Run::default(),
             repeated: gathered::Repeated::default(),
             pieces: pieces::Pieces::default(),
             scratch: Vec::new(),
@@ -74,6 +77,9 @@ impl Painter {
         self.setup.invalidate(dirty);
         self.blocks.stale |= dirty;
         self.pieces.stale |= dirty;
+        if !dirty.is_empty() {
+            self.run = runs::Run::default();
+        }
         if dirty.contains(Dirty::ARRAYS) {
             self.repeated.forget_arrays();
         }

@@ -178,21 +178,23 @@ impl Painter {
         // Copying what the device has written would mean waiting for it.
         let may_copy = is_unnoticed && fetched & views.on_device == 0;
 
-        let small = if fetched & views.client == 0 { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
+        let may_be_resident = fetched & views.host_only == 0;
+        let small = if may_be_resident { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
         let is_lone = self.direct.lone_draws >= LONE_DRAWS && fetched == variant.inputs;
         let is_small =
             may_copy && self.batch.merges && !is_lone && elements.len().saturating_mul(instances as usize) <= small;
-        let is_among_large = self.direct.small_draws_left > 0 && fetched & views.client == 0;
-        if is_small && !(is_among_large && self.batch.stream.is_empty()) {
+        let is_among_large = self.direct.small_draws_left > 0 && self.batch.stream.is_empty();
+        if is_small && !(may_be_resident && (is_among_large || self.run.is_long())) {
             return Ok(copied);
         }
         if self.lay_out(set, (fetched, variant.input_types), elements.len())? {
-            self.direct.small_draws_left = if is_small { self.direct.small_draws_left - 1 } else { SMALL_AMONG_LARGE };
+            let left = &mut self.direct.small_draws_left;
+            *left = if is_small { left.saturating_sub(1) } else { SMALL_AMONG_LARGE };
             // The device keeps wild indices within a buffer, so they need not be looked at.
             return Ok(Way::Resident);
         }
         if is_small {
-            self.direct.small_draws_left = 0;
+            (self.direct.small_draws_left, self.run.is_off_device) = (0, true);
             return Ok(copied);
         }
         let Some(span) = elements.span().filter(|span| set.layout.covers(&set.views, span, instances)) else {

@@ -35,7 +35,7 @@ pub struct ArraySet {
 
 impl ArraySet {
     fn is_worth_keeping(&self) -> bool {
-        self.views.client == 0 && self.views.stores().any(Watched::is_unchanged)
+        self.views.host_only == 0 && self.views.stores().any(Watched::is_unchanged)
     }
 
     fn is_unchanged(&self) -> bool {

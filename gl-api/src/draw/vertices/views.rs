@@ -27,6 +27,8 @@ pub struct ArrayViews {
     pub instanced: u32,
     /// Those of them that the application can change unannounced: in its own memory, or in a mapping.
     pub client: u32,
+    /// Those of these that the device cannot read where they are.
+    pub host_only: u32,
     /// Those of them whose buffer the device has written, so that the host's bytes are out of date.
     pub on_device: u32,
     /// The element that those which step by instance start with, in the draw at hand.
@@ -68,7 +70,8 @@ impl ArrayViews {
 
     fn renew(&mut self, arrays: &VertexArray, supplied: u32) -> Result<Changes> {
         let mut changes = Changes { has_moved: supplied != self.supplied, rewritten: 0 };
-        (self.supplied, self.instanced, self.client, self.on_device, self.shortest) = (supplied, 0, 0, 0, usize::MAX);
+        (self.supplied, self.shortest) = (supplied, usize::MAX);
+        [self.instanced, self.client, self.host_only, self.on_device] = [0; 4];
         let mut count = 0;
         for slot in Slot::each(supplied) {
             let array = arrays.source(slot);
@@ -96,6 +99,7 @@ impl ArrayViews {
             let (view, bit) = (&self.views[count], |is_set: bool| u32::from(is_set) << slot.index());
             self.instanced |= bit(view.divisor != 0);
             self.client |= bit(view.store.as_deref().is_none_or(DataStore::is_volatile));
+            self.host_only |= bit(view.store.as_deref().is_none_or(DataStore::is_host_only));
             self.on_device |= bit(view.store.as_deref().is_some_and(DataStore::is_ahead_on_device));
             self.shortest = self.shortest.min(if view.divisor == 0 { view.len } else { usize::MAX });
             self.places[slot.index()] = count as u8;

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | here | The object: its usage, its mapping, and which data store it has |
 //! | `store` | The bytes, and who may touch them |
+//! | `memory` | Where they are |
 //! | `residency` | The copy on the device, and when it is made, updated or replaced |
 //! | `watched` | How draws find a store, and its changes, without a lock |
 //! | `retired` | How much memory caches of stores may be holding |
@@ -11,6 +12,7 @@
 //! | `ranges` | Sets of bytes |
 
 mod followers;
+mod memory;
 mod ranges;
 mod residency;
 mod retired;
@@ -23,9 +25,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use followers::Follower;
+pub use memory::MAP_ALIGNMENT;
+use memory::Memory;
 use parking_lot::Mutex;
 pub use retired::retired_bytes;
-pub use store::{BufferUser, DataStore, MAP_ALIGNMENT, Readers};
+pub use store::{BufferUser, DataStore, Readers};
 pub use watched::{KnownStore, Watched};
 
 use crate::boundary::gl_enum;
@@ -43,6 +47,9 @@ gl_enum!(pub enum Usage, "buffer usage" {
     DynamicRead = DYNAMIC_READ,
     DynamicCopy = DYNAMIC_COPY,
 });
+
+/// The flags of a store that the program writes while draws read it.
+const WRITTEN_IN_PLACE: u32 = gl::MAP_PERSISTENT_BIT | gl::MAP_WRITE_BIT;
 
 pub struct Buffer {
     pub name: u32,
@@ -105,7 +112,7 @@ impl Drop for Buffer {
 
 impl Buffer {
     pub fn new(name: u32) -> Self {
-        let store = Arc::new(DataStore::empty());
+        let store = Arc::new(DataStore::new(Memory::empty(), false));
         Self {
             name,
             is_deleted: AtomicBool::new(false),
@@ -205,13 +212,18 @@ impl Buffer {
         ensure!(inner.fixed_flags.is_none(), InvalidOperation, "the buffer is immutable");
         // Programs that stream respecify the same size at every draw. Draws have copied what they needed of it.
         let is_settled = inner.store.size() == 0 && (usage == Usage::StaticDraw || fixed_flags == Some(0));
-        let resized = (inner.store.size() != size).then(|| DataStore::new(size, is_settled)).transpose()?;
+        let resized = match fixed_flags {
+            Some(flags) if flags & WRITTEN_IN_PLACE == WRITTEN_IN_PLACE => {
+                Some(Memory::shared(user.recorder()?.device(), size)?)
+            }
+            _ => (inner.store.size() != size).then(|| Memory::on_heap(size)).transpose()?,
+        };
         inner.end_mapping(user);
         // Another context must not hear of the change, and then find that the old store is still the buffer's.
         resized.iter().for_each(|_| retire(&inner.store));
         inner.store.discard(user);
         if let Some(resized) = resized {
-            inner.store = Arc::new(resized);
+            inner.store = Arc::new(DataStore::new(resized, is_settled));
         }
         (inner.usage, inner.fixed_flags) = (usage, fixed_flags);
         data.map_or(Ok(()), |data| inner.store.overwrite(user, 0, data))
@@ -227,7 +239,11 @@ impl Buffer {
         if mapping.access & gl::MAP_INVALIDATE_BUFFER_BIT != 0 {
             inner.store.discard(user);
         }
-        inner.store.map(user, mapping.access & gl::MAP_WRITE_BIT != 0)?;
+        inner.store.map(
+            user,
+            mapping.access & gl::MAP_WRITE_BIT != 0,
+            mapping.access & gl::MAP_UNSYNCHRONIZED_BIT == 0,
+        )?;
         Ok(inner.store.address().wrapping_add(inner.mapping.insert(mapping).range.start))
     }
 

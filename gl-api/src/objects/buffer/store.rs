@@ -3,9 +3,11 @@
 //! They are ordinary memory, with a copy on the device once that pays. So mapping and updating never wait for a draw,
 //! and small draws can join the stream. Commands reach the bytes under a lock. Only draws read them without it, as they
 //! read a client array, and the application through a mapping.
+//!
+//! A store that is made to stay mapped is the exception. The application then waits for draws itself, so the device is
+//! lent the very bytes, until a command writes to them.
 
 use std::ops::{Deref, Range};
-use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
@@ -13,12 +15,10 @@ use parking_lot::{Mutex, MutexGuard};
 use vk_backend::{Recorder, WritableBuffer};
 
 use super::followers::{Follower, Followers};
+use super::memory::Memory;
 use super::residency::Residency;
 use crate::error::{Result, ensure};
-use crate::fallible;
 
-/// `GL_MIN_MAP_BUFFER_ALIGNMENT`.
-pub const MAP_ALIGNMENT: usize = 64;
 /// Each arrival holds a copy of its data, so a buffer that is never looked at must not gather them for ever.
 const MAX_ARRIVALS: usize = 4;
 /// A shorter copy is quicker on the host, whose bytes then stay valid.
@@ -48,9 +48,9 @@ bitflags::bitflags! {
 pub type Arrival = Box<dyn FnOnce(&mut [u8]) -> Result + Send>;
 
 pub struct DataStore {
-    /// Has `MAP_ALIGNMENT` bytes to spare.
-    allocation: NonNull<[u8]>,
-    size: usize,
+    memory: Memory,
+    /// Whether the device may read `memory` while that is mapped.
+    is_lendable: AtomicBool,
     /// Whether it is mapped for writing.
     is_volatile: AtomicBool,
     /// Whether the device has written what the host has not seen.
@@ -65,11 +65,6 @@ pub struct DataStore {
     state: Mutex<State>,
 }
 
-// SAFETY: the allocation is plain bytes that only this value owns.
-unsafe impl Send for DataStore {}
-// SAFETY: references to the bytes are made under the lock, or by `unsafe` calls that say why there is no writer.
-unsafe impl Sync for DataStore {}
-
 #[derive(Default)]
 struct State {
     residency: Residency,
@@ -78,6 +73,8 @@ struct State {
     arrivals: Vec<(Range<usize>, Arrival)>,
     /// The application may then look at any time, so nothing is left for later.
     is_mapped: bool,
+    /// Whether draws have been given the memory itself.
+    is_lent: bool,
 }
 
 /// The bytes on the host, which nothing else reads or writes meanwhile.
@@ -98,15 +95,31 @@ impl Deref for HostBytes<'_> {
 impl HostBytes<'_> {
     /// A range to change.
     pub fn range_mut(&mut self, user: &mut impl BufferUser, range: Range<usize>) -> Result<&mut [u8]> {
-        let fits = range.start <= range.end && range.end <= self.store.size;
+        let fits = range.start <= range.end && range.end <= self.store.size();
         ensure!(fits, InvalidOperation, "the range is outside the buffer");
+        self.reclaim(user)?;
         self.note_written(user, range.clone());
         Ok(&mut self.parts().0[range])
     }
 
+    /// Waits for the draws that read the memory itself. From then on draws copy it, so that this happens only once.
+    #[inline]
+    fn reclaim(&mut self, user: &mut impl BufferUser) -> Result {
+        if self.state.is_lent {
+            let recorder = user.recorder()?;
+            // A new fence follows the work of other contexts too.
+            recorder.next_fence();
+            recorder.finish()?;
+            self.store.is_lendable.store(false, Relaxed);
+            self.state.is_lent = false;
+            self.alert(user);
+        }
+        Ok(())
+    }
+
     fn parts(&mut self) -> (&mut [u8], &mut State) {
         // SAFETY: the aligned range lies in the allocation, which is initialised, and the lock is held.
-        (unsafe { std::slice::from_raw_parts_mut(self.store.address(), self.store.size) }, &mut self.state)
+        (unsafe { std::slice::from_raw_parts_mut(self.store.address(), self.store.size()) }, &mut self.state)
     }
 
     /// Another context that hears of it looks again only once it has the lock, and so sees the whole change.
@@ -158,20 +171,12 @@ impl HostBytes<'_> {
 }
 
 impl DataStore {
-    pub(super) fn empty() -> Self {
-        Self::from_bytes(vec![0; MAP_ALIGNMENT].into(), false)
-    }
-
-    pub(super) fn new(size: usize, is_settled: bool) -> Result<Self> {
-        Ok(Self::from_bytes(fallible::zeroed(size.saturating_add(MAP_ALIGNMENT))?.into(), is_settled))
-    }
-
-    fn from_bytes(bytes: Box<[u8]>, is_settled: bool) -> Self {
+    pub(super) fn new(memory: Memory, is_settled: bool) -> Self {
         let state = Mutex::new(State { residency: Residency::new(is_settled), ..State::default() });
-        let (size, [is_volatile, is_ahead_on_device]) = (bytes.len() - MAP_ALIGNMENT, Default::default());
+        let [is_volatile, is_ahead_on_device] = Default::default();
         Self {
-            size,
-            allocation: NonNull::from(Box::leak(bytes)),
+            is_lendable: AtomicBool::new(memory.on_device().is_some()),
+            memory,
             is_volatile,
             is_ahead_on_device,
             readers: AtomicU32::new(0),
@@ -183,19 +188,25 @@ impl DataStore {
 
     #[inline]
     pub fn size(&self) -> usize {
-        self.size
+        self.memory.size()
     }
 
     /// Where the bytes are, for as long as it lives.
     #[inline]
     pub fn address(&self) -> *mut u8 {
-        self.allocation.as_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(MAP_ALIGNMENT))
+        self.memory.address()
     }
 
     /// Whether the application may change the bytes at any time, as it may those of a client array.
     #[inline]
     pub fn is_volatile(&self) -> bool {
         self.is_volatile.load(Relaxed)
+    }
+
+    /// Whether every draw must copy what it needs.
+    #[inline]
+    pub fn is_host_only(&self) -> bool {
+        self.is_volatile() && (!self.is_lendable.load(Relaxed) || self.is_ahead_on_device())
     }
 
     /// Whether only the device can draw from it, until it has been [read](Self::on_host).
@@ -212,7 +223,7 @@ impl DataStore {
     #[inline]
     pub unsafe fn bytes_unlocked(&self) -> &[u8] {
         // SAFETY: the aligned range lies within the allocation, which is initialised, and the caller's promise.
-        unsafe { std::slice::from_raw_parts(self.address(), self.size) }
+        unsafe { std::slice::from_raw_parts(self.address(), self.size()) }
     }
 
     /// Ranges that are newer on the device hold anything.
@@ -252,6 +263,7 @@ impl DataStore {
     /// Has a range written when the contents are next needed. `arrival` may leave some of it as it is.
     pub fn write_later(&self, user: &mut impl BufferUser, range: Range<usize>, arrival: Arrival) -> Result {
         let mut locked = if self.is_ahead_on_device() { self.on_host(user)? } else { self.lock() };
+        locked.reclaim(user)?;
         if locked.state.arrivals.len() == MAX_ARRIVALS {
             locked.receive()?;
         }
@@ -317,8 +329,12 @@ impl DataStore {
 
     /// The device's copy, if it is valid or it is time to make it so. Otherwise the draw stages `needed` bytes.
     pub fn device_copy(&self, recorder: &mut Recorder, needed: usize) -> Result<Option<vk_backend::Buffer>> {
-        if self.is_volatile() {
+        if self.is_host_only() {
             return Ok(None);
+        }
+        if self.is_volatile() {
+            self.lock().state.is_lent = true;
+            return Ok(self.memory.on_device().cloned());
         }
         self.with_residency(|residency, host| {
             Ok(residency.for_draw(recorder, host, needed)?.map(|copy| (**copy).clone()))
@@ -389,8 +405,11 @@ impl DataStore {
         locked.alert(user);
     }
 
-    pub(super) fn map(&self, user: &mut impl BufferUser, for_writing: bool) -> Result {
+    pub(super) fn map(&self, user: &mut impl BufferUser, for_writing: bool, is_synchronized: bool) -> Result {
         let mut locked = self.on_host(user)?;
+        if for_writing && is_synchronized {
+            locked.reclaim(user)?;
+        }
         self.is_volatile.store(for_writing, Relaxed);
         locked.alert_followers(user, 0..usize::from(for_writing));
         locked.state.is_mapped = true;
@@ -407,12 +426,5 @@ impl DataStore {
         let mut locked = self.lock();
         locked.state.is_mapped = false;
         locked.note_written(user, written);
-    }
-}
-
-impl Drop for DataStore {
-    fn drop(&mut self) {
-        // SAFETY: `from_bytes` leaked this box.
-        drop(unsafe { Box::from_raw(self.allocation.as_ptr()) });
     }
 }

@@ -75,11 +75,12 @@ impl Recorder {
     /// Brings the pass up to date. False if a draw could touch no pixel.
     #[inline]
     pub(crate) fn prepare(&mut self) -> Result<bool> {
-        if self.dirty.is_empty() && self.bound.pass == self.schedule.pass.serial {
-            Ok(true)
-        } else {
-            self.bind_changes()
-        }
+        if self.is_prepared() { Ok(true) } else { self.bind_changes() }
+    }
+
+    #[inline]
+    pub(crate) fn is_prepared(&self) -> bool {
+        self.dirty.is_empty() && self.bound.pass == self.schedule.pass.serial
     }
 
     fn bind_changes(&mut self) -> Result<bool> {

@@ -18,7 +18,7 @@ use crate::error::{Error, Result, require};
 use crate::recorder::Recorder;
 use crate::recorder::query::Query;
 use crate::recorder::schedule::capture::{COUNTER_BYTES, Capturing};
-use crate::recorder::schedule::command::Command;
+use crate::recorder::schedule::command::{Command, LargeCommand};
 use crate::resource::buffer::{Hold, WritableBuffer};
 
 /// How far a capture has come in each of its buffers. Only the device knows.
@@ -148,9 +148,9 @@ impl Recorder {
         });
         let pass = &mut self.schedule.pass;
         if let Some(earlier) = pass.capturing.replace(capturing.clone()) {
-            pass.commands.push(Command::EndCapture(earlier));
+            pass.commands.push_large(LargeCommand::EndCapture(earlier));
         }
-        pass.commands.push(Command::BeginCapture(capturing));
+        pass.commands.push_large(LargeCommand::BeginCapture(capturing));
         Ok(())
     }
 }

@@ -49,6 +49,37 @@ impl Recorder {
         self.push_draw(indices, instances, command)
     }
 
+    /// Names the draw that has just been made, unless it came to nothing or its indices were staged.
+    pub fn last_draw(&self) -> Option<u64> {
+        let can_grow = match self.schedule.pass.commands.last()? {
+            Command::Draw { .. } => true,
+            Command::DrawIndexed { .. } => self.state.has_index_buffer,
+            _ => false,
+        };
+        (can_grow && self.is_prepared()).then_some(self.schedule.counters.draws)
+    }
+
+    /// Has `draw` take in the next `elements` vertices or indices too. False if anything has happened since it was made.
+    #[inline]
+    pub fn lengthen_draw(&mut self, draw: u64, elements: u32) -> bool {
+        let is_last = draw == self.schedule.counters.draws && self.is_prepared();
+        let (pass, indices) = (&mut self.schedule.pass, &self.state.index_buffer);
+        let (first, count, end) = match pass.commands.last_mut() {
+            _ if !is_last || pass.unprompted_vertices > self.vertices_per_prompt => return false,
+            Some(Command::Draw { first, count, .. }) => (first, count, u32::MAX as usize),
+            Some(Command::DrawIndexed { first, count, .. }) => {
+                (first, count, (indices.offset + indices.size) >> self.state.index_type.size().trailing_zeros())
+            }
+            _ => return false,
+        };
+        let fits = u64::from(*first) + u64::from(*count) + u64::from(elements) <= end as u64;
+        if fits {
+            *count += elements;
+            pass.unprompted_vertices = pass.unprompted_vertices.saturating_add(elements);
+        }
+        fits
+    }
+
     /// `command` draws a number of elements from a first one.
     #[inline]
     fn push_draw(&mut self, elements: Range<u32>, instances: u32, command: impl Fn(u32, u32) -> Command) -> Result<()> {

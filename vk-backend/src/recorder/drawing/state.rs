@@ -80,6 +80,8 @@ pub(crate) struct DrawState {
     pub vertex_buffers: ArrayVec<Input, MAX_VERTEX_INPUTS>,
     pub index_buffer: Input,
     pub index_type: IndexType,
+    /// Whether the indices are in a buffer, and not staged.
+    pub has_index_buffer: bool,
     /// What the program's geometry stage emits.
     pub emits: Option<Primitive>,
     pub records: PerHalf<[u32; BLOCKS]>,
@@ -228,7 +230,7 @@ impl Recorder {
     #[inline]
     pub fn set_index_buffer(&mut self, source: Source<'_>, index_type: IndexType) {
         self.state.index_buffer = self.locate(&source);
-        self.state.index_type = index_type;
+        (self.state.index_type, self.state.has_index_buffer) = (index_type, matches!(source, Source::Buffer(..)));
     }
 
     /// Where each of each half's blocks of records starts. The program's [routes](crate::Route) say how it finds them.

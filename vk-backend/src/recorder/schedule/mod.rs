@@ -26,7 +26,7 @@ use framebuffer::Framebuffer;
 use hazards::Use;
 use order::Order;
 use pass::Pass;
-use scribe::{Scribe, Sheets, Urgency};
+use scribe::{Handover, Scribe, Sheets, Urgency};
 use script::Script;
 use submission::Submission;
 
@@ -183,13 +183,11 @@ impl Schedule {
         let next = Submission::begin(self.device.gpu(), self.spares.pop())?;
         let mut submission = std::mem::replace(&mut self.submission, next);
         self.order.finish(&mut submission.script);
-        let empty = std::mem::take(&mut self.submission.script.pass_commands);
-        submission.script.pass_commands = std::mem::replace(&mut self.pass.commands, empty);
-        submission.submit(&self.scribe, urgency);
+        let handover = submission.submit(&self.scribe, &mut self.pass.commands, urgency);
         self.last_fence = Some(submission.fence.clone());
         self.in_flight.push_back(submission);
         self.counters.submits += 1;
-        self.counters.delegated_submits += u64::from(self.scribe.delegates(urgency));
+        self.counters.delegated_submits += u64::from(handover == Handover::Delegated);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::capture::{Captured, Capturing};
-use super::command::{Command, CommandList, Slot};
+use super::command::{Command, CommandList, LargeCommand, Slot};
 use super::framebuffer::{Clears, Framebuffer, Resolves, color_value};
 use super::hazards::{Use, Uses};
 use super::submission::Submission;
@@ -28,7 +28,7 @@ pub(crate) struct Pass {
     pub target: Target,
     pub formats: TargetFormats,
     pub area: Rect,
-    /// It goes to the submission's script when that is complete.
+    /// With those of the submission's earlier passes.
     pub commands: CommandList,
     /// Its attachments and the images that it samples.
     pub uses: Uses,
@@ -93,7 +93,7 @@ impl Pass {
         let rect = vk::ClearRect { rect: rect.to_vk(), base_array_layer: 0, layer_count: self.target.layers() };
         let mut push = |aspects: Aspects, color_attachment, clear_value| {
             let attachment = vk::ClearAttachment { aspect_mask: aspects.to_vk(), color_attachment, clear_value };
-            self.commands.push(Command::Clear(Box::new((attachment, rect))));
+            self.commands.push_large(LargeCommand::Clear(attachment, rect));
         };
         for (slot, color) in (0..).zip(clears.colors) {
             if let Some(color) = color {
@@ -185,7 +185,9 @@ impl Pass {
     /// Adds the whole pass to the script, and returns what it does to its attachments.
     pub fn record(&mut self, submission: &mut Submission, workshop: &Workshop, is_final: bool) -> Operations {
         let invalidated = if self.invalidated.1 == self.commands.len() { self.invalidated.0 } else { 0 };
-        self.capturing.iter().for_each(|capturing| self.commands.push(Command::EndCapture(capturing.clone())));
+        self.capturing
+            .iter()
+            .for_each(|capturing| self.commands.push_large(LargeCommand::EndCapture(capturing.clone())));
         self.stop_counting();
         // Any pass or transfer may read or write what is captured, before or after.
         let fence_off = |submission: &mut Submission| {
@@ -203,7 +205,7 @@ impl Pass {
         self.use_attachments(submission);
         let frame = std::mem::take(&mut self.framebuffer).frame(submission, self.area, self.load_clears, operations);
         // SAFETY: the commands were made for this pass, and the submission keeps alive all that they refer to.
-        unsafe { submission.script.pass(frame, self.commands.len()) };
+        unsafe { submission.script.pass(frame, self.commands.len() as u32) };
         fence_off(submission);
         operations
     }

@@ -9,6 +9,7 @@ use arrayvec::ArrayVec;
 use ash::vk;
 use parking_lot::Mutex;
 
+use super::command::CommandList;
 use super::prologue::Prologue;
 use super::script::Script;
 use crate::device::Device;
@@ -21,11 +22,34 @@ use crate::identity::KeepAlive;
 use crate::pipeline::Workshop;
 use crate::quirks::Quirks;
 
+/// Fewer commands are quicker to record than a thread is to wake.
+const MIN_DELEGATED: usize = 512;
+/// Roughly the commands within a pass that cost the driver as much as one step of a script.
+const COMMANDS_PER_STEP: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Urgency {
     /// The caller is about to wait for the work, so another thread would only add to the wait.
     Awaited,
     Unhurried,
+}
+
+/// Who records a submission.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Handover {
+    ByCaller,
+    Delegated,
+}
+
+/// All that a submission is to do.
+pub(crate) struct Work<'a> {
+    pub prologue: Prologue,
+    pub script: Script,
+    /// Those of the script's passes. It is left empty.
+    pub commands: &'a mut CommandList,
+    /// What lives until the fence passes.
+    pub kept: &'a mut Vec<KeepAlive>,
+    pub fence: Fence,
 }
 
 /// The command buffers of one submission, which the next ones use again.
@@ -35,31 +59,31 @@ pub(crate) struct Sheets(Arc<Mutex<Written>>);
 struct Written {
     prologue: CommandBuffer,
     main: CommandBuffer,
-    /// What is yet to be written into `main`. Afterwards it is empty, and kept for its memory.
-    script: Script,
+    /// Where commands wait for the queue's thread.
+    delegated: CommandList,
 }
 
 impl Sheets {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let (prologue, main) = (CommandBuffer::new(gpu)?, CommandBuffer::new(gpu)?);
-        Ok(Self(Arc::new(Mutex::new(Written { prologue, main, script: Script::default() }))))
+        Ok(Self(Arc::new(Mutex::new(Written { prologue, main, delegated: CommandList::default() }))))
     }
+}
 
-    pub fn take_script(&self) -> Script {
-        std::mem::take(&mut self.0.lock().script)
-    }
-
-    /// The main command buffer, unless its work is dropped.
-    fn write(&self, workshop: &Workshop, fault: &Fault) -> Option<vk::CommandBuffer> {
-        let Written { main, script, .. } = &mut *self.0.lock();
-        let written = fault.unless_failed(|| {
-            main.begin()?;
-            script.replay(main, workshop);
-            main.end()
-        });
-        script.clear();
-        written.then(|| main.raw())
-    }
+/// Returns `main`, unless its work is dropped.
+fn write(
+    main: &mut CommandBuffer,
+    (script, commands): (Script, &mut CommandList),
+    workshop: &Workshop,
+    fault: &Fault,
+) -> Option<vk::CommandBuffer> {
+    let is_written = fault.unless_failed(|| {
+        main.begin()?;
+        script.replay(commands, main, workshop);
+        main.end()
+    });
+    commands.clear();
+    is_written.then(|| main.raw())
 }
 
 /// Why the driver could not record a submission. Until the recorder has heard of it, later ones are dropped too, since
@@ -90,46 +114,42 @@ impl Scribe {
         Self { device: device.clone(), has_spare_core, fault: Fault::default() }
     }
 
-    /// Whether the queue's thread records such work.
-    pub fn delegates(&self, urgency: Urgency) -> bool {
-        urgency == Urgency::Unhurried && self.has_spare_core && !self.device.is_exiting()
+    pub fn choose(&self, work: &Work, urgency: Urgency) -> Handover {
+        let is_long = work.commands.total() + work.script.len() * COMMANDS_PER_STEP >= MIN_DELEGATED;
+        let is_worth_it = is_long && urgency == Urgency::Unhurried && self.has_spare_core;
+        if is_worth_it && !self.device.is_exiting() { Handover::Delegated } else { Handover::ByCaller }
     }
 
-    /// Records and submits. `kept`, which this adds to, and `sheets` must stay untouched until `fence` passes.
-    pub fn submit(
-        &self,
-        sheets: &Sheets,
-        (prologue, script): (Prologue, Script),
-        kept: &mut Vec<KeepAlive>,
-        fence: Fence,
-        urgency: Urgency,
-    ) {
-        sheets.0.lock().script = script;
-        let (workshop, is_delegated) = (self.device.workshop(), self.delegates(urgency));
-        let main = if is_delegated { None } else { sheets.write(workshop, &self.fault) };
+    /// Records and submits. `sheets` must stay untouched until the work's fence passes.
+    pub fn submit(&self, sheets: &Sheets, work: Work, handover: Handover) {
+        let (Work { prologue, script, commands, kept, fence }, fault) = (work, self.fault.clone());
+        let mut written = sheets.0.lock();
+        let (main, unwritten) = match handover {
+            Handover::ByCaller => (write(&mut written.main, (script, commands), self.device.workshop(), &fault), None),
+            Handover::Delegated => {
+                commands.move_to(&mut written.delegated);
+                (None, Some((script, sheets.clone(), self.device.workshop().clone())))
+            }
+        };
 
         let mut line = self.device.queue().join();
-        let mut buffers = ArrayVec::<_, 2>::new();
-        if !prologue.is_empty() {
-            let commands = &mut sheets.0.lock().prologue;
-            buffers.extend(self.fault.unless_failed(|| prologue.write(commands, kept)).then(|| commands.raw()));
-        }
-        let fault = self.fault.clone();
-        let mut finish = move |main: Option<vk::CommandBuffer>, fault: Fault| {
-            buffers.extend(main.filter(|_| !fault.has_happened()));
+        let has_prologue = !prologue.is_empty() && fault.unless_failed(|| prologue.write(&mut written.prologue, kept));
+        let prologue = has_prologue.then(|| written.prologue.raw());
+        drop(written);
+        let job = move || {
+            // These are let go of first, since the device may be closed once the fence has passed.
+            let main = unwritten.map_or(main, |(script, sheets, workshop)| {
+                let Written { main, delegated, .. } = &mut *sheets.0.lock();
+                write(main, (script, delegated), &workshop, &fault)
+            });
+            let buffers: ArrayVec<_, 2> = prologue.into_iter().chain(main.filter(|_| !fault.has_happened())).collect();
             // SAFETY: the buffers have ended, and the submission lives until its fence passes.
             unsafe { fence.submit(vk::SubmitInfo::default().command_buffers(&buffers)) }
         };
-        if !is_delegated {
-            return line.run(move || finish(main, fault));
+        match handover {
+            Handover::ByCaller => line.run(job),
+            Handover::Delegated => line.defer(job),
         }
-        let (sheets, workshop) = (sheets.clone(), workshop.clone());
-        line.defer(move || {
-            let main = sheets.write(&workshop, &fault);
-            // Once the fence has passed, the device may be closed.
-            drop((sheets, workshop));
-            finish(main, fault);
-        });
     }
 
     /// Fails, once, if work has been dropped. Later submissions then find every image at rest as usual.

@@ -15,14 +15,12 @@ enum Step {
     Transition(Transitions),
     Transfer(Transfer),
     /// A whole pass, with the next so many of the commands that passes have.
-    Pass(Box<PassFrame>, usize),
+    Pass(Box<PassFrame>, u32),
 }
 
 #[derive(Default)]
 pub(crate) struct Script {
     steps: Vec<Step>,
-    /// Those of all its passes, one after another.
-    pub pass_commands: CommandList,
 }
 
 impl Script {
@@ -46,21 +44,20 @@ impl Script {
     }
 
     /// # Safety
-    /// The next `commands` of [`Self::pass_commands`] will have been made for `frame`, and the submission keeps alive all
+    /// The next `commands` of the list that this is replayed with were made for `frame`, and the submission keeps alive all
     /// that either refers to.
-    pub unsafe fn pass(&mut self, frame: PassFrame, commands: usize) {
+    pub unsafe fn pass(&mut self, frame: PassFrame, commands: u32) {
         self.steps.push(Step::Pass(Box::new(frame), commands));
     }
 
-    pub fn clear(&mut self) {
-        self.steps.clear();
-        self.pass_commands.clear();
+    pub fn len(&self) -> usize {
+        self.steps.len()
     }
 
-    /// Carries out every step in `buffer`, which has begun.
-    pub fn replay(&mut self, buffer: &mut CommandBuffer, workshop: &Workshop) {
-        let mut rest = self.pass_commands.reader();
-        for step in self.steps.drain(..) {
+    /// Carries out every step in `buffer`, which has begun. `commands` are those of all the passes.
+    pub fn replay(self, commands: &CommandList, buffer: &mut CommandBuffer, workshop: &Workshop) {
+        let mut rest = commands.reader();
+        for step in self.steps {
             match step {
                 Step::Barrier(before, after) => buffer.barrier(before, after),
                 Step::Transition(mut transitions) => buffer.transition(&mut transitions),

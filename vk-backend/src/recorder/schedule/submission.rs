@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::buffers::BufferUses;
+use super::command::CommandList;
 use super::hazards::{Access, Use};
 use super::prologue::{FirstUse, Prologue};
-use super::scribe::{Scribe, Sheets, Urgency};
+use super::scribe::{Handover, Scribe, Sheets, Urgency, Work};
 use super::script::Script;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -35,7 +36,7 @@ impl Submission {
         let sheets = spare.map_or_else(|| Sheets::new(gpu), Ok)?;
         let (id, (prologue, kept)) = (unique_id(), Default::default());
         let (fence, buffers) = (Fence::new(gpu)?, BufferUses::new(id));
-        Ok(Self { id, script: sheets.take_script(), fence, weight: 0, buffers, prologue, sheets, kept })
+        Ok(Self { id, script: Script::default(), fence, weight: 0, buffers, prologue, sheets, kept })
     }
 
     /// Lets go of everything but the command buffers. The fence must have passed.
@@ -103,12 +104,15 @@ impl Submission {
         });
     }
 
-    /// Hands the submission to the queue, after which its fence passes whatever happens.
-    pub fn submit(&mut self, scribe: &Scribe, urgency: Urgency) {
+    /// Hands the submission to the queue with the `commands` of its passes, after which its fence passes whatever happens.
+    pub fn submit(&mut self, scribe: &Scribe, commands: &mut CommandList, urgency: Urgency) -> Handover {
         self.buffers.before_pass(&mut self.script);
         self.script.barrier(Scope::TRANSFER_WRITES, Scope::HOST_READS);
         let (script, prologue) = (std::mem::take(&mut self.script), std::mem::take(&mut self.prologue));
-        scribe.submit(&self.sheets, (prologue, script), &mut self.kept, self.fence.clone(), urgency);
+        let work = Work { prologue, script, commands, kept: &mut self.kept, fence: self.fence.clone() };
+        let handover = scribe.choose(&work, urgency);
+        scribe.submit(&self.sheets, work, handover);
         self.buffers.release();
+        handover
     }
 }
