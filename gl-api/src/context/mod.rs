@@ -152,12 +152,16 @@ impl Context {
 
     /// Submits all commands so far, and shows what they drew to a front buffer.
     pub fn flush(&mut self) -> Result {
+        self.flush_by(Recorder::flush)
+    }
+
+    fn flush_by(&mut self, submit: fn(&mut Recorder) -> vk_backend::Result<()>) -> Result {
         self.reviewed(|cx| {
             let recorder = cx.renderer.recorder()?;
             if let Some(drawable) = &cx.state.framebuffers().drawable {
                 drawable.show_front(recorder)?;
             }
-            Ok(recorder.flush()?)
+            Ok(submit(recorder)?)
         })?;
         self.state.invalidate(Dirty::FRAMEBUFFER);
         Ok(())
@@ -165,9 +169,8 @@ impl Context {
 
     /// Flushes, and waits for the results, and until the window system has the frames so far.
     pub fn finish(&mut self) -> Result {
-        self.flush()?;
+        self.flush_by(Recorder::finish)?;
         let recorder = self.renderer.recorder()?;
-        recorder.finish()?;
         Ok(self.state.framebuffers().drawable.as_ref().map_or(Ok(()), |drawable| drawable.wait_shown(recorder))?)
     }
 
