@@ -15,6 +15,7 @@ pub enum Code {
     InvalidOperation = gl::INVALID_OPERATION,
     StackOverflow = gl::STACK_OVERFLOW,
     StackUnderflow = gl::STACK_UNDERFLOW,
+    TableTooLarge = gl::TABLE_TOO_LARGE,
     OutOfMemory = gl::OUT_OF_MEMORY,
     InvalidFramebufferOperation = gl::INVALID_FRAMEBUFFER_OPERATION,
 }

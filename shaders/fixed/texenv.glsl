@@ -21,3 +21,8 @@ vec4 addProductsSigned(vec4 a, vec4 b, vec4 c, vec4 d) { return a * b + c * d - 
 vec4 colorSum(vec4 primary, vec3 secondary) {
     return vec4(primary.rgb + secondary, primary.a);
 }
+
+// The coordinate is still homogeneous. The matrix has its rows in xy and zw.
+vec4 bumped(vec4 coordinate, vec2 offset, vec4 matrix) {
+    return vec4(coordinate.st + vec2(dot(matrix.xy, offset), dot(matrix.zw, offset)) * coordinate.q, coordinate.pq);
+}

@@ -67,6 +67,10 @@ shaders! {
     CLEAR_UNSIGNED = "clear_unsigned" from "clear.frag", "COLOR uvec4", "FROM_BITS uvec4";
     /// Copies colour, with a scale and a bias.
     BLIT_COLOR = "color" from "color.frag";
+    /// Copies colour, raised to a power.
+    GAMMA = "gamma" from "gamma.frag";
+    /// Copies the colours that indices stand for.
+    PALETTE = "palette" from "palette.frag";
     /// Copies signed integers.
     BLIT_SIGNED = "signed" from "integer.frag", "SAMPLER isampler2D", "COLOR ivec4", "LEAST ~operand";
     /// Copies unsigned integers.

@@ -25,6 +25,7 @@ mod glx_extensions;
 mod gpu_ways;
 mod hardware;
 mod images;
+mod imaging;
 mod instances;
 mod large_inputs;
 mod launcher;

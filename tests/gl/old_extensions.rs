@@ -114,3 +114,99 @@ fn depth_bounds_test_what_the_buffer_already_holds() {
         (0..).zip(expected).for_each(|(band, color)| assert_rect(20 * band, 0, 20, SIZE, color));
     });
 }
+
+#[test]
+fn a_bump_map_moves_the_coordinates_of_its_target() {
+    run(|| {
+        bind_new(GL_TEXTURE_2D);
+        let (offsets, matrix) = ([127i8, 0], [0.0f32, 0.0, 0.5, 0.0]);
+        // SAFETY: a texel has two offsets, and the matrix four numbers.
+        unsafe {
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_DU8DV8_ATI as i32, 1, 1, 0, GL_DUDV_ATI, GL_BYTE, pointer(&offsets));
+            glTexBumpParameterfvATI(GL_BUMP_ROT_MATRIX_ATI, matrix.as_ptr());
+        }
+        glEnable(GL_TEXTURE_2D);
+        glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_COMBINE as i32);
+        glTexEnvi(GL_TEXTURE_ENV, GL_COMBINE_RGB, GL_BUMP_ENVMAP_ATI as i32);
+        glTexEnvi(GL_TEXTURE_ENV, GL_BUMP_TARGET_ATI, GL_TEXTURE1 as i32);
+        glActiveTexture(GL_TEXTURE1);
+        texture_2d(2, 2, &QUARTERS, GL_NEAREST);
+        glEnable(GL_TEXTURE_2D);
+        glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_REPLACE as i32);
+        glMultiTexCoord2f(GL_TEXTURE1, 0.25, 0.25);
+        glRectf(-1.0, -1.0, 1.0, 1.0);
+        assert_all(BLUE);
+        glActiveTexture(GL_TEXTURE0);
+        // SAFETY: the matrix has four numbers.
+        unsafe { glTexBumpParameterfvATI(GL_BUMP_ROT_MATRIX_ATI, [0.5, 9.0, 0.0, 9.0].as_ptr()) };
+        glRectf(-1.0, -1.0, 1.0, 1.0);
+        assert_all(GREEN);
+    });
+}
+
+#[test]
+fn a_depth_texture_works_beside_a_stencil_renderbuffer() {
+    run(|| {
+        let color = bind_new(GL_TEXTURE_2D);
+        fill_level(GL_TEXTURE_2D, 0, GL_RGBA8, SIZE, BLACK);
+        render_to(color, 0);
+        let (depth, format) = (bind_new(GL_TEXTURE_2D), GL_DEPTH_COMPONENT24 as i32);
+        // SAFETY: no texels are given.
+        unsafe {
+            glTexImage2D(GL_TEXTURE_2D, 0, format, SIZE, SIZE, 0, GL_DEPTH_COMPONENT, GL_FLOAT, std::ptr::null())
+        };
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+        let stencil = generate(glGenRenderbuffers);
+        glBindRenderbuffer(GL_RENDERBUFFER, stencil);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_STENCIL_INDEX8, SIZE, SIZE);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, stencil);
+        assert_eq!(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_COMPLETE);
+        glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+        glEnable(GL_DEPTH_TEST);
+        glEnable(GL_STENCIL_TEST);
+        glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
+        glRectf(-1.0, -1.0, 0.0, 1.0);
+        // The stencil values stay with the renderbuffer, and the depths with the texture.
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, 0, 0);
+        glStencilFunc(GL_EQUAL, 0, 0xff);
+        glColor3f(0.0, 1.0, 0.0);
+        draw_quad();
+        assert_quarters(0, 0, SIZE, [WHITE, GREEN, WHITE, GREEN]);
+        glDisable(GL_STENCIL_TEST);
+        glColor3f(1.0, 1.0, 1.0);
+        draw_at(GL_TEXTURE_2D, [0.25, 0.5, 0.0]);
+        assert_all([128, 128, 128, 255]);
+    });
+}
+
+#[test]
+fn two_stencil_renderbuffers_take_turns_beside_one_depth_texture() {
+    run(|| {
+        let [color, depth] =
+            [(GL_RGBA8, GL_RGBA), (GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT)].map(|(internal, format)| {
+                let texture = bind_new(GL_TEXTURE_2D);
+                // SAFETY: no texels are given.
+                unsafe {
+                    glTexImage2D(GL_TEXTURE_2D, 0, internal as i32, SIZE, SIZE, 0, format, GL_FLOAT, std::ptr::null())
+                };
+                texture
+            });
+        let framebuffers = [(1, GL_STENCIL_INDEX8), (2, GL_DEPTH24_STENCIL8)].map(|(value, format)| {
+            let framebuffer = render_to(color, 0);
+            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+            glNamedRenderbufferStorageEXT(value, format, SIZE, SIZE);
+            glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, value);
+            glClearStencil(value as i32);
+            glClear(GL_STENCIL_BUFFER_BIT);
+            (value as i32, framebuffer)
+        });
+        glEnable(GL_STENCIL_TEST);
+        for (value, framebuffer) in framebuffers {
+            glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+            clear_to(BLACK);
+            glStencilFunc(GL_EQUAL, value, 0xff);
+            draw_quad();
+            assert_all(WHITE);
+        }
+    });
+}

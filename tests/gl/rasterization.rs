@@ -263,6 +263,16 @@ fn a_polygon_that_is_depth_tested_is_smoothed_only_when_strict() {
 }
 
 #[test]
+fn polygons_that_are_blended_as_usual_get_no_seams_from_smoothing() {
+    run(|| {
+        smooth_polygons(GL_SRC_ALPHA);
+        glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+        immediate(GL_TRIANGLE_FAN, &square(-1.3, -2.0, 70.0));
+        assert_all(WHITE);
+    });
+}
+
+#[test]
 fn multisampling_can_be_turned_off_between_draws() {
     Test::with_format(Format { samples: 4, depth_bits: 24, ..Format::new(SIZE, SIZE) }).run(|| {
         use_pixel_coordinates();

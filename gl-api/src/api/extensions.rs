@@ -44,7 +44,7 @@ extensions! {
     1999: GL_EXT_texture_lod_bias GL_NV_texgen_reflection GL_NV_texture_env_combine4;
     2000: GL_EXT_texture_env_combine GL_EXT_texture_env_dot3 GL_MESA_window_pos GL_ARB_point_parameters;
     2001: GL_ARB_texture_env_combine GL_ARB_texture_env_crossbar GL_ARB_texture_env_dot3 GL_ARB_window_pos;
-    2001: GL_EXT_stencil_two_side GL_NV_fog_distance;
+    2001: GL_EXT_stencil_two_side GL_NV_fog_distance GL_ATI_envmap_bumpmap;
     2001: GL_NV_depth_clamp;
     2002: GL_EXT_stencil_wrap GL_ATI_texture_env_combine3 GL_NV_primitive_restart;
     2002: GL_APPLE_vertex_array_object;
@@ -76,10 +76,12 @@ extensions! {
 
     // Textures, pixels and framebuffers.
     1995: GL_EXT_abgr GL_EXT_texture GL_EXT_subtexture GL_EXT_copy_texture GL_EXT_texture_object;
+    1995: GL_EXT_paletted_texture;
     1996: GL_EXT_texture3D;
+    1997: GL_EXT_shared_texture_palette;
     1997: GL_EXT_bgra GL_EXT_packed_pixels GL_EXT_texture_edge_clamp;
     1997: GL_SGIS_generate_mipmap GL_SGIS_texture_lod GL_SGIS_texture_edge_clamp GL_SGIS_texture_border_clamp;
-    1998: GL_IBM_texture_mirrored_repeat;
+    1998: GL_IBM_texture_mirrored_repeat GL_ARB_imaging;
     1999: GL_ARB_texture_cube_map GL_EXT_texture_cube_map GL_S3_s3tc;
     1999: GL_EXT_texture_filter_anisotropic, if |device| device.has(Features::ANISOTROPY);
     2000: GL_ARB_texture_compression GL_ARB_texture_border_clamp GL_EXT_texture_compression_s3tc;

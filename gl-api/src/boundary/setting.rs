@@ -31,6 +31,11 @@ fn length_of(name: u32) -> usize {
         | gl::TEXTURE_ENV_COLOR
         | gl::TEXTURE_BORDER_COLOR
         | gl::TEXTURE_SWIZZLE_RGBA
+        | gl::COLOR_TABLE_SCALE
+        | gl::COLOR_TABLE_BIAS
+        | gl::CONVOLUTION_FILTER_SCALE
+        | gl::CONVOLUTION_FILTER_BIAS
+        | gl::CONVOLUTION_BORDER_COLOR
         | gl::OBJECT_PLANE
         | gl::EYE_PLANE => 4,
         gl::SPOT_DIRECTION | gl::COLOR_INDEXES | gl::POINT_DISTANCE_ATTENUATION => 3,

@@ -1,6 +1,7 @@
 //! Changes to objects that the state only refers to. Each marks what it dirties, so that no command has to remember.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use translator::TextureTarget;
 use vk_backend::Recorder;
@@ -10,7 +11,8 @@ use crate::boundary::Setting;
 use crate::error::{Error, Result, ensure};
 use crate::format::Transfer;
 use crate::objects::{
-    Allocation, Attached, Contents, Definition, Level, Renderbuffer, SamplerObject, Texture, TextureParameters,
+    Allocation, Attached, Contents, Definition, Level, Palette, Renderbuffer, SamplerObject, Surface, Texture,
+    TextureParameters,
 };
 use crate::state::{Dirty, FramebufferTarget};
 
@@ -64,6 +66,12 @@ impl Context {
         Ok(())
     }
 
+    /// Gives the active unit's texture a palette. Its colours follow when a draw needs them.
+    pub fn set_palette(&mut self, target: TextureTarget, palette: Option<Arc<Palette>>) {
+        self.state.texture_units().current(target).edit().palette = palette;
+        self.changed_shared(Dirty::TEXTURES);
+    }
+
     pub fn restore_texture_parameters(&mut self, texture: &Texture, parameters: TextureParameters) {
         self.changed_shared(set_parameters(texture, parameters));
     }
@@ -77,6 +85,15 @@ impl Context {
     pub fn set_renderbuffer_storage(&mut self, renderbuffer: &Renderbuffer, allocation: Allocation) {
         *renderbuffer.allocation.lock() = Some(allocation);
         self.state.invalidate(Dirty::FRAMEBUFFER);
+    }
+
+    /// A renderbuffer's image with all its contents, though the stencil may have been in a depth texture's.
+    pub fn whole_renderbuffer(&mut self, renderbuffer: &Renderbuffer) -> Result<Option<Surface>> {
+        if renderbuffer.is_lodged() {
+            renderbuffer.move_stencil(self.recorder()?, None)?;
+            self.changed_shared(Dirty::FRAMEBUFFER);
+        }
+        Ok(renderbuffer.surface())
     }
 
     /// Sets some attachments of a bound framebuffer object.

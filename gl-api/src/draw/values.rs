@@ -83,6 +83,7 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::PointSize | Value::PointAttenuation => Dirty::POINT,
         Value::DepthRange | Value::Viewport => Dirty::VIEWPORT,
         Value::EnvColor(_) => Dirty::ENV_COLOR | clamping,
+        Value::BumpMatrix(_) => Dirty::ENV_COLOR,
         Value::AlphaReference => clamping,
         Value::PolygonStipple => Dirty::POLYGON,
         Value::PrimitiveNumbering => Numbering::SOURCE,
@@ -217,6 +218,7 @@ impl Values<'_> {
                 Vec4::new(near, far, far - near, 1.0)
             }
             Value::EnvColor(unit) => self.clamped(state.env_colors()[usize::from(unit)]),
+            Value::BumpMatrix(unit) => state.bump_matrices()[usize::from(unit)].to_cols_array().into(),
             Value::AlphaReference => self.clamped(Vec4::X * state.alpha().reference),
             Value::Viewport => {
                 let rect = state.viewport().rect;

@@ -61,7 +61,7 @@ fn content(format: u32, has_integers: bool) -> Result<Content> {
         gl::ABGR_EXT => &[Alpha, Blue, Green, Red],
         gl::RGB => &[Red, Green, Blue],
         gl::BGR => &[Blue, Green, Red],
-        gl::RG => &[Red, Green],
+        gl::RG | gl::DUDV_ATI | gl::DU8DV8_ATI => &[Red, Green],
         gl::RED => &[Red],
         gl::GREEN => &[Green],
         gl::BLUE => &[Blue],

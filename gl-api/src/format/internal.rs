@@ -80,6 +80,9 @@ pub(super) enum Usage {
     Anywhere,
     TextureOnly,
     RenderbufferOnly,
+    BumpMap,
+    /// Indices of so many bits. The rest of the row describes the colours that a palette makes of them.
+    Paletted(u8),
     /// A request to compress as we see fit, which we meet by not compressing.
     GenericCompressed,
     Compressed(Compression),
@@ -132,9 +135,27 @@ impl InternalFormat {
         if let Usage::Compressed(compression) = self.usage { Some(compression) } else { None }
     }
 
+    /// The packed format that has the depth of this one.
+    pub fn with_stencil(&self) -> &'static Self {
+        Self::known(if self.precision == Float32 { gl::DEPTH32F_STENCIL8 } else { gl::DEPTH24_STENCIL8 })
+    }
+
+    pub fn is_bump_map(&self) -> bool {
+        self.usage == Usage::BumpMap
+    }
+
+    /// The bits of an index, if the format is paletted.
+    pub fn index_bits(&self) -> Option<u8> {
+        if let Usage::Paletted(bits) = self.usage { Some(bits) } else { None }
+    }
+
     /// The name that `GL_TEXTURE_INTERNAL_FORMAT` reports.
     pub fn reported_name(&self) -> u32 {
-        if self.usage == Usage::GenericCompressed { self.base.name() } else { self.name }
+        match self.usage {
+            Usage::GenericCompressed => self.base.name(),
+            Usage::Paletted(8) => gl::COLOR_INDEX8_EXT,
+            _ => self.name,
+        }
     }
 
     /// Whether the format holds values beyond [-1, 1].
@@ -163,7 +184,9 @@ impl InternalFormat {
     /// Whether a texture of this format can be given such pixels.
     pub fn accepts(&self, content: Content) -> bool {
         let is_of_kind = if self.base.is_color() { content.is_color() } else { content.has_depth() };
-        is_of_kind && self.is_integer() == content.is_integer()
+        is_of_kind
+            && self.is_integer() == content.is_integer()
+            && (self.index_bits().is_none() || content == Content::ColorIndex)
     }
 
     /// Whether values are clamped to [0, 1] on their way in.
@@ -185,5 +208,6 @@ impl InternalFormat {
     /// Whether levels of the two formats can form one texture. Names that differ only in a rounded-up size can.
     pub fn matches(&self, other: &Self) -> bool {
         (self.base, self.precision, self.compression()) == (other.base, other.precision, other.compression())
+            && self.index_bits() == other.index_bits()
     }
 }

@@ -8,6 +8,7 @@
 //! | `layout`, `integers`, `component`, `small_float` | Codecs of pixels |
 //! | `compression`, `blocks`, `etc`, `astc` | Codecs of compressed images, and of their blocks |
 //! | `bits` | Texels as buffer textures and `glCopyImageSubData` see them |
+//! | `imaging` | Colour tables, convolution and statistics |
 //! | `halve` | The next mipmap level |
 //! | `convert`, `recast`, `shuffle`, `transfer` | From one layout to another, through pixel transfer |
 //!
@@ -23,6 +24,7 @@ mod convert;
 pub mod es;
 mod etc;
 mod halve;
+pub mod imaging;
 mod integers;
 mod internal;
 mod layout;

@@ -37,6 +37,14 @@ const fn signed(name: u32, base: BaseFormat) -> InternalFormat {
     InternalFormat { comes_with: gl::COMPRESSED_SIGNED_RED_RGTC1, ..plain(name, base, Snorm8) }
 }
 
+const fn bump_map(name: u32) -> InternalFormat {
+    InternalFormat { usage: Usage::BumpMap, ..plain(name, Rg, Snorm8) }
+}
+
+const fn paletted(name: u32, bits: u8) -> InternalFormat {
+    InternalFormat { usage: Usage::Paletted(bits), comes_with: gl::COLOR_INDEX8_EXT, ..plain(name, Rgba, Unorm8) }
+}
+
 const fn stencil(name: u32) -> InternalFormat {
     InternalFormat { usage: Usage::RenderbufferOnly, ..sized(name, Stencil, Unorm8) }
 }
@@ -202,6 +210,16 @@ pub(super) static FORMATS: &[InternalFormat] = &[
     sized(gl::INTENSITY32F_ARB, Intensity, Float32),
     sized(gl::R11F_G11F_B10F, Rgb, PackedFloat),
     sized(gl::RGB9_E5, Rgb, SharedExponent),
+    // ATI_envmap_bumpmap and EXT_paletted_texture.
+    bump_map(gl::DUDV_ATI),
+    bump_map(gl::DU8DV8_ATI),
+    paletted(gl::COLOR_INDEX, 8),
+    paletted(gl::COLOR_INDEX1_EXT, 1),
+    paletted(gl::COLOR_INDEX2_EXT, 2),
+    paletted(gl::COLOR_INDEX4_EXT, 4),
+    paletted(gl::COLOR_INDEX8_EXT, 8),
+    paletted(gl::COLOR_INDEX12_EXT, 12),
+    paletted(gl::COLOR_INDEX16_EXT, 16),
     // EXT_texture_snorm.
     sized(gl::R8_SNORM, Red, Snorm8),
     sized(gl::R16_SNORM, Red, Snorm16),

@@ -1,5 +1,6 @@
 //! The arithmetic that `glPixelTransfer` and `glPixelMap` apply to pixels on their way (GL 2.1, section 3.6.5).
 
+use super::imaging::ScaleAndBias;
 use super::{Content, Rgba};
 use crate::gl;
 
@@ -17,6 +18,8 @@ pub struct TransferModes {
     pub bias: Rgba,
     pub(super) depth_scale: f32,
     pub(super) depth_bias: f32,
+    pub after_convolution: ScaleAndBias,
+    pub after_matrix: ScaleAndBias,
 }
 
 impl Default for TransferModes {
@@ -30,6 +33,8 @@ impl Default for TransferModes {
             bias: [0.0; 4],
             depth_scale: 1.0,
             depth_bias: 0.0,
+            after_convolution: ScaleAndBias::default(),
+            after_matrix: ScaleAndBias::default(),
         }
     }
 }
@@ -48,6 +53,12 @@ impl TransferModes {
             gl::BLUE_BIAS => &mut self.bias[2],
             gl::ALPHA_BIAS => &mut self.bias[3],
             gl::DEPTH_BIAS => &mut self.depth_bias,
+            gl::POST_CONVOLUTION_RED_SCALE..=gl::POST_CONVOLUTION_ALPHA_BIAS => {
+                &mut self.after_convolution.0.as_flattened_mut()[(name - gl::POST_CONVOLUTION_RED_SCALE) as usize]
+            }
+            gl::POST_COLOR_MATRIX_RED_SCALE..=gl::POST_COLOR_MATRIX_ALPHA_BIAS => {
+                &mut self.after_matrix.0.as_flattened_mut()[(name - gl::POST_COLOR_MATRIX_RED_SCALE) as usize]
+            }
             _ => return None,
         })
     }
@@ -59,6 +70,7 @@ impl TransferModes {
 pub struct PixelMaps(pub [Vec<f32>; 10]);
 
 impl PixelMaps {
+    const INDEX_TO_INDEX: usize = 0;
     const STENCIL_TO_STENCIL: usize = 1;
     /// The first of the four maps from an index to a colour component.
     pub const INDEX_TO_COLOR: usize = 2;
@@ -87,6 +99,8 @@ impl Default for PixelMaps {
 pub struct Transfer<'a> {
     pub modes: &'a TransferModes,
     pub maps: &'a PixelMaps,
+    /// Colours have been transferred already, on their way through the imaging subset.
+    pub passes_colors: bool,
 }
 
 impl Transfer<'_> {
@@ -96,6 +110,7 @@ impl Transfer<'_> {
         let depths = modes.depth_scale != 1.0 || modes.depth_bias != 0.0;
         let stencils = modes.map_stencil || modes.index_shift != 0 || modes.index_offset != 0;
         match content {
+            Content::Color(_) if self.passes_colors => false,
             Content::Color(_) => modes.map_color || modes.scale != [1.0; 4] || modes.bias != [0.0; 4],
             Content::Integer(_) => false,
             Content::ColorIndex => true,
@@ -106,6 +121,9 @@ impl Transfer<'_> {
     }
 
     pub(super) fn color(&self, color: Rgba) -> Rgba {
+        if self.passes_colors {
+            return color;
+        }
         std::array::from_fn(|index| {
             let value = color[index] * self.modes.scale[index] + self.modes.bias[index];
             if self.modes.map_color { self.maps.by_component(PixelMaps::COLOR_TO_COLOR + index, value) } else { value }
@@ -115,6 +133,12 @@ impl Transfer<'_> {
     pub(super) fn color_of_index(&self, index: u32) -> Rgba {
         let index = self.shifted(index);
         std::array::from_fn(|component| self.maps.by_index(PixelMaps::INDEX_TO_COLOR + component, index))
+    }
+
+    /// A colour index that stays one.
+    pub fn index(&self, index: u32) -> u32 {
+        let index = self.shifted(index);
+        if self.modes.map_color { self.maps.by_index(PixelMaps::INDEX_TO_INDEX, index).round() as u32 } else { index }
     }
 
     pub(super) fn depth(&self, depth: f64) -> f64 {

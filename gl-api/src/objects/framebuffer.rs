@@ -125,7 +125,11 @@ impl Setup {
         let mut images: [Option<Surface>; DRAW_BUFFERS + 2] = Default::default();
         for (point, attached) in self.attachments.iter().enumerate() {
             let Some(attached) = attached else { continue };
-            images[point] = attached.surface(recorder)?.filter(|surface| {
+            let surface = match attached.renderbuffer() {
+                Some(renderbuffer) if point == STENCIL_POINT => renderbuffer.stencil(),
+                _ => attached.surface(recorder)?,
+            };
+            images[point] = surface.filter(|surface| {
                 suits(point, surface.storage(), recorder) && surface.format.is_es_renderable(self.api)
             });
             if images[point].is_none() {
@@ -140,14 +144,30 @@ impl Setup {
     }
 
     /// Like [`Self::resolve`], with depth and stencil in one image, as Vulkan draws to them. Separate renderbuffers
-    /// move into a new one, since either may share its present image with a third.
+    /// move into a new one, since either may share its present image with a third. A depth texture stays where it is
+    /// sampled, and the stencil moves in with it.
     pub fn resolve_for_drawing(&self, recorder: &mut Recorder) -> Result<Resolved> {
         let resolved = self.resolve(recorder)?;
         let Some((depth, stencil)) = resolved.as_ref().ok().and_then(Surfaces::separate_depth_stencil) else {
             return Ok(resolved);
         };
-        let packed = Surface::packed(recorder, depth, stencil)?;
-        self.depth_stencil_renderbuffers().for_each(|renderbuffer| renderbuffer.move_to(&packed.image));
+        match &self.attachments[DEPTH_POINT..] {
+            [Some(attached @ Attached::Texture { texture, .. }), Some(Attached::Renderbuffer(lodger))] => {
+                let (others, home) = (texture.take_in(lodger), attached.surface(recorder)?);
+                let place = |surface: Option<Surface>| surface.map(|surface| surface.attachment(false));
+                for other in others.iter().filter(|other| place(other.stencil()) == place(home.clone())) {
+                    other.move_stencil(recorder, None)?;
+                }
+                lodger.move_stencil(recorder, home.as_ref())?;
+            }
+            [first, second @ Some(Attached::Renderbuffer(both))] if first == second => {
+                both.move_stencil(recorder, None)?
+            }
+            _ => {
+                let packed = Surface::packed(recorder, depth, stencil)?;
+                self.depth_stencil_renderbuffers().for_each(|renderbuffer| renderbuffer.move_to(&packed.image));
+            }
+        }
         self.resolve(recorder)
     }
 
@@ -181,9 +201,17 @@ impl Setup {
             return Err(Incomplete::Unsupported);
         }
         let can_share_an_image = |(depth, stencil): (&Surface, &Surface)| {
-            self.depth_stencil_renderbuffers().count() == 2
-                && (depth.format.base, stencil.format.base) == (BaseFormat::Depth, BaseFormat::Stencil)
-                && depth.size() == stencil.size()
+            let is_apart = depth.format.base == BaseFormat::Depth && depth.size() == stencil.size();
+            match &self.attachments[DEPTH_POINT..] {
+                [_, Some(Attached::Texture { .. })] => false,
+                [Some(Attached::Texture { .. }), _] => is_apart,
+                [first, second] if first == second => true,
+                // Both move, so a packed one would lose its own depths.
+                [_, Some(Attached::Renderbuffer(stencil))] => {
+                    is_apart && stencil.surface().is_some_and(|it| it.format.base == BaseFormat::Stencil)
+                }
+                _ => false,
+            }
         };
         if surfaces.separate_depth_stencil().is_none_or(can_share_an_image) {
             Ok(())
@@ -203,6 +231,7 @@ fn suits(point: usize, storage: Storage, recorder: &Recorder) -> bool {
     match point {
         DEPTH_POINT => base.has_depth(),
         STENCIL_POINT => base.has_stencil(),
+        _ if storage.internal.index_bits().is_some() => false,
         _ => base.is_color() && storage.internal.rendered_format(recorder.device().capabilities()).is_some(),
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use vk_backend::{Capabilities, Device, Format, Image, ImageDesc};
+use vk_backend::{Aspects, Blit, Capabilities, Device, Format, Image, ImageDesc, Recorder};
 
 use super::surface::Surface;
 use crate::error::{Error, Result, ensure};
 use crate::format::{InternalFormat, Storage};
+use crate::gl;
 
 #[derive(Debug)]
 pub struct Renderbuffer {
@@ -24,6 +25,28 @@ impl Renderbuffer {
         self.allocation.lock().as_ref()?.surface.clone()
     }
 
+    /// Where its stencil is, which may be apart from the rest.
+    pub fn stencil(&self) -> Option<Surface> {
+        let allocation = self.allocation.lock();
+        allocation.as_ref().and_then(|it| it.lodging.clone().or_else(|| it.surface.clone()))
+    }
+
+    pub fn is_lodged(&self) -> bool {
+        self.allocation.lock().as_ref().is_some_and(|it| it.lodging.is_some())
+    }
+
+    /// Moves its stencil into the image of a depth texture or, without one, back into its own.
+    pub fn move_stencil(&self, recorder: &mut Recorder, depth: Option<&Surface>) -> Result {
+        let lodging = depth.map(|depth| Surface { format: InternalFormat::known(gl::STENCIL_INDEX8), ..depth.clone() });
+        let Some((from, to)) = self.stencil().zip(lodging.clone().or_else(|| self.surface())) else { return Ok(()) };
+        let (from, to) = (from.attachment(false), to.attachment(false));
+        if from != to {
+            recorder.blit(&Blit { aspects: Aspects::STENCIL, ..Blit::new(&from, &to) })?;
+        }
+        self.allocation.lock().iter_mut().for_each(|allocation| allocation.lodging.clone_from(&lodging));
+        Ok(())
+    }
+
     /// Whether it has a size, in a colour format that is accepted but cannot be drawn to.
     pub fn is_unsupported(&self) -> bool {
         self.allocation.lock().as_ref().is_some_and(|it| it.surface.is_none() && !it.size.contains(&0))
@@ -32,7 +55,7 @@ impl Renderbuffer {
     /// Makes `image`, which already has the contents, hold them from now on.
     pub fn move_to(&self, image: &Image) {
         if let Some(allocation) = &mut *self.allocation.lock() {
-            allocation.surface = Some(Surface::new(image, allocation.storage.internal));
+            (allocation.surface, allocation.lodging) = (Some(Surface::new(image, allocation.storage.internal)), None);
         }
     }
 }
@@ -45,6 +68,8 @@ pub struct Allocation {
     pub samples: u32,
     /// None if the size is zero, or the format cannot be drawn to.
     pub surface: Option<Surface>,
+    /// The depth texture's image that has the stencil, since the two were drawn to together.
+    lodging: Option<Surface>,
 }
 
 /// A bit for each number of samples that the usual colour and depth formats both allow.
@@ -79,13 +104,13 @@ impl Allocation {
         );
         let Some(format) = internal.rendered_format(capabilities) else {
             let storage = Storage { internal, device: internal.sampled_format(capabilities) };
-            return Ok(Self { storage, size, samples, surface: None });
+            return Ok(Self { storage, size, samples, surface: None, lodging: None });
         };
         let samples = if samples == 0 { 0 } else { round_up_samples(capabilities, format, samples)? };
         let description = ImageDesc { samples: samples.max(1), ..ImageDesc::d2(format, size) };
         let image = (!size.contains(&0)).then(|| Image::for_drawing(device, &description)).transpose()?;
         let surface = image.map(|image| Surface::new(&image, internal));
-        Ok(Self { storage: Storage { internal, device: format }, size, samples, surface })
+        Ok(Self { storage: Storage { internal, device: format }, size, samples, surface, lodging: None })
     }
 }
 

@@ -6,7 +6,6 @@ use crate::error::Result;
 use crate::format::{
     BaseFormat, Content, Conversion, Extent, InternalFormat, Layout, Pixels, Precision, Storage, Transfer,
 };
-use crate::gl;
 
 /// The most memory that one image may take.
 pub const MAX_IMAGE_BYTES: u64 = 1 << 30;
@@ -29,11 +28,10 @@ impl Surface {
 
     /// A new image with the contents of a depth and a stencil buffer of one size.
     pub fn packed(recorder: &mut Recorder, depth: &Self, stencil: &Self) -> Result<Self> {
-        let is_float = depth.format.precision == Precision::Float32;
-        let internal = InternalFormat::known(if is_float { gl::DEPTH32F_STENCIL8 } else { gl::DEPTH24_STENCIL8 });
-        let format = internal.sampled_format(recorder.device().capabilities());
-        let packed =
-            Self::new(&Image::new(recorder.device(), &ImageDesc { format, ..*stencil.image.desc() })?, internal);
+        let internal = depth.format.with_stencil();
+        let flat = ImageDesc::d2(internal.sampled_format(recorder.device().capabilities()), stencil.size());
+        let description = ImageDesc { samples: stencil.image.desc().samples, ..flat };
+        let packed = Self::new(&Image::new(recorder.device(), &description)?, internal);
         // Both aspects of the stencil's image make a plain copy, where one would take a draw for each bit.
         recorder.blit(&Blit::new(&stencil.attachment(false), &packed.attachment(false)))?;
         depth.copy_to(recorder, Rect::of_size(depth.size()), &packed, [0, 0])?;

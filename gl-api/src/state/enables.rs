@@ -44,6 +44,8 @@ switches! {
     ColorLogicOp = COLOR_LOGIC_OP, BLEND, COLOR_BUFFER_BIT;
     ColorMaterial = COLOR_MATERIAL, LIGHTING | MATERIAL, LIGHTING_BIT;
     ColorSum = COLOR_SUM, FOG, FOG_BIT;
+    ColorTable = COLOR_TABLE[3], , PIXEL_MODE_BIT;
+    Convolution = CONVOLUTION_1D[3], , PIXEL_MODE_BIT;
     CullFace = CULL_FACE, POLYGON, POLYGON_BIT;
     DepthBounds = DEPTH_BOUNDS_TEST_EXT, DEPTH_STENCIL, DEPTH_BUFFER_BIT;
     DepthClamp = DEPTH_CLAMP, TRANSFORM, TRANSFORM_BIT;
@@ -52,6 +54,7 @@ switches! {
     Fog = FOG, FOG, FOG_BIT;
     FragmentProgram = FRAGMENT_PROGRAM_ARB, PROGRAM, ;
     FramebufferSrgb = FRAMEBUFFER_SRGB, FRAMEBUFFER, COLOR_BUFFER_BIT;
+    Histogram = HISTOGRAM, , PIXEL_MODE_BIT;
     IndexLogicOp = INDEX_LOGIC_OP, , COLOR_BUFFER_BIT;
     Light = LIGHT0[8], LIGHTING, LIGHTING_BIT;
     Lighting = LIGHTING, LIGHTING, LIGHTING_BIT;
@@ -59,6 +62,7 @@ switches! {
     LineStipple = LINE_STIPPLE, LINE, LINE_BIT;
     Map1 = MAP1_COLOR_4[9], , EVAL_BIT;
     Map2 = MAP2_COLOR_4[9], , EVAL_BIT;
+    Minmax = MINMAX, , PIXEL_MODE_BIT;
     Multisample = MULTISAMPLE, MULTISAMPLE, MULTISAMPLE_BIT;
     Normalize = NORMALIZE, TRANSFORM, TRANSFORM_BIT;
     PointSmooth = POINT_SMOOTH, POINT, POINT_BIT;
@@ -78,6 +82,7 @@ switches! {
     SampleMask = SAMPLE_MASK, MULTISAMPLE, ;
     ScissorTest = SCISSOR_TEST, VIEWPORT, SCISSOR_BIT;
     SeamlessCube = TEXTURE_CUBE_MAP_SEAMLESS, TEXTURES, ;
+    SharedPalette = SHARED_TEXTURE_PALETTE_EXT, TEXTURES, TEXTURE_BIT;
     StencilTest = STENCIL_TEST, DEPTH_STENCIL, STENCIL_BUFFER_BIT;
     StencilTwoSide = STENCIL_TEST_TWO_SIDE_EXT, DEPTH_STENCIL, STENCIL_BUFFER_BIT;
     Texture1d = TEXTURE_1D, TEXTURES, TEXTURE_BIT;
@@ -103,7 +108,7 @@ impl Switch {
 
     /// Whether each texture unit has its own.
     pub fn is_per_unit(self) -> bool {
-        ROWS[self as usize].groups & gl::TEXTURE_BIT != 0
+        ROWS[self as usize].groups & gl::TEXTURE_BIT != 0 && self != Self::SharedPalette
     }
 
     /// The bits that `glEnable` sets, given the name's place in the span and the active texture unit.

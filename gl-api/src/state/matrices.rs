@@ -45,6 +45,7 @@ pub enum MatrixMode {
     ModelView,
     Projection,
     Texture,
+    Color,
     Program(u8),
 }
 
@@ -54,6 +55,7 @@ impl GlEnum for MatrixMode {
             (gl::MODELVIEW, _) => Self::ModelView,
             (gl::PROJECTION, _) => Self::Projection,
             (gl::TEXTURE, _) => Self::Texture,
+            (gl::COLOR, _) => Self::Color,
             (_, index @ ..PROGRAM_MATRICES) => Self::Program(index as u8),
             _ => return Err(Error::invalid_enum("matrix mode", name)),
         })
@@ -64,6 +66,7 @@ impl GlEnum for MatrixMode {
             Self::ModelView => gl::MODELVIEW,
             Self::Projection => gl::PROJECTION,
             Self::Texture => gl::TEXTURE,
+            Self::Color => gl::COLOR,
             Self::Program(index) => gl::MATRIX0_ARB + u32::from(index),
         }
     }
@@ -82,6 +85,7 @@ pub struct Matrices {
     pub modelview: MatrixStack,
     pub projection: MatrixStack,
     pub texture: [MatrixStack; TEXTURE_COORDS],
+    pub color: MatrixStack,
     pub program: [MatrixStack; PROGRAM_MATRICES],
 }
 
@@ -103,6 +107,7 @@ impl Matrices {
         Ok(match mode {
             MatrixMode::ModelView => (&mut self.modelview, Dirty::MODELVIEW),
             MatrixMode::Projection => (&mut self.projection, Dirty::PROJECTION),
+            MatrixMode::Color => (&mut self.color, Dirty::empty()),
             MatrixMode::Program(index) => (&mut self.program[usize::from(index)], Dirty::PROGRAM_MATRIX),
             MatrixMode::Texture => {
                 ensure!(unit < TEXTURE_COORDS, InvalidOperation, "the active texture unit has no matrix");

@@ -14,6 +14,7 @@ mod enables;
 mod evaluators;
 mod fragment;
 mod framebuffers;
+mod imaging;
 mod lighting;
 mod matrices;
 mod pixel_modes;
@@ -34,6 +35,7 @@ pub use evaluators::*;
 pub use fragment::*;
 pub use framebuffers::*;
 use glam::Vec4;
+pub use imaging::*;
 pub use lighting::*;
 pub use matrices::*;
 pub use pixel_modes::*;
@@ -118,6 +120,7 @@ groups! {
         tex_gen, tex_gen_mut: [Generation; TEXTURE_COORDS], TEX_GEN, TEXTURE_BIT;
         tex_env, tex_env_mut: PerUnit<TexEnv>, TEX_ENV, TEXTURE_BIT;
         env_colors, env_colors_mut: PerUnit<Vec4>, ENV_COLOR, TEXTURE_BIT;
+        bump_matrices, bump_matrices_mut: [glam::Mat2; TEXTURE_COORDS], ENV_COLOR, TEXTURE_BIT;
         point, point_mut: Point, POINT, POINT_BIT;
         line, line_mut: Line, LINE, LINE_BIT;
         polygon, polygon_mut: Polygon, POLYGON, POLYGON_BIT;
@@ -153,6 +156,7 @@ groups! {
         framebuffers, framebuffers_mut: Framebuffers, FRAMEBUFFER;
         pixel_stores, pixel_stores_mut: PixelStores, ;
         pixel_maps, pixel_maps_mut: PixelMaps, ;
+        imaging, imaging_mut: Box<Imaging>, ;
         proxies, proxies_mut: Proxies, ;
 
         programs, programs_mut: Programs, PROGRAM;

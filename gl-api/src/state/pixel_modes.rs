@@ -1,6 +1,6 @@
 //! What happens to pixels on their way between client memory and images.
 
-use super::{Clamping, State};
+use super::{Clamping, ImagingModes, State};
 use crate::error::{Error, Result};
 use crate::format::{PixelStore, Transfer, TransferModes};
 use crate::gl;
@@ -15,12 +15,13 @@ pub struct PixelStores {
 #[derive(Clone)]
 pub struct PixelModes {
     pub transfer: TransferModes,
+    pub imaging: ImagingModes,
     pub zoom: [f32; 2],
 }
 
 impl Default for PixelModes {
     fn default() -> Self {
-        Self { transfer: TransferModes::default(), zoom: [1.0; 2] }
+        Self { transfer: TransferModes::default(), imaging: ImagingModes::default(), zoom: [1.0; 2] }
     }
 }
 
@@ -35,7 +36,7 @@ impl Default for ClampReadColor {
 
 impl State {
     pub fn pixel_transfer(&self) -> Transfer<'_> {
-        Transfer { modes: &self.pixel_modes.transfer, maps: &self.pixel_maps }
+        Transfer { modes: &self.pixel_modes.transfer, maps: &self.pixel_maps, passes_colors: self.is_imaging() }
     }
 }
 

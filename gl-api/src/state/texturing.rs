@@ -32,11 +32,12 @@ gl_enum!(pub enum CombineFunction, "combiner function" {
     ModulateAdd = MODULATE_ADD_ATI,
     ModulateSignedAdd = MODULATE_SIGNED_ADD_ATI,
     ModulateSubtract = MODULATE_SUBTRACT_ATI,
+    Bump = BUMP_ENVMAP_ATI,
 });
 
 impl CombineFunction {
-    pub fn is_dot3(self) -> bool {
-        matches!(self, Self::Dot3Rgb | Self::Dot3Rgba | Self::UnscaledDot3Rgb | Self::UnscaledDot3Rgba)
+    pub fn is_for_color_only(self) -> bool {
+        matches!(self, Self::Bump | Self::Dot3Rgb | Self::Dot3Rgba | Self::UnscaledDot3Rgb | Self::UnscaledDot3Rgba)
     }
 }
 
@@ -88,6 +89,8 @@ pub struct TexEnv {
     /// Colour, then alpha.
     pub halves: [Combine; 2],
     pub lod_bias: f32,
+    /// The texture whose coordinates [`CombineFunction::Bump`] moves.
+    pub bump_target: CombineSource,
 }
 
 impl Default for TexEnv {
@@ -104,6 +107,7 @@ impl Default for TexEnv {
             mode: EnvMode::Modulate,
             halves: [[Color, Color, Alpha, OneMinusColor], [Alpha, Alpha, Alpha, OneMinusAlpha]].map(combine),
             lod_bias: 0.0,
+            bump_target: CombineSource::Texture0,
         }
     }
 }

@@ -23,12 +23,20 @@ pub fn shade_fragment(
 ) -> Terms {
     let units = &key.fragment.units;
     let primary = input(builder, Port::Color(Face::Front));
-    let texels = std::array::from_fn(|unit| {
-        let coordinate = units[unit].enabled.then(|| input(builder, Port::TexCoord(unit as u8)))?;
-        Some(look_up(builder, unit, coordinate))
-    });
+    let mut coordinates: [_; TEXTURE_COORDS] =
+        std::array::from_fn(|unit| units[unit].enabled.then(|| input(builder, Port::TexCoord(unit as u8))));
+    for (unit, key) in units.iter().enumerate().filter(|(_, key)| key.rgb.op == CombineOp::Bump) {
+        let Some(target) = unit_named(key.rgb.sources[0]) else { continue };
+        if let (Some(own), Some(moved)) = (coordinates[unit], &mut coordinates[target]) {
+            let (offset, matrix) = (look_up(builder, unit, own), builder.read(Value::BumpMatrix(unit as u8)));
+            let bumped = call(builder, "bumped", &[moved, &offset, &matrix]);
+            moved.copy_from_slice(&bumped);
+        }
+    }
+    let texels = std::array::from_fn(|unit| Some(look_up(builder, unit, coordinates[unit]?)));
     let mut sources = Sources { primary, previous: primary.into(), texels };
-    for (unit, unit_key) in units.iter().enumerate().filter(|(_, unit)| unit.enabled) {
+    for (unit, unit_key) in units.iter().enumerate().filter(|(_, unit)| unit.enabled && unit.rgb.op != CombineOp::Bump)
+    {
         if let Some(mut color) = sources.environment(builder, unit, unit_key) {
             if !key.raster.unclamped_fragment_color {
                 color.iter_mut().for_each(|term| *term = builder.saturate(*term));
@@ -89,16 +97,20 @@ impl Sources {
             CombineSource::Constant => builder.read(Value::EnvColor(unit as u8)),
             CombineSource::Zero => [Term::ZERO; 4],
             CombineSource::One => [Term::ONE; 4],
-            texture => self.texels[CombineSource::UNITS.iter().position(|&named| named == texture).unwrap_or(unit)]?,
+            texture => self.texels[unit_named(texture).unwrap_or(unit)]?,
         };
         Some(color.into())
     }
 }
 
+fn unit_named(source: CombineSource) -> Option<usize> {
+    CombineSource::UNITS.iter().position(|&named| named == source)
+}
+
 /// The function that computes `op`, and how many arguments it takes.
 fn function(op: CombineOp) -> (&'static str, usize) {
     match op {
-        CombineOp::Replace => ("replace", 1),
+        CombineOp::Replace | CombineOp::Bump => ("replace", 1),
         CombineOp::Modulate => ("modulate", 2),
         CombineOp::Add => ("add", 2),
         CombineOp::AddSigned => ("addSigned", 2),

@@ -92,6 +92,8 @@ pub enum Value {
     DepthRange,
     /// `GL_TEXTURE_ENV_COLOR` of a unit.
     EnvColor(u8),
+    /// `GL_BUMP_ROT_MATRIX_ATI` of a unit, by rows.
+    BumpMatrix(u8),
     /// x: the reference value of the alpha test.
     AlphaReference,
     /// Eight `vec4`s of integers: word y is row y of the polygon stipple, and its bit `1 << x` is column x.

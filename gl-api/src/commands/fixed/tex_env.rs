@@ -1,6 +1,7 @@
 //! Texture environments.
 
-use translator::CombineOperand;
+use translator::limits::TEXTURE_COORDS;
+use translator::{CombineOperand, CombineSource};
 
 use crate::commands::get::fragment_color;
 use crate::commands::prelude::*;
@@ -13,6 +14,7 @@ enum Parameter {
     Color,
     LodBias,
     CoordReplace,
+    BumpTarget,
     /// A field of the colour (0) or the alpha (1) half of the combiner.
     Combine(usize, Field),
 }
@@ -39,6 +41,7 @@ impl Parameter {
             (gl::TEXTURE_ENV, gl::OPERAND0_ALPHA..=gl::OPERAND3_ALPHA_NV) => Self::Combine(1, Field::Operand(argument)),
             (gl::TEXTURE_ENV, gl::RGB_SCALE) => Self::Combine(0, Field::Scale),
             (gl::TEXTURE_ENV, gl::ALPHA_SCALE) => Self::Combine(1, Field::Scale),
+            (gl::TEXTURE_ENV, gl::BUMP_TARGET_ATI) => Self::BumpTarget,
             (gl::TEXTURE_FILTER_CONTROL, gl::TEXTURE_LOD_BIAS) => Self::LodBias,
             (gl::POINT_SPRITE, gl::COORD_REPLACE) => cx.state.coordinate_unit().map(|_| Self::CoordReplace)?,
             (gl::TEXTURE_ENV | gl::TEXTURE_FILTER_CONTROL | gl::POINT_SPRITE, _) => {
@@ -56,6 +59,10 @@ fn tex_env(cx: &mut Context, target: u32, setting: Setting) -> Result {
     match Parameter::new(cx, target, setting.name)? {
         Parameter::Mode => env.mode = setting.to_enum()?,
         Parameter::LodBias => env.lod_bias = setting.float(),
+        Parameter::BumpTarget => {
+            let unit = numbered("texture unit", setting.int() as u32, gl::TEXTURE0, TEXTURE_COORDS)?;
+            env.bump_target = CombineSource::UNITS[unit];
+        }
         Parameter::Color => cx.state.env_colors_mut()[unit] = setting.color().into(),
         Parameter::CoordReplace => {
             ensure!(matches!(setting.int(), 0 | 1), InvalidValue, "the value is not a boolean");
@@ -68,10 +75,12 @@ fn tex_env(cx: &mut Context, target: u32, setting: Setting) -> Result {
                 Field::Function => {
                     combine.function = setting.to_enum()?;
                     ensure!(
-                        !is_alpha || !CombineFunction::is_dot3(combine.function),
+                        !is_alpha || !combine.function.is_for_color_only(),
                         InvalidEnum,
-                        "alpha has no dot product"
+                        "alpha has no such function"
                     );
+                    let can_be = combine.function != CombineFunction::Bump || unit < TEXTURE_COORDS;
+                    ensure!(can_be, InvalidValue, "this unit cannot hold a bump map");
                 }
                 Field::Source(index) => combine.sources[index] = setting.to_enum()?,
                 Field::Operand(index) => {
@@ -100,6 +109,7 @@ fn get_tex_env<T: Queried>(cx: &mut Context, target: u32, name: u32, out: Out<T>
     out.reply(match Parameter::new(cx, target, name)? {
         Parameter::Mode => env.mode.into(),
         Parameter::LodBias => env.lod_bias.into(),
+        Parameter::BumpTarget => env.bump_target.into(),
         Parameter::Color => fragment_color(cx, cx.state.env_colors()[unit].to_array()),
         Parameter::CoordReplace => (cx.state.point().coord_replace >> unit & 1).into(),
         Parameter::Combine(half, Field::Function) => env.halves[half].function.into(),
@@ -107,5 +117,28 @@ fn get_tex_env<T: Queried>(cx: &mut Context, target: u32, name: u32, out: Out<T>
         Parameter::Combine(half, Field::Operand(index)) => env.halves[half].operands[index].into(),
         Parameter::Combine(half, Field::Scale) => (1 << env.halves[half].shift).into(),
     });
+    Ok(())
+}
+
+#[command("glTexBumpParameter{f,i}vATI", listed)]
+fn bump_parameter<T: Scalar>(cx: &mut Context, name: u32, matrix: [T; 4]) -> Result {
+    ensure!(name == gl::BUMP_ROT_MATRIX_ATI, InvalidEnum, "only the matrix can be set");
+    let unit = cx.state.coordinate_unit()?;
+    cx.state.bump_matrices_mut()[unit] = glam::Mat2::from_cols_array(&vec4_normalized(matrix));
+    Ok(())
+}
+
+#[command("glGetTexBumpParameter{f,i}vATI")]
+fn get_bump_parameter<T: Queried>(cx: &mut Context, name: u32, out: Out<T>) -> Result {
+    let value: Value = match name {
+        gl::BUMP_ROT_MATRIX_ATI => {
+            Normalized(cx.state.bump_matrices()[cx.state.coordinate_unit()?].to_cols_array()).into()
+        }
+        gl::BUMP_ROT_MATRIX_SIZE_ATI => 4.into(),
+        gl::BUMP_NUM_TEX_UNITS_ATI => TEXTURE_COORDS.into(),
+        gl::BUMP_TEX_UNITS_ATI => CombineSource::UNITS.map(GlEnum::to_gl).into(),
+        _ => return Err(Error::invalid_enum("bump parameter", name)),
+    };
+    out.reply(value);
     Ok(())
 }

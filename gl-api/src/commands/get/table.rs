@@ -71,6 +71,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MODELVIEW_STACK_DEPTH => state.matrices().modelview.depth().into(),
         gl::PROJECTION_STACK_DEPTH => state.matrices().projection.depth().into(),
         gl::TEXTURE_STACK_DEPTH => state.matrices().texture[state.coordinate_unit()?].depth().into(),
+        gl::COLOR_MATRIX => state.matrices().color.top.into(),
+        gl::TRANSPOSE_COLOR_MATRIX => state.matrices().color.top.transpose().into(),
+        gl::COLOR_MATRIX_STACK_DEPTH => state.matrices().color.depth().into(),
         gl::CURRENT_MATRIX_ARB => cx.state.matrix_stack()?.top.into(),
         gl::TRANSPOSE_CURRENT_MATRIX_ARB => cx.state.matrix_stack()?.top.transpose().into(),
         gl::CURRENT_MATRIX_STACK_DEPTH_ARB => cx.state.matrix_stack()?.depth().into(),
@@ -361,6 +364,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_MODELVIEW_STACK_DEPTH
         | gl::MAX_PROJECTION_STACK_DEPTH
         | gl::MAX_TEXTURE_STACK_DEPTH
+        | gl::MAX_COLOR_MATRIX_STACK_DEPTH
         | gl::MAX_PROGRAM_MATRIX_STACK_DEPTH_ARB => MATRIX_STACK_DEPTH.into(),
         gl::MAX_PROGRAM_MATRICES_ARB => PROGRAM_MATRICES.into(),
         gl::MAX_ATTRIB_STACK_DEPTH | gl::MAX_CLIENT_ATTRIB_STACK_DEPTH => ATTRIBUTE_STACK_DEPTH.into(),

@@ -6,6 +6,7 @@
 use glam::Vec2;
 use vk_backend::{Aspects, Blit, Filter, Image, ImageDesc, ImageView, Rect, Swizzle, ViewDesc};
 
+use super::imaging::Imaged;
 use super::memory::{ClientImage, extent, unpack};
 use super::read::ReadSource;
 use super::zoom::Zoom;
@@ -36,19 +37,23 @@ fn draw_pixels(cx: &mut Context, width: i32, height: i32, format: u32, kind: u32
     }
     let checked = ClientImage::new(cx, format, kind, &[width, height]).map(|image| {
         (image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
-            let content = image.layout.content;
-            let is_small = content.is_color()
-                && fits_atlas(image.size)
-                && cx.renderer.draw_target(&mut cx.state)?.has_byte_colors();
-            let surfaces = (!is_small).then(|| destination(cx, content)).transpose()?;
-            match (begin_rectangle(cx, gl::DRAW_PIXEL_TOKEN), pixels, surfaces) {
-                (true, Some(pixels), Some(surfaces)) => draw_from_host(cx, &surfaces, Zoom::current(cx), pixels),
-                (true, Some(pixels), None) => draw_from_atlas(cx, pixels),
-                _ => Ok(()),
-            }
+            let imaged = Imaged::new(cx, image, pixels, 2)?;
+            draw(cx, image, imaged.pixels())
         })
     });
     unpack(cx, pointer, checked)
+}
+
+fn draw(cx: &mut Context, image: ClientImage, pixels: Option<Pixels<&[u8]>>) -> Result {
+    let content = image.layout.content;
+    let is_small =
+        content.is_color() && fits_atlas(image.size) && cx.renderer.draw_target(&mut cx.state)?.has_byte_colors();
+    let surfaces = (!is_small).then(|| destination(cx, content)).transpose()?;
+    match (begin_rectangle(cx, gl::DRAW_PIXEL_TOKEN), pixels, surfaces) {
+        (true, Some(pixels), Some(surfaces)) => draw_from_host(cx, &surfaces, Zoom::current(cx), pixels),
+        (true, Some(pixels), None) => draw_from_atlas(cx, pixels),
+        _ => Ok(()),
+    }
 }
 
 #[command("glCopyPixels", listed)]
@@ -62,7 +67,7 @@ fn copy_pixels(cx: &mut Context, x: i32, y: i32, width: i32, height: i32, kind: 
         _ => return Err(Error::invalid_enum("kind of pixel", kind)),
     };
     let surfaces = destination(cx, content)?;
-    let source = ReadSource::find(cx, content, Rect { x, y, width, height })?;
+    let source = ReadSource::find_imaged(cx, content, Rect { x, y, width, height }, 2)?;
     let (true, Some(source)) = (begin_rectangle(cx, gl::COPY_PIXEL_TOKEN), source) else { return Ok(()) };
     let zoom = Zoom::current(cx).skip(source.offset);
     if content.has_stencil() || cx.state.pixel_transfer().changes(content) {

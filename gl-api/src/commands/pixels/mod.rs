@@ -3,6 +3,7 @@
 mod accumulation;
 mod bitmap;
 mod draw;
+pub(super) mod imaging;
 pub(super) mod memory;
 mod modes;
 pub(super) mod read;

@@ -2,6 +2,7 @@
 
 use vk_backend::Rect;
 
+use super::imaging::imaged_size;
 use super::memory::{ClientImage, Destination, pack, pack_later};
 use crate::commands::prelude::*;
 use crate::format::{Content, Conversion, Extent, InternalFormat, Layout, Pixels};
@@ -105,7 +106,8 @@ fn read(cx: &mut Context, [x, y, width, height]: [i32; 4], (format, kind): (u32,
     ensure!(content != Content::ColorIndex, InvalidOperation, "the framebuffer holds no colour indices");
     let is_allowed = es_read_format(cx)?.is_none_or(|buffer| buffer.is_read_in_es_as(format, kind));
     ensure!(is_allowed, InvalidOperation, "OpenGL ES does not read this buffer in this format and type");
-    let source = ReadSource::find(cx, content, Rect { x, y, width: image.size[0], height: image.size[1] })?;
+    let source = ReadSource::find_imaged(cx, content, Rect { x, y, width: image.size[0], height: image.size[1] }, 2)?;
+    let image = ClientImage { size: imaged_size(cx, content, image.size, 2), ..image };
     let Some(source) = source else { return pack(cx, out, image, |_, _| Ok(())) };
     let clamp = !content.is_color() || cx.state.clamp_read_color().0.applies(source.surface.format.is_float());
     let (conversion, offset, size) =

@@ -67,6 +67,7 @@ fn clear(
                 contents.level(level, face).ok_or(Error::invalid_operation("the image has not been specified"))?;
             let definition @ Definition { format, .. } = image.definition;
             ensure!(format.compression().is_none(), InvalidOperation, "a compressed image cannot be cleared");
+            ensure!(format.index_bits().is_none(), InvalidOperation, "a paletted image cannot be cleared");
             let is_held = format.accepts(layout.content) && format.base.has_stencil() == layout.content.has_stencil();
             ensure!(is_held, InvalidOperation, "the texture's format cannot hold such a pixel");
             let Some(window) = window else { return Ok((image, [0; 3], definition.size_with_border())) };

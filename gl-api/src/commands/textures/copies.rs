@@ -5,6 +5,7 @@ use vk_backend::Rect;
 
 use super::images::check_mutable;
 use super::shape::{ImageIndex, Window};
+use crate::commands::pixels::imaging::imaged_size;
 use crate::commands::pixels::memory::extent;
 use crate::commands::pixels::read::{ReadSource, es_read_format};
 use crate::commands::prelude::*;
@@ -90,21 +91,27 @@ fn content_of(format: &InternalFormat) -> Content {
     }
 }
 
-fn source_for(cx: &mut Context, format: &InternalFormat, rect: Rect) -> Result<Option<ReadSource>> {
+fn source_for(cx: &mut Context, format: &InternalFormat, rect: Rect, index: ImageIndex) -> Result<Option<ReadSource>> {
+    ensure!(format.index_bits().is_none(), InvalidOperation, "colours cannot be copied to a paletted texture");
     if let Some(buffer) = es_read_format(cx)? {
         format.check_es_copy(cx.api, buffer)?;
     }
-    let source = ReadSource::find(cx, content_of(format), rect)?;
+    let source = ReadSource::find_imaged(cx, content_of(format), rect, index.target.dimensions().min(2))?;
     let is_of_type = source.as_ref().is_none_or(|source| source.surface.format.scalar_type() == format.scalar_type());
     ensure!(is_of_type, InvalidOperation, "either the read buffer or the texture is signed, but not both");
     Ok(source)
 }
 
+/// The size that a rectangle has once it has been read.
+fn copied_size(cx: &Context, format: &InternalFormat, rect: Rect, index: ImageIndex) -> Extent {
+    imaged_size(cx, content_of(format), [rect.width, rect.height, 1], index.target.dimensions().min(2))
+}
+
 fn copy_image(cx: &mut Context, index: ImageIndex, internal: u32, rect: Rect, border: i32) -> Result {
     ensure!(internal > 4, InvalidEnum, "the internal format is a number of components");
     let format = InternalFormat::for_texture(cx.api, internal)?;
-    let definition = index.define(cx, format, [rect.width, rect.height, 1], border)??;
-    let source = source_for(cx, format, rect)?;
+    let definition = index.define(cx, format, copied_size(cx, format, rect, index), border)??;
+    let source = source_for(cx, format, rect, index)?;
     // A format without a size has bytes.
     let is_converted = es_read_format(cx)?.is_some_and(|buffer| buffer.precision != format.precision);
     ensure!(!is_converted, InvalidOperation, "the read buffer's components have other sizes");
@@ -118,8 +125,9 @@ fn copy_image(cx: &mut Context, index: ImageIndex, internal: u32, rect: Rect, bo
 fn copy_sub_image(cx: &mut Context, target: u32, level: i32, offsets: &[i32], rect: Rect) -> Result {
     let index = ImageIndex::real(cx, target, level, offsets.len())?;
     let definition = index.of(&mut cx.state.texture_units().current(index.target).edit())?.definition;
-    let offset = Window::new(index.target, offsets, [rect.width, rect.height, 1]).place_in(definition)?;
-    let source = source_for(cx, definition.format, rect)?;
+    let offset =
+        Window::new(index.target, offsets, copied_size(cx, definition.format, rect, index)).place_in(definition)?;
+    let source = source_for(cx, definition.format, rect, index)?;
     source.map_or(Ok(()), |source| copy(cx, index, definition, offset, &source))
 }
 

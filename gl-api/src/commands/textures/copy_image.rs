@@ -80,12 +80,12 @@ fn copy_image(
 }
 
 impl End {
-    fn find(cx: &Context, name: u32, target: u32, level: i32, offset: [i32; 3]) -> Result<Self> {
+    fn find(cx: &mut Context, name: u32, target: u32, level: i32, offset: [i32; 3]) -> Result<Self> {
         let missing = Error::invalid_value("there is no image at that level");
         if target == gl::RENDERBUFFER {
-            let renderbuffers = cx.shared.renderbuffers.lock();
-            ensure!(renderbuffers.is_used(name), InvalidValue, "the name is not a renderbuffer's");
-            let surface = renderbuffers.get(name).and_then(|renderbuffer| renderbuffer.surface());
+            ensure!(cx.shared.renderbuffers.lock().is_used(name), InvalidValue, "the name is not a renderbuffer's");
+            let renderbuffer = cx.shared.renderbuffers.lock().get(name).cloned();
+            let surface = renderbuffer.map(|it| cx.whole_renderbuffer(&it)).transpose()?.flatten();
             let surface = surface.ok_or(Error::invalid_operation("the renderbuffer has no storage"))?;
             let [width, height] = Some(surface.size()).filter(|_| level == 0).ok_or(missing)?;
             return Ok(Self {
@@ -103,6 +103,7 @@ impl End {
         let contents = texture.read();
         ensure!(contents.is_complete(), InvalidOperation, "the texture is incomplete");
         let first = contents.level(level, 0).ok_or(missing)?.definition;
+        ensure!(first.format.index_bits().is_none(), InvalidOperation, "a paletted texture cannot be copied");
         let face = |face| contents.level(level, face).filter(|image| image.definition == first)?.surface().cloned();
         let surfaces = (0..target.faces()).map(face).collect::<Option<_>>().ok_or(missing)?;
         let size = [first.size[0], first.size[1], first.size[2] * target.faces()];

@@ -3,6 +3,7 @@
 use vk_backend::Recorder;
 
 use super::shape::{ImageIndex, Window};
+use crate::commands::pixels::imaging::Imaged;
 use crate::commands::pixels::memory::{ClientImage, unpack};
 use crate::commands::prelude::*;
 use crate::format::{BaseFormat, Content, InternalFormat, Pixels, Transfer};
@@ -83,13 +84,32 @@ fn tex_image(
     }
     let checked = checked.and_then(|(index, image, definition)| {
         let definition = definition?;
+        let dimensions = sizes.len();
         Ok((image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
-            specify(cx, index, definition, pixels, |contents, recorder, pixels, transfer| {
+            let imaged = imaged_for(cx, |_| Some(definition.format), image, pixels, dimensions)?;
+            let is_whole = imaged.size == image.size;
+            let definition =
+                if is_whole { definition } else { index.define(cx, definition.format, imaged.size, border)?? };
+            specify(cx, index, definition, imaged.pixels(), |contents, recorder, pixels, transfer| {
                 contents.write(recorder, (index.level, index.face), [0; 3], index.on_device_axes(pixels), transfer)
             })
         }))
     });
     unpack(cx, pointer, checked)
+}
+
+/// What a texture of some format gets of a command's image. Indices that stay so pass imaging by.
+fn imaged_for<'a>(
+    cx: &mut Context,
+    format: impl FnOnce(&Context) -> Option<&'static InternalFormat>,
+    image: ClientImage,
+    pixels: Option<Pixels<&'a [u8]>>,
+    dimensions: usize,
+) -> Result<Imaged<'a>> {
+    if image.layout.content == Content::ColorIndex && format(cx).is_some_and(|format| format.index_bits().is_some()) {
+        return Ok(Imaged::untouched(image, pixels));
+    }
+    Imaged::new(cx, image, pixels, dimensions)
 }
 
 fn check_content(format: &InternalFormat, content: Content) -> Result {
@@ -181,8 +201,11 @@ fn tex_sub_image(
 ) -> Result {
     let checked = ImageIndex::real(cx, target, level, sizes.len()).and_then(|index| {
         let image = ClientImage::new(cx, format, kind, sizes)?;
-        let (window, api) = (Window::new(index.target, offsets, image.size), cx.api);
+        let (window, dimensions, api) = (Window::new(index.target, offsets, image.size), sizes.len(), cx.api);
         Ok((image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
+            let held = |cx: &Context| Some(super::queries::definition(cx, index)?.format);
+            let imaged = imaged_for(cx, held, image, pixels, dimensions)?;
+            let (window, pixels) = (window.resized(index.target, imaged.size), imaged.pixels());
             cx.edit_images(index.target, |contents, recorder, transfer| {
                 let definition = index.of(contents)?.definition;
                 definition.format.check_es_pixels(api, (format, kind))?;

@@ -6,10 +6,10 @@ use super::buffers;
 use super::shape::ImageIndex;
 use crate::commands::pixels::memory::{ClientImage, Destination, pack, pack_bytes};
 use crate::commands::prelude::*;
-use crate::format::{Bits, Content, Layout, Precision};
+use crate::format::{Bits, Content, InternalFormat, Layout, Precision};
 use crate::objects::{Definition, Geometry, ImageTarget};
 
-fn definition(cx: &Context, index: ImageIndex) -> Option<Definition> {
+pub(super) fn definition(cx: &Context, index: ImageIndex) -> Option<Definition> {
     if index.is_proxy {
         return cx.state.proxies().get(&(index.target, index.level)).copied();
     }
@@ -30,7 +30,9 @@ fn get_level_parameter<T: Queried>(
     let index = ImageIndex::any(cx, target, level)?;
     let definition = definition(cx, index);
     let format = definition.map(|definition| definition.format);
-    let bits = format.map(|format| format.texture_bits(cx.device.capabilities()));
+    let bits = format
+        .filter(|format| format.index_bits().is_none())
+        .map(|format| format.texture_bits(cx.device.capabilities()));
     let Bits { color, luminance, intensity, depth, stencil } = bits.unwrap_or_default();
     let size = index.target.reorder(definition.map_or([0; 3], |definition| definition.size_with_border()));
     let type_of = |bits: u8| format.filter(|_| bits > 0).map_or(gl::NONE, |format| format.component_type());
@@ -47,6 +49,7 @@ fn get_level_parameter<T: Queried>(
         gl::TEXTURE_RED_SIZE..=gl::TEXTURE_ALPHA_SIZE => color[(name - gl::TEXTURE_RED_SIZE) as usize].into(),
         gl::TEXTURE_LUMINANCE_SIZE => luminance.into(),
         gl::TEXTURE_INTENSITY_SIZE => intensity.into(),
+        gl::TEXTURE_INDEX_SIZE_EXT => format.and_then(|format| format.index_bits()).unwrap_or(0).into(),
         gl::TEXTURE_DEPTH_SIZE => depth.into(),
         gl::TEXTURE_STENCIL_SIZE => stencil.into(),
         gl::TEXTURE_SHARED_SIZE => {
@@ -98,9 +101,11 @@ fn read_image(
 ) -> Result {
     let index = ImageIndex::any(cx, target.require(!target.is_proxy && target.target.is_filtered())?, level)?;
     let layout = Layout::of_client(&cx.api.available, format, kind)?;
-    ensure!(!matches!(layout.content, Content::ColorIndex | Content::Stencil), InvalidEnum, "textures hold no indices");
+    let is_paletted = definition(cx, index).is_some_and(|definition| definition.format.index_bits().is_some());
+    let lacks_indices = layout.content == Content::Stencil || (layout.content == Content::ColorIndex && !is_paletted);
+    ensure!(!lacks_indices, InvalidEnum, "the texture holds no such indices");
     let Some(definition) = definition(cx, index) else { return Ok(()) };
-    let held = definition.format;
+    let held = if is_paletted { InternalFormat::known(gl::RGBA) } else { definition.format };
     let is_held = held.accepts(layout.content) && (held.base.has_stencil() || !layout.content.has_stencil());
     ensure!(is_held, InvalidOperation, "the texture does not hold such pixels");
     let size = index.target.reorder(definition.size_with_border());
@@ -108,7 +113,12 @@ fn read_image(
         let recorder = cx.renderer.recorder()?;
         let contents = cx.state.texture_units().current(index.target).read();
         let level = contents.level(index.level, index.face).filter(|level| level.definition == definition);
-        level.map_or(Ok(()), |level| level.read(recorder, index.on_device_axes(pixels)))
+        let (palette, pixels) =
+            (cx.state.overriding_palette().unwrap_or(&contents.palette), index.on_device_axes(pixels));
+        level.map_or(Ok(()), |level| match &level.indices {
+            Some(indices) => indices.read(recorder, palette.as_deref(), pixels),
+            None => level.read(recorder, pixels),
+        })
     })
 }
 

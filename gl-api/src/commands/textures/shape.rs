@@ -118,6 +118,10 @@ impl Window {
         Self { offset: target.reorder(offset), size: target.reorder(size) }
     }
 
+    pub fn resized(self, target: TextureTarget, size: Extent) -> Self {
+        Self { size: target.reorder(size), ..self }
+    }
+
     /// The box's offset from the outer corner of an image's border, if it may be replaced there.
     pub fn place_in(self, definition: Definition) -> Result<Extent> {
         let outer = definition.size_with_border();

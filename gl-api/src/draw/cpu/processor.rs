@@ -99,7 +99,10 @@ impl Processor {
         }
         let interpreter = &mut self.stages[0].interpreter;
         let on_host = |binding| match texture_at(state, binding, fetches_levels) {
-            Some((texture, sampling)) => texture.on_host(batch.flushed()?, sampling),
+            Some((texture, sampling)) => {
+                texture.follow_palette(batch.flushed()?, state.overriding_palette())?;
+                texture.on_host(batch.flushed()?, sampling)
+            }
             None => Ok(None),
         };
         interpreter.textures = interpreter.samplers().iter().map(on_host).collect::<Result<_>>()?;

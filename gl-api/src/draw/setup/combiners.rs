@@ -2,7 +2,7 @@
 
 use translator::CombineOperand::{Alpha, Color};
 use translator::CombineSource::{Constant, Previous, Texture};
-use translator::{CombineOp, CombineOperand, CombineSource, Combiner};
+use translator::{CombineOp, CombineOperand, CombineSource, Combiner, UnitKey};
 
 use crate::objects::EnvChannels;
 use crate::state::{Combine, CombineFunction, EnvMode, TexEnv};
@@ -18,7 +18,7 @@ pub fn lower(env: &TexEnv, channels: EnvChannels) -> [Combiner; 2] {
     let unchanged = Combiner::default();
 
     let (rgb, alpha) = match env.mode {
-        EnvMode::Combine | EnvMode::Combine4 => return env.halves.map(|half| explicit(&half, env.mode)),
+        EnvMode::Combine | EnvMode::Combine4 => return env.halves.map(|half| explicit(&half, env)),
         EnvMode::Replace => (replace, replace),
         EnvMode::Modulate => (modulate, modulate),
         EnvMode::Add => (add, if intensity { add } else { modulate }),
@@ -31,6 +31,21 @@ pub fn lower(env: &TexEnv, channels: EnvChannels) -> [Combiner; 2] {
     ]
 }
 
+/// Makes combiners read the bump map on `unit` as opaque black, which is its colour.
+#[cold]
+pub fn blacken(units: &mut [UnitKey], unit: usize) {
+    for (reader, key) in units.iter_mut().enumerate().filter(|(_, key)| key.rgb.op != CombineOp::Bump) {
+        for (half, is_alpha) in [(&mut key.rgb, false), (&mut key.alpha, true)] {
+            for (source, operand) in half.sources.iter_mut().zip(half.operands) {
+                if *source == CombineSource::UNITS[unit] || (*source == Texture && reader == unit) {
+                    let takes_alpha = is_alpha || matches!(operand, Alpha | CombineOperand::OneMinusAlpha);
+                    *source = if takes_alpha { CombineSource::One } else { CombineSource::Zero };
+                }
+            }
+        }
+    }
+}
+
 fn combiner(op: CombineOp, arguments: &[(CombineSource, CombineOperand)]) -> Combiner {
     let mut combiner = Combiner { op, ..Combiner::default() };
     for (index, &argument) in arguments.iter().enumerate() {
@@ -39,11 +54,13 @@ fn combiner(op: CombineOp, arguments: &[(CombineSource, CombineOperand)]) -> Com
     combiner
 }
 
-fn explicit(half: &Combine, mode: EnvMode) -> Combiner {
+fn explicit(half: &Combine, env: &TexEnv) -> Combiner {
     use CombineFunction as Function;
+    let mode = env.mode;
     let (op, arguments) = match half.function {
         Function::Add if mode == EnvMode::Combine4 => (CombineOp::AddProducts, 4),
         Function::AddSigned if mode == EnvMode::Combine4 => (CombineOp::AddProductsSigned, 4),
+        Function::Bump => return combiner(CombineOp::Bump, &[(env.bump_target, Color)]),
         Function::Replace => (CombineOp::Replace, 1),
         Function::Modulate => (CombineOp::Modulate, 2),
         Function::Add => (CombineOp::Add, 2),

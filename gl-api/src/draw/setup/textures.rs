@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use translator::limits::{COMBINED_SAMPLERS, TEXTURE_COORDS};
 use translator::{
-    Key, PerStage, SamplerBinding, SamplerKey, SamplerUnit, Scalar, Stage, StageCode, TextureTarget, UnitKey,
+    Key, PerStage, SamplerBinding, SamplerKey, SamplerUnit, Scalar, Slot, Stage, StageCode, TextureTarget, UnitKey,
 };
 use vk_backend::{
     Device, Format, Image, ImageDesc, ImageKind, ImageView, Sampler, SamplerDesc, Swizzle, ViewDesc, Wrap,
@@ -14,7 +14,7 @@ use vk_backend::{
 use super::combiners;
 use crate::draw::batch::Batch;
 use crate::error::Result;
-use crate::objects::{self, Ahead, Geometry, Sampled, Sampling, sample_counts};
+use crate::objects::{self, EnvChannels, Geometry, Sampled, Sampling, sample_counts};
 use crate::state::{Dirty, State, Switch};
 
 /// The framebuffer counts because a texture with a border is sampled from a copy, which drawing to it outdates.
@@ -86,7 +86,7 @@ impl Textures {
                 Some(code) if !code.follows_fixed_units() => {
                     self.find_for_program(state, batch, code, fetches_levels, &mut key.samplers[stage])?;
                 }
-                _ if stage == Stage::Fragment => self.find_for_units(state, &mut batch.ahead(), key)?,
+                _ if stage == Stage::Fragment => self.find_for_units(state, batch, key)?,
                 _ => {}
             }
         }
@@ -109,38 +109,46 @@ impl Textures {
                 self.is_volatile |= texture.lags_buffer();
             }
             let sampling = Sampling { fetches_levels, ..sampling(state, unit, binding.shadow, binding.scalar) };
-            if let Some(sampled) = self.look_up(state, &mut batch.ahead(), unit, binding.target, sampling)? {
+            if let Some(sampled) = self.look_up(state, batch, unit, binding.target, sampling)? {
                 *key = sampled.key;
             }
         }
         Ok(())
     }
 
-    fn find_for_units(&mut self, state: &State, recorder: &mut Ahead, key: &mut Key) -> Result {
+    fn find_for_units(&mut self, state: &State, batch: &mut Batch, key: &mut Key) -> Result {
         let enabled = TARGETS.iter().fold(0, |units, (switch, _)| units | state.enables().mask(*switch));
+        let mut bump_maps = 0;
         for unit in (0..TEXTURE_COORDS).take_while(|unit| enabled >> unit != 0) {
             let is_on = |(switch, _): &&(Switch, _)| state.enables().mask(*switch) >> unit & 1 != 0;
             let Some(&(_, target)) = TARGETS.iter().find(is_on) else { continue };
             if let Some(sampled) =
-                self.look_up(state, recorder, unit, target, sampling(state, unit, true, Scalar::Float))?
+                self.look_up(state, batch, unit, target, sampling(state, unit, true, Scalar::Float))?
             {
                 let [rgb, alpha] = combiners::lower(&state.tex_env()[unit], sampled.channels);
                 key.fragment.units[unit] = UnitKey { enabled: true, target, rgb, alpha };
                 key.samplers[Stage::Fragment][unit] = sampled.key;
+                bump_maps |= u32::from(sampled.channels == EnvChannels::Offsets) << unit;
             }
         }
+        Slot::each(bump_maps).for_each(|unit| combiners::blacken(&mut key.fragment.units, unit.index()));
         Ok(())
     }
 
     fn look_up(
         &mut self,
         state: &State,
-        recorder: &mut Ahead,
+        batch: &mut Batch,
         unit: usize,
         target: TextureTarget,
         sampling: Sampling,
     ) -> Result<Option<&Sampled>> {
-        let sampled = state.texture_units().texture(unit, target).sampled(recorder, sampling)?;
+        let texture = state.texture_units().texture(unit, target);
+        let mut sampled = texture.sampled(&mut batch.ahead(), sampling)?;
+        if sampled.as_ref().is_some_and(|it| it.is_paletted) && texture.lags_palette(state.overriding_palette()) {
+            texture.follow_palette(batch.flushed()?, state.overriding_palette())?;
+            sampled = texture.sampled(&mut batch.ahead(), sampling)?;
+        }
         let key = sampled.as_ref().map(|sampled| sampled.key).unwrap_or_default();
         self.found.push(Found {
             unit,

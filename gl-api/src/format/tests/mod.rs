@@ -268,7 +268,10 @@ fn color_indices_are_shifted_and_looked_up() {
     let modes = TransferModes { index_shift: 1, index_offset: 1, ..Default::default() };
     let mut maps = PixelMaps::default();
     maps.0[PixelMaps::INDEX_TO_COLOR] = vec![0.0, 0.2, 0.0, 1.0];
-    let conversion = Conversion { transfer: Some(Transfer { modes: &modes, maps: &maps }), ..Default::default() };
+    let conversion = Conversion {
+        transfer: Some(Transfer { modes: &modes, maps: &maps, passes_colors: false }),
+        ..Default::default()
+    };
     let colors = convert_with(conversion, &[0, 1], layout(gl::COLOR_INDEX, gl::UNSIGNED_BYTE), Layout::RGBA8);
     assert_eq!(colors, [51, 0, 0, 0, 255, 0, 0, 0]);
 }

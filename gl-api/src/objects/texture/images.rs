@@ -12,9 +12,10 @@ use vk_backend::{Capabilities, Format, Image, ImageDesc, ImageKind, Recorder};
 
 use super::chain::{Chain, Spares};
 use super::level::{Definition, Level};
+use super::palette::Indices;
 use super::target::Geometry;
 use crate::error::Result;
-use crate::format::{Extent, InternalFormat};
+use crate::format::{BaseFormat, Extent, InternalFormat};
 use crate::objects::surface::Surface;
 
 /// What the texture's parameters say about the levels to expect.
@@ -35,6 +36,8 @@ pub struct Images {
     spares: Spares,
     /// Set for good by the first attachment to a framebuffer, which may need a wider device format.
     pub is_rendered: bool,
+    /// Set for good once a depth texture is drawn to beside a stencil renderbuffer, for which it must have room.
+    pub holds_stencil: bool,
 }
 
 impl Images {
@@ -45,6 +48,7 @@ impl Images {
             chain: None,
             spares: Spares::default(),
             is_rendered: target.is_multisampled(),
+            holds_stencil: false,
         }
     }
 
@@ -55,6 +59,14 @@ impl Images {
     /// Makes the next level to be defined start a new chain, if the open pass uses the present one.
     pub fn abandon_busy_chain(&mut self, recorder: &Recorder) -> bool {
         self.chain.take_if(|chain| recorder.is_busy(&chain.image)).map(|chain| self.spares.put(chain)).is_some()
+    }
+
+    pub fn levels(&self) -> impl Iterator<Item = &Level> {
+        self.levels.iter().flatten()
+    }
+
+    pub fn levels_mut(&mut self) -> impl Iterator<Item = &mut Level> {
+        self.levels.iter_mut().flatten()
     }
 
     fn index(&self, level: u32, face: u32) -> usize {
@@ -83,7 +95,7 @@ impl Images {
         definition: Definition,
         forecast: Forecast,
     ) -> Result<&mut Level> {
-        let mut new = Level { definition, home: None, frame: None, blocks: Vec::new() };
+        let mut new = Level { definition, home: None, frame: None, blocks: Vec::new(), indices: None };
         if !definition.is_empty() {
             let home = self.find_home(recorder, (level, face), definition, forecast)?;
             if let Some(compression) =
@@ -96,7 +108,7 @@ impl Images {
             if definition.margins != [0; 3] {
                 new.frame = Some(self.lone_surface(recorder, definition.format, definition.size_with_border())?);
             }
-            new.home = Some(home);
+            (new.home, new.indices) = (Some(home), Indices::new(recorder, definition)?.map(Box::new));
         } else if level == forecast.base_level {
             (self.chain, self.spares) = Default::default();
         }
@@ -149,6 +161,9 @@ impl Images {
     }
 
     fn device_format(&self, format: &InternalFormat, device: &Capabilities) -> Format {
+        if self.holds_stencil && format.base == BaseFormat::Depth {
+            return format.with_stencil().sampled_format(device);
+        }
         self.is_rendered
             .then(|| format.rendered_format(device))
             .flatten()

@@ -2,6 +2,7 @@
 
 use vk_backend::{Aspects, Recorder, Rect};
 
+use super::palette::Indices;
 use crate::error::{Result, ensure};
 use crate::fallible;
 use crate::format::{Compression, Conversion, Extent, InternalFormat, Layout, Pixels, Transfer};
@@ -50,6 +51,8 @@ pub struct Level {
     pub(super) frame: Option<Surface>,
     /// The blocks of a compressed image that the device holds decoded.
     pub(super) blocks: Vec<u8>,
+    /// What a paletted image really holds. The surfaces above then have their colours.
+    pub indices: Option<Box<Indices>>,
 }
 
 /// The part of a box that lies in one surface.
@@ -92,6 +95,9 @@ impl Level {
         pixels: Pixels<&[u8]>,
         transfer: Option<Transfer>,
     ) -> Result {
+        if let Some(indices) = &mut self.indices {
+            return indices.write(recorder, offset, pixels, transfer);
+        }
         if let (Some(compression), Some(home)) = (self.definition.format.compression(), &self.home) {
             ensure!(compression.can_encode(), InvalidOperation, "this format takes only compressed blocks");
             let mut texels = Pixels::zeroed(home.storage().layout(), pixels.size())?;

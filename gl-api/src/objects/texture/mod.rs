@@ -6,6 +6,7 @@
 //! | `level` | One image, and how texels enter and leave it |
 //! | `images`, `chain` | Which device image holds each level |
 //! | `buffer` | The image that follows a buffer object |
+//! | `palette` | The indices of a paletted texture, and looking up their colours |
 //! | `mipmap` | Generating levels |
 //! | `host` | The copy that vertex shaders sample when they run on the CPU |
 //! | `sheet` | The copy through which border texels are sampled |
@@ -18,6 +19,7 @@ mod host;
 mod images;
 mod level;
 mod mipmap;
+mod palette;
 mod parameters;
 mod sampled;
 mod sheet;
@@ -33,6 +35,7 @@ use translator::{Border, Scalar, TextureReader, TextureTarget};
 use vk_backend::{Filter, Recorder};
 
 use super::Ahead;
+use super::renderbuffer::Renderbuffer;
 use super::sampler::{CompareMode, SamplerParameters};
 use super::surface::Surface;
 use crate::api::Profile;
@@ -43,6 +46,7 @@ pub use buffer::{BufferSource, max_buffer_texels};
 use host::HostTexture;
 use images::{Forecast, Images};
 pub use level::{Definition, Level};
+pub use palette::Palette;
 pub use parameters::TextureParameters;
 pub use sampled::{EnvChannels, Sampled, Sampling};
 pub use target::{Geometry, ImageTarget, TARGETS};
@@ -61,6 +65,8 @@ impl Texture {
             target,
             parameters: TextureParameters::new(target, profile),
             buffer: None,
+            palette: None,
+            lodgers: Vec::new(),
             images: Images::new(target),
             immutable_levels: None,
             is_deleted: false,
@@ -131,6 +137,16 @@ impl Texture {
         contents.images.rendered_surface(recorder, level, face)
     }
 
+    /// Makes room for stencil in a depth texture's images, for `lodger`. Returns the others that may have theirs here.
+    pub(super) fn take_in(&self, lodger: &Arc<Renderbuffer>) -> Vec<Arc<Renderbuffer>> {
+        let mut contents = self.edit();
+        contents.images.holds_stencil = true;
+        contents.lodgers.retain(|other| other.strong_count() > 0 && other.as_ptr() != Arc::as_ptr(lodger));
+        let others = contents.lodgers.iter().filter_map(Weak::upgrade).collect();
+        contents.lodgers.push(Arc::downgrade(lodger));
+        others
+    }
+
     /// All the layers, slices or faces of a level, as a framebuffer draws into them.
     pub fn layered_surface(&self, recorder: &mut Recorder, level: u32) -> Result<Option<Surface>> {
         let mut contents = self.contents.lock();
@@ -149,6 +165,9 @@ pub struct Contents {
     images: Images,
     /// Where a buffer texture's texels come from.
     pub buffer: Option<BufferSource>,
+    pub palette: Option<Arc<Palette>>,
+    /// The renderbuffers that may keep their stencil in its images.
+    lodgers: Vec<Weak<Renderbuffer>>,
     /// How many levels `glTexStorage` fixed.
     pub immutable_levels: Option<u32>,
     /// Whether the name is gone, though bindings and attachments may keep the texture alive.
@@ -271,10 +290,19 @@ impl Contents {
             .then(|| sheet::assemble(recorder, self.target, &self.images, levels.clone(), parameters.wrap))
             .transpose()?
             .flatten();
+        let indices = self.images.get(wanted.start, 0).and_then(|level| level.indices.as_ref());
+        let palette_format = indices.map(|indices| indices.base_format());
         let Some(chain) = &mut self.images.chain else { return Ok(None) };
         let size = self.buffer.as_ref().map_or(definition.size, BufferSource::shader_size);
-        let source =
-            sampled::Source { target: self.target, base, definition, size, levels: levels.len() as u32, sheet };
+        let source = sampled::Source {
+            target: self.target,
+            base,
+            definition,
+            size,
+            levels: levels.len() as u32,
+            sheet,
+            palette_format,
+        };
         Sampled::new(recorder.device(), &source, &self.parameters, sampling, chain).map(Some)
     }
 
@@ -330,6 +358,7 @@ impl Contents {
         self.define_levels(recorder, levels.start + 1..levels.end, face..face + 1, levels.start, base)?;
         self.images.gather(recorder, levels.clone(), face..face + 1)?;
         match pixels.filter(|pixels| mipmap::is_quicker_on_host(recorder, base, pixels)) {
+            _ if base.format.index_bits().is_some() => palette::generate(&mut self.images, recorder, levels, face),
             Some(pixels) => mipmap::generate_from_bytes(&mut self.images, recorder, levels, face, pixels),
             None => mipmap::generate(&mut self.images, recorder, levels, face),
         }

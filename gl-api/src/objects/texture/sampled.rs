@@ -40,6 +40,7 @@ pub struct Sampled {
     /// What the shader must do itself. Its `compare` is set exactly when `sampler` compares.
     pub key: SamplerKey,
     pub channels: EnvChannels,
+    pub is_paletted: bool,
     /// By [`SamplerField`].
     values: [[f32; 4]; 4],
 }
@@ -53,6 +54,8 @@ pub enum EnvChannels {
     /// Luminance with alpha, or RGBA.
     ColorAndAlpha,
     Intensity,
+    /// Those of a bump map, which are no colour.
+    Offsets,
 }
 
 /// The levels to sample.
@@ -65,6 +68,7 @@ pub(super) struct Source<'a> {
     pub levels: u32,
     /// Those levels with their border texels, if any can be reached.
     pub sheet: Option<Image>,
+    pub palette_format: Option<BaseFormat>,
 }
 
 impl Sampled {
@@ -123,7 +127,12 @@ impl Sampled {
             view,
             sampler: Sampler::new(device, &sampler)?,
             key: SamplerKey { compare, ..key },
-            channels: env_channels(if format.base.has_depth() { texture.depth_mode } else { format.base }),
+            channels: match source.palette_format {
+                Some(base) => env_channels(base),
+                None if format.is_bump_map() => EnvChannels::Offsets,
+                None => env_channels(if format.base.has_depth() { texture.depth_mode } else { format.base }),
+            },
+            is_paletted: source.palette_format.is_some(),
             values: [seen_border, [width, height, depth, 0.0], levels, high_border],
         })
     }

@@ -141,6 +141,8 @@ pub enum CombineOp {
     AddProducts,
     /// ab + cd - 0.5
     AddProductsSigned,
+    /// No colour. The unit's texel moves the coordinates of the texture that is the first source (ATI_envmap_bumpmap).
+    Bump,
 }
 
 /// Where a combiner's argument comes from.

@@ -39,6 +39,8 @@ pub(crate) struct Fill {
     pub rect: Rect,
     pub shader: &'static Shader,
     pub source: Option<Texture>,
+    /// A second texture, which follows the source.
+    pub table: Option<Texture>,
     pub parameters: Parameters,
     pub blend: Blend,
     pub tests: DepthStencil,
@@ -52,8 +54,8 @@ impl Fill {
     /// One that writes nothing yet.
     pub fn new(target: Target, rect: Rect, shader: &'static Shader) -> Self {
         let blend = Blend { write_masks: Default::default(), ..Blend::default() };
-        let (source, parameters, tests, bit) = Default::default();
-        Self { target, rect, shader, source, parameters, blend, tests, bit, sample_mask: u32::MAX }
+        let (source, table, parameters, tests, bit) = Default::default();
+        Self { target, rect, shader, source, table, parameters, blend, tests, bit, sample_mask: u32::MAX }
     }
 }
 
@@ -80,7 +82,7 @@ impl Recorder {
             blend: fill.blend,
             viewport: Viewport { rect: fill.rect, depth: [0.0, 1.0] },
             scissor: Some(fill.rect),
-            textures: fill.source.iter().cloned().collect(),
+            textures: fill.source.iter().chain(&fill.table).cloned().collect(),
             is_helper: true,
             ..DrawState::default()
         };
@@ -115,10 +117,11 @@ impl Recorder {
         if let Some(program) = self.helpers.0.get(fill.shader.name) {
             return Ok(program.clone());
         }
+        let textures = fill.source.iter().chain(&fill.table).count();
         let layout = ResourceLayout {
             routes: [(Half::Fragment, [Route::Indexed; BLOCKS])].into(),
-            textures: fill.source.is_some().into(),
-            sampled: [(Stage::Fragment, fill.source.is_some().into())].into(),
+            textures,
+            sampled: [(Stage::Fragment, (1 << textures) - 1)].into(),
             written_colors: fill.shader.writes_color().into(),
             ..ResourceLayout::default()
         };

@@ -7,4 +7,5 @@ mod copy;
 pub(super) mod helper;
 mod mipmaps;
 pub(crate) mod readback;
+mod recolor;
 mod stencil;
