@@ -2,6 +2,8 @@
 
 use arbvk_tests::*;
 
+use crate::images::{bind_new, fill_level, set};
+
 const VERTEX: u32 = GL_VERTEX_PROGRAM_ARB;
 const FRAGMENT: u32 = GL_FRAGMENT_PROGRAM_ARB;
 
@@ -171,5 +173,70 @@ fn zero_times_the_reciprocal_of_zero_is_zero() {
             assert_draws(GREEN);
             glDisable(target);
         }
+    });
+}
+
+#[test]
+fn nvidia_fragment_instructions_compute_what_is_specified() {
+    run(|| {
+        glProgramEnvParameter4fARB(FRAGMENT, 0, 0.2, 0.4, 0.6, 1.0);
+        glProgramEnvParameter4fARB(FRAGMENT, 1, 3.0, 1.0, 2.0, 0.0);
+        glMultiTexCoord4f(GL_TEXTURE1, 0.2, 0.0, 0.0, 0.0);
+        glMultiTexCoord4f(GL_TEXTURE3, 0.0, 0.4, 0.0, 0.0);
+        glMultiTexCoord4f(GL_TEXTURE5, 0.0, 0.0, 0.6, 1.0);
+        for (body, expected) in [
+            ("PK4UB r, v; UP4UB r, r.x;", [51, 102, 153, 255]),
+            ("PK4B r, -v; UP4B r, r.x; MOV r, -r;", [51, 102, 153, 255]),
+            ("PK2H t, v; UP2H r.xy, t.x; PK2US t, v.zwxy; UP2US r.zw, t.x;", [51, 102, 153, 255]),
+            ("RFL r.xyz, {0, 0, 2}, v; MOVH r.xy, -r;", [51, 102, 153, 0]),
+            ("X2D r, v, {1, 2}, {0.1, 0.05, 0.2, 0.1};", [102, 204, 102, 204]),
+            ("DDX r.x, fragment.texcoord; DDY r.y, fragment.texcoord; MULR r, r, 32;", [128, 128, 0, 0]),
+            ("MULX r, v, 100; MUL r, r, 0.25;", [127; 4]),
+            ("NRM r.xyz, {0, 3, 4}; DIV r.w, v, 5; DP2A r.x, v, v, v;", [102, 153, 204, 51]),
+            ("MOV r, fragment.facing; ADD_SSAT t, -v, -3; MUL r.y, t, -v;", [255, 102, 0, 255]),
+            ("SUBC t, v, 0.3; IF LT.y; MOV r.x, 1; ELSE; MOV r.y, 1; ENDIF;", [0, 255, 0, 0]),
+            ("LOOP program.env[1]; ADD r, r, fragment.texcoord[A0.x]; ENDLOOP;", [51, 102, 153, 255]),
+            ("REP 200; ADD r, r, v.x; SUBC t, r, 0.5; BRK (GT.x); ENDREP;", [153; 4]),
+            ("add: ADD r, r, v.x; RET; main: REP program.env[1]; CAL add; ENDREP;", [153; 4]),
+            ("MOV r, v; SUBC t, v, 0.3; KIL GT.x;", [51, 102, 153, 255]),
+            ("MOV r, v; SUBC t, v, 0.3; KIL GT.y;", CLEAR),
+        ] {
+            clear_to(CLEAR);
+            let start = "OPTION NV_fragment_program2; LONG TEMP r, t; PARAM v = program.env[0];";
+            use_assembly(FRAGMENT, &format!("{start} {body} MOV result.color, r;"));
+            println!("{body}");
+            assert_draws(expected);
+        }
+    });
+}
+
+#[test]
+fn nvidia_lookups_choose_their_level() {
+    run(|| {
+        bind_new(GL_TEXTURE_2D);
+        set(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        (0..).zip([RED, GREEN, BLUE]).for_each(|(at, color)| fill_level(GL_TEXTURE_2D, at, GL_RGBA8, 4 >> at, color));
+        let body = "OPTION NV_vertex_program3; OPTION ARB_position_invariant; TXL result.color, 1, texture, 2D;";
+        use_assembly(VERTEX, body);
+        assert_draws(GREEN);
+        use_assembly(FRAGMENT, "OPTION NV_fragment_program; TXD result.color, 0, {1, 0}, {0, 1}, texture, 2D;");
+        assert_draws(BLUE);
+        use_assembly(FRAGMENT, "OPTION NV_fragment_program2; TXL result.color, 1, texture, 2D;");
+        assert_draws(GREEN);
+    });
+}
+
+#[test]
+fn an_nvidia_vertex_program_clips_by_its_own_distances_and_indexes_its_results() {
+    run(|| {
+        use_assembly(FRAGMENT, "MOV result.color, fragment.texcoord[2];");
+        let body = "OPTION NV_vertex_program3; ADDRESS a; MOV result.position, vertex.position; ARL a, program.env[0];
+            MOV result.texcoord[a.x + 1], {0, 1, 0, 1}; MOV result.clip[1].x, vertex.position;";
+        use_assembly(VERTEX, body);
+        glProgramEnvParameter4fARB(VERTEX, 0, 1.0, 0.0, 0.0, 0.0);
+        [GL_CLIP_PLANE0, GL_CLIP_PLANE1, GL_CLIP_PLANE2].into_iter().for_each(glEnable);
+        draw_quad();
+        assert_rect(0, 0, SIZE / 2, SIZE, CLEAR);
+        assert_rect(SIZE / 2, 0, SIZE / 2, SIZE, GREEN);
     });
 }

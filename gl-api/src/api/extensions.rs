@@ -135,6 +135,7 @@ extensions! {
     2001: GL_ATI_fragment_shader;
     2002: GL_ARB_vertex_program GL_ARB_fragment_program;
     2003: GL_ARB_fragment_program_shadow;
+    2004: GL_NV_vertex_program2_option GL_NV_fragment_program_option GL_NV_vertex_program3 GL_NV_fragment_program2;
     2006: GL_EXT_gpu_program_parameters;
 
     // Queries and fences.

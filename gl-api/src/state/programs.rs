@@ -69,6 +69,8 @@ impl Programs {
                 stages[stage] = self.assembly.code(stage, enables)?;
             }
         }
+        let is_refused = settings::get().strict && executable.is_none() && disagree_on_a_unit(&stages);
+        ensure!(!is_refused, InvalidOperation, "the vertex and the fragment program read two targets of one unit");
         Ok(stages)
     }
 
@@ -94,4 +96,12 @@ impl Programs {
     pub fn read_locals(&self, stage: Stage, start: usize, out: &mut [Vec4Bits]) {
         self.assembly.targets[stage].bound.read_locals(start, out);
     }
+}
+
+/// NV_vertex_program3 forbids this.
+fn disagree_on_a_unit(stages: &Stages) -> bool {
+    let samplers =
+        |stage: Stage| stages[stage].iter().filter(|it| !it.follows_fixed_units()).flat_map(|it| it.samplers());
+    samplers(Stage::Vertex)
+        .any(|one| samplers(Stage::Fragment).any(|it| it.unit == one.unit && it.target != one.target))
 }

@@ -10,9 +10,11 @@ const GLSL: [&str; 3] = [
     include_str!("../../../fuzz/seeds/glsl/control.glsl"),
     include_str!("../../../fuzz/seeds/glsl/lenient.glsl"),
 ];
-const ASSEMBLY: [(Stage, &str); 2] = [
+const ASSEMBLY: [(Stage, &str); 4] = [
     (Stage::Vertex, include_str!("../../../fuzz/seeds/assembly/skin.vp")),
     (Stage::Fragment, include_str!("../../../fuzz/seeds/assembly/water.fp")),
+    (Stage::Vertex, include_str!("../../../fuzz/seeds/assembly/lights.vp")),
+    (Stage::Fragment, include_str!("../../../fuzz/seeds/assembly/march.fp")),
 ];
 
 fn glsl_units() -> Vec<(Stage, &'static str)> {

@@ -122,6 +122,11 @@ fn get_program(cx: &mut Context, target: Target, name: u32, out: Out<i32>) -> Re
         gl::PROGRAM_UNDER_NATIVE_LIMITS_ARB => loaded.code.is_some().into(),
         gl::MAX_PROGRAM_ENV_PARAMETERS_ARB => Resources::ENV_PARAMETERS,
         gl::MAX_PROGRAM_LOCAL_PARAMETERS_ARB => Resources::LOCAL_PARAMETERS,
+        gl::MAX_PROGRAM_EXEC_INSTRUCTIONS_NV => Resources::EXECUTED_INSTRUCTIONS,
+        gl::MAX_PROGRAM_CALL_DEPTH_NV => Resources::CALL_DEPTH,
+        gl::MAX_PROGRAM_IF_DEPTH_NV if target == Target::Fragment => Resources::IF_DEPTH,
+        gl::MAX_PROGRAM_LOOP_DEPTH_NV if target == Target::Fragment => Resources::LOOP_DEPTH,
+        gl::MAX_PROGRAM_LOOP_COUNT_NV if target == Target::Fragment => Resources::LOOP_COUNT,
         _ => count(name, &loaded.resources, target).ok_or(Error::invalid_enum("program parameter name", name))?,
     };
     out.set(value as i32);

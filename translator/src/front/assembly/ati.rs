@@ -3,7 +3,7 @@
 //! A [`Definition`] takes the instructions in order. Its errors are all `GL_INVALID_OPERATION`, and change nothing.
 
 use super::Resources;
-use super::build::{Builder, Term, VEC4};
+use super::build::{Builder, Term};
 use crate::interface::{TextureTarget, Value};
 use crate::ir::{BinaryOp, Builtin, Math, Sampler, Shader, Stage, Storage};
 
@@ -239,7 +239,7 @@ impl Definition {
         let build = Builder::new(Stage::Fragment);
         let machine = Machine {
             build: &build,
-            registers: [(); REGISTERS].map(|()| build.variable(VEC4)),
+            registers: [(); REGISTERS].map(|()| build.register()),
             constants: &self.constants,
         };
         self.passes.iter().for_each(|pass| machine.run(pass));
@@ -284,7 +284,7 @@ impl<'a> Machine<'a> {
         // The real target is whichever is enabled when drawing.
         let sampler = Sampler::plain(TextureTarget::D3);
         if routing.samples {
-            self.build.sample(routing.register, sampler, coordinates, false, None)
+            self.build.sample(routing.register, sampler, coordinates, false, crate::ir::Level::Implicit)
         } else {
             coordinates
         }

@@ -2,6 +2,7 @@
 
 use super::Resources;
 use super::build::Term;
+use super::mnemonic::Dialect;
 use super::output::Output;
 use super::program::Parser;
 use super::scan::Parsed;
@@ -49,9 +50,13 @@ impl<'a> Parser<'a> {
         // Each has the index of the generic attribute that may share its storage.
         let (index, value) = match (self.stage, member) {
             (Stage::Vertex, "attrib") => {
+                let generic =
+                    |index| if index == 0 { input(Builtin::Vertex, 4) } else { build.generic_attribute(index as u8) };
+                if let Some(index) = self.optional_relative_index()? {
+                    return Ok(chosen(index, VERTEX_ATTRIBUTES, generic));
+                }
                 let index = self.scan.index(VERTEX_ATTRIBUTES, "the number of an attribute")?;
-                self.note_attribute(index, true, at)?;
-                return Ok(if index == 0 { input(Builtin::Vertex, 4) } else { build.generic_attribute(index as u8) });
+                return self.note_attribute(index, true, at).map(|()| generic(index));
             }
             (Stage::Vertex, "position") => (0, input(Builtin::Vertex, 4)),
             (Stage::Vertex, "normal") => (2, build.vec4(&[input(Builtin::Normal, 3), build.float(1.0)])),
@@ -62,16 +67,18 @@ impl<'a> Parser<'a> {
             (Stage::Fragment, "color") if self.is_secondary() => (4, varying(Builtin::VaryingSecondaryColor, 4)),
             (Stage::Fragment, "color") => (3, varying(Builtin::VaryingColor, 4)),
             (Stage::Fragment, "fogcoord") => (5, extended(varying(Builtin::FogFragCoord, 1))),
+            (Stage::Fragment, "facing") if self.options.dialect == Dialect::Nv40 => {
+                (1, extended(build.is_front_facing().select(build.float(1.0), build.float(-1.0))))
+            }
             (stage, "texcoord") => {
-                let set = self.tex_coord_set()?;
-                (
-                    8 + set,
-                    if stage == Stage::Vertex {
-                        input(Builtin::MultiTexCoord(set as u8), 4)
-                    } else {
-                        build.tex_coord(set)
-                    },
-                )
+                let of_set = |set| match stage {
+                    Stage::Vertex => input(Builtin::MultiTexCoord(set as u8), 4),
+                    _ => build.tex_coord(set),
+                };
+                if let Some(index) = self.optional_relative_index()? {
+                    return Ok(chosen(index, TEXTURE_COORDS, of_set));
+                }
+                self.tex_coord_set().map(|set| (8 + set, of_set(set)))?
             }
             _ => return self.unknown(self.attribute_word(), member, member_at),
         };
@@ -107,6 +114,9 @@ impl<'a> Parser<'a> {
             (Stage::Vertex, "fogcoord") => Output::Lane(Builtin::FogFragCoord, Storage::Varying, 0),
             (Stage::Vertex, "pointsize") => Output::Lane(Builtin::PointSize, Storage::Output, 0),
             (Stage::Vertex, "texcoord") => Output::TexCoord(self.tex_coord_set()?),
+            (Stage::Vertex, "clip") if self.options.dialect != Dialect::Arb => {
+                Output::ClipDistance(self.scan.index(CLIP_PLANES, "the number of a clip plane")?)
+            }
             (Stage::Fragment, "color") if self.options.draw_buffers => {
                 Output::DrawBuffer(self.scan.optional_index(DRAW_BUFFERS, "the number of a draw buffer")?)
             }
@@ -256,4 +266,9 @@ impl<'a> Parser<'a> {
         };
         Ok(Value::Light(light, field))
     }
+}
+
+/// The one of `count` attributes that `index` names, or else the first.
+fn chosen<'a>(index: Term<'a>, count: usize, attribute: impl Fn(usize) -> Term<'a>) -> Term<'a> {
+    (1..count).fold(attribute(0), |others, number| index.is_index(number).select(attribute(number), others))
 }

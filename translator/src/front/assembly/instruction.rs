@@ -1,69 +1,161 @@
-//! Instructions and their operands.
-
-use arrayvec::ArrayVec;
+//! Instructions, and what they write.
 
 use super::Resources;
 use super::build::Term;
-use super::opcode::{self, Opcode};
+use super::mnemonic::{Dialect, Mnemonic};
+use super::nvidia;
+use super::opcode::{Lookup, Opcode};
+use super::operand::Lanes;
 use super::output::Output;
-use super::program::{Parser, Symbol};
+use super::program::{Parser, Size, Symbol};
 use super::scan::Parsed;
-use crate::diagnostics::Location;
-use crate::interface::limits::STAGE_SAMPLERS;
-use crate::interface::{TextureTarget, Value};
-use crate::ir::{BinaryOp, Math, Sampler, Stage};
+use crate::interface::TextureTarget;
+use crate::interface::limits::{STAGE_SAMPLERS, TEXTURE_COORDS};
+use crate::ir::{BinaryOp, Level, Sampler, Stage};
 
-type Lanes = ArrayVec<u8, 4>;
+/// Where a result goes.
+struct Destination<'a> {
+    register: Register<'a>,
+    lanes: Lanes,
+    /// The components that the condition code lets through, unless it is all.
+    test: Option<Term<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Register<'a> {
+    Variable(Term<'a>),
+    /// The result's set of texture coordinates with this number.
+    TexCoord(Term<'a>),
+}
 
 impl<'a> Parser<'a> {
     pub fn instruction(&mut self) -> Parsed {
-        let Some((opcode, saturate)) = opcode::named(self.scan.peek_word(), self.stage) else {
+        let at = self.scan.location();
+        let Some(mnemonic) = Mnemonic::read(self.scan.peek_word(), self.stage, self.options.dialect) else {
             return self.scan.expected("an instruction, a declaration or `END`");
         };
         self.scan.word();
-        match opcode {
+        if !mnemonic.is_regular {
+            self.scan.tolerate(at, format_args!("`{}` does not take these suffixes", mnemonic.name))?;
+        }
+        self.flow.count_instruction();
+        match mnemonic.opcode {
             Opcode::Vector(count, formula) => {
-                self.assignment(saturate, |this| Ok(formula(this.build, this.sources(count, Self::vector)?)))
+                self.assignment(mnemonic, |this| Ok(formula(this.build, this.sources(count, Self::vector)?)))
             }
             Opcode::Scalar(count, formula) => {
-                self.assignment(saturate, |this| Ok(formula(this.build, this.sources(count, Self::scalar)?)))
+                self.assignment(mnemonic, |this| Ok(formula(this.build, this.sources(count, Self::scalar)?)))
             }
-            Opcode::ExtendedSwizzle => self.assignment(saturate, Self::extended_swizzle),
-            Opcode::Texture { projective, biased } => self.assignment(saturate, |this| this.lookup(projective, biased)),
-            Opcode::LoadAddress => self.load_address(),
+            Opcode::Divide => self.assignment(mnemonic, |this| {
+                let vector = this.vector()?;
+                this.scan.expect(",")?;
+                Ok(nvidia::divide(vector, this.scalar()?))
+            }),
+            Opcode::ExtendedSwizzle => self.assignment(mnemonic, Self::extended_swizzle),
+            Opcode::Texture(lookup) => self.assignment(mnemonic, |this| this.lookup(lookup)),
+            Opcode::LoadAddress(rounding) => self.address_assignment(mnemonic, |this| {
+                let value = if this.options.dialect == Dialect::Arb { this.scalar()?.splat() } else { this.vector()? };
+                Ok(value.apply(rounding))
+            }),
+            Opcode::AddAddress => self.address_assignment(mnemonic, |this| {
+                this.address_register().map(|it| it.swizzle(&[0, 1, 0, 1]) + it.swizzle(&[2, 3, 2, 3]))
+            }),
+            Opcode::PushAddress => self.push_address(),
+            Opcode::PopAddress => self.pop_address(mnemonic),
             Opcode::Kill => self.kill(),
+            Opcode::Flow(flow) => self.flow_instruction(flow, at),
         }?;
         self.used.instructions += 1;
-        let is_texture = matches!(opcode, Opcode::Texture { .. } | Opcode::Kill);
+        let is_texture = self.stage == Stage::Fragment && matches!(mnemonic.opcode, Opcode::Texture(_) | Opcode::Kill);
         self.used.texture_indirections += usize::from(self.indirections.end_instruction(is_texture));
         self.used.texture_instructions += usize::from(is_texture);
         self.used.alu_instructions += usize::from(!is_texture && self.stage == Stage::Fragment);
         Ok(())
     }
 
-    fn assignment(&mut self, saturate: bool, read: impl FnOnce(&mut Self) -> Parsed<Term<'a>>) -> Parsed {
-        let (target, mask) = (self.target()?, self.write_mask()?);
+    fn assignment(&mut self, mnemonic: Mnemonic, read: impl FnOnce(&mut Self) -> Parsed<Term<'a>>) -> Parsed {
+        let (at, (register, size)) = (self.scan.location(), self.target()?);
+        let destination = self.masked(register)?;
         self.scan.expect(",")?;
         let value = read(self)?;
-        self.build.assign_masked(target, &mask, if saturate { value.clamp(0.0, 1.0) } else { value });
+        let reads_short = matches!(self.operand, Some(Symbol::Temporary(_, _, Size::Short)));
+        if (mnemonic.name.starts_with("PK") && size == Size::Short) || (mnemonic.name.starts_with("UP") && reads_short)
+        {
+            self.scan.tolerate(at, "a `SHORT` variable cannot hold packed values")?;
+        }
+        if mnemonic.name == "RFL" && destination.lanes.contains(&3) {
+            self.scan.tolerate(at, "`RFL` cannot write `w`")?;
+        }
+        self.write(&destination, mnemonic, value);
         Ok(())
     }
 
-    fn load_address(&mut self) -> Parsed {
-        let address = self.address()?;
+    fn write(&mut self, destination: &Destination<'a>, mnemonic: Mnemonic, value: Term<'a>) {
+        let (build, Destination { register, lanes, test }) = (self.build, destination);
+        let mut value = mnemonic.range.map_or(value, |[least, greatest]| value.clamp(least, greatest));
+        if mnemonic.sets.is_some() || matches!(register, Register::TexCoord(_)) {
+            value = build.keep(value);
+        }
+        let merged = |old| test.map_or(value, |test| test.select(value, old));
+        match *register {
+            Register::Variable(variable) => build.assign_masked(variable, lanes, merged(variable)),
+            Register::TexCoord(index) => (0..TEXTURE_COORDS).for_each(|set| {
+                let variable = self.output_variable(Output::TexCoord(set));
+                build.assign_masked(variable, lanes, index.is_index(set).select(merged(variable), variable));
+            }),
+        }
+        // This comes last, since the test reads the register.
+        if let Some(code) = mnemonic.sets.map(|register| self.condition_code(register)) {
+            build.assign_masked(code, lanes, merged(code));
+        }
+    }
+
+    fn address_assignment(&mut self, mnemonic: Mnemonic, read: impl FnOnce(&mut Self) -> Parsed<Term<'a>>) -> Parsed {
+        let (at, destination) = (self.scan.location(), self.address_destination()?);
+        if self.options.dialect == Dialect::Arb && destination.lanes[..] != [0] {
+            return self.scan.fail(at, "an address register has only `.x`");
+        }
         self.scan.expect(",")?;
-        self.build.assign(address, self.scalar()?.apply(Math::Floor).to_int());
+        read(self).map(|value| self.write(&destination, mnemonic, value))
+    }
+
+    fn address_destination(&mut self) -> Parsed<Destination<'a>> {
+        self.address_register().and_then(|register| self.masked(Register::Variable(register)))
+    }
+
+    /// The addresses that have been pushed, the last first. What happens when they run over or out is undefined.
+    fn address_stack(&mut self) -> [Term<'a>; Resources::CALL_DEPTH] {
+        *self.pushed_addresses.get_or_insert_with(|| std::array::from_fn(|_| self.build.register()))
+    }
+
+    fn push_address(&mut self) -> Parsed {
+        let (register, stack) = (self.address_register()?, self.address_stack());
+        stack.windows(2).rev().for_each(|pair| self.build.assign(pair[1], pair[0]));
+        self.build.assign(stack[0], register);
+        Ok(())
+    }
+
+    fn pop_address(&mut self, mnemonic: Mnemonic) -> Parsed {
+        let (at, destination, stack) = (self.scan.location(), self.address_destination()?, self.address_stack());
+        if destination.lanes.len() < 4 || destination.test.is_some() {
+            return self.scan.fail(at, "`POPA` writes the whole register");
+        }
+        self.write(&destination, mnemonic, stack[0]);
+        stack.windows(2).for_each(|pair| self.build.assign(pair[0], pair[1]));
         Ok(())
     }
 
     fn kill(&mut self) -> Parsed {
-        let value = self.vector()?;
-        self.build.discard_if(value.compare(BinaryOp::Less, value.filled(0.0)).any());
+        let test = match self.at_test() {
+            true => self.test()?,
+            false => self.vector().map(|value| Some(value.compare(BinaryOp::Less, value.filled(0.0))))?,
+        };
+        self.build.discard_if(test.map(Term::any));
         Ok(())
     }
 
-    fn lookup(&mut self, projective: bool, biased: bool) -> Parsed<Term<'a>> {
-        let coordinate = self.vector()?;
+    fn lookup(&mut self, lookup: Lookup) -> Parsed<Term<'a>> {
+        let [coordinate, x, y] = self.sources(if lookup == Lookup::WithGradients { 3 } else { 1 }, Self::vector)?;
         self.scan.expect(",")?;
         self.scan.choice(&[("texture", ())])?;
         let unit = self.scan.optional_index(STAGE_SAMPLERS, "the number of a texture unit")?;
@@ -72,9 +164,16 @@ impl<'a> Parser<'a> {
         if *self.samplers[unit].get_or_insert(sampler) != sampler {
             return self.scan.fail(at, format_args!("texture unit {unit} is already used with another target"));
         }
-        // A rectangle has only one level.
-        let bias = (biased && sampler.dimension != TextureTarget::Rectangle).then(|| coordinate.lane(3));
-        Ok(self.build.sample(unit as u8, sampler, coordinate, projective, bias))
+        let axes = &[0, 1, 2][..sampler.dimension.axes().into()];
+        let level = match lookup {
+            Lookup::WithGradients => Level::Gradient(x.swizzle(axes).expr, y.swizzle(axes).expr),
+            // A rectangle has only one level.
+            _ if sampler.dimension == TextureTarget::Rectangle => Level::Implicit,
+            Lookup::Plain | Lookup::Projective => Level::Implicit,
+            Lookup::Biased => Level::Bias(coordinate.lane(3).expr),
+            Lookup::AtLevel => Level::Exact(coordinate.lane(3).expr),
+        };
+        Ok(self.build.sample(unit as u8, sampler, coordinate, lookup == Lookup::Projective, level))
     }
 
     fn texture_target(&mut self) -> Parsed<Sampler> {
@@ -90,178 +189,50 @@ impl<'a> Parser<'a> {
         Ok(Sampler { shadow, ..Sampler::plain(dimension) })
     }
 
-    fn target(&mut self) -> Parsed<Term<'a>> {
-        let at = self.scan.location();
-        let symbol = if self.scan.peek_word() == "result" { Symbol::Output(self.result()?) } else { self.symbol()? };
-        match symbol {
-            Symbol::Temporary(variable, number) => {
+    fn target(&mut self) -> Parsed<(Register<'a>, Size)> {
+        let (at, start) = (self.scan.location(), self.scan.mark());
+        if self.stage == Stage::Vertex
+            && self.scan.eat_word("result")
+            && self.scan.optional_member(&[("texcoord", ())]).is_some()
+            && let Some(index) = self.optional_relative_index()?
+        {
+            return Ok((Register::TexCoord(index), Size::Long));
+        }
+        self.scan.go_back(start);
+        if self.scan.peek_word() == "result" {
+            return self.result().map(|output| (Register::Variable(self.output_variable(output)), Size::Long));
+        }
+        match self.symbol()? {
+            Symbol::Temporary(variable, number, size) => {
                 self.indirections.target = Some(number);
-                Ok(variable)
+                Ok((Register::Variable(variable), size))
             }
-            Symbol::Output(output) => Ok(self.output_variable(output)),
+            Symbol::Output(output, size) => {
+                if self.output_sizes.iter().any(|&(other, other_size)| other == output && other_size != size) {
+                    self.scan.tolerate(at, "this result is also written through a variable of another size")?;
+                } else if !self.output_sizes.contains(&(output, size)) {
+                    self.output_sizes.push((output, size));
+                }
+                Ok((Register::Variable(self.output_variable(output)), size))
+            }
             _ => self.scan.fail(at, "only a temporary or a result can be written"),
         }
     }
 
-    fn output_variable(&mut self, output: Output) -> Term<'a> {
+    pub fn output_variable(&mut self, output: Output) -> Term<'a> {
         if let Some(&(_, variable)) = self.outputs.iter().find(|(known, _)| *known == output) {
             return variable;
         }
         // Components that are never written are undefined, and programs rely on these values.
-        let variable = self.build.keep(self.build.constant([0.0, 0.0, 0.0, 1.0]));
+        let variable = self.build.register_holding([0.0, 0.0, 0.0, 1.0]);
         self.outputs.push((output, variable));
         variable
     }
 
-    /// The components that `letters` name, all from one of the two sets.
-    fn lanes(&mut self, letters: &str, at: Location) -> Parsed<Option<Lanes>> {
-        let in_set = |set: &str| -> Option<Lanes> {
-            (1..=4)
-                .contains(&letters.len())
-                .then(|| letters.chars().map(|letter| Some(set.find(letter)? as u8)).collect())?
-        };
-        let colors = in_set("rgba");
-        if colors.is_some() && self.stage == Stage::Vertex {
-            self.scan.tolerate(at, "a vertex program names components `xyzw`")?;
-        }
-        Ok(colors.or_else(|| in_set("xyzw")))
-    }
-
-    /// `.letters`, if that comes next. Fails with `rule` unless it is `valid`.
-    fn suffix(&mut self, valid: impl FnOnce(&Lanes) -> bool, rule: &str) -> Parsed<Option<Lanes>> {
-        if !self.scan.eat(".") {
-            return Ok(None);
-        }
-        let (at, letters) = (self.scan.location(), self.scan.word());
-        match self.lanes(letters, at)?.filter(valid) {
-            None => self.scan.fail(at, format_args!("`.{letters}` is not valid here: {rule}")),
-            lanes => Ok(lanes),
-        }
-    }
-
-    fn write_mask(&mut self) -> Parsed<Lanes> {
-        let mask =
+    /// The write mask and the test that may follow a register.
+    fn masked(&mut self, register: Register<'a>) -> Parsed<Destination<'a>> {
+        let lanes =
             self.suffix(|lanes| lanes.is_sorted_by(|a, b| a < b), "a write mask names components once, in order")?;
-        Ok(mask.unwrap_or([0, 1, 2, 3].into()))
-    }
-
-    fn sources(&mut self, count: usize, read: impl Fn(&mut Self) -> Parsed<Term<'a>>) -> Parsed<[Term<'a>; 3]> {
-        let mut sources = [read(self)?; 3];
-        for source in &mut sources[1..count] {
-            self.scan.expect(",")?;
-            *source = read(self)?;
-        }
-        Ok(sources)
-    }
-
-    fn vector(&mut self) -> Parsed<Term<'a>> {
-        let (negative, register) = (self.scan.sign(), self.register()?);
-        let value = match self.suffix(|lanes| matches!(lanes.len(), 1 | 4), "a swizzle has one component or four")? {
-            Some(lanes) if lanes.len() == 1 => register.swizzle(&[lanes[0]; 4]),
-            Some(lanes) => register.swizzle(&lanes),
-            None => register,
-        };
-        Ok(if negative { -value } else { value })
-    }
-
-    fn scalar(&mut self) -> Parsed<Term<'a>> {
-        let (negative, is_number, register) = (self.scan.sign(), self.scan.at_number(), self.register()?);
-        let (at, rule) = (self.scan.location(), "this operand must select one component");
-        let value = match self.suffix(|lanes| lanes.len() == 1, rule)? {
-            Some(lanes) => register.swizzle(&lanes),
-            None if is_number => self.scan.tolerate(at, rule).map(|()| register.lane(0))?,
-            None => return self.scan.fail(at, rule),
-        };
-        Ok(if negative { -value } else { value })
-    }
-
-    fn extended_swizzle(&mut self) -> Parsed<Term<'a>> {
-        let (at, register) = (self.scan.location(), self.register()?);
-        let (mut parts, mut letters) = ([register; 4], String::new());
-        for part in &mut parts {
-            self.scan.expect(",")?;
-            let (negative, at, word) = (self.scan.sign(), self.scan.location(), self.scan.word());
-            let value = match (word, self.lanes(word, at)?.as_deref()) {
-                ("0", _) => self.build.float(0.0),
-                ("1", _) => self.build.float(1.0),
-                (_, Some(&[lane])) => {
-                    letters.push_str(word);
-                    register.lane(lane)
-                }
-                _ => return self.scan.fail(at, "expected `0`, `1` or one component"),
-            };
-            *part = if negative { -value } else { value };
-        }
-        if !letters.is_empty() && self.lanes(&letters, at)?.is_none() {
-            return self.scan.fail(at, "a swizzle cannot mix `xyzw` with `rgba`");
-        }
-        Ok(self.build.vec4(&parts))
-    }
-
-    fn register(&mut self) -> Parsed<Term<'a>> {
-        let (at, word) = (self.scan.location(), self.scan.peek_word());
-        let symbol = if word == self.attribute_word() {
-            Symbol::Attribute(self.attribute()?)
-        } else if matches!(word, "" | "state" | "program") || self.scan.at_number() {
-            Symbol::Parameter(self.single_parameter()?)
-        } else if word == "result" {
-            Symbol::Output(self.result()?)
-        } else {
-            self.symbol()?
-        };
-        match symbol {
-            Symbol::Temporary(variable, number) => {
-                self.indirections.sources.push(number);
-                Ok(variable)
-            }
-            Symbol::Attribute(value) => Ok(value),
-            Symbol::Parameter(value) => Ok(self.build.parameter(value)),
-            Symbol::Array(array) => self.element(array),
-            Symbol::Output(_) | Symbol::Address(_) => self.scan.fail(at, "a result or an address cannot be read"),
-        }
-    }
-
-    fn element(&mut self, array: usize) -> Parsed<Term<'a>> {
-        self.scan.expect("[")?;
-        let element = if self.scan.at_number() || self.stage == Stage::Fragment {
-            let values = &self.arrays[array].values;
-            self.build.parameter(values[self.scan.integer(values.len(), "an index into this array")?])
-        } else {
-            let (variable, address) = (self.indexable(array)?, self.address()?);
-            variable.at(address + self.build.int(self.offset()?))
-        };
-        self.scan.expect("]").map(|()| element)
-    }
-
-    /// `name.x`.
-    fn address(&mut self) -> Parsed<Term<'a>> {
-        let at = self.scan.location();
-        let Symbol::Address(address) = self.symbol()? else {
-            return self.scan.fail(at, "expected an address register");
-        };
-        self.scan.member(&[("x", address)])
-    }
-
-    /// The specification stops at 64, but drivers took any offset that an array could need.
-    fn offset(&mut self) -> Parsed<i32> {
-        if !matches!(self.scan.rest(), [b'+' | b'-', ..]) {
-            return Ok(0);
-        }
-        let (negative, limit) = (self.scan.sign(), 2 * Resources::limits(self.stage).parameters);
-        let offset = self.scan.integer(limit, "an offset")? as i32;
-        Ok(if negative { -offset } else { offset })
-    }
-
-    fn indexable(&mut self, array: usize) -> Parsed<Term<'a>> {
-        let (at, array) = (self.scan.location(), &mut self.arrays[array]);
-        if let Some(variable) = array.variable {
-            return Ok(variable);
-        }
-        let repeated: Vec<_> = array.values.iter().filter(|&&value| !self.indexed.insert(value)).collect();
-        if repeated.iter().any(|value| !matches!(value, Value::Constant(_))) {
-            self.scan.tolerate(at, "a parameter appears twice in arrays that an address register indexes")?;
-        }
-        self.used.parameters += repeated.len();
-        Ok(*array.variable.insert(self.build.parameter_array(&array.values)))
+        Ok(Destination { register, lanes: lanes.unwrap_or([0, 1, 2, 3].into()), test: self.optional_test()? })
     }
 }

@@ -1,17 +1,29 @@
-//! The assembly languages: ARB_vertex_program, ARB_fragment_program and ATI_fragment_shader.
+//! The assembly languages: ARB_vertex_program and ARB_fragment_program with NVIDIA's options, and ATI_fragment_shader.
 //!
-//! `scan` reads the text, and `program`, `binding` and `instruction` its grammar. `opcode` says what each instruction
-//! computes, `build` and `output` turn that into IR, and `indirections` counts what the limits need. `ati` has no text:
-//! it checks and builds instructions given one by one.
+//! | Module | Job |
+//! |---|---|
+//! | `scan` | Reads the text |
+//! | `program`, `binding`, `instruction`, `operand` | The grammar |
+//! | `mnemonic` | Which instructions and suffixes each dialect has |
+//! | `opcode`, `nvidia` | What each instruction computes |
+//! | `flow`, `routines` | Read NVIDIA's branches, loops and calls, and give them the structure that IR needs |
+//! | `build`, `output` | Write IR |
+//! | `indirections` | Counts what the limits need |
+//! | `ati` | Checks and builds instructions that are given one by one, with no text |
 
 pub mod ati;
 mod binding;
 mod build;
+mod flow;
 mod indirections;
 mod instruction;
+mod mnemonic;
+mod nvidia;
 mod opcode;
+mod operand;
 mod output;
 mod program;
+mod routines;
 mod scan;
 
 use crate::diagnostics::Diagnostics;
@@ -46,6 +58,17 @@ impl Resources {
     /// `GL_MAX_PROGRAM_MATRICES_ARB`.
     pub const MATRICES: usize = 8;
 
+    /// `GL_MAX_PROGRAM_EXEC_INSTRUCTIONS_NV`. A loop that has run more than this ends the program.
+    pub const EXECUTED_INSTRUCTIONS: usize = 65536;
+    /// `GL_MAX_PROGRAM_CALL_DEPTH_NV`.
+    pub const CALL_DEPTH: usize = 4;
+    /// `GL_MAX_PROGRAM_IF_DEPTH_NV`.
+    pub const IF_DEPTH: usize = 48;
+    /// `GL_MAX_PROGRAM_LOOP_DEPTH_NV`.
+    pub const LOOP_DEPTH: usize = 4;
+    /// `GL_MAX_PROGRAM_LOOP_COUNT_NV`.
+    pub const LOOP_COUNT: usize = 255;
+
     /// The most that a program of `stage` may use.
     pub const fn limits(stage: Stage) -> Self {
         const INSTRUCTIONS: usize = 16384;
@@ -58,7 +81,7 @@ impl Resources {
             texture_indirections: fragment_instructions,
             temporaries: 1024,
             parameters: 2048,
-            attributes: if is_vertex { 16 } else { 12 },
+            attributes: if is_vertex { 16 } else { 13 },
             address_registers: if is_vertex { 4 } else { 0 },
         }
     }

@@ -13,24 +13,49 @@ pub enum Opcode {
     Vector(usize, Formula),
     /// Takes this many scalars, and gives a vector.
     Scalar(usize, Formula),
+    /// Divides a vector by a scalar.
+    Divide,
     ExtendedSwizzle,
-    LoadAddress,
+    /// Rounds in this way.
+    LoadAddress(Math),
+    AddAddress,
+    PushAddress,
+    PopAddress,
     Kill,
-    Texture {
-        projective: bool,
-        biased: bool,
+    Texture(Lookup),
+    Flow(Flow),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookup {
+    Plain,
+    Projective,
+    Biased,
+    AtLevel,
+    WithGradients,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    Branch,
+    Call,
+    Return,
+    Break,
+    If,
+    Else,
+    EndIf,
+    /// `LOOP`, which has an index, or `REP`.
+    Loop {
+        is_indexed: bool,
+    },
+    EndLoop {
+        is_indexed: bool,
     },
 }
 
-/// The instruction that `word` names in `stage`, and whether it saturates.
-pub fn named(word: &str, stage: Stage) -> Option<(Opcode, bool)> {
-    let unsaturated = word.strip_suffix("_SAT").filter(|&name| stage == Stage::Fragment && name != "KIL");
-    let name = unsaturated.unwrap_or(word);
-    let opcode = common(name).or_else(|| match stage {
-        Stage::Vertex | Stage::Geometry => vertex_only(name),
-        Stage::Fragment => fragment_only(name),
-    });
-    Some((opcode?, unsaturated.is_some()))
+/// The ARB's instruction of that name in `stage`.
+pub fn named(name: &str, stage: Stage) -> Option<Opcode> {
+    common(name).or_else(|| if stage == Stage::Fragment { fragment_only(name) } else { vertex_only(name) })
 }
 
 fn common(name: &str) -> Option<Opcode> {
@@ -46,8 +71,8 @@ fn common(name: &str) -> Option<Opcode> {
         "MUL" => Vector(2, |_, [a, b, _]| a * b),
         "MIN" => Vector(2, |_, [a, b, _]| a.apply_with(Math::Min, &[b])),
         "MAX" => Vector(2, |_, [a, b, _]| a.apply_with(Math::Max, &[b])),
-        "SLT" => Vector(2, |_, [a, b, _]| a.compare(BinaryOp::Less, b).select(a.filled(1.0), a.filled(0.0))),
-        "SGE" => Vector(2, |_, [a, b, _]| a.compare(BinaryOp::GreaterEqual, b).select(a.filled(1.0), a.filled(0.0))),
+        "SLT" => Vector(2, |_, [a, b, _]| a.compare(BinaryOp::Less, b).to_floats()),
+        "SGE" => Vector(2, |_, [a, b, _]| a.compare(BinaryOp::GreaterEqual, b).to_floats()),
         "DP3" => Vector(2, |_, [a, b, _]| a.xyz().dot(b.xyz()).splat()),
         "DP4" => Vector(2, |_, [a, b, _]| a.dot(b).splat()),
         "DPH" => Vector(2, |_, [a, b, _]| (a.xyz().dot(b.xyz()) + b.lane(3)).splat()),
@@ -62,9 +87,7 @@ fn common(name: &str) -> Option<Opcode> {
         "EX2" => Scalar(1, |_, [a, ..]| a.apply(Math::Exp2).splat()),
         "LG2" => Scalar(1, |_, [a, ..]| finite(a.apply(Math::Log2)).splat()),
         "RCP" => Scalar(1, |_, [a, ..]| finite(a.filled(1.0) / a).splat()),
-        "RSQ" => Scalar(1, |_, [a, ..]| {
-            a.apply(Math::Abs).apply(Math::InverseSqrt).apply_with(Math::Min, &[a.filled(f32::MAX)]).splat()
-        }),
+        "RSQ" => Scalar(1, |_, [a, ..]| inverse_root(a.apply(Math::Abs)).splat()),
         "POW" => Scalar(2, |_, [a, b, _]| power(a, b).splat()),
         "SWZ" => Opcode::ExtendedSwizzle,
         _ => return None,
@@ -73,7 +96,7 @@ fn common(name: &str) -> Option<Opcode> {
 
 fn vertex_only(name: &str) -> Option<Opcode> {
     Some(match name {
-        "ARL" => Opcode::LoadAddress,
+        "ARL" => Opcode::LoadAddress(Math::Floor),
         "EXP" => Opcode::Scalar(1, |build, [a, ..]| {
             let whole = a.apply(Math::Floor);
             build.vec4(&[whole.apply(Math::Exp2), a - whole, a.apply(Math::Exp2), build.float(1.0)])
@@ -87,7 +110,7 @@ fn vertex_only(name: &str) -> Option<Opcode> {
     })
 }
 
-fn fragment_only(name: &str) -> Option<Opcode> {
+pub fn fragment_only(name: &str) -> Option<Opcode> {
     use Opcode::{Scalar, Texture, Vector};
     Some(match name {
         "CMP" => Vector(3, |_, [a, b, c]| a.compare(BinaryOp::Less, a.filled(0.0)).select(b, c)),
@@ -98,17 +121,21 @@ fn fragment_only(name: &str) -> Option<Opcode> {
             build.vec4(&[a.apply(Math::Cos), a.apply(Math::Sin), a.filled(0.0), a.filled(1.0)])
         }),
         "KIL" => Opcode::Kill,
-        "TEX" => Texture { projective: false, biased: false },
-        "TXP" => Texture { projective: true, biased: false },
-        "TXB" => Texture { projective: false, biased: true },
+        "TEX" => Texture(Lookup::Plain),
+        "TXP" => Texture(Lookup::Projective),
+        "TXB" => Texture(Lookup::Biased),
         _ => return None,
     })
 }
 
 /// The hardware that these programs were written for made zero of zero times infinity, as in normalising a zero vector.
 /// Vulkan makes a NaN, so the instructions that have a pole at zero stop at the greatest float.
-fn finite(value: Term) -> Term {
+pub fn finite(value: Term) -> Term {
     value.clamp(f32::MIN, f32::MAX)
+}
+
+pub fn inverse_root(value: Term) -> Term {
+    value.apply(Math::InverseSqrt).apply_with(Math::Min, &[value.filled(f32::MAX)])
 }
 
 /// Zero to the power of zero is one here, which SPIR-V leaves undefined.

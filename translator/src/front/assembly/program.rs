@@ -3,29 +3,39 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Resources;
-use super::build::{Builder, Term, VEC4};
+use super::build::{Builder, Term};
+use super::flow::Outline;
 use super::indirections::Indirections;
-use super::opcode;
+use super::mnemonic::{Dialect, Mnemonic};
 use super::output::Output;
+use super::routines;
 use super::scan::{Parsed, Scanner};
 use crate::diagnostics::Location;
 use crate::interface::limits::STAGE_SAMPLERS;
 use crate::interface::{FogMode, Value};
-use crate::ir::{Builtin, Sampler, Stage, Storage, Type};
+use crate::ir::{Builtin, Sampler, Stage, Storage};
 
 /// The longest program, in bytes.
 const SOURCE_LIMIT: usize = 16 << 20;
 /// The most elements that all arrays may have together, counting repeated ones each time.
 const ELEMENT_LIMIT: usize = 1 << 16;
 
+/// What `SHORT` or `LONG` says of a variable. All hold floats.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Size {
+    Short,
+    Long,
+}
+
 /// What a name stands for.
 #[derive(Clone, Copy)]
 pub enum Symbol<'a> {
     /// A `TEMP`, with its number.
-    Temporary(Term<'a>, usize),
+    Temporary(Term<'a>, usize, Size),
+    /// It holds whole numbers, as floats.
     Address(Term<'a>),
     Attribute(Term<'a>),
-    Output(Output),
+    Output(Output, Size),
     Parameter(Value),
     /// An index into [`Parser::arrays`].
     Array(usize),
@@ -41,6 +51,7 @@ pub struct Array<'a> {
 /// The options that change how the rest is read.
 #[derive(Default)]
 pub struct Options {
+    pub dialect: Dialect,
     pub position_invariant: bool,
     pub shadow: bool,
     pub draw_buffers: bool,
@@ -66,6 +77,14 @@ pub struct Parser<'a> {
     pub outputs: Vec<(Output, Term<'a>)>,
     pub samplers: [Option<Sampler>; STAGE_SAMPLERS],
     pub indirections: Indirections,
+    /// The size of the variables through which each result has been written.
+    pub output_sizes: Vec<(Output, Size)>,
+    /// The last operand that was read.
+    pub operand: Option<Symbol<'a>>,
+    /// These two are made when first needed.
+    pub condition_codes: [Option<Term<'a>>; 2],
+    pub pushed_addresses: Option<[Term<'a>; Resources::CALL_DEPTH]>,
+    pub flow: Outline<'a>,
 }
 
 impl<'a> Parser<'a> {
@@ -86,23 +105,47 @@ impl<'a> Parser<'a> {
             outputs: Vec::new(),
             samplers: [None; STAGE_SAMPLERS],
             indirections: Indirections::default(),
+            output_sizes: Vec::new(),
+            operand: None,
+            condition_codes: [None; 2],
+            pushed_addresses: None,
+            flow: Outline::default(),
         }
     }
 
     /// Reads up to `END`. What follows that is ignored.
     pub fn program(&mut self) -> Parsed {
         self.header()?;
+        let at = self.scan.location();
         while self.scan.eat_word("OPTION") {
             self.option()?;
         }
-        while !self.scan.eat_word("END") {
+        let (is_vertex, dialect) = (self.stage == Stage::Vertex, self.options.dialect);
+        if is_vertex && self.options.shadow && dialect != Dialect::Nv40 {
+            return self.scan.fail(at, "`ARB_fragment_program_shadow` needs `NV_vertex_program3` here");
+        }
+        let has_flow = dialect >= if is_vertex { Dialect::Nv30 } else { Dialect::Nv40 };
+        if has_flow {
+            self.build.share_variables();
+        }
+        while self.scan.peek_word() != "END" {
             let at = self.scan.location();
-            self.statement()?;
-            self.check_limits(at)?;
-            self.scan.expect(";")?;
+            if !(has_flow && self.label()?) {
+                self.statement()?;
+                self.check_limits(at)?;
+                self.scan.expect(";")?;
+            }
+        }
+        let end = self.scan.location();
+        if self.end_flow(end)? && routines::write(self.build, &self.flow).is_err() {
+            return self.scan.fail(end, "the program is too large once its subroutines are told apart");
         }
         if self.options.position_invariant {
             self.build.assign(self.build.builtin(Builtin::Position, Storage::Output, 4), self.build.fixed_position());
+            self.outputs.retain(|(output, _)| !matches!(output, Output::ClipDistance(_)));
+        } else if is_vertex && has_flow {
+            // Only distances clip such a program, and those that it does not write are zero.
+            self.output_variable(Output::ClipDistance(0));
         }
         self.outputs.iter().for_each(|&(output, value)| output.store(self.build, value));
         Ok(())
@@ -133,10 +176,18 @@ impl<'a> Parser<'a> {
             ("ARB_fog_exp2", Stage::Fragment) => fog(FogMode::Exp2),
             ("ARB_precision_hint_fastest", Stage::Fragment) => precision(false),
             ("ARB_precision_hint_nicest", Stage::Fragment) => precision(true),
+            ("NV_vertex_program2", Stage::Vertex) | ("NV_fragment_program", Stage::Fragment) => {
+                options.dialect = options.dialect.max(Dialect::Nv30);
+                true
+            }
+            ("NV_vertex_program3", Stage::Vertex) | ("NV_fragment_program2", Stage::Fragment) => {
+                options.dialect = Dialect::Nv40;
+                true
+            }
             _ => {
                 *match (name, self.stage) {
                     ("ARB_position_invariant", Stage::Vertex) => &mut options.position_invariant,
-                    ("ARB_fragment_program_shadow", Stage::Fragment) => &mut options.shadow,
+                    ("ARB_fragment_program_shadow", _) => &mut options.shadow,
                     ("ARB_draw_buffers" | "ATI_draw_buffers", Stage::Fragment) => &mut options.draw_buffers,
                     ("ARB_fragment_coord_origin_upper_left", Stage::Fragment) => {
                         &mut shader.frag_coord_layout.get_or_insert_default().origin_upper_left
@@ -156,19 +207,29 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Parsed {
+        let has_sizes = self.stage == Stage::Fragment && self.options.dialect != Dialect::Arb;
+        let is_short = has_sizes && self.scan.eat_word("SHORT");
+        if (is_short || (has_sizes && self.scan.eat_word("LONG")))
+            && !matches!(self.scan.peek_word(), "TEMP" | "OUTPUT")
+        {
+            return self.scan.expected("`TEMP` or `OUTPUT`");
+        }
+        let size = if is_short { Size::Short } else { Size::Long };
         match self.scan.peek_word() {
             "TEMP" => self.variables(|this| {
                 this.used.temporaries += 1;
-                Symbol::Temporary(this.build.variable(VEC4), this.used.temporaries - 1)
+                Symbol::Temporary(this.build.register(), this.used.temporaries - 1, size)
             }),
             "ADDRESS" if self.stage == Stage::Vertex => self.variables(|this| {
                 this.used.address_registers += 1;
-                Symbol::Address(this.build.variable(Type::INT))
+                Symbol::Address(this.build.register())
             }),
             "ATTRIB" => {
                 self.definition(|this| this.scan.expect("=").and_then(|()| this.attribute()).map(Symbol::Attribute))
             }
-            "OUTPUT" => self.definition(|this| this.scan.expect("=").and_then(|()| this.result()).map(Symbol::Output)),
+            "OUTPUT" => self.definition(|this| {
+                this.scan.expect("=").and_then(|()| this.result()).map(|output| Symbol::Output(output, size))
+            }),
             "ALIAS" => self.definition(|this| this.scan.expect("=").and_then(|()| this.symbol())),
             "PARAM" => self.definition(Self::parameter_definition),
             "OPTION" => self.scan.fail(self.scan.location(), "options must come before everything else"),
@@ -197,6 +258,15 @@ impl<'a> Parser<'a> {
     }
 
     fn new_name(&mut self) -> Parsed<&'a str> {
+        let (at, name) = (self.scan.location(), self.unreserved_name()?);
+        if self.is_declared(name) { self.scan.fail(at, format_args!("`{name}` is already declared")) } else { Ok(name) }
+    }
+
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.symbols.contains_key(name)
+    }
+
+    pub fn unreserved_name(&mut self) -> Parsed<&'a str> {
         let (at, name) = (self.scan.location(), self.scan.peek_word());
         if name.is_empty() || self.scan.at_number() {
             return self.scan.expected("a name");
@@ -207,13 +277,10 @@ impl<'a> Parser<'a> {
             }
             "ADDRESS" | "vertex" => self.stage == Stage::Vertex,
             "fragment" | "texture" => self.stage == Stage::Fragment,
-            _ => opcode::named(name, self.stage).is_some(),
+            _ => Mnemonic::read(name, self.stage, self.options.dialect).is_some_and(|it| it.is_regular),
         };
         if reserved {
             return self.scan.fail(at, format_args!("`{name}` is a reserved word"));
-        }
-        if self.symbols.contains_key(name) {
-            return self.scan.fail(at, format_args!("`{name}` is already declared"));
         }
         Ok(self.scan.word())
     }

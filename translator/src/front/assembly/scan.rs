@@ -12,6 +12,10 @@ pub struct Failed;
 
 pub type Parsed<T = ()> = Result<T, Failed>;
 
+/// A place in the text to come back to.
+#[derive(Clone, Copy)]
+pub struct Mark(usize, u32, usize);
+
 pub struct Scanner<'a> {
     text: &'a [u8],
     /// The start of the next token.
@@ -30,6 +34,14 @@ impl<'a> Scanner<'a> {
     pub fn location(&self) -> Location {
         let column = (self.position - self.line_start + 1) as u32;
         Location { unit: 0, string: 0, line: self.line, column, offset: self.position as u32 }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.position, self.line, self.line_start)
+    }
+
+    pub fn go_back(&mut self, mark: Mark) {
+        Mark(self.position, self.line, self.line_start) = mark;
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -127,10 +139,10 @@ impl<'a> Scanner<'a> {
 
     /// `.word`, if one of `choices` is next. Any other may be a swizzle.
     pub fn optional_member<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<T> {
-        let start = (self.position, self.line, self.line_start);
+        let start = self.mark();
         let found = self.eat(".").then(|| choices.iter().find(|(word, _)| self.eat_word(word))).flatten();
         if found.is_none() {
-            (self.position, self.line, self.line_start) = start;
+            self.go_back(start);
         }
         found.map(|&(_, meaning)| meaning)
     }

@@ -1,19 +1,21 @@
-//! Builds the IR of a straight-line program, with expressions written as Rust ones.
+//! Builds the IR of a program, with expressions written as Rust ones.
 
-use std::cell::RefCell;
-use std::ops;
+mod control;
+mod term;
+
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::Location;
-use crate::interface::limits::{DRAW_BUFFERS, TEXTURE_COORDS};
+use crate::interface::limits::{CLIP_PLANES, DRAW_BUFFERS, TEXTURE_COORDS};
 use crate::interface::{Scalar, Value};
 use crate::ir::{
-    Arena, BinaryOp, Block, Builtin, Expr, ExprKind, Function, Global, Handle, Level, Local, Math, Sample, Sampler,
-    Shader, Shape, Stage, Statement, Storage, Swizzle, Type, UnaryOp, Version,
+    Arena, Builtin, Expr, ExprKind, Function, Global, Handle, Level, Local, Sample, Sampler, Shader, Shape, Stage,
+    Statement, Storage, Type, Version,
 };
 
-pub const VEC4: Type = Type::vec(4);
+const VEC4: Type = Type::vec(4);
 
 /// A global, by what it stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,26 +26,39 @@ enum Origin {
     Parameter(Value),
 }
 
-/// The unit under construction. Its only function is `main`.
+/// The unit under construction.
 pub struct Builder {
     pub shader: RefCell<Shader>,
     globals: RefCell<FxHashMap<Origin, Handle<Global>>>,
     locals: RefCell<Arena<Local>>,
+    /// What gives variables their first values, before anything else.
+    prologue: RefCell<Vec<Statement>>,
+    /// The innermost block that is being written, and the functions that its function calls.
     body: RefCell<Vec<Statement>>,
+    callees: RefCell<Vec<Handle<Function>>>,
+    shares_variables: Cell<bool>,
 }
 
 /// An expression without effects. It reads its variables anew each time it is used.
 #[derive(Clone, Copy)]
 pub struct Term<'a> {
     builder: &'a Builder,
-    expr: Handle<Expr>,
+    pub expr: Handle<Expr>,
     ty: Type,
 }
 
 impl Builder {
     pub fn new(stage: Stage) -> Self {
-        let (globals, locals, body) = Default::default();
-        Self { shader: RefCell::new(Shader::new(stage, Version::V110)), globals, locals, body }
+        let (globals, locals, prologue, body, callees, shares_variables) = Default::default();
+        Self {
+            shader: RefCell::new(Shader::new(stage, Version::V110)),
+            globals,
+            locals,
+            prologue,
+            body,
+            callees,
+            shares_variables,
+        }
     }
 
     pub fn stage(&self) -> Stage {
@@ -51,22 +66,16 @@ impl Builder {
     }
 
     pub fn finish(self) -> Shader {
-        /// No instruction makes a deeper expression.
-        const DEPTH: u32 = 24;
-        let mut shader = self.shader.into_inner();
-        let body = Some(shader.statements.push(self.body.into_inner()));
-        let (locals, parameters, callees, location) =
-            (self.locals.into_inner(), Vec::new(), Vec::new(), Location::default());
-        shader.functions.push(Function {
-            name: "main".into(),
-            result: Type::Void,
-            parameters,
-            locals,
-            body,
-            callees,
-            location,
-        });
-        Shader { depth: DEPTH, ..shader }
+        /// No instruction makes a deeper expression, and no flow control deeper statements.
+        const DEPTHS: [u32; 2] = [24, 160];
+        let body = self.shader.borrow_mut().statements.push(self.prologue.take().into_iter().chain(self.take_body()));
+        self.define("main", body, self.locals.take());
+        Shader { depth: DEPTHS[usize::from(self.shares_variables.get())], ..self.shader.into_inner() }
+    }
+
+    /// Makes the variables from now on globals, for a program that may have several functions.
+    pub fn share_variables(&self) {
+        self.shares_variables.set(true);
     }
 
     fn term(&self, kind: ExprKind, ty: Type) -> Term<'_> {
@@ -107,7 +116,22 @@ impl Builder {
 
     /// A new variable, which starts as zero.
     pub fn variable(&self, ty: Type) -> Term<'_> {
+        if self.shares_variables.get() {
+            return self.global(None, |_| Global { written: true, ..unnamed(ty, Storage::Private) });
+        }
         self.term(ExprKind::Local(self.locals.borrow_mut().push(Local { name: "".into(), ty })), ty)
+    }
+
+    /// A new `vec4`, which starts as zero.
+    pub fn register(&self) -> Term<'_> {
+        self.variable(VEC4)
+    }
+
+    /// A new `vec4` that has this value when the program starts.
+    pub fn register_holding(&self, value: [f32; 4]) -> Term<'_> {
+        let register = self.keep(self.constant(value));
+        self.prologue.borrow_mut().extend(self.body.borrow_mut().pop());
+        register
     }
 
     fn global(&self, origin: Option<Origin>, make: impl FnOnce(&mut Shader) -> Global) -> Term<'_> {
@@ -122,11 +146,12 @@ impl Builder {
         self.term(ExprKind::Global(global), ty)
     }
 
-    /// A built-in of `rows` floats, or the array of them that `TexCoord` and `FragData` are.
+    /// A built-in of `rows` floats, or the array of them that `TexCoord`, `ClipDistance` and `FragData` are.
     pub fn builtin(&self, builtin: Builtin, storage: Storage, rows: u8) -> Term<'_> {
         self.global(Some(Origin::Builtin(builtin)), |shader| {
             let length = match builtin {
                 Builtin::TexCoord => Some(TEXTURE_COORDS as u32),
+                Builtin::ClipDistance => Some(CLIP_PLANES as u32),
                 Builtin::FragData => Some(DRAW_BUFFERS as u32),
                 _ => None,
             };
@@ -138,6 +163,20 @@ impl Builder {
 
     pub fn tex_coord(&self, set: usize) -> Term<'_> {
         self.builtin(Builtin::TexCoord, Storage::Varying, 4).at(self.int(set as i32))
+    }
+
+    pub fn clip_distance(&self, plane: usize) -> Term<'_> {
+        let (base, index) =
+            (self.builtin(Builtin::ClipDistance, Storage::Varying, 1).expr, self.int(plane as i32).expr);
+        self.term(ExprKind::Index { base, index }, Type::FLOAT)
+    }
+
+    pub fn is_front_facing(&self) -> Term<'_> {
+        let builtin = Builtin::FrontFacing;
+        self.global(Some(Origin::Builtin(builtin)), |_| Global {
+            builtin: Some(builtin),
+            ..unnamed(Type::BOOL, Storage::Input)
+        })
     }
 
     pub fn generic_attribute(&self, index: u8) -> Term<'_> {
@@ -162,17 +201,9 @@ impl Builder {
     }
 
     /// A lookup in a texture unit, which must always be given the same `sampler`.
-    pub fn sample(
-        &self,
-        unit: u8,
-        sampler: Sampler,
-        coordinate: Term,
-        projective: bool,
-        bias: Option<Term>,
-    ) -> Term<'_> {
+    pub fn sample(&self, unit: u8, sampler: Sampler, coordinate: Term, projective: bool, level: Level) -> Term<'_> {
         let make = |_: &mut Shader| Global { slot: Some(unit), ..unnamed(Type::Sampler(sampler), Storage::Uniform) };
         let sampler = self.global(Some(Origin::Unit(unit)), make).expr;
-        let level = bias.map_or(Level::Implicit, |bias| Level::Bias(bias.expr));
         self.term(
             ExprKind::Sample(Sample { sampler, coordinate: coordinate.expr, projective, level, offset: [0; 3] }),
             VEC4,
@@ -200,9 +231,8 @@ impl Builder {
         variable
     }
 
-    pub fn discard_if(&self, condition: Term) {
-        let accept = self.shader.borrow_mut().statements.push([Statement::Discard]);
-        self.body.borrow_mut().push(Statement::If { condition: condition.expr, accept, reject: Block::EMPTY });
+    pub fn discard_if(&self, condition: Option<Term>) {
+        self.jump(condition, Statement::Discard);
     }
 }
 
@@ -213,104 +243,4 @@ fn unnamed(ty: Type, storage: Storage) -> Global {
 fn parameters(shader: &mut Shader, values: &[Value], ty: Type) -> Global {
     let builtin = Some(Builtin::Parameters(shader.parameters.push(values.iter().copied())));
     Global { builtin, ..unnamed(ty, Storage::Uniform) }
-}
-
-impl<'a> Term<'a> {
-    fn rows(self) -> u8 {
-        self.ty.shape().map_or(1, |shape| shape.rows)
-    }
-
-    /// `value` in every component of this term's type.
-    pub fn filled(self, value: f32) -> Self {
-        self.builder.words(Scalar::Float, &[value.to_bits(); 4][..self.rows().into()])
-    }
-
-    pub fn swizzle(self, lanes: &[u8]) -> Self {
-        let kind = self.builder.shader.borrow().exprs[self.expr].kind;
-        let (base, inner) = match kind {
-            ExprKind::Swizzle { base, swizzle } => (base, swizzle),
-            _ => (self.expr, Swizzle::new(&[0, 1, 2, 3])),
-        };
-        let swizzle = inner.select(lanes);
-        self.builder.term(ExprKind::Swizzle { base, swizzle }, Type::vec(lanes.len() as u8))
-    }
-
-    pub fn lane(self, lane: u8) -> Self {
-        self.swizzle(&[lane])
-    }
-
-    pub fn lanes(self) -> [Self; 4] {
-        [0, 1, 2, 3].map(|lane| self.lane(lane))
-    }
-
-    pub fn xyz(self) -> Self {
-        self.swizzle(&[0, 1, 2])
-    }
-
-    /// A float as a `vec4`.
-    pub fn splat(self) -> Self {
-        self.builder.vec4(&[self])
-    }
-
-    /// An element of an array of `vec4`s.
-    pub fn at(self, index: Self) -> Self {
-        self.builder.term(ExprKind::Index { base: self.expr, index: index.expr }, VEC4)
-    }
-
-    pub fn to_int(self) -> Self {
-        self.builder.term(ExprKind::Convert(self.expr), Type::INT)
-    }
-
-    /// A function of this term alone, whose result has its type.
-    pub fn apply(self, function: Math) -> Self {
-        self.builder.term_of(|list| ExprKind::Math(function, list), &[self], self.ty)
-    }
-
-    /// A function of this term and others, whose result has this one's type.
-    pub fn apply_with(self, function: Math, others: &[Self]) -> Self {
-        self.builder.term_of(|list| ExprKind::Math(function, list), &[&[self], others].concat(), self.ty)
-    }
-
-    pub fn clamp(self, low: f32, high: f32) -> Self {
-        self.apply_with(Math::Clamp, &[self.filled(low), self.filled(high)])
-    }
-
-    pub fn dot(self, other: Self) -> Self {
-        self.builder.term_of(|list| ExprKind::Math(Math::Dot, list), &[self, other], Type::FLOAT)
-    }
-
-    /// A comparison by component.
-    pub fn compare(self, op: BinaryOp, other: Self) -> Self {
-        let ty = Type::Basic(Shape::vector(Scalar::Bool, self.rows()));
-        self.builder.term(ExprKind::Binary(op, self.expr, other.expr), ty)
-    }
-
-    pub fn any(self) -> Self {
-        self.builder.term_of(|list| ExprKind::Math(Math::Any, list), &[self], Type::BOOL)
-    }
-
-    /// Chooses by component, this being a comparison.
-    pub fn select(self, accept: Self, reject: Self) -> Self {
-        reject.apply_with(Math::Select, &[accept, self])
-    }
-}
-
-/// The right operand has the left one's type, or is a scalar.
-macro_rules! operators {
-    ($($trait:ident::$method:ident = $op:ident),*) => {$(
-        impl ops::$trait for Term<'_> {
-            type Output = Self;
-            fn $method(self, other: Self) -> Self {
-                self.builder.term(ExprKind::Binary(BinaryOp::$op, self.expr, other.expr), self.ty)
-            }
-        }
-    )*};
-}
-operators!(Add::add = Add, Sub::sub = Subtract, Mul::mul = Multiply, Div::div = Divide);
-
-impl ops::Neg for Term<'_> {
-    type Output = Self;
-    fn neg(self) -> Self {
-        self.builder.term(ExprKind::Unary(UnaryOp::Negate, self.expr), self.ty)
-    }
 }
