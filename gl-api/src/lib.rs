@@ -10,7 +10,7 @@
 //! | `draw` | The way from state and vertices to Vulkan draws |
 //! | `state` | GL state as plain data, and what has changed in it |
 //! | `objects` | Buffers, textures, programs and framebuffers |
-//! | `frames` | The HUD, the frame limit and screenshots |
+//! | `frames` | The HUD, gamma, the frame limit and screenshots |
 //! | `format` | Pixel formats and conversion |
 //! | `boundary` | C arguments to Rust types, and back |
 //! | `api` | The profile, version and extensions of a context, and what programs are told about them |

@@ -36,4 +36,4 @@ pub use choices::{Choices, Origin, user_file};
 pub use program::{names_of_command, this_program};
 pub use settings::{DECLARATIONS, Declaration, Settings};
 pub use spelling::unknown_name;
-pub use value::{CacheDir, Form, GlslVersion, LogLevel, MaxGlVersion, Number, Stereo, Vsync};
+pub use value::{CacheDir, Form, Gamma, GlslVersion, LogLevel, MaxGlVersion, Number, Stereo, Vsync};

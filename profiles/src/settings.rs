@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::value::{CacheDir, Form, GlslVersion, LogLevel, MaxGlVersion, Number, Stereo, Value, Vsync};
+use crate::value::{CacheDir, Form, Gamma, GlslVersion, LogLevel, MaxGlVersion, Number, Stereo, Value, Vsync};
 
 /// What there is to know about one setting.
 #[derive(Debug)]
@@ -130,6 +130,9 @@ settings! {
         samples: Option<Number<1, 16>> = None,
         /// How a window with quad-buffered stereo is shown. `anaglyph` is for red and cyan glasses, and `off` offers no stereo.
         stereo: Stereo = Stereo::Left,
+        /// Brighten windows as `xgamma` would, or below 1 darken them. It is for games whose brightness control sets X's
+        /// gamma ramps, which XWayland ignores. What the program reads back stays as it was drawn.
+        gamma: Option<Gamma> = None,
     }
     "Device" {
         /// The Vulkan device: part of its name, its number in `arbvk info`, or `software`. If none matches, the program

@@ -17,6 +17,8 @@ pub enum Form {
     Word(&'static [&'static str]),
     /// A whole number from the first to the second.
     Number(u32, u32),
+    /// A number from the first to the second, which may have a fraction.
+    Decimal(&'static str, &'static str),
     /// Any text.
     Text,
     /// A file or directory.
@@ -196,6 +198,34 @@ impl<const MIN: u32, const MAX: u32> Value for Number<MIN, MAX> {
 
     fn show(&self) -> OsString {
         self.0.to_string().into()
+    }
+}
+
+/// A display's gamma correction, in the range and the sense of `xgamma`: above 1 is brighter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gamma {
+    thousandths: u16,
+}
+
+impl Gamma {
+    /// The number that was given.
+    pub fn get(self) -> f32 {
+        f32::from(self.thousandths) / 1000.0
+    }
+}
+
+impl Value for Gamma {
+    const FORM: Form = Form::Decimal("0.1", "10");
+
+    fn parse(text: &OsStr, _: &Path) -> Result<Self, String> {
+        let text = unicode(text)?.trim();
+        let number = text.parse::<f32>().ok().filter(|number| (0.1..=10.0).contains(number));
+        let number = number.ok_or_else(|| format!("`{text}` is not a number from 0.1 to 10"))?;
+        Ok(Self { thousandths: (1000.0 * number).round() as u16 })
+    }
+
+    fn show(&self) -> OsString {
+        self.get().to_string().into()
     }
 }
 

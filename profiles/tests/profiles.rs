@@ -170,6 +170,7 @@ fn settings_tables() -> String {
             let form = match setting.form {
                 Form::Word(words) => format!("`{}`", words.join("`, `")),
                 Form::Number(least, most) => format!("{least} to {most}"),
+                Form::Decimal(least, most) => format!("{least} to {most}"),
                 other => format!("{other:?}").to_lowercase(),
             };
             let default = setting.show(&Settings::default());

@@ -169,6 +169,20 @@ fn a_wayland_window_shows_frames_and_follows_its_size() {
 }
 
 #[test]
+fn a_wayland_window_gets_the_gamma() {
+    for test in with_and_without_swapchain() {
+        run_on_weston(test.flags(["--gamma=2"]), Wish::default(), |window, swap| {
+            window.resize(SCREEN[0], SCREEN[1], 0, 0);
+            for _ in 0..6 {
+                clear_to([16, 64, 255, 255]);
+                swap();
+            }
+            assert_shown(screenshot, [64, 128, 255, 255], [64, 128, 255, 255]);
+        });
+    }
+}
+
+#[test]
 fn a_wayland_window_whose_swapchain_is_refused_still_shows_frames() {
     on_faulty_gpu(|test| {
         run_on_weston(test, Wish::default(), |window, swap| {

@@ -59,6 +59,32 @@ fn a_swap_shows_the_frame_upright_and_keeps_the_back_buffer() {
     }
 }
 
+/// With a gamma of 2, each channel is shown as its square root.
+#[test]
+fn gamma_changes_what_is_shown_and_not_what_is_read() {
+    const DRAWN: Rgba = [16, 64, 255, 255];
+    for (samples, double_buffered) in [(0, true), (4, true), (0, false)] {
+        let format = Format { samples, double_buffered, ..Format::new(SIZE, SIZE) };
+        for test in on_every_route(|| Test::with_format(format).flags(["--gamma=2"])) {
+            test.run_in_window(|window| {
+                clear_to(DRAWN);
+                glColor3f(0.0, 1.0, 0.0);
+                glRectf(-1.0, 0.0, 1.0, 1.0);
+                if double_buffered {
+                    window.swap()
+                } else {
+                    glFlush()
+                }
+                assert_window(window, [64, 128, 255, 255], GREEN);
+                glReadBuffer(GL_FRONT);
+                assert_pixel(0, 0, DRAWN);
+                glXWaitX();
+                assert_pixel(0, 0, DRAWN);
+            });
+        }
+    }
+}
+
 #[test]
 fn the_front_buffer_holds_the_last_frame() {
     Test::new().run_in_window(|window| {

@@ -1,18 +1,20 @@
-//! What the user's settings do to finished frames: counting them, the screenshot, the frame limit and the HUD.
+//! What the user's settings do to finished frames: counting them, the screenshot, the frame limit, gamma and the HUD.
 //! Calls only the vocabulary and `vk_backend`.
 
 mod hud;
 mod pace;
 mod panel;
+mod retouch;
 mod screenshot;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use hud::{Hud, add_work};
+pub use hud::add_work;
 pub use pace::Pace;
 pub use panel::Work;
 use profiles::outcome::Event;
+pub use retouch::Retouch;
 use vk_backend::{Image, Recorder};
 
 use crate::{exit, settings};

@@ -22,6 +22,7 @@ fn flag(setting: &'static Declaration) -> Arg {
         Form::Switch => ("SWITCH", String::new()),
         Form::Word(words) => ("WORD", format!(" [{}; default: {}]", words.join(", "), default_of(setting))),
         Form::Number(least, most) => ("N", format!(" [{least} to {most}]")),
+        Form::Decimal(least, most) => ("X", format!(" [{least} to {most}]")),
         Form::Text => ("TEXT", String::new()),
         Form::Path => ("PATH", String::new()),
         Form::List => ("NAME,...", String::new()),

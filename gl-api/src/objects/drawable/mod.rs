@@ -19,7 +19,7 @@ use stereo::RightEye;
 use vk_backend::{Attachment, Blit, Format, Image, ImageDesc, Recorder, Rect, Result};
 
 use super::Accumulator;
-use crate::frames::{self, Hud, Pace};
+use crate::frames::{self, Pace, Retouch};
 use crate::settings;
 
 /// What a window system promises of the buffers after a swap.
@@ -47,7 +47,7 @@ const KEPT_FRAMES: u32 = 3;
 struct Buffers {
     /// None for a pbuffer, and once the window is gone.
     native: Option<Box<dyn Native>>,
-    hud: Option<Hud>,
+    retouch: Retouch,
     size: [u32; 2],
     front: Option<Image>,
     back: Option<Image>,
@@ -81,10 +81,10 @@ impl Drawable {
         drawable
     }
 
-    /// Like [`Self::shown_on`], with the HUD if the user wants it. A pixmap must not have that: programs read those.
+    /// Like [`Self::shown_on`], with any gamma and HUD that the user wants. A pixmap must have neither: programs read those.
     pub fn in_window(format: PixelFormat, window: Box<dyn Native>) -> Self {
         let drawable = Self::shown_on(format, window);
-        drawable.buffers.lock().hud = Hud::if_wanted();
+        drawable.buffers.lock().retouch = Retouch::as_wanted();
         drawable
     }
 
@@ -193,7 +193,7 @@ impl Drawable {
             recorder.blit(&Blit { scissor: area, ..Blit::new(&source, &target) })?;
         }
         // The HUD and a second eye change more of the picture.
-        let news = area.filter(|_| buffers.hud.is_none() && buffers.right_eye.is_none());
+        let news = area.filter(|_| !buffers.retouch.has_hud() && buffers.right_eye.is_none());
         self.show(buffers, recorder, &front, Side::Front, news)
     }
 
@@ -236,12 +236,15 @@ impl Drawable {
 
     /// Waits until the window system has everything shown so far: part of `glFinish`. May flush `recorder`.
     pub fn wait_shown(&self, recorder: &mut Recorder) -> Result<()> {
-        let Buffers { native: Some(native), front, back, back_drawn, right_eye, .. } = &mut *self.buffers.lock() else {
+        let Buffers { native: Some(native), front, back, back_drawn, right_eye, retouch, .. } =
+            &mut *self.buffers.lock()
+        else {
             return Ok(());
         };
         match front.as_ref().or(back.as_ref().filter(|_| !*back_drawn)) {
             Some(last_frame) if !native.wait_shown()? => {
                 let picture = picture(right_eye, recorder, last_frame, Side::Front)?;
+                let picture = retouch.apply(recorder, &picture)?;
                 native.show(recorder, &picture, Side::Front)?
             }
             _ => {}
@@ -252,9 +255,9 @@ impl Drawable {
     /// Takes into the front buffer what others have drawn through the window system. May flush `recorder`.
     pub fn reload_front(&self, recorder: &mut Recorder) -> Result<()> {
         match &mut *self.buffers.lock() {
-            Buffers { native: Some(native), front: Some(front), front_drawn: false, right_eye: None, hud, .. } => {
-                fetch(&mut **native, hud, recorder, front).map(drop)
-            }
+            Buffers {
+                native: Some(native), front: Some(front), front_drawn: false, right_eye: None, retouch, ..
+            } => fetch(&mut **native, retouch, recorder, front).map(drop),
             _ => Ok(()),
         }
     }
@@ -297,12 +300,11 @@ impl Drawable {
     ) -> Result<()> {
         (buffers.front_drawn, buffers.is_frame_begun) = (false, false);
         let image = &picture(&mut buffers.right_eye, recorder, image, side)?;
-        let composed = buffers.hud.as_mut().map(|hud| hud.compose(recorder, image)).transpose()?;
+        let retouched = buffers.retouch.apply(recorder, image)?;
         let shown = buffers.native.as_mut().map_or(Ok(()), |native| {
-            let image = composed.as_ref().unwrap_or(image);
             match news {
-                Some(area) => native.show_part(recorder, image, area)?,
-                None => native.show(recorder, image, side)?,
+                Some(area) => native.show_part(recorder, &retouched, area)?,
+                None => native.show(recorder, &retouched, side)?,
             }
             // No thread may be left in the driver when the exit handler returns.
             if recorder.device().is_exiting() { native.wait_shown().map(drop) } else { Ok(()) }
@@ -316,7 +318,8 @@ impl Drawable {
         let size = buffers.native.as_mut().map_or(buffers.size, |native| native.size(ask));
         let has_changed = size != buffers.size;
         if has_changed {
-            *buffers = Buffers { native: buffers.native.take(), hud: buffers.hud.take(), size, ..Buffers::default() };
+            let Buffers { native, retouch, .. } = std::mem::take(buffers);
+            *buffers = Buffers { native, retouch, size, ..Buffers::default() };
         }
         has_changed
     }
@@ -332,7 +335,7 @@ impl Drawable {
         let front = made(&mut buffers.front, recorder, PixelFormat::COLOR, buffers.size, self.format.samples)?;
         let Some(native) = &mut buffers.native else { return Ok(front) };
         let back_is_shown = buffers.swaps > 0 && !buffers.back_drawn;
-        if (back_is_shown || !fetch(&mut **native, &buffers.hud, recorder, &front)?)
+        if (back_is_shown || !fetch(&mut **native, &mut buffers.retouch, recorder, &front)?)
             && let Some(back) = &buffers.back
         {
             copy(recorder, back, &front)?;
@@ -351,9 +354,11 @@ fn copy(recorder: &mut Recorder, source: &Image, target: &Image) -> Result<()> {
 }
 
 /// Copies what the program has shown into `image`. False if the window system cannot tell.
-fn fetch(native: &mut dyn Native, hud: &Option<Hud>, recorder: &mut Recorder, image: &Image) -> Result<bool> {
+fn fetch(native: &mut dyn Native, retouch: &mut Retouch, recorder: &mut Recorder, image: &Image) -> Result<bool> {
     let fetched = native.fetch(recorder, image)?;
-    hud.iter().filter(|_| fetched).try_for_each(|hud| hud.erase(recorder, image))?;
+    if fetched {
+        retouch.undo(recorder, image)?;
+    }
     Ok(fetched)
 }
 
