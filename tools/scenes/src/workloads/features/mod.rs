@@ -1,5 +1,6 @@
 //! The less common features of OpenGL 2.1, one or two to a scene, to see that none is a trap.
 
+mod extensions;
 mod pixels;
 mod primitives;
 mod textures;
@@ -36,6 +37,9 @@ pub const FEATURES: &[Workload] = &[
     ("multisampling", [200, 2000], pixels::multisampling),
     ("blits-and-targets", [4, 40], pixels::blits_and_targets),
     ("accumulation", [2, 8], pixels::accumulation),
+    ("direct-state-access", [500, 5000], extensions::direct_state_access),
+    ("depth-bounds", [200, 2000], extensions::depth_bounds),
+    ("memory-queries", [10, 100], extensions::memory_queries),
 ];
 
 /// Whether a scene needs an accumulation buffer, which only GLX has.
