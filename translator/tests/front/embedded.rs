@@ -68,6 +68,7 @@ fn only_a_strict_compile_refuses_what_es_alone_forbids() {
         ("300 es", "invariant gl_FragCoord;", "only an output"),
         ("300 es", "#pragma STDGL invariant(all)", "cannot be used in a fragment shader"),
         ("300 es", "int a = (1, 2);", "comma operator"),
+        ("300 es", "void f(lowp sampler2DArrayShadow s) { textureOffset(s, vec4(0), ivec2(0)); }", "`textureOffset`"),
         ("300 es", "int usampler2DMS;", "reserved word"),
         ("300 es", &long_name, "more than 1024 characters"),
     ] {

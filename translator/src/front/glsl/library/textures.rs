@@ -107,7 +107,11 @@ pub fn add_overloads(name: &str, all: &mut Vec<Overload>) {
         for (dimension, _) in Sampler::DIMENSIONS {
             let plain = SCALARS.map(|scalar| Sampler { dimension, shadow: false, scalar });
             let samplers = plain.into_iter().chain([Sampler { shadow: true, ..plain[0] }]);
-            samplers.for_each(|sampler| lookup.add(sampler, Needs::V130, all));
+            for sampler in samplers {
+                let is_desktop_only =
+                    has_offset && level == LevelArguments::None && sampler.shadow && dimension == D2Array;
+                lookup.add(sampler, if is_desktop_only { Needs::since(Version::V130) } else { Needs::V130 }, all);
+            }
         }
     }
 }
