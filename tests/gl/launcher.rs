@@ -118,6 +118,47 @@ fn a_programs_own_libgl_gives_way_however_it_is_found() {
 }
 
 #[test]
+fn a_program_may_unload_libglvnd_and_load_it_elsewhere() {
+    /// Prints a vendor's name from GLX and from EGL, twice. Nothing can be read where a library was.
+    const PROGRAM: &str = r#"
+        #define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <link.h>
+        #include <stdio.h>
+        #include <sys/mman.h>
+        typedef void *(*Function)();
+        #define FIND(name) ((Function)dlsym(library, #name))
+        void unload(void *library) {
+            struct link_map *map;
+            dlinfo(library, RTLD_DI_LINKMAP, &map);
+            void *start = (void *)map->l_addr;
+            dlclose(library);
+            if (mmap(start, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != start) puts("loaded");
+        }
+        int main() {
+            void *library = dlopen("libX11.so.6", RTLD_NOW), *screen = FIND(XOpenDisplay)(NULL), *none = NULL;
+            for (int round = 0; round < 2; round++) {
+                library = dlopen("libGLX.so.0", RTLD_NOW);
+                FIND(glXGetClientString)(screen, 1);
+                puts(((Function)FIND(glXGetProcAddress)("glXQueryRendererStringMESA"))(screen, 0, 0, 0x8183));
+                unload(library);
+                library = dlopen("libEGL.so.1", RTLD_NOW);
+                void *display = FIND(eglGetDisplay)(none);
+                FIND(eglInitialize)(display, none, none);
+                void *context = FIND(eglCreateContext)(display, none, none, (int[]){0x3098, 2, 0x3038});
+                FIND(eglMakeCurrent)(display, none, none, context);
+                puts(((Function)FIND(eglGetProcAddress)("glGetString"))(0x1f00));
+                FIND(eglMakeCurrent)(display, none, none, none);
+                FIND(eglTerminate)(display);
+                unload(library);
+            }
+        }"#;
+    let server = Xvfb::start().unwrap();
+    let script = format!("cc main.c -o main; DISPLAY={} ./main", server.display);
+    assert_eq!(script_output(&[("main.c", PROGRAM)], &script), "arbvk\n".repeat(4));
+}
+
+#[test]
 fn a_program_whose_library_has_much_thread_local_storage_still_starts() {
     const LIBRARY: &str =
         r#"__thread char room[100000] __attribute__((tls_model("initial-exec"))); int use() { return room[9]; }"#;

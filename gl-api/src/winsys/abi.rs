@@ -6,7 +6,7 @@
 use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering};
 
 use super::calls;
 
@@ -129,6 +129,25 @@ impl<T: Copy + TryInto<i32>, const END: i32> AttributeList<T, END> {
             name => Some((name, next())),
         };
         std::iter::from_fn(pair).fuse()
+    }
+}
+
+/// The table of functions that libglvnd gave last. A program may unload libglvnd and load it again elsewhere, as SDL does
+/// when it makes a window anew, while this library stays.
+pub struct LatestTable<T>(AtomicPtr<T>);
+
+impl<T> LatestTable<T> {
+    pub const fn new() -> Self {
+        Self(AtomicPtr::new(ptr::null_mut()))
+    }
+
+    pub fn set(&self, table: &'static T) {
+        self.0.store(ptr::from_ref(table).cast_mut(), Ordering::Release);
+    }
+
+    pub fn get(&self) -> Option<&T> {
+        // SAFETY: every call comes through libglvnd, which gives its table each time that it is loaded.
+        unsafe { self.0.load(Ordering::Acquire).as_ref() }
     }
 }
 

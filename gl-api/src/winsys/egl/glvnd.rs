@@ -2,9 +2,8 @@
 
 use std::ffi::{c_char, c_int};
 use std::ptr;
-use std::sync::OnceLock;
 
-use crate::winsys::abi::{Address, DispatchSlot, FetchDispatchEntry, Name, Vendor};
+use crate::winsys::abi::{Address, DispatchSlot, FetchDispatchEntry, LatestTable, Name, Vendor};
 use crate::winsys::enums::{EGL_BAD_DEVICE_EXT, EGL_BAD_DISPLAY, EGL_NONE};
 
 /// `__EGLapiExports`.
@@ -20,10 +19,10 @@ pub struct Exports {
     vendor_of_device: extern "C" fn(usize) -> Vendor,
 }
 
-static EXPORTS: OnceLock<&Exports> = OnceLock::new();
+static EXPORTS: LatestTable<Exports> = LatestTable::new();
 
 pub fn start(exports: &'static Exports) {
-    EXPORTS.get_or_init(|| exports);
+    EXPORTS.set(exports);
 }
 
 /// What the thread last passed to `eglBindAPI`.

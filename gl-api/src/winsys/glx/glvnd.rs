@@ -5,9 +5,8 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_ulong};
 use std::ptr;
-use std::sync::OnceLock;
 
-use crate::winsys::abi::{Address, DispatchSlot, FetchDispatchEntry, Name, Vendor};
+use crate::winsys::abi::{Address, DispatchSlot, FetchDispatchEntry, LatestTable, Name, Vendor};
 use crate::winsys::enums::GLX_BAD_CONTEXT;
 use crate::winsys::x11::xlib::Display;
 
@@ -21,10 +20,10 @@ pub struct Exports {
     vendor_of_drawable: unsafe extern "C" fn(Display, c_ulong) -> Vendor,
 }
 
-static EXPORTS: OnceLock<&Exports> = OnceLock::new();
+static EXPORTS: LatestTable<Exports> = LatestTable::new();
 
 pub fn start(exports: &'static Exports) {
-    EXPORTS.get_or_init(|| exports);
+    EXPORTS.set(exports);
 }
 
 /// Each row is a function, the export that finds its vendor, and its result when there is none.
