@@ -188,6 +188,29 @@ fn small_meshes_among_large_ones_are_drawn_in_place_and_a_run_of_them_still_merg
         unsafe { glVertexPointer(2, GL_FLOAT, 0, std::ptr::null()) };
         let draw = |counts: &[i32]| counts.iter().for_each(|&count| glDrawArrays(GL_TRIANGLES, 0, count));
         assert_eq!(count("draws", || draw(&[300, 3, 3, 300])), 4);
-        assert_eq!(count("draws", || draw(&[3; 100])), 4);
+        assert_eq!(count("draws", || draw(&[3; 100])), 1 + small_draws_left_in_place());
+    });
+}
+
+fn small_draws_left_in_place() -> u64 {
+    if device_has("slow_draws") { 3 } else { 16 }
+}
+
+#[test]
+fn small_lists_among_large_ones_are_drawn_in_place_too() {
+    run(|| {
+        use_pixel_coordinates();
+        let row = |y: f32, squares: u8| {
+            let corners = Vec::from_iter((0..squares).flat_map(|x| square(2.0 * f32::from(x), y, 1.0)));
+            list(|| immediate(GL_QUADS, &corners))
+        };
+        let (large, small) = (row(0.0, 30), row(4.0, 1));
+        let mixed = || [large, small, small, large].into_iter().for_each(glCallList);
+        mixed();
+        assert_eq!(count_again("staged_bytes", mixed), 0);
+        clear_to(CLEAR);
+        mixed();
+        [(58, 0), (0, 4)].into_iter().for_each(|(x, y)| assert_pixel(x, y, WHITE));
+        assert_eq!(count("draws", || (0..100).for_each(|_| glCallList(small))), 1 + small_draws_left_in_place());
     });
 }

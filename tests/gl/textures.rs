@@ -231,6 +231,34 @@ fn the_attribute_stack_restores_bindings_and_parameters() {
 }
 
 #[test]
+fn each_level_of_the_attribute_stack_restores_the_textures_that_it_saw() {
+    run(|| {
+        let wrap = || {
+            let mut wrap = 0;
+            // SAFETY: the parameter is one number.
+            unsafe { glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, &mut wrap) };
+            wrap as u32
+        };
+        let [unseen, seen] = [(); 2].map(|()| texture_2d(1, 1, &[RED], GL_NEAREST));
+        let levels = [GL_REPEAT, GL_CLAMP, GL_MIRRORED_REPEAT];
+        for mode in levels {
+            set(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, mode);
+            glPushAttrib(GL_TEXTURE_BIT);
+        }
+        for texture in [seen, unseen] {
+            glBindTexture(GL_TEXTURE_2D, texture);
+            set(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+        }
+        for mode in levels.into_iter().rev() {
+            glPopAttrib();
+            assert_eq!(wrap(), mode);
+        }
+        glBindTexture(GL_TEXTURE_2D, unseen);
+        assert_eq!(wrap(), GL_CLAMP_TO_BORDER);
+    });
+}
+
+#[test]
 fn replacing_a_texture_between_draws_ends_no_pass() {
     // SAFETY: the pointer covers the image.
     run(|| unsafe {

@@ -119,6 +119,12 @@ quirks! {
         remedy: "A timestamp every 9000 vertices makes it hand over what it has.",
         source: "Measured on lavapipe 22 and 26.",
     }
+    SLOW_DRAWS {
+        on: Driver::is_software,
+        symptom: "Starting a draw takes as long as shading some sixty vertices.",
+        remedy: "Small draws are merged more eagerly.",
+        source: "Measured on lavapipe 22 and 26.",
+    }
     COMPETES_FOR_CPU {
         on: Driver::is_software,
         symptom: "Drawing takes the program's own cores and memory, and cannot start before a submission.",
@@ -197,6 +203,7 @@ impl Quirks {
         .union(Self::DRAINING_BARRIERS)
         .union(Self::COMPILES_AT_DRAW)
         .union(Self::SERIAL_VERTEX_SHADING)
+        .union(Self::SLOW_DRAWS)
         .union(Self::COMPETES_FOR_CPU)
         .union(Self::SLOW_BLITS)
         .union(Self::SLOW_LONG_LINE_DRAWS);

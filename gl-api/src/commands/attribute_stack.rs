@@ -15,10 +15,9 @@ fn push_attrib(cx: &mut Context, groups: u32) -> Result {
     ensure!(cx.stacks.server.len() < ATTRIBUTE_STACK_DEPTH, StackOverflow, "the attribute stack is full");
     let state = cx.state.save(groups);
     let framebuffers = cx.state.framebuffers();
-    let textures = cx.state.texture_units().textures().take_while(|_| groups & gl::TEXTURE_BIT != 0);
     cx.stacks.server.push(ServerFrame {
         state,
-        textures: textures.map(|texture| (texture.clone(), texture.read().parameters)).collect(),
+        textures: Vec::new(),
         draw_buffers: (groups & gl::COLOR_BUFFER_BIT != 0).then(|| framebuffers.selection(Draw).draw),
         read_buffer: (groups & gl::PIXEL_MODE_BIT != 0).then(|| framebuffers.selection(Read).read),
     });
@@ -28,8 +27,9 @@ fn push_attrib(cx: &mut Context, groups: u32) -> Result {
 #[command("glPopAttrib", listed)]
 fn pop_attrib(cx: &mut Context) -> Result {
     let frame = cx.stacks.server.pop().ok_or(UNDERFLOW)?;
+    let has_textures = frame.state.texture_units().is_some();
     cx.state.restore(frame.state);
-    if !frame.textures.is_empty() {
+    if has_textures {
         let units = cx.state.texture_units_mut();
         units.unbind_textures(|texture| texture.is_deleted());
         units.unbind_samplers(|sampler| {

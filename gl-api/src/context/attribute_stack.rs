@@ -20,10 +20,21 @@ pub struct AttributeStacks {
 
 pub struct ServerFrame {
     pub state: Saved,
-    /// Empty without `GL_TEXTURE_BIT`.
+    /// The parameters that the textures which `state` binds had, for those that have been changed since.
     pub textures: Vec<(Arc<Texture>, TextureParameters)>,
     pub draw_buffers: Option<[u32; DRAW_BUFFERS]>,
     pub read_buffer: Option<u32>,
+}
+
+impl ServerFrame {
+    /// Is told before the parameters of `texture` change. Saving them all at each push would cost ten times as much.
+    pub fn remember(&mut self, texture: &Arc<Texture>) {
+        let is_it = |other| Arc::ptr_eq(other, texture);
+        let is_saved = self.state.texture_units().is_some_and(|units| units.textures().any(is_it));
+        if is_saved && !self.textures.iter().any(|(other, _)| Arc::ptr_eq(other, texture)) {
+            self.textures.push((texture.clone(), texture.read().parameters));
+        }
+    }
 }
 
 pub struct ClientFrame {

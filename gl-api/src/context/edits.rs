@@ -62,6 +62,7 @@ impl Context {
     pub fn set_texture_parameter(&mut self, target: TextureTarget, setting: Setting) -> Result {
         let texture = self.state.texture_units().current(target);
         let parameters = texture.read().parameters.with(target, setting)?;
+        self.stacks.server.iter_mut().for_each(|frame| frame.remember(texture));
         self.changed_shared(set_parameters(texture, parameters));
         Ok(())
     }

@@ -163,6 +163,12 @@ groups! {
     }
 }
 
+impl Saved {
+    pub fn texture_units(&self) -> Option<&TextureUnits> {
+        self.texture_units.as_ref()
+    }
+}
+
 impl State {
     /// The state that a context starts with. What other profiles always do is a switch that they have no name for.
     pub fn new(Row { profile, version }: Row) -> Self {

@@ -65,11 +65,9 @@ impl CommandBuffer {
         self.pipeline_barrier([before.stages, after.stages], &[barrier], &[]);
     }
 
-    /// Carries out `transitions` and empties it.
-    pub fn transition(&mut self, transitions: &mut Transitions) {
+    pub fn transition(&mut self, transitions: &Transitions) {
         if !transitions.is_empty() {
-            self.pipeline_barrier(std::mem::take(&mut transitions.stages), &[], &transitions.barriers);
-            transitions.barriers.clear();
+            self.pipeline_barrier(transitions.stages, &[], &transitions.barriers);
         }
     }
 

@@ -14,7 +14,10 @@ use crate::state::{VertexAttribute, VertexBinding};
 const MAX_REMEMBERED: usize = 1024;
 
 /// Attributes and bindings that the device can fetch.
+///
+/// It is aligned to keep its reference count out of the cache line that the queue's thread reads.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(align(64))]
 pub(crate) struct VertexLayout {
     hash: u64,
     pub attributes: Box<[VertexAttribute]>,

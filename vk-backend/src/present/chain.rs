@@ -136,7 +136,7 @@ impl Chain {
             let mut transitions = Transitions::default();
             source.transition(&mut transitions, 0..1, 0..1, of_source);
             transitions.add(gpu, image, Aspects::COLOR, whole, of_image);
-            commands.transition(&mut transitions);
+            commands.transition(&transitions);
         };
         commands.begin()?;
         transition(commands, [source.resting_role(), Role::Source], [Role::Acquired, Role::Destination]);

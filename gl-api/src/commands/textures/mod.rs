@@ -83,6 +83,7 @@ fn prioritize_textures(cx: &mut Context, Count(count): Count, names: In<u32>, pr
     let command = move |cx: &mut Context| {
         let textures = cx.shared.textures.lock();
         for (texture, priority) in pairs.iter().filter_map(|&(name, priority)| Some((textures.get(name)?, priority))) {
+            cx.stacks.server.iter_mut().for_each(|frame| frame.remember(texture));
             texture.edit().parameters.priority = priority.clamp(0.0, 1.0);
         }
         Ok(())

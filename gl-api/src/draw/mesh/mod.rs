@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::fallible;
 use crate::state::{PLAIN_SLOTS, is_plain};
 
-/// A mesh of up to this many distinct vertices joins the stream; a larger one is drawn from device memory.
+/// A mesh of up to this many distinct vertices may join the stream; a larger one is drawn from device memory.
 const STREAMED_VERTICES: usize = 64;
 /// A mesh of this many vertices is [compacted](Compact), even in a small list.
 const COMPACTED_VERTICES: usize = 2048;
@@ -64,20 +64,46 @@ pub struct Welded {
     orders: [Order; 2],
     /// The number of indices, or of vertices if there are none.
     pub length: u32,
-    pub home: Home,
+    /// Only a small mesh has this.
+    pub in_memory: Option<InMemory>,
+    /// A small mesh gets this when it is first drawn in place.
+    on_device: OnceLock<OnDevice>,
 }
 
-pub enum Home {
-    Memory {
-        data: Vec<Vec4>,
-        count: usize,
-        indices: Vec<u32>,
-    },
-    /// The indices are at an offset in their buffer.
-    Device {
-        vertices: Buffer,
-        indices: Option<(Buffer, usize)>,
-    },
+pub struct InMemory {
+    pub data: Vec<Vec4>,
+    pub count: usize,
+    pub indices: Vec<u32>,
+}
+
+pub struct OnDevice {
+    pub vertices: Buffer,
+    /// With their offset in the buffer.
+    pub indices: Option<(Buffer, usize)>,
+}
+
+impl InMemory {
+    #[cold]
+    fn upload(&self, device: &Device) -> Result<OnDevice> {
+        let parts: [&[u8]; 2] = [bytemuck::cast_slice(&self.data), bytemuck::cast_slice(&self.indices)];
+        let buffer = Buffer::new(device, &parts.concat())?;
+        Ok(OnDevice { vertices: buffer.clone(), indices: Some((buffer, parts[0].len())) })
+    }
+}
+
+impl Welded {
+    fn large(orders: [Order; 2], length: usize, on_device: OnDevice) -> Self {
+        Self { orders, length: length as u32, in_memory: None, on_device: on_device.into() }
+    }
+
+    #[inline]
+    pub fn on_device(&self, device: &Device) -> Result<&OnDevice> {
+        match (self.on_device.get(), &self.in_memory) {
+            (Some(uploaded), _) => Ok(uploaded),
+            (None, Some(small)) => small.upload(device).map(|uploaded| self.on_device.get_or_init(|| uploaded)),
+            (None, None) => unreachable!("a large mesh is on the device from the start"),
+        }
+    }
 }
 
 impl Mesh {
@@ -194,31 +220,22 @@ impl Mesh {
                 let (trimmed, vertices) = (compact.vertices(self.slots), compact.buffer.clone());
                 let is_listed = |run: &Run| run.mode.is_list() && order(run.mode) != Order::LastToFirst;
                 if trimmed.numbers.is_empty() && self.runs.iter().all(is_listed) {
-                    return Ok(Welded {
-                        orders,
-                        length: self.count as u32,
-                        home: Home::Device { vertices, indices: None },
-                    });
+                    return Ok(Welded::large(orders, self.count, OnDevice { vertices, indices: None }));
                 }
-                let indices = self.list(order, |vertex| trimmed.number(vertex) as u32)?;
-                let home =
-                    Home::Device { vertices, indices: Some((Buffer::new(device, bytemuck::cast_slice(&indices))?, 0)) };
-                return Ok(Welded { orders, length: indices.len() as u32, home });
+                let list = self.list(order, |vertex| trimmed.number(vertex) as u32)?;
+                let indices = Some((Buffer::new(device, bytemuck::cast_slice(&list))?, 0));
+                return Ok(Welded::large(orders, list.len(), OnDevice { vertices, indices }));
             }
         };
         let (width, mut distinct) = (self.slots.count_ones() as usize, fallible::with_capacity(data.len())?);
         let numbers = number_vertices(data, width, |vertex| distinct.extend_from_slice(vertex))?;
         let indices = self.list(order, |vertex| numbers[vertex].into())?;
-        let (count, length) = (distinct.len() / width, indices.len() as u32);
-        let home = if count <= STREAMED_VERTICES {
-            distinct.shrink_to_fit();
-            Home::Memory { data: distinct, count, indices }
-        } else {
-            let parts: [&[u8]; 2] = [bytemuck::cast_slice(&distinct), bytemuck::cast_slice(&indices)];
-            let buffer = Buffer::new(device, &parts.concat())?;
-            Home::Device { vertices: buffer.clone(), indices: Some((buffer, parts[0].len())) }
-        };
-        Ok(Welded { orders, length, home })
+        let (length, mut mesh) = (indices.len(), InMemory { count: distinct.len() / width, data: distinct, indices });
+        if mesh.count > STREAMED_VERTICES {
+            return Ok(Welded::large(orders, length, mesh.upload(device)?));
+        }
+        mesh.data.shrink_to_fit();
+        Ok(Welded { orders, length: length as u32, in_memory: Some(mesh), on_device: OnceLock::new() })
     }
 
     fn list(&self, order: impl Fn(Mode) -> Order, number: impl Fn(usize) -> u32) -> Result<Vec<u32>> {

@@ -13,10 +13,6 @@ use crate::state::State;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    /// How many more small draws are taken for exceptions among large ones.
-    pub small_draws_left: u8,
-    /// How many draws in a row have each followed a change of state.
-    pub lone_draws: u8,
     quads: Option<QuadIndices>,
     /// Room for generated indices.
     list: Vec<u32>,

@@ -5,7 +5,7 @@ use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding};
 
 use super::inputs::PerInput;
 use super::{Painter, check_primitive, list_topology};
-use crate::draw::mesh::{Home, Mesh, Welded};
+use crate::draw::mesh::{InMemory, Mesh, OnDevice, Welded};
 use crate::draw::vertices::{Packed, Vec4};
 use crate::error::Result;
 use crate::state::State;
@@ -32,14 +32,12 @@ impl Painter {
     #[inline]
     fn draw_welded(&mut self, state: &State, mesh: &Mesh, welded: &Welded) -> Result {
         let (inputs, topology) = (self.batch.inputs(), list_topology(mesh.class));
-        let (vertices, indices) = match &welded.home {
-            Home::Memory { data, count, indices } => {
-                let vertices = Packed { slots: mesh.slots, data, count: *count };
-                self.open_stream(state, topology, 0)?.append_indexed(state, vertices, indices, inputs);
-                return Ok(());
-            }
-            Home::Device { vertices, indices } => (vertices, indices),
-        };
+        if let Some(InMemory { data, count, indices }) = self.route_welded(mesh, welded) {
+            let vertices = Packed { slots: mesh.slots, data, count: *count };
+            self.open_stream(state, topology, 0)?.append_indexed(state, vertices, indices, inputs);
+            return Ok(());
+        }
+        let OnDevice { vertices, indices } = welded.on_device(self.batch.device())?;
         let layout = mesh.trimmed();
         let places = (0..).zip(Slot::each(inputs).filter_map(|slot| Some((slot, layout.components(slot)?))));
         let inputs = self.open_direct(state, mesh.slots)?;

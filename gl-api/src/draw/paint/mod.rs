@@ -44,6 +44,7 @@ pub struct Painter {
     /// The kind of draw that was last prepared, if it was from arrays and left to the device.
     prepared: Option<routing::Kind>,
     direct: direct::Cache,
+    trend: routing::Trend,
     run: runs::Run,
     repeated: gathered::Repeated,
     pieces: pieces::Pieces,
@@ -65,6 +66,7 @@ impl Painter {
             with_constants: None,
             prepared: None,
             direct: direct::Cache::default(),
+            trend: routing::Trend::new(device),
             run: runs::Run::default(),
             repeated: gathered::Repeated::default(),
             pieces: pieces::Pieces::default(),

@@ -8,9 +8,11 @@
 use std::ops::Range;
 
 use translator::{Capture, Observed, Slot};
+use vk_backend::{Device, Quirks};
 
 use super::{ArraySet, Painter, UNPREPARED};
-use crate::draw::mesh::Mesh;
+use crate::draw::batch::Batch;
+use crate::draw::mesh::{InMemory, Mesh, Welded};
 use crate::draw::setup::{Technique, Treatment};
 use crate::draw::values::Numbering;
 use crate::draw::vertices::{ArrayViews, Class, Elements, Mode};
@@ -21,12 +23,50 @@ use crate::state::{RenderMode, State, Switch};
 const STREAMED_FROM_MEMORY: usize = 192;
 /// The same for buffers, which may need no copying at all.
 const STREAMED_FROM_BUFFERS: usize = 36;
-/// Opening the stream costs as much as a few draws in place. So after a large draw, this many small ones stay in place.
-const SMALL_AMONG_LARGE: u8 = 3;
+/// Opening the stream costs as much as several draws in place. So after a large draw, this many small ones stay in place.
+const SMALL_AMONG_LARGE: u8 = 16;
+const SMALL_AMONG_LARGE_IF_SLOW: u8 = 3;
 /// After this many draws that no neighbour could have joined, small ones stay in place too.
 const LONE_DRAWS: u8 = 3;
 /// A draw whose indices lie further apart than this on average is gathered, not copied as a span.
 const SPARSENESS: usize = 8;
+
+/// What the last draws were like, which says whether the next would find company in the stream.
+pub(super) struct Trend {
+    /// Whether the device has [`Quirks::SLOW_DRAWS`].
+    has_slow_draws: bool,
+    /// How many more small draws are taken for exceptions among large ones.
+    small_draws_left: u8,
+    /// How many draws in a row have each followed a change of state.
+    lone_draws: u8,
+}
+
+impl Trend {
+    pub fn new(device: &Device) -> Self {
+        Self { has_slow_draws: device.capabilities().has_quirk(Quirks::SLOW_DRAWS), small_draws_left: 0, lone_draws: 0 }
+    }
+
+    /// Notes a draw, and tells whether it and those before it could have joined no neighbour.
+    #[inline]
+    fn is_lone(&mut self, batch: &mut Batch) -> bool {
+        self.lone_draws = if std::mem::take(&mut batch.is_interrupted) { self.lone_draws.saturating_add(1) } else { 0 };
+        self.lone_draws >= LONE_DRAWS
+    }
+
+    #[inline]
+    fn is_among_large(&self, batch: &Batch) -> bool {
+        self.small_draws_left > 0 && batch.stream.is_empty()
+    }
+
+    #[inline]
+    fn note_resident(&mut self, is_small: bool) {
+        self.small_draws_left = match self.has_slow_draws {
+            _ if is_small => self.small_draws_left.saturating_sub(1),
+            true => SMALL_AMONG_LARGE_IF_SLOW,
+            false => SMALL_AMONG_LARGE,
+        };
+    }
+}
 
 /// What the draw at hand is for.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -168,8 +208,7 @@ impl Painter {
         if !self.prepare_for_device(state, views, mode)? {
             return Ok(Way::Packed);
         }
-        let is_apart = std::mem::take(&mut self.batch.is_interrupted);
-        self.direct.lone_draws = if is_apart { self.direct.lone_draws.saturating_add(1) } else { 0 };
+        let is_lone = self.trend.is_lone(&mut self.batch);
         let variant = self.batch.variant().ok_or(UNPREPARED)?;
         let fetched = variant.inputs & views.supplied;
         let is_numbered = variant.inputs & Slot::VERTEX_ID.bit() != 0;
@@ -180,21 +219,19 @@ impl Painter {
 
         let may_be_resident = fetched & views.host_only == 0;
         let small = if may_be_resident { STREAMED_FROM_BUFFERS } else { STREAMED_FROM_MEMORY };
-        let is_lone = self.direct.lone_draws >= LONE_DRAWS && fetched == variant.inputs;
+        let is_lone = is_lone && fetched == variant.inputs;
         let is_small =
             may_copy && self.batch.merges && !is_lone && elements.len().saturating_mul(instances as usize) <= small;
-        let is_among_large = self.direct.small_draws_left > 0 && self.batch.stream.is_empty();
-        if is_small && !(may_be_resident && (is_among_large || self.run.is_long())) {
+        if is_small && !(may_be_resident && (self.trend.is_among_large(&self.batch) || self.run.is_long())) {
             return Ok(copied);
         }
         if self.lay_out(set, (fetched, variant.input_types), elements.len())? {
-            let left = &mut self.direct.small_draws_left;
-            *left = if is_small { left.saturating_sub(1) } else { SMALL_AMONG_LARGE };
+            self.trend.note_resident(is_small);
             // The device keeps wild indices within a buffer, so they need not be looked at.
             return Ok(Way::Resident);
         }
         if is_small {
-            (self.direct.small_draws_left, self.run.is_off_device) = (0, true);
+            (self.trend.small_draws_left, self.run.is_off_device) = (0, true);
             return Ok(copied);
         }
         let Some(span) = elements.span().filter(|span| set.layout.covers(&set.views, span, instances)) else {
@@ -215,5 +252,20 @@ impl Painter {
         let is_stippled = mesh.class == Class::Lines && state.is_on(Switch::LineStipple);
         let treatments = self.treatments(state, mesh.class, mesh.only_triangles && has_all_edges(state));
         left_to_device(&treatments).filter(|_| self.batch.merges && !is_stippled && !state.programs().see_primitives())
+    }
+
+    /// What to append to the stream for a prepared mesh. Otherwise it is drawn in place.
+    #[inline]
+    pub(super) fn route_welded<'a>(&mut self, mesh: &Mesh, welded: &'a Welded) -> Option<&'a InMemory> {
+        let is_lone = self.trend.is_lone(&mut self.batch) && self.batch.inputs() & !mesh.slots == 0;
+        let is_short = welded.length as usize <= STREAMED_FROM_BUFFERS
+            || self.trend.has_slow_draws
+            || !self.batch.stream.is_empty();
+        let small = welded.in_memory.as_ref().filter(|_| is_short && !is_lone);
+        if small.is_some() && !self.trend.is_among_large(&self.batch) {
+            return small;
+        }
+        self.trend.note_resident(small.is_some());
+        None
     }
 }

@@ -55,7 +55,7 @@ impl Prologue {
                 by_layer[layer as usize] |= levels;
             }
         }
-        commands.transition(&mut transitions);
+        commands.transition(&transitions);
         zero_all(commands, &zeroed);
         let filled: Vec<_> = self.new_buffers.iter().filter_map(|buffer| fill(commands, buffer)).collect();
         if !filled.is_empty() {
@@ -84,9 +84,9 @@ fn zero_all(commands: &mut CommandBuffer, parts: &[Part<'_>]) {
         image.transition(&mut there, level..level + 1, layer..layer + 1, [image.resting_role(), Role::Destination]);
         image.transition(&mut back, level..level + 1, layer..layer + 1, [Role::Destination, image.resting_role()]);
     }
-    commands.transition(&mut there);
+    commands.transition(&there);
     parts.iter().for_each(|&part| zero(commands, part));
-    commands.transition(&mut back);
+    commands.transition(&back);
 }
 
 fn zero(commands: &mut CommandBuffer, (image, level, layer): Part<'_>) {

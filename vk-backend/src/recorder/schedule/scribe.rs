@@ -59,21 +59,29 @@ pub(crate) struct Sheets(Arc<Mutex<Written>>);
 struct Written {
     prologue: CommandBuffer,
     main: CommandBuffer,
-    /// Where commands wait for the queue's thread.
-    delegated: CommandList,
+    /// What the queue's thread is to write. It only reads them: freeing here what another thread allocated would have
+    /// the two contend for the heap.
+    delegated: (Script, CommandList),
 }
 
 impl Sheets {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let (prologue, main) = (CommandBuffer::new(gpu)?, CommandBuffer::new(gpu)?);
-        Ok(Self(Arc::new(Mutex::new(Written { prologue, main, delegated: CommandList::default() }))))
+        Ok(Self(Arc::new(Mutex::new(Written { prologue, main, delegated: Default::default() }))))
+    }
+
+    /// Lets go of what was written.
+    pub fn clear(&self) {
+        let (script, commands) = &mut self.0.lock().delegated;
+        *script = Script::default();
+        commands.clear();
     }
 }
 
 /// Returns `main`, unless its work is dropped.
 fn write(
     main: &mut CommandBuffer,
-    (script, commands): (Script, &mut CommandList),
+    (script, commands): (&Script, &CommandList),
     workshop: &Workshop,
     fault: &Fault,
 ) -> Option<vk::CommandBuffer> {
@@ -82,7 +90,6 @@ fn write(
         script.replay(commands, main, workshop);
         main.end()
     });
-    commands.clear();
     is_written.then(|| main.raw())
 }
 
@@ -125,10 +132,15 @@ impl Scribe {
         let (Work { prologue, script, commands, kept, fence }, fault) = (work, self.fault.clone());
         let mut written = sheets.0.lock();
         let (main, unwritten) = match handover {
-            Handover::ByCaller => (write(&mut written.main, (script, commands), self.device.workshop(), &fault), None),
+            Handover::ByCaller => {
+                let main = write(&mut written.main, (&script, commands), self.device.workshop(), &fault);
+                commands.clear();
+                (main, None)
+            }
             Handover::Delegated => {
-                commands.move_to(&mut written.delegated);
-                (None, Some((script, sheets.clone(), self.device.workshop().clone())))
+                written.delegated.0 = script;
+                commands.move_to(&mut written.delegated.1);
+                (None, Some((sheets.clone(), self.device.workshop().clone())))
             }
         };
 
@@ -138,9 +150,9 @@ impl Scribe {
         drop(written);
         let job = move || {
             // These are let go of first, since the device may be closed once the fence has passed.
-            let main = unwritten.map_or(main, |(script, sheets, workshop)| {
-                let Written { main, delegated, .. } = &mut *sheets.0.lock();
-                write(main, (script, delegated), &workshop, &fault)
+            let main = unwritten.map_or(main, |(sheets, workshop)| {
+                let Written { main, delegated: (script, commands), .. } = &mut *sheets.0.lock();
+                write(main, (script, commands), &workshop, &fault)
             });
             let buffers: ArrayVec<_, 2> = prologue.into_iter().chain(main.filter(|_| !fault.has_happened())).collect();
             // SAFETY: the buffers have ended, and the submission lives until its fence passes.

@@ -8,7 +8,7 @@ use crate::gpu::commands::CommandBuffer;
 use crate::gpu::roles::{Scope, Transitions};
 use crate::pipeline::Workshop;
 
-type Transfer = Box<dyn FnOnce(&ash::Device, vk::CommandBuffer) + Send>;
+type Transfer = Box<dyn Fn(&ash::Device, vk::CommandBuffer) + Send>;
 
 enum Step {
     Barrier(Scope, Scope),
@@ -29,7 +29,7 @@ impl Script {
         self.steps.push(Step::Barrier(before, after));
     }
 
-    /// As [`CommandBuffer::transition`]. False if there is none.
+    /// As [`CommandBuffer::transition`], and empties them. False if there is none.
     pub fn transition(&mut self, transitions: &mut Transitions) -> bool {
         let is_needed = !transitions.is_empty();
         if is_needed {
@@ -39,7 +39,7 @@ impl Script {
     }
 
     /// Has `command` called later, with a command buffer that is recording outside a pass.
-    pub fn record(&mut self, command: impl FnOnce(&ash::Device, vk::CommandBuffer) + Send + 'static) {
+    pub fn record(&mut self, command: impl Fn(&ash::Device, vk::CommandBuffer) + Send + 'static) {
         self.steps.push(Step::Transfer(Box::new(command)));
     }
 
@@ -55,15 +55,15 @@ impl Script {
     }
 
     /// Carries out every step in `buffer`, which has begun. `commands` are those of all the passes.
-    pub fn replay(self, commands: &CommandList, buffer: &mut CommandBuffer, workshop: &Workshop) {
+    pub fn replay(&self, commands: &CommandList, buffer: &mut CommandBuffer, workshop: &Workshop) {
         let mut rest = commands.reader();
-        for step in self.steps {
-            match step {
+        for step in &self.steps {
+            match *step {
                 Step::Barrier(before, after) => buffer.barrier(before, after),
-                Step::Transition(mut transitions) => buffer.transition(&mut transitions),
-                Step::Transfer(command) => command(&workshop.gpu.raw, buffer.raw()),
+                Step::Transition(ref transitions) => buffer.transition(transitions),
+                Step::Transfer(ref command) => command(&workshop.gpu.raw, buffer.raw()),
                 // SAFETY: the promise made for the step, and no other pass is open.
-                Step::Pass(frame, commands) => unsafe {
+                Step::Pass(ref frame, commands) => unsafe {
                     frame.begin(buffer);
                     rest.replay(commands, buffer, &workshop.layouts);
                     frame.end(buffer);

@@ -41,6 +41,7 @@ impl Submission {
 
     /// Lets go of everything but the command buffers. The fence must have passed.
     pub fn retire(self) -> Sheets {
+        self.sheets.clear();
         self.sheets
     }
 
