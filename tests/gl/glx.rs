@@ -72,7 +72,6 @@ fn toolkits_find_the_configs_they_ask_for() {
         }
         assert_eq!(attribute(window, choose(window, &[GLX_DEPTH_SIZE, 1])[0], GLX_DEPTH_SIZE), 24);
         assert!(choose(window, &[GLX_LEVEL, 1]).is_empty());
-        assert!(choose(window, &[GLX_RENDER_TYPE, GLX_COLOR_INDEX_BIT]).is_empty());
     });
 }
 

@@ -7,6 +7,7 @@ mod batching;
 mod borders;
 mod buffers;
 mod capture;
+mod color_index;
 mod debug;
 mod direct_state;
 mod displays;

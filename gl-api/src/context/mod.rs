@@ -37,6 +37,8 @@ pub struct ContextFlags {
     /// Every context keeps its accesses within their buffers, so this changes only what is reported.
     pub is_robust: bool,
     pub is_lost_on_reset: bool,
+    /// Colour-index mode, in place of RGBA.
+    pub is_indexed: bool,
     /// OpenGL ES converts to sRGB wherever it can, and in GLX every drawable can, asked or not.
     pub has_linear_drawables: bool,
 }

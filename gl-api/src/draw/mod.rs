@@ -239,7 +239,8 @@ impl Renderer {
         if *state.render_mode() == RenderMode::Feedback && raster.valid {
             let feedback = self.cpu.feedback_mut();
             feedback.write(&[token as f32]);
-            feedback.vertex(raster.window, || raster.color, || raster.tex_coords[0]);
+            let color = if feedback.is_indexed { [raster.index; 4] } else { raster.color };
+            feedback.vertex(raster.window, || color, || raster.tex_coords[0]);
         }
     }
 

@@ -79,7 +79,8 @@ fn sources(value: Value, uniforms: Dirty) -> Dirty {
         Value::ClipSpacePlane(_) => Dirty::TRANSFORM | Dirty::PROJECTION,
         Value::EyePlane(..) | Value::ObjectPlane(..) => Dirty::TEX_GEN,
         Value::FogColor => Dirty::FOG | clamping,
-        Value::FogParameters | Value::FogFactors => Dirty::FOG,
+        Value::FogIndex | Value::FogParameters | Value::FogFactors => Dirty::FOG,
+        Value::IndexMask => Dirty::BLEND,
         Value::PointSize | Value::PointAttenuation => Dirty::POINT,
         Value::DepthRange | Value::Viewport => Dirty::VIEWPORT,
         Value::EnvColor(_) => Dirty::ENV_COLOR | clamping,
@@ -207,6 +208,8 @@ impl Values<'_> {
             Value::EyePlane(unit, axis) => state.tex_gen()[usize::from(unit)].eye_planes[usize::from(axis)],
             Value::ObjectPlane(unit, axis) => state.tex_gen()[usize::from(unit)].object_planes[usize::from(axis)],
             Value::FogColor => self.clamped(fog.color),
+            Value::FogIndex => Vec4::X * fog.index,
+            Value::IndexMask => Vec4::X * f32::from(state.blend().index_mask as u8),
             Value::FogParameters => {
                 Vec4::new(fog.density, fog.start, fog.end, (fog.end - fog.start).recip().min(f32::MAX))
             }

@@ -30,6 +30,9 @@ impl Conversion<'_> {
         if self.is_copy(from, to) {
             return rows(&mut |source, destination| destination.copy_from_slice(source));
         }
+        if to.content == Content::ColorIndex {
+            return rows(&mut self.indices(from, to, width));
+        }
         // Pixel transfer and clamping pass integers by, and no command converts between them and other colours.
         if from.content.is_integer() || to.content.is_integer() {
             debug_assert_eq!(from.content.is_integer(), to.content.is_integer());
@@ -65,7 +68,7 @@ impl Conversion<'_> {
             rows(&mut self.depths(from, to, width));
         }
         if from.content.has_stencil() && to.content.has_stencil() {
-            rows(&mut self.stencils(from, to, width));
+            rows(&mut self.indices(from, to, width));
         }
     }
 
@@ -127,12 +130,14 @@ impl Conversion<'_> {
         }
     }
 
-    fn stencils(&self, from: Layout, to: Layout, width: usize) -> impl FnMut(&[u8], &mut [u8]) {
+    /// Stencil indices, or colour indices that stay so.
+    fn indices(&self, from: Layout, to: Layout, width: usize) -> impl FnMut(&[u8], &mut [u8]) {
         let mut indices = vec![0; width];
         move |source, destination| {
             from.decode_indices(source, &mut indices);
             if let Some(transfer) = self.transfer {
-                indices.iter_mut().for_each(|index| *index = transfer.stencil(*index));
+                let apply = if to.content == Content::ColorIndex { Transfer::index } else { Transfer::stencil };
+                indices.iter_mut().for_each(|index| *index = apply(&transfer, *index));
             }
             to.encode_indices(&indices, destination);
         }

@@ -140,6 +140,8 @@ impl Layout {
     pub const DEPTH32F: Self = Self { content: Content::Depth, encoding: Encoding::Scalars(Scalar::F32) };
     pub const DEPTH32F_STENCIL8: Self = Self { content: Content::DepthStencil, encoding: Encoding::Depth32fStencil8 };
     pub const STENCIL8: Self = Self { content: Content::Stencil, encoding: Encoding::Scalars(Scalar::U8) };
+    pub const RED8: Self = Self::color(&[Channel::Red], Scalar::U8);
+    pub const INDEX8: Self = Self { content: Content::ColorIndex, ..Self::STENCIL8 };
     pub const BITMAP: Self = Self { content: Content::ColorIndex, encoding: Encoding::Bitmap };
 
     const fn color(channels: &'static [Channel], scalar: Scalar) -> Self {

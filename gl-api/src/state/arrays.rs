@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use translator::Slot;
 
-use super::INDEX_SLOT;
 use crate::boundary::gl_enum;
 use crate::error::{Result, ensure};
 use crate::objects::{Buffer, Names};
@@ -113,7 +112,7 @@ impl VertexArray {
         let array = |index| {
             let format = match Slot::from_index(index) {
                 Slot::NORMAL | Slot::SECONDARY_COLOR => ArrayFormat::floats(3),
-                Slot::FOG_COORD | INDEX_SLOT => ArrayFormat::floats(1),
+                Slot::FOG_COORD | Slot::INDEX => ArrayFormat::floats(1),
                 Slot::EDGE_FLAG => ArrayFormat { ty: ArrayType::UnsignedByte, ..ArrayFormat::floats(1) },
                 _ => ArrayFormat::floats(4),
             };

@@ -228,4 +228,25 @@ impl State {
             && !self.programs.any_in_use(&self.enables)
             && self.blend.write_masks[0] == 0xf
     }
+
+    /// The logic operation in force. Each of the two colour modes has its own switch.
+    #[inline]
+    pub fn logic_op(&self) -> Option<LogicOp> {
+        self.is_on(if self.is_indexed { Switch::IndexLogicOp } else { Switch::ColorLogicOp })
+            .then_some(self.blend.logic_op)
+    }
+
+    /// The bits of a colour index that are written, if they are some but not all.
+    #[inline]
+    pub fn partial_index_mask(&self) -> Option<u8> {
+        Some(self.blend.index_mask as u8).filter(|&mask| self.is_indexed && mask != 0 && mask != u8::MAX)
+    }
+
+    /// The channels that are written to each draw buffer.
+    pub fn write_masks(&self) -> [u8; MAX_COLOR_ATTACHMENTS] {
+        match self.is_indexed {
+            true => [if self.blend.index_mask as u8 == 0 { 0 } else { 0xf }; _],
+            false => self.blend.write_masks,
+        }
+    }
 }

@@ -104,13 +104,12 @@ impl Default for Lighting {
 pub struct Material {
     /// By [`MaterialField::index`].
     fields: [Vec4; MaterialField::COUNT],
-    pub color_indexes: Vec3,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        let fields = [DIM_GREY, Vec4::new(0.8, 0.8, 0.8, 1.0), BLACK, BLACK, Vec4::W];
-        Self { fields, color_indexes: Vec3::new(0.0, 1.0, 1.0) }
+        let fields = [DIM_GREY, Vec4::new(0.8, 0.8, 0.8, 1.0), BLACK, BLACK, Vec4::W, Vec4::new(0.0, 1.0, 1.0, 1.0)];
+        Self { fields }
     }
 }
 
@@ -125,7 +124,7 @@ impl Material {
     }
 
     fn set_color(&mut self, property: ColorMaterial, color: Vec4) {
-        let [ambient, diffuse, specular, emission, _] = &mut self.fields;
+        let [ambient, diffuse, specular, emission, ..] = &mut self.fields;
         match property {
             ColorMaterial::Off => {}
             ColorMaterial::Emission => *emission = color,

@@ -145,6 +145,7 @@ groups! {
     other {
         history, history_mut: History, TEX_GEN | LIGHTING;
         material_inputs, material_inputs_mut: u32, LIGHTING;
+        is_indexed, is_indexed_mut: bool, ;
         render_mode, render_mode_mut: RenderMode, ;
         condition, condition_mut: Option<bool>, ;
         maps, maps_mut: Maps, ;

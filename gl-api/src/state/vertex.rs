@@ -44,9 +44,6 @@ pub fn is_plain(slot: Slot, value: Vec4) -> bool {
     }
 }
 
-/// The slot of the colour index, which an RGBA context stores and never draws with.
-pub const INDEX_SLOT: Slot = Slot::from_index(7);
-
 /// A value for every attribute slot.
 pub type Attributes = [[f32; 4]; Slot::COUNT];
 
@@ -62,7 +59,7 @@ impl Default for Current {
         attributes[Slot::NORMAL.index()][2] = 1.0;
         attributes[Slot::COLOR.index()] = [1.0; 4];
         attributes[Slot::EDGE_FLAG.index()][0] = 1.0;
-        attributes[INDEX_SLOT.index()][0] = 1.0;
+        attributes[Slot::INDEX.index()][0] = 1.0;
         Self { attributes }
     }
 }

@@ -24,6 +24,7 @@ pub fn pixel_formats(capabilities: &Capabilities) -> Vec<PixelFormat> {
                         accum_bits,
                         samples,
                         double_buffered,
+                        is_indexed: false,
                         is_stereo: false,
                         aux_buffers: 0,
                         is_srgb_capable: true,
@@ -55,10 +56,17 @@ pub fn rare_formats(capabilities: &Capabilities) -> Vec<PixelFormat> {
     formats
 }
 
+/// The formats of colour-index mode. Samples of indices could not be averaged.
+pub fn indexed_formats(capabilities: &Capabilities) -> Vec<PixelFormat> {
+    let plain =
+        pixel_formats(capabilities).into_iter().filter(|it| [it.alpha_bits, it.accum_bits, it.samples] == [0; 3]);
+    plain.map(|format| PixelFormat { is_indexed: true, is_srgb_capable: false, ..format }).collect()
+}
+
 /// The format that a window gets, which has the user's choice of samples if there is one.
 pub fn window_format(asked: PixelFormat) -> PixelFormat {
     let (Some(Number(most)), Some(device)) = (settings::get().samples, device::capabilities()) else { return asked };
-    let counts = [16, 8, 4, 2, 0].into_iter().filter(|&samples| u32::from(samples) <= most);
+    let counts = [16, 8, 4, 2, 0].into_iter().filter(|&samples| u32::from(samples) <= most && !asked.is_indexed);
     let mut formats = counts.map(|samples| PixelFormat { samples, ..asked });
     formats.find(|format| format.is_drawable(device)).unwrap_or(asked)
 }

@@ -57,6 +57,8 @@ pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, flags: Co
     let mut context = context.inspect_err(|error| log::error!("cannot make a context: {error}")).ok()?;
     (context.flags, context.errors.debug.enabled) = (flags, flags.is_debug);
     context.state.framebuffers_mut().has_linear_drawables = flags.has_linear_drawables;
+    *context.state.is_indexed_mut() = flags.is_indexed;
+    context.renderer.cpu.feedback_mut().is_indexed = flags.is_indexed;
     let context = Arc::new(SharedContext {
         origin,
         row,

@@ -104,7 +104,7 @@ impl Request {
             is_forward_compatible,
             is_robust,
             is_lost_on_reset: self.is_lost_on_reset,
-            has_linear_drawables: false,
+            ..ContextFlags::default()
         }
     }
 }

@@ -14,6 +14,8 @@ pub struct Format {
     /// Windows only, as is the next.
     pub is_stereo: bool,
     pub aux_buffers: i32,
+    /// Windows only: colour-index mode, which has no alpha.
+    pub is_indexed: bool,
     /// Pbuffers only: whether the context is of OpenGL ES, 2.0 or newer.
     pub is_es: bool,
 }
@@ -32,6 +34,7 @@ impl Format {
             double_buffered: true,
             is_stereo: false,
             aux_buffers: 0,
+            is_indexed: false,
             is_es: false,
         }
     }

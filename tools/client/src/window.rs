@@ -120,7 +120,7 @@ impl Drop for Window {
 /// `display` is open.
 unsafe fn choose_visual(display: *mut Display, format: Format) -> Result<XVisualInfo> {
     let sizes = [
-        [GLX_RED_SIZE, 8],
+        [if format.is_indexed { GLX_BUFFER_SIZE } else { GLX_RED_SIZE }, 8],
         [GLX_ALPHA_SIZE, format.alpha_bits],
         [GLX_DEPTH_SIZE, format.depth_bits],
         [GLX_STENCIL_SIZE, format.stencil_bits],
@@ -131,7 +131,8 @@ unsafe fn choose_visual(display: *mut Display, format: Format) -> Result<XVisual
     let mut wanted = sizes.concat();
     wanted.extend(format.double_buffered.then_some(GLX_DOUBLEBUFFER));
     wanted.extend(format.is_stereo.then_some(GLX_STEREO));
-    wanted.extend([GLX_RGBA, 0]);
+    wanted.extend((!format.is_indexed).then_some(GLX_RGBA));
+    wanted.push(0);
     // SAFETY: the list ends in 0, and the result is checked, copied and freed.
     unsafe {
         let found = glXChooseVisual(display, (xlib().XDefaultScreen)(display), wanted.as_mut_ptr());

@@ -17,8 +17,7 @@ pub struct Lighting<'a> {
 impl Lighting<'_> {
     /// The primary and the secondary colour of a face.
     pub fn colors(&self, builder: &mut Builder, face: Face) -> [Terms; 2] {
-        let turn = |&term| if face == Face::Back { builder.apply(Op::Negate, &[term]) } else { term };
-        let normal: Terms = self.normal.iter().map(turn).collect();
+        let normal = self.normal(builder, face);
         let (scene, alpha) = self.scene_color(builder, face);
         let mut sums = [scene, Terms::from_elem(Term::ZERO, 3)];
         for light in (0..LIGHTS).filter(|&light| has_bit(self.key.lights, light)) {
@@ -36,6 +35,28 @@ impl Lighting<'_> {
         sums[0].push(alpha);
         sums[1].push(Term::ZERO);
         sums
+    }
+
+    /// The colour index of a face.
+    pub fn index(&self, builder: &mut Builder, face: Face) -> Term {
+        let (normal, black) = (self.normal(builder, face), Terms::from_elem(Term::ZERO, 3));
+        let [shininess, indexes] =
+            [MaterialField::Shininess, MaterialField::Indexes].map(|field| self.material(builder, face, field));
+        let mut sums = [black.clone(), black.clone()];
+        for light in (0..LIGHTS).filter(|&light| has_bit(self.key.lights, light)) {
+            let ray = self.ray(builder, light);
+            let halfway = self.half_vector(builder, light, &ray);
+            let [diffuse, specular] = [LightTerm::Diffuse, LightTerm::Specular]
+                .map(|term| builder.read(Value::Light(light as u8, LightField::Color(term))));
+            sums[0] = call(builder, "addDiffuse", &[&sums[0], &ray, &normal, &black, &diffuse]);
+            sums[1] = call(builder, "addSpecular", &[&sums[1], &ray, &normal, &halfway, &specular, &shininess]);
+        }
+        call(builder, "litIndex", &[&indexes, &sums[0], &sums[1]])[0]
+    }
+
+    fn normal(&self, builder: &mut Builder, face: Face) -> Terms {
+        let turn = |&term| if face == Face::Back { builder.apply(Op::Negate, &[term]) } else { term };
+        self.normal.iter().map(turn).collect()
     }
 
     /// The attribute that gives a property of the material, if it differs between vertices.

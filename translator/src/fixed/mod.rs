@@ -10,7 +10,7 @@ mod vertex;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
-pub use texenv::{fog, shade_fragment};
+pub use texenv::{fog, fog_index, shade_fragment};
 pub use vertex::shade_vertex;
 
 use crate::diagnostics::Diagnostics;

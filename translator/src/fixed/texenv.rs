@@ -52,15 +52,26 @@ pub fn shade_fragment(
 }
 
 pub fn fog(builder: &mut Builder, mode: FogMode, color: Terms, depth: Term) -> Terms {
+    let Some(visibility) = visibility(builder, mode, depth) else { return color };
+    let fog_color = builder.read(Value::FogColor);
+    call(builder, "fogged", &[&color, &fog_color, &visibility])
+}
+
+pub fn fog_index(builder: &mut Builder, mode: FogMode, index: Term, depth: Term) -> Term {
+    let Some(visibility) = visibility(builder, mode, depth) else { return index };
+    let fog_index = builder.read(Value::FogIndex);
+    call(builder, "foggedIndex", &[&[index], &fog_index, &visibility])[0]
+}
+
+fn visibility(builder: &mut Builder, mode: FogMode, depth: Term) -> Option<Terms> {
     let equation = match mode {
-        FogMode::Off => return color,
+        FogMode::Off => return None,
         FogMode::Linear => "linearFog",
         FogMode::Exp => "expFog",
         FogMode::Exp2 => "exp2Fog",
     };
-    let [factors, fog_color] = [Value::FogFactors, Value::FogColor].map(|value| builder.read(value));
-    let visibility = call(builder, equation, &[&[depth], &factors]);
-    call(builder, "fogged", &[&color, &fog_color, &visibility])
+    let factors = builder.read(Value::FogFactors);
+    Some(call(builder, equation, &[&[depth], &factors]))
 }
 
 impl Sources {

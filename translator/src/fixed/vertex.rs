@@ -27,10 +27,18 @@ pub fn shade_vertex(builder: &mut Builder, key: &Key, attribute: impl Fn(&mut Bu
     let geometry = Geometry { object, eye, normal: eye_normal(builder, fixed.normals, &normal) };
 
     let color = attribute(builder, Slot::COLOR);
-    if fixed.lighting.enabled {
-        let lighting =
-            Lighting { key: &fixed.lighting, eye: &geometry.eye, normal: &geometry.normal, attribute: &attribute };
-        for &face in &[Face::Front, Face::Back][..1 + usize::from(key.raster.two_sided)] {
+    let lighting =
+        Lighting { key: &fixed.lighting, eye: &geometry.eye, normal: &geometry.normal, attribute: &attribute };
+    let faces = &[Face::Front, Face::Back][..1 + usize::from(key.raster.two_sided)];
+    if key.raster.is_indexed {
+        for &face in faces {
+            let index =
+                if fixed.lighting.enabled { lighting.index(builder, face) } else { attribute(builder, Slot::INDEX)[0] };
+            let masked = call(builder, "maskedIndex", &[&[index]])[0];
+            outputs.insert(Port::Color(face), smallvec![masked, Term::ZERO, Term::ZERO, Term::ONE]);
+        }
+    } else if fixed.lighting.enabled {
+        for &face in faces {
             let [primary, secondary] = lighting.colors(builder, face);
             outputs.extend([(Port::Color(face), primary), (Port::SecondaryColor(face), secondary)]);
         }

@@ -80,6 +80,10 @@ pub enum Value {
     ObjectPlane(u8, u8),
     /// `GL_FOG_COLOR`.
     FogColor,
+    /// x: `GL_FOG_INDEX`.
+    FogIndex,
+    /// x: the low eight bits of `GL_INDEX_WRITEMASK`, as a float.
+    IndexMask,
     /// (density, start, end, 1 / (end - start)).
     FogParameters,
     /// What [`Value::fog_factors`] returns.
@@ -260,4 +264,6 @@ pub enum MaterialField {
     Emission,
     /// (shininess, 0, 0, 1).
     Shininess,
+    /// xyz: `GL_COLOR_INDEXES`.
+    Indexes,
 }

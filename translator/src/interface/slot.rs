@@ -29,6 +29,8 @@ impl Slot {
     pub const INSTANCE: Self = Self::IMAGE_COORD;
     /// `glEdgeFlag`, which shaders never read.
     pub const EDGE_FLAG: Self = Self(6);
+    /// `glIndex`, in x, which is read only [in colour-index mode](super::RasterKey::is_indexed).
+    pub const INDEX: Self = Self(7);
 
     /// `gl_VertexID`, as an integer in x, for vertices that are copied and so numbered anew. Among a key's
     /// [constant inputs](super::Key::constant_inputs) it is the device's own number.
@@ -123,7 +125,7 @@ impl Slot {
 
 impl MaterialField {
     /// The number of fields.
-    pub const COUNT: usize = 5;
+    pub const COUNT: usize = 6;
 
     /// A number below [`Self::COUNT`], in the order of their slots.
     #[inline]
@@ -132,6 +134,7 @@ impl MaterialField {
             Self::Color(term) => term as usize,
             Self::Emission => 3,
             Self::Shininess => 4,
+            Self::Indexes => 5,
         }
     }
 }

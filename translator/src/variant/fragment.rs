@@ -35,7 +35,7 @@ pub fn process_fragment(builder: &mut Builder, stage: Option<&StageCode>, key: &
     let is_integer = |_: &Port, terms: &mut Terms| !fragment.builder.code().are_floats(terms);
     let integers: Outputs = outputs.extract_if(.., is_integer).collect();
     let alpha = outputs.get(&Port::FragData(0)).map_or(Term::ONE, |color| color[3]);
-    if key.raster.draw_buffer_scalar(0) == Scalar::Float {
+    if key.raster.draw_buffer_scalar(0) == Scalar::Float && !key.raster.is_indexed {
         fragment.test_alpha(alpha);
     }
     if key.raster.alpha_to_one {
@@ -104,6 +104,12 @@ impl Fragment<'_> {
                 |builder: &mut Builder, node| look_up_for(builder, stage, key, &key.samplers[Stage::Fragment], node);
             return self.builder.inline(&stage.code, input, look_up);
         }
+        if key.raster.is_indexed {
+            let red = input(self.builder, Port::Color(Face::Front).pin(0));
+            let index =
+                if key.pixels == PixelSource::Color { call(self.builder, "eightBits", &[&[red]])[0] } else { red };
+            return Outputs::from([(Port::FragColor, smallvec![index; 4])]);
+        }
         let color = fixed::shade_fragment(
             self.builder,
             key,
@@ -130,6 +136,13 @@ impl Fragment<'_> {
             if given.is_integer() {
                 color.iter_mut().for_each(|term| *term = expand::convert(self.builder, given, wanted, *term));
                 return Some((Port::FragData(buffer), color));
+            }
+            if raster.is_indexed {
+                let mut index = fixed::fog_index(self.builder, fog, color[0], depth);
+                if coverage != Term::ONE && !raster.points.fade {
+                    index = call(self.builder, "coveredIndex", &[&[index], &[coverage]])[0];
+                }
+                return Some((Port::FragData(buffer), call(self.builder, "storedIndex", &[&[index]])));
             }
             // Otherwise writing it clamps it.
             let is_used_first = raster.float_target || fog != FogMode::Off || coverage != Term::ONE;

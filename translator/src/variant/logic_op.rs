@@ -3,7 +3,7 @@
 use super::sampling::look_up_pixel;
 use crate::fixed::{call, has_bit};
 use crate::flat::{Builder, Outputs, Port, Term};
-use crate::interface::{RasterKey, SamplerUnit};
+use crate::interface::{RasterKey, SamplerUnit, Value};
 use crate::ir::scalar::{Alu, Op};
 
 /// Combines every colour among `outputs` with the destination.
@@ -36,6 +36,16 @@ fn combine(builder: &mut Builder, truth_table: u8, channels: [Term; 2]) -> Term 
         let bits = builder.apply(Op::IntAnd, &cases[case]);
         builder.apply(Op::IntAdd, &[sum, bits])
     });
+    let bits = if truth_table & RasterKey::MASKED == 0 { bits } else { masked(builder, bits, destination) };
     let value = builder.apply(Op::IntToFloat, &[bits]);
     builder.apply(Op::Divide, &[value, Term::float(255.0)])
+}
+
+/// The bits of `new` that are in the index mask, and the others of `old`.
+fn masked(builder: &mut Builder, new: Term, old: Term) -> Term {
+    let [mask, ..] = builder.read(Value::IndexMask);
+    let mask = builder.apply(Op::FloatToInt, &[mask]);
+    let [written, replaced] = [new, old].map(|bits| builder.apply(Op::IntAnd, &[bits, mask]));
+    let kept = builder.apply(Op::IntSubtract, &[old, replaced]);
+    builder.apply(Op::IntAdd, &[kept, written])
 }

@@ -162,6 +162,7 @@ impl Dice {
         let [enabled, program_size, lower_left_origin, smooth, fade, aliased] = [(); 6].map(|()| self.flag());
         RasterKey {
             broadcast: self.flag(),
+            is_indexed: self.byte() < 32,
             clip_planes: self.byte(),
             depth: self.pick(&[ClipDepth::Signed, ClipDepth::Converted, ClipDepth::Unsigned]),
             flips_y: self.flag(),

@@ -1,6 +1,6 @@
 //! Lights, materials and shading.
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec4, Vec4Swizzles};
 use translator::limits::LIGHTS;
 use translator::{ColorMaterial, Face, LightTerm, MaterialField, MaterialSlots, Slot};
 
@@ -91,7 +91,7 @@ fn material(cx: &mut Context, faces: Faces, setting: Setting) -> Result {
             (both_faces(Shininess), vec4([setting.float()]))
         }
         gl::SHININESS => return cx.fail_or_record(Error::invalid_value("the shininess is not from 0 to 128")),
-        gl::COLOR_INDEXES => return set_color_indexes(cx, faces, Vec4::from(setting.vector()).xyz()),
+        gl::COLOR_INDEXES => (both_faces(MaterialField::Indexes), Vec4::from(setting.vector()).with_w(1.0).into()),
         _ => return cx.fail_or_record(setting.unknown()),
     };
     let slots = match faces {
@@ -100,14 +100,6 @@ fn material(cx: &mut Context, faces: Faces, setting: Setting) -> Result {
         Faces::Both => slots,
     };
     cx.issue(VertexCall::Material(MaterialSlots::new(slots), value))
-}
-
-#[cold]
-fn set_color_indexes(cx: &mut Context, faces: Faces, indexes: Vec3) -> Result {
-    cx.record_anywhere(move |cx| {
-        cx.state.materials_mut()[faces.indices()].iter_mut().for_each(|material| material.color_indexes = indexes);
-        Ok(())
-    })
 }
 
 #[command("glGetMaterial{f,i}v")]
@@ -120,7 +112,7 @@ fn get_material<T: Queried>(cx: &mut Context, face: Faces, name: u32, out: Out<T
         gl::SPECULAR => Normalized(material.color(LightTerm::Specular)).into(),
         gl::EMISSION => Normalized(material.field(MaterialField::Emission)).into(),
         gl::SHININESS => material.field(MaterialField::Shininess).x.into(),
-        gl::COLOR_INDEXES => material.color_indexes.into(),
+        gl::COLOR_INDEXES => material.field(MaterialField::Indexes).xyz().into(),
         _ => return Err(Error::invalid_enum("material property", name)),
     });
     Ok(())

@@ -6,6 +6,7 @@ use translator::limits::DRAW_BUFFERS;
 use vk_backend::{Attachment, Clear, Color, ScalarType};
 
 use crate::commands::prelude::*;
+use crate::format::{Conversion, Layout, Pixels};
 use crate::objects::max_color_attachments;
 use crate::state::FramebufferTarget;
 
@@ -50,15 +51,40 @@ fn clear(cx: &mut Context, buffers: u32) -> Result {
     let has_no_accumulation =
         buffers & gl::ACCUM_BUFFER_BIT != 0 && (cx.api.is_strictly_es() || cx.api.is_strictly_core());
     ensure!(buffers & !ALL == 0 && !has_no_accumulation, InvalidValue, "the mask has bits that name no buffer");
-    let (state, clears) = (&cx.state, |bit: u32| buffers & bit != 0);
+    let clears = |bit: u32| buffers & bit != 0;
+    let color = match (clears(gl::COLOR_BUFFER_BIT), *cx.state.is_indexed()) {
+        (false, _) => None,
+        (true, false) => Some(cx.state.clear_color().color),
+        (true, true) => clear_indices(cx)?,
+    };
+    let state = &cx.state;
     let values = Values {
-        color: clears(gl::COLOR_BUFFER_BIT).then(|| (0..DRAW_BUFFERS, Color::Float(state.clear_color().color))),
+        color: color.map(|color| (0..DRAW_BUFFERS, Color::Float(color))),
         integers: state.clear_color().integers,
         depth: clears(gl::DEPTH_BUFFER_BIT).then(|| state.depth().clear as f32),
         stencil: clears(gl::STENCIL_BUFFER_BIT).then(|| state.stencil().clear),
         accumulation: clears(gl::ACCUM_BUFFER_BIT).then(|| *state.clear_accum()),
     };
     values.write(cx)
+}
+
+/// Clears the bits of a partial index mask, which no device can do. Otherwise returns the colour that will do.
+#[cold]
+fn clear_indices(cx: &mut Context) -> Result<Option<[f32; 4]>> {
+    let index = cx.state.clear_color().index.round() as i64 as u8;
+    let Some(mask) = cx.state.partial_index_mask() else { return Ok(Some([f32::from(index) / 255.0; 4])) };
+    let recorder = cx.renderer.recorder()?;
+    let surfaces = cx.state.framebuffers().surfaces(recorder, FramebufferTarget::Draw)?;
+    let Some(area) = cx.state.scissored(surfaces.size()).filter(|_| cx.state.is_rendering()) else { return Ok(None) };
+    for buffer in surfaces.draw_colors().into_iter().flatten().filter(|buffer| buffer.samples() == 0) {
+        let corner = [area.x as u32, area.y as u32, 0];
+        let mut pixels = Pixels::zeroed(Layout::RGBA8, [area.width, area.height, 1])?;
+        buffer.read(recorder, corner, pixels.view_mut(), Conversion::default())?;
+        let cleared = fallible::collect(pixels.bytes().iter().map(|byte| byte & !mask | index & mask))?;
+        let pixels = Pixels::tight(&cleared[..], Layout::RGBA8, pixels.size());
+        buffer.write(recorder, corner, pixels, None)?;
+    }
+    Ok(None)
 }
 
 /// New values for some buffers of the draw framebuffer.
@@ -92,7 +118,7 @@ impl Values {
         };
         recorder.clear(&Clear {
             colors: std::array::from_fn(|slot| color(slot, target.target.colors[slot].as_ref()?)),
-            write_masks: target.write_masks(state.blend().write_masks),
+            write_masks: target.write_masks(state.write_masks()),
             depth: self.depth.filter(|_| target.depth_bits > 0 && state.depth().write),
             stencil: self.stencil.filter(|_| target.stencil_bits > 0).map(|value| value as u8),
             stencil_mask: state.stencil().faces[0].write_mask as u8,

@@ -18,7 +18,8 @@ fn surfaces(cx: &mut Context) -> Option<Surfaces> {
 
 pub fn bits(cx: &mut Context) -> Bits {
     let Some(format) = window(cx) else { return surfaces(cx).map(|surfaces| surfaces.bits()).unwrap_or_default() };
-    Bits { depth: format.depth_bits, stencil: format.stencil_bits, ..format.color_storage().bits() }
+    let color = if format.is_indexed { Bits::default() } else { format.color_storage().bits() };
+    Bits { depth: format.depth_bits, stencil: format.stencil_bits, ..color }
 }
 
 pub fn samples(cx: &mut Context) -> u32 {

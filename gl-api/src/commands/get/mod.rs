@@ -14,7 +14,6 @@ use translator::Slot;
 
 use super::prelude::*;
 use crate::format::general_compressed_formats;
-use crate::state::INDEX_SLOT;
 
 #[command("glGetBooleanv")]
 fn get_booleans(cx: &mut Context, name: u32, out: Out<u8>) -> Result {
@@ -70,7 +69,7 @@ pub fn pointer(cx: &mut Context, name: u32) -> Result<usize> {
         gl::SECONDARY_COLOR_ARRAY_POINTER => array(Slot::SECONDARY_COLOR),
         gl::TEXTURE_COORD_ARRAY_POINTER => array(Slot::tex_coord(arrays.active_unit)),
         gl::FOG_COORD_ARRAY_POINTER => array(Slot::FOG_COORD),
-        gl::INDEX_ARRAY_POINTER => array(INDEX_SLOT),
+        gl::INDEX_ARRAY_POINTER => array(Slot::INDEX),
         gl::EDGE_FLAG_ARRAY_POINTER => array(Slot::EDGE_FLAG),
         gl::SELECTION_BUFFER_POINTER => cx.renderer.cpu.selection().output.address(),
         gl::FEEDBACK_BUFFER_POINTER => cx.renderer.cpu.feedback().output.address(),

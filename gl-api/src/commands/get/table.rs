@@ -19,8 +19,8 @@ use crate::format::{MAX_MAP_LENGTH, PixelStore};
 use crate::objects::{Buffer, MAP_ALIGNMENT, max_color_attachments, max_samples, shader_limits};
 use crate::state::FramebufferTarget::{Draw, Read};
 use crate::state::{
-    HintTarget, INDEX_SLOT, MATRIX_STACK_DEPTH, MAX_EVAL_ORDER, MAX_EXPONENT, MAX_LINE_WIDTH, MAX_POINT_SIZE,
-    PROGRAM_MATRICES, UNIFORM_BUFFER_ALIGNMENT,
+    HintTarget, MATRIX_STACK_DEPTH, MAX_EVAL_ORDER, MAX_EXPONENT, MAX_LINE_WIDTH, MAX_POINT_SIZE, PROGRAM_MATRICES,
+    UNIFORM_BUFFER_ALIGNMENT,
 };
 
 pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
@@ -50,7 +50,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::CURRENT_NORMAL => Normalized(glam::Vec3::from_slice(&current(Slot::NORMAL))).into(),
         gl::CURRENT_TEXTURE_COORDS => current(Slot::tex_coord(state.coordinate_unit()?)).into(),
         gl::CURRENT_FOG_COORD => current(Slot::FOG_COORD)[0].into(),
-        gl::CURRENT_INDEX => current(INDEX_SLOT)[0].into(),
+        gl::CURRENT_INDEX => current(Slot::INDEX)[0].into(),
         gl::EDGE_FLAG => (current(Slot::EDGE_FLAG)[0] != 0.0).into(),
         gl::CURRENT_RASTER_POSITION => state.raster_position().window.into(),
         gl::CURRENT_RASTER_POSITION_VALID => state.raster_position().valid.into(),
@@ -155,9 +155,9 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::FOG_COORD_ARRAY_TYPE => array(Slot::FOG_COORD).format.ty.into(),
         gl::FOG_COORD_ARRAY_STRIDE => array(Slot::FOG_COORD).stride.into(),
         gl::FOG_COORD_ARRAY_BUFFER_BINDING => Buffer::name_of(&array(Slot::FOG_COORD).buffer).into(),
-        gl::INDEX_ARRAY_TYPE => array(INDEX_SLOT).format.ty.into(),
-        gl::INDEX_ARRAY_STRIDE => array(INDEX_SLOT).stride.into(),
-        gl::INDEX_ARRAY_BUFFER_BINDING => Buffer::name_of(&array(INDEX_SLOT).buffer).into(),
+        gl::INDEX_ARRAY_TYPE => array(Slot::INDEX).format.ty.into(),
+        gl::INDEX_ARRAY_STRIDE => array(Slot::INDEX).stride.into(),
+        gl::INDEX_ARRAY_BUFFER_BINDING => Buffer::name_of(&array(Slot::INDEX).buffer).into(),
         gl::EDGE_FLAG_ARRAY_STRIDE => array(Slot::EDGE_FLAG).stride.into(),
         gl::EDGE_FLAG_ARRAY_BUFFER_BINDING => Buffer::name_of(&array(Slot::EDGE_FLAG).buffer).into(),
 
@@ -288,10 +288,10 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::MAX_INTEGER_SAMPLES => crate::objects::max_integer_samples(device).into(),
         gl::MAX_SAMPLE_MASK_WORDS => 1.into(),
         gl::RGBA_INTEGER_MODE_EXT => attached::has_integer_color(cx).into(),
-        gl::RGBA_MODE => true.into(),
-        gl::INDEX_MODE => false.into(),
+        gl::RGBA_MODE => (!state.is_indexed()).into(),
+        gl::INDEX_MODE => (*state.is_indexed()).into(),
         gl::STEREO => attached::window(cx).is_some_and(|format| format.is_stereo).into(),
-        gl::INDEX_BITS => 0.into(),
+        gl::INDEX_BITS => if *state.is_indexed() { u8::BITS } else { 0 }.into(),
         gl::AUX_BUFFERS => attached::window(cx).map_or(0, |format| format.aux_buffers).into(),
         gl::DOUBLEBUFFER => attached::window(cx).is_some_and(|format| format.double_buffered).into(),
         gl::ACCUM_RED_BITS..=gl::ACCUM_ALPHA_BITS => attached::window(cx).map_or(0, |format| format.accum_bits).into(),

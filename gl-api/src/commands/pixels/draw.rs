@@ -4,15 +4,15 @@
 //! and depth that comes with it, bypass that stage and are written directly.
 
 use glam::Vec2;
-use vk_backend::{Aspects, Blit, Filter, Image, ImageDesc, ImageView, Rect, Swizzle, ViewDesc};
+use vk_backend::{Aspects, Blit, Filter, Rect, Swizzle};
 
 use super::imaging::Imaged;
 use super::memory::{ClientImage, extent, unpack};
 use super::read::ReadSource;
 use super::zoom::Zoom;
-use super::{begin_rectangle, tiles};
+use super::{begin_rectangle, indices, scratch, tiles};
 use crate::commands::prelude::*;
-use crate::format::{BaseFormat, Content, Conversion, Extent, InternalFormat, Layout, Pixels};
+use crate::format::{Content, Conversion, InternalFormat, Layout, Pixels};
 use crate::objects::{Surface, Surfaces, fits_atlas};
 use crate::state::FramebufferTarget;
 
@@ -37,6 +37,9 @@ fn draw_pixels(cx: &mut Context, width: i32, height: i32, format: u32, kind: u32
     }
     let checked = ClientImage::new(cx, format, kind, &[width, height]).map(|image| {
         (image, move |cx: &mut Context, pixels: Option<Pixels<&[u8]>>| {
+            if indices::concerns(cx, image.layout.content) {
+                return indices::draw(cx, image.layout.content, pixels);
+            }
             let imaged = Imaged::new(cx, image, pixels, 2)?;
             draw(cx, image, imaged.pixels())
         })
@@ -66,6 +69,9 @@ fn copy_pixels(cx: &mut Context, x: i32, y: i32, width: i32, height: i32, kind: 
         gl::DEPTH_STENCIL => Content::DepthStencil,
         _ => return Err(Error::invalid_enum("kind of pixel", kind)),
     };
+    if indices::concerns(cx, content) {
+        return indices::copy(cx, Rect { x, y, width, height });
+    }
     let surfaces = destination(cx, content)?;
     let source = ReadSource::find_imaged(cx, content, Rect { x, y, width, height }, 2)?;
     let (true, Some(source)) = (begin_rectangle(cx, gl::COPY_PIXEL_TOKEN), source) else { return Ok(()) };
@@ -135,30 +141,6 @@ fn draw_from_host(cx: &mut Context, surfaces: &Surfaces, zoom: Zoom, pixels: Pix
         }
     }
     Ok(())
-}
-
-/// An image to draw from. The last one serves again if it is alike, unless that would needlessly end the pass.
-fn scratch(
-    cx: &mut Context,
-    format: &'static InternalFormat,
-    [width, height, _]: Extent,
-    ends_pass: bool,
-) -> Result<(Surface, ImageView)> {
-    let recorder = cx.renderer.recorder()?;
-    let device_format = format.rendered_format(cx.device.capabilities()).unwrap_or(vk_backend::Format::Rgba32F);
-    let description = ImageDesc::d2(device_format, [width, height]);
-    let reusable = |(surface, _): &(Surface, ImageView)| {
-        surface.format == format
-            && *surface.image.desc() == description
-            && (ends_pass || !recorder.is_busy(&surface.image))
-    };
-    if let Some(last) = cx.pixel_images.scratch.clone().filter(reusable) {
-        return Ok(last);
-    }
-    let surface = Surface::new(&Image::new(&cx.device, &description)?, format);
-    let swizzle = surface.storage().sampled_swizzle(BaseFormat::Red);
-    let view = ImageView::new(&surface.image, &ViewDesc { swizzle, srgb: false, ..ViewDesc::default() })?;
-    Ok(cx.pixel_images.scratch.insert((surface, view)).clone())
 }
 
 fn write_stencil(cx: &mut Context, stencil: &Surface, zoom: Zoom, covered: Rect, pixels: Pixels<&[u8]>) -> Result {

@@ -45,7 +45,7 @@ impl ReadSource {
         [self.area.width, self.area.height, 1]
     }
 
-    fn corner(&self) -> Extent {
+    pub fn corner(&self) -> Extent {
         [self.area.x as u32, self.area.y as u32, 0]
     }
 
@@ -103,6 +103,9 @@ fn read_bounded(
 fn read(cx: &mut Context, [x, y, width, height]: [i32; 4], (format, kind): (u32, u32), out: Destination) -> Result {
     let image = ClientImage::new(cx, format, kind, &[width, height])?;
     let content = image.layout.content;
+    if super::indices::concerns(cx, content) {
+        return super::indices::read(cx, Rect { x, y, width: image.size[0], height: image.size[1] }, image, out);
+    }
     ensure!(content != Content::ColorIndex, InvalidOperation, "the framebuffer holds no colour indices");
     let is_allowed = es_read_format(cx)?.is_none_or(|buffer| buffer.is_read_in_es_as(format, kind));
     ensure!(is_allowed, InvalidOperation, "OpenGL ES does not read this buffer in this format and type");

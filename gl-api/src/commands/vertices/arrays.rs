@@ -8,7 +8,7 @@ use translator::limits::TEXTURE_COORDS;
 use crate::api::Profile;
 use crate::commands::prelude::*;
 use crate::state::ArrayType::{self, *};
-use crate::state::{ArrayFormat, COLOR_SLOTS, INDEX_SLOT};
+use crate::state::{ArrayFormat, COLOR_SLOTS};
 
 /// What one kind of array accepts.
 pub(super) struct Rules {
@@ -109,7 +109,7 @@ fn fog_coord_pointer(cx: &mut Context, ty: ArrayType, stride: Count, pointer: us
 fn index_pointer(cx: &mut Context, ty: ArrayType, stride: Count, pointer: usize) -> Result {
     let format =
         Rules { counts: 1..=1, types: &[UnsignedByte, Short, Int, Float, Double], normalized: false }.format(1, ty)?;
-    set_array(cx, INDEX_SLOT, format, stride, pointer);
+    set_array(cx, Slot::INDEX, format, stride, pointer);
     Ok(())
 }
 
@@ -180,7 +180,7 @@ fn interleaved_arrays(cx: &mut Context, layout: u32, stride: Count, pointer: usi
         _ => return Err(Error::invalid_enum("interleaved layout", layout)),
     };
     let stride = if stride.0 == 0 { Count(formats.iter().flatten().map(|format| format.size()).sum()) } else { stride };
-    for slot in [Slot::EDGE_FLAG, INDEX_SLOT, Slot::SECONDARY_COLOR, Slot::FOG_COORD] {
+    for slot in [Slot::EDGE_FLAG, Slot::INDEX, Slot::SECONDARY_COLOR, Slot::FOG_COORD] {
         turn_array(cx, slot, false);
     }
     let slots = [Slot::tex_coord(cx.state.arrays().active_unit), Slot::COLOR, Slot::NORMAL, Slot::POSITION];
@@ -212,7 +212,7 @@ pub fn client_switch_slot(cx: &Context, name: u32) -> Option<Slot> {
         gl::SECONDARY_COLOR_ARRAY => Slot::SECONDARY_COLOR,
         gl::TEXTURE_COORD_ARRAY => Slot::tex_coord(cx.state.arrays().active_unit),
         gl::FOG_COORD_ARRAY => Slot::FOG_COORD,
-        gl::INDEX_ARRAY => INDEX_SLOT,
+        gl::INDEX_ARRAY => Slot::INDEX,
         gl::EDGE_FLAG_ARRAY => Slot::EDGE_FLAG,
         _ => return None,
     })

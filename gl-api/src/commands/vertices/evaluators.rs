@@ -8,7 +8,7 @@ use vk_backend::PolygonMode;
 use crate::commands::prelude::*;
 use crate::context::VertexCall;
 use crate::draw::Mode;
-use crate::state::{GridAxis, INDEX_SLOT, MAX_EVAL_ORDER, Map, map_kind};
+use crate::state::{GridAxis, MAX_EVAL_ORDER, Map, map_kind};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -172,7 +172,7 @@ fn evaluate(cx: &mut Context, shape: Shape, coordinate: [f32; 2]) {
     let values = [
         (Slot::NORMAL, normal),
         (Slot::COLOR, value_of(map_kind::COLOR)),
-        (INDEX_SLOT, value_of(map_kind::INDEX)),
+        (Slot::INDEX, value_of(map_kind::INDEX)),
         (Slot::tex_coord(0), map_kind::TEX_COORDS.rev().find_map(value_of)),
     ];
 

@@ -6,7 +6,6 @@ use translator::limits::{TEXTURE_COORDS, VERTEX_ATTRIBUTES};
 use crate::commands::prelude::*;
 use crate::context::VertexCall;
 use crate::draw::Mode;
-use crate::state::INDEX_SLOT;
 
 #[command("glBegin", anywhere, captures)]
 fn begin(cx: &mut Context, mode: Mode) -> Result {
@@ -71,7 +70,7 @@ fn fog_coord<T: Scalar>(cx: &mut Context, coordinate: [T; 1]) {
 
 #[command("glIndex{s,i,ub,f,d}{,v}", anywhere)]
 fn index<T: Scalar>(cx: &mut Context, index: [T; 1]) {
-    cx.attribute(INDEX_SLOT, vec4(index));
+    cx.attribute(Slot::INDEX, vec4(index));
 }
 
 #[command("glEdgeFlag{,v}", anywhere)]

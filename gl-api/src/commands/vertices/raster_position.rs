@@ -4,7 +4,7 @@ use glam::Vec4;
 use translator::Slot;
 
 use crate::commands::prelude::*;
-use crate::state::{FogCoordinate, INDEX_SLOT, RasterPosition, RenderMode};
+use crate::state::{FogCoordinate, RasterPosition, RenderMode};
 
 #[command("glRasterPos{2,3,4}{s,i,f,d}{,v}", listed)]
 fn raster_pos<T: Scalar, const N: usize>(cx: &mut Context, position: [T; N]) -> Result {
@@ -31,7 +31,7 @@ fn window_pos<T: Scalar, const N: usize>(cx: &mut Context, position: [T; N]) {
         },
         color: color(Slot::COLOR),
         secondary_color: color(Slot::SECONDARY_COLOR),
-        index: current(INDEX_SLOT)[0],
+        index: current(Slot::INDEX)[0],
         tex_coords: std::array::from_fn(|unit| current(Slot::tex_coord(unit))),
     };
     set(cx, position);

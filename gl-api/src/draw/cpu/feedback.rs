@@ -18,6 +18,8 @@ gl_enum!(#[derive(Default, PartialOrd)] pub enum FeedbackType, "feedback type" {
 pub struct Feedback {
     pub output: Output<f32>,
     pub ty: FeedbackType,
+    /// A colour is then one number, its first.
+    pub is_indexed: bool,
 }
 
 impl Feedback {
@@ -36,7 +38,7 @@ impl Feedback {
             _ => self.write(&window[..3]),
         }
         if self.ty >= FeedbackType::XyzColor {
-            self.write(&color());
+            if self.is_indexed { self.write(&color()[..1]) } else { self.write(&color()) }
         }
         if self.ty >= FeedbackType::XyzColorTexture {
             self.write(&tex_coord());

@@ -30,7 +30,7 @@ use super::vertices::{Mode, PIECE_VERTICES, Packed, Trimmed, Vec4};
 use crate::error::Result;
 use crate::fallible;
 use crate::slow::SlowPath;
-use crate::state::{Attributes, Dirty, INDEX_SLOT, RasterPosition, RenderMode, State, Switch};
+use crate::state::{Attributes, Dirty, RasterPosition, RenderMode, State, Switch};
 
 /// Draws of up to this many vertices wait, until so many are waiting.
 const WAITING_VERTICES: usize = 256;
@@ -137,9 +137,9 @@ impl Cpu {
             valid: true,
             window: Window::new(state).locate(position.into()),
             distance: fog_coord,
-            color: color[0],
+            color: if *state.is_indexed() { state.raster_position().color } else { color[0] },
             secondary_color: secondary_color[0],
-            index: attributes[INDEX_SLOT.index()][0],
+            index: if *state.is_indexed() { color[0][0] } else { attributes[Slot::INDEX.index()][0] },
             tex_coords,
         }))
     }

@@ -43,6 +43,7 @@ impl Painter {
             data.extend(Slot::each(slots).map(|slot| match slot {
                 Slot::POSITION => [to_clip(0, x), to_clip(1, y), raster.window.z * 2.0 - 1.0, 1.0],
                 Slot::IMAGE_COORD => [to_image(0, x), to_image(1, y), 0.0, 1.0],
+                Slot::COLOR if *state.is_indexed() => [raster.index; 4],
                 Slot::COLOR => raster.color,
                 Slot::SECONDARY_COLOR => raster.secondary_color,
                 Slot::FOG_COORD => [raster.distance, 0.0, 0.0, 1.0],

@@ -119,7 +119,8 @@ pub fn vertex_outputs(state: &State, fixed_vertex: bool, float_target: bool) -> 
         } else {
             state.is_on(Switch::ProgramTwoSide)
         },
-        unclamped_vertex_color: !state.lighting().clamp_vertex_color.applies(float_target),
+        unclamped_vertex_color: *state.is_indexed() || !state.lighting().clamp_vertex_color.applies(float_target),
+        is_indexed: *state.is_indexed(),
         ..RasterKey::default()
     }
 }
@@ -148,6 +149,7 @@ pub fn raster(
         alpha_test: alpha_test(state),
         extra_draw_buffers: extra_draw_buffers as u8,
         broadcast: target.broadcast,
+        is_indexed: *state.is_indexed(),
         integer_draw_buffers: [ScalarType::Signed, ScalarType::Unsigned].map(holding),
         // The device takes coverage from the first colour, attached or not.
         absent_draw_buffers: absent & !u8::from(to_coverage && !alpha_to_one),

@@ -1,6 +1,7 @@
 //! Logic operations on a device that lacks them: the shader combines with a copy of the first draw buffer.
 //!
-//! Inverting needs no copy, because blending can do it.
+//! Inverting needs no copy, because blending can do it. A mask that leaves some bits of a colour index alone always
+//! needs one, since Vulkan masks only whole channels.
 
 use translator::RasterKey;
 use vk_backend::{
@@ -10,27 +11,30 @@ use vk_backend::{
 use crate::draw::batch::Batch;
 use crate::error::Result;
 use crate::objects::{DrawTarget, plain_view};
-use crate::state::{State, Switch};
+use crate::state::State;
 
 /// The operation that is to be emulated, if any.
 #[inline]
 fn emulated(state: &State, target: &DrawTarget, features: Features) -> Option<LogicOp> {
-    let is_on = !features.contains(Features::LOGIC_OP) && state.is_on(Switch::ColorLogicOp);
+    let operation = state.logic_op().filter(|_| !features.contains(Features::LOGIC_OP));
     // Buffers of floats ignore logic operations.
-    (is_on && !target.float_color && first_color(target).is_some()).then(|| state.blend().logic_op)
+    operation.filter(|_| !target.float_color && first_color(target).is_some())
 }
 
 /// Whether [`key`] reads the destination, for any target that has logic operations.
 #[inline]
 pub fn may_read_destination(state: &State, features: Features) -> bool {
-    !features.contains(Features::LOGIC_OP)
-        && state.is_on(Switch::ColorLogicOp)
-        && RasterKey::reads_destination(in_shader(state.blend().logic_op))
+    let reads = |operation| RasterKey::reads_destination(in_shader(operation));
+    (!features.contains(Features::LOGIC_OP) && state.logic_op().is_some_and(reads))
+        || state.partial_index_mask().is_some()
 }
 
 /// [`RasterKey::logic_op`] for the next draw.
 #[inline]
 pub fn key(state: &State, target: &DrawTarget, features: Features) -> u8 {
+    if state.partial_index_mask().is_some() && first_color(target).is_some() {
+        return RasterKey::combining(state.logic_op().unwrap_or(LogicOp::Copy) as u8) | RasterKey::MASKED;
+    }
     emulated(state, target, features).map_or(0, in_shader)
 }
 

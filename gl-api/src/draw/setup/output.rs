@@ -111,12 +111,16 @@ pub const BLEND_SOURCES: Dirty = Dirty::BLEND.union(Dirty::FRAMEBUFFER);
 /// Fails where GL forbids drawing.
 pub fn blend(state: &State, target: &DrawTarget, features: Features) -> Result<Blend> {
     let blend = state.blend();
-    let mut output = Blend { write_masks: target.write_masks(blend.write_masks), ..Blend::default() };
+    let mut output = Blend { write_masks: target.write_masks(state.write_masks()), ..Blend::default() };
+    if state.partial_index_mask().is_some() {
+        return Ok(output);
+    }
     if let Some(equation) = logic_op::blending(state, target, features) {
         return Ok(Blend { enabled: u8::MAX, equations: [[equation; 2]; _], ..output });
     }
-    if state.is_on(Switch::ColorLogicOp) {
-        return Ok(Blend { logic_op: Some(blend.logic_op), ..output });
+    // Indices are never blended.
+    if state.logic_op().is_some() || *state.is_indexed() {
+        return Ok(Blend { logic_op: state.logic_op(), ..output });
     }
     let attached = target.target.colors.iter().enumerate().filter(|(_, color)| color.is_some());
     for (slot, _) in attached.clone().take_while(|_| state.is_on(Switch::Blend)) {

@@ -189,9 +189,10 @@ fn emulation(state: &State, features: Features, shape: Class, whole: bool) -> Op
         return lacks(Features::LARGE_POINTS).then_some(Technique::AssembledQuads);
     }
     let stippled = state.is_on(Switch::LineStipple);
-    // The dashes of a smooth line have smooth ends, which only coverage of our own can give them.
+    // The dashes of a smooth line have smooth ends, which only coverage of our own can give them. Nor can the
+    // device put coverage into a colour index.
     if (state.line().width >= 1.5 && lacks(Features::WIDE_LINES))
-        || (state.is_on(Switch::LineSmooth) && (stippled || lacks(Features::SMOOTH_LINES)))
+        || (state.is_on(Switch::LineSmooth) && (stippled || *state.is_indexed() || lacks(Features::SMOOTH_LINES)))
     {
         return Some(Technique::AssembledQuads);
     }

@@ -39,6 +39,8 @@ pub struct PixelFormat {
     /// 0 without multisampling.
     pub samples: u8,
     pub double_buffered: bool,
+    /// Whether a pixel is a colour index of 8 bits, which each of its channels then holds.
+    pub is_indexed: bool,
     pub is_stereo: bool,
     pub aux_buffers: u8,
     /// Whether `GL_FRAMEBUFFER_SRGB` has an effect.

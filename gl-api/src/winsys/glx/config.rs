@@ -67,7 +67,7 @@ fn choose(
     chosen.sort_by_key(|Config { format, visual, .. }| {
         let depth = (format.depth_bits > 0 && !wants_depth, u8::MAX - format.depth_bits);
         let buffers = (format.alpha_bits, format.double_buffered, format.samples, depth, format.stencil_bits);
-        let rarity = (format.is_stereo, format.depth_bits == 32, format.aux_buffers);
+        let rarity = (format.is_indexed, format.is_stereo, format.depth_bits == 32, format.aux_buffers);
         (rarity, visual.is_translucent(), buffers, format.accum_bits)
     });
     chosen

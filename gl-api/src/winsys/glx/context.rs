@@ -9,6 +9,7 @@ use super::{Attributes, config, drawable};
 use crate::api::Profile;
 use crate::boundary::Out;
 use crate::context::{ContextFlags, current};
+use crate::objects::Drawable;
 use crate::winsys::contexts::{self, Claim, Drawables, Handle, Origin, SharedContext};
 use crate::winsys::enums::*;
 use crate::winsys::request::{self, Refusal};
@@ -18,6 +19,8 @@ use crate::winsys::{calls, device, refusals};
 /// Every context is direct, whatever the program asks.
 type Direct = i32;
 
+const LAST_INDEXED_VERSION: [u8; 2] = [2, 1];
+
 fn find(handle: Handle) -> Result<(Arc<SharedContext>, &'static Config)> {
     let context = contexts::find(handle).ok_or(Error::GlxContext)?;
     let config = Config::find(context.origin.config).ok_or(Error::GlxContext)?;
@@ -25,26 +28,42 @@ fn find(handle: Handle) -> Result<(Arc<SharedContext>, &'static Config)> {
 }
 
 fn create(display: &GlxDisplay, config: &Config, share: Handle, wanted: request::Request) -> Result<Handle> {
-    let row = wanted.row().map_err(|refusal| match refusal {
+    let is_indexed = config.format.is_indexed;
+    if is_indexed && (wanted.is_es || wanted.version > LAST_INDEXED_VERSION.map(i32::from)) {
+        wanted.refuse("colour-index mode ends with OpenGL 2.1");
+        return Err(Error::Match);
+    }
+    let mut row = wanted.row().map_err(|refusal| match refusal {
         Refusal::Undefined | Refusal::Unsupported if wanted.is_es => Error::GlxProfile,
         Refusal::Undefined => Error::Match,
         Refusal::Unsupported => Error::GlxConfig,
     })?;
+    if is_indexed {
+        row.version = row.version.min(LAST_INDEXED_VERSION);
+    }
     let share = (share != 0).then(|| find(share)).transpose()?;
     if share.as_ref().is_some_and(|(other, _)| !wanted.can_share_with(other.flags)) {
         return Err(Error::Match);
     }
     let origin = Origin { display: display.xlib.address(), config: config.handle() };
-    let flags = ContextFlags { has_linear_drawables: wanted.is_es, ..wanted.flags() };
+    let flags = ContextFlags { has_linear_drawables: wanted.is_es, is_indexed, ..wanted.flags() };
     contexts::create(origin, share.as_ref().map(|(context, _)| &**context), row, flags).ok_or(Error::Alloc)
 }
 
-fn check_render_type(render_type: i32) -> Result {
-    if render_type == GLX_RGBA_TYPE {
+fn render_type_of(config: &Config) -> i32 {
+    if config.format.is_indexed { GLX_COLOR_INDEX_TYPE } else { GLX_RGBA_TYPE }
+}
+
+fn check_render_type(config: &Config, render_type: i32) -> Result {
+    if render_type == render_type_of(config) {
         return Ok(());
     }
-    refusals::context_attribute(GLX_RENDER_TYPE, render_type);
-    Err(if render_type == GLX_COLOR_INDEX_TYPE { Error::Match } else { Error::Value(render_type) })
+    refusals::report("a context", format_args!("its config is not for GLX_RENDER_TYPE = {}", name_of(render_type)));
+    Err(if matches!(render_type, GLX_RGBA_TYPE | GLX_COLOR_INDEX_TYPE) {
+        Error::Match
+    } else {
+        Error::Value(render_type)
+    })
 }
 
 pub fn create_context(xlib: Display, visual: &VisualInfo, share: Handle, _: Direct) -> Handle {
@@ -64,7 +83,7 @@ pub fn create_new_context(
 ) -> Handle {
     serve(xlib, Request::CreateNewContext, |display| {
         let config = Config::find(config).ok_or(Error::GlxConfig)?;
-        check_render_type(render_type)?;
+        check_render_type(config, render_type)?;
         create(display, config, share, Default::default())
     })
 }
@@ -78,7 +97,7 @@ pub fn create_context_attribs(
 ) -> Handle {
     serve(xlib, Request::CreateContextAttribs, |display| {
         let config = Config::find(config).ok_or(Error::GlxConfig)?;
-        let mut wanted = request::Request::default();
+        let (mut wanted, mut render_type) = (request::Request::default(), GLX_RGBA_TYPE);
         for (name, value) in attributes.pairs() {
             match name {
                 GLX_CONTEXT_MAJOR_VERSION_ARB => wanted.version[0] = value,
@@ -90,7 +109,7 @@ pub fn create_context_attribs(
                 {
                     wanted.is_lost_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
                 }
-                GLX_RENDER_TYPE => check_render_type(value)?,
+                GLX_RENDER_TYPE => render_type = value,
                 GLX_SCREEN if value as usize == config.screen => {}
                 _ => {
                     refusals::context_attribute(name, value);
@@ -98,6 +117,7 @@ pub fn create_context_attribs(
                 }
             }
         }
+        check_render_type(config, render_type)?;
         wanted.is_es = wanted.profile == request::ES_PROFILE;
         if !wanted.is_es && !matches!(wanted.profile, request::CORE_PROFILE | request::COMPATIBILITY_PROFILE) {
             refusals::context_attribute(GLX_CONTEXT_PROFILE_MASK_ARB, wanted.profile);
@@ -153,6 +173,10 @@ fn bind(xlib: Display, draw: Xid, read: Xid, context: Handle) -> bool {
                 Some(Drawables { draw: draw?, read: read? })
             }
         };
+        let has_same_mode = |drawable: &Arc<Drawable>| drawable.format.is_indexed == config.format.is_indexed;
+        if drawables.as_ref().is_some_and(|Drawables { draw, read }| !has_same_mode(draw) || !has_same_mode(read)) {
+            return Err(Error::Match);
+        }
         if contexts::make_current(context, drawables) { Ok(true) } else { Err(Error::Access) }
     })
 }
@@ -165,7 +189,7 @@ pub fn query_context(xlib: Display, context: Handle, name: i32, value: Out<i32>)
     let status = serve(xlib, Request::QueryContext, |_| {
         let (_, config) = find(context)?;
         let found = match name {
-            GLX_RENDER_TYPE => Some(GLX_RGBA_TYPE),
+            GLX_RENDER_TYPE => Some(render_type_of(config)),
             GLX_FBCONFIG_ID | GLX_SCREEN | GLX_VISUAL_ID => config.attribute(name),
             _ => None,
         };

@@ -25,7 +25,7 @@ pub type Handle = usize;
 static LISTS: Mutex<Vec<&'static [Config]>> = Mutex::new(Vec::new());
 
 pub fn of_screen(connection: &Connection, screen: usize) -> &'static [Config] {
-    let [usual, rare] = [configs::pixel_formats, configs::rare_formats]
+    let [usual, rare, indexed] = [configs::pixel_formats, configs::rare_formats, configs::indexed_formats]
         .map(|formats| device::capabilities().map(formats).unwrap_or_default());
     let (groups, mut list) = (connection.visuals(screen), Vec::new());
     // A visual of its own for each format, as far as they go, lets GLX 1.2 tell the formats apart.
@@ -37,6 +37,15 @@ pub fn of_screen(connection: &Connection, screen: usize) -> &'static [Config] {
     };
     groups.iter().for_each(|visuals| add(&usual, visuals, 0));
     groups.iter().take(1).for_each(|visuals| add(&rare, visuals, usual.len()));
+    // A server of 24 bits has no PseudoColor. DirectColor has a colormap too, with a table for each byte of a pixel.
+    let (pseudo, is_direct) = (connection.pseudo_color_visuals(screen), |it: &&Vec<Visual>| {
+        (it[0].depth, it[0].class) == (24, VisualClass::DIRECT_COLOR)
+    });
+    match groups.iter().find(is_direct) {
+        _ if !pseudo.is_empty() => add(&indexed, &pseudo, 0),
+        Some(visuals) => add(&indexed, visuals, usual.len()),
+        None => {}
+    }
     let mut lists = LISTS.lock();
     lists.iter().copied().find(|known| **known == list).unwrap_or_else(|| {
         lists.push(list.leak());
@@ -57,6 +66,14 @@ impl Config {
     pub fn attribute(&self, name: i32) -> Option<i32> {
         let format = self.format;
         Some(match name {
+            GLX_BUFFER_SIZE if format.is_indexed => 8,
+            GLX_RENDER_TYPE if format.is_indexed => GLX_COLOR_INDEX_BIT,
+            GLX_RGBA | GLX_RED_SIZE | GLX_GREEN_SIZE | GLX_BLUE_SIZE | GLX_BIND_TO_TEXTURE_RGB_EXT
+                if format.is_indexed =>
+            {
+                0
+            }
+            GLX_X_VISUAL_TYPE if self.visual.class == VisualClass::PSEUDO_COLOR => GLX_PSEUDO_COLOR,
             GLX_FBCONFIG_ID => self.id,
             GLX_SCREEN => self.screen as i32,
             GLX_VISUAL_ID => self.visual.id as i32,

@@ -93,6 +93,10 @@ impl XDrawable {
         self
     }
 
+    pub fn takes_indices(&self) -> bool {
+        self.transfer.depth == 8
+    }
+
     /// Shows every pixel as opaque, even on a translucent visual.
     pub fn opaque(mut self) -> Self {
         self.hides_alpha = self.transfer.depth == 32;

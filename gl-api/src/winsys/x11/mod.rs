@@ -164,6 +164,14 @@ impl Connection {
         visuals.chunk_by(|a, b| (a.depth, a.class) == (b.depth, b.class)).map(<[_]>::to_vec).collect()
     }
 
+    /// The screen's visuals of 8 bits whose colours the program chooses.
+    pub fn pseudo_color_visuals(&self, screen: usize) -> Vec<Visual> {
+        let depths = self.xcb.setup().roots.get(screen).into_iter().flat_map(|screen| &screen.allowed_depths);
+        let visuals = depths.filter(|group| group.depth == 8).flat_map(|group| &group.visuals);
+        let pseudo = visuals.filter(|visual| visual.class == VisualClass::PSEUDO_COLOR);
+        pseudo.map(|visual| Visual { id: visual.visual_id, depth: 8, class: visual.class }).collect()
+    }
+
     /// A drawable shown on the X window or pixmap `id`. `None` if that is not of this `kind`, or cannot show colour.
     pub fn drawable(
         self: &Arc<Self>,
@@ -173,6 +181,7 @@ impl Connection {
         is_opaque: bool,
     ) -> Option<Arc<Drawable>> {
         let native = self.is_open().then(|| XDrawable::new(self, id, kind))??;
+        let native = Some(native).filter(|native| format.is_indexed || !native.takes_indices())?;
         let native = if format.double_buffered { native } else { native.in_line() };
         let native = if is_opaque { native.opaque() } else { native };
         let drawable = Arc::new(match kind {

@@ -31,7 +31,8 @@ fn own_layout() -> PixelLayout {
 }
 
 impl Transfer {
-    /// A pixmap has no visual, and takes the layout of any of its depth. `None` if the drawable has no direct colour.
+    /// A pixmap has no visual, and takes the layout of any of its depth. One of 8 bits takes colour indices.
+    /// `None` if any other has no direct colour.
     pub fn new(connection: &Arc<Connection>, drawable: u32, depth: u8, visual: Option<u32>) -> Option<Self> {
         let xcb = connection.xcb();
         let depths = xcb.setup().roots.iter().flat_map(|screen| &screen.allowed_depths);
@@ -39,6 +40,7 @@ impl Transfer {
         let layout = match visuals
             .find(|found| visual.map_or(found.class == VisualClass::TRUE_COLOR, |id| found.visual_id == id))
         {
+            _ if depth == 8 => own_layout(),
             Some(&found) => PixelLayout::from_visual_type(found).ok()?,
             None if matches!(depth, 24 | 32) => own_layout(),
             None => return None,
@@ -51,7 +53,7 @@ impl Transfer {
 
     /// The drawable's depth, if its pixels are laid out as our images' are.
     pub fn matching_depth(&self) -> Option<u8> {
-        self.foreign_layout.is_none().then_some(self.depth)
+        (self.foreign_layout.is_none() && self.depth > 8).then_some(self.depth)
     }
 
     /// Waits for an area of `image`, and sends it to the server.
@@ -64,7 +66,14 @@ impl Transfer {
     fn send(&self, [x, y]: [i16; 2], [width, height]: [u16; 2], pixels: Vec<u8>) -> Option<()> {
         let xcb = self.connection.xcb();
         let (pad, bits, order) = (ScanlinePad::Pad32, BitsPerPixel::B32, ImageOrder::LsbFirst);
-        let own = XImage::new(width, height, pad, self.depth, bits, order, pixels.into()).ok()?;
+        let own = match self.depth {
+            8 => {
+                let indices = pixels.into_iter().step_by(PIXEL_BYTES).collect();
+                XImage::new(width, height, ScanlinePad::Pad8, 8, BitsPerPixel::B8, order, indices)
+            }
+            _ => XImage::new(width, height, pad, self.depth, bits, order, pixels.into()),
+        };
+        let own = own.ok()?;
         let converted = match self.foreign_layout {
             Some(layout) => own.reencode(own_layout(), layout, xcb.setup()).ok()?,
             None => Cow::Borrowed(&own),
@@ -99,6 +108,10 @@ impl Transfer {
             return segment.get_image(xcb, self.drawable, size).map(|()| take(&segment.memory[..bytes]));
         }
         let (received, _) = XImage::get(xcb, self.drawable, 0, 0, width, height).ok()?;
+        if self.depth == 8 {
+            let indices = received.convert(ScanlinePad::Pad8, BitsPerPixel::B8, ImageOrder::LsbFirst);
+            return Some(take(&Vec::from_iter(indices.data().iter().flat_map(|&index| [index; PIXEL_BYTES]))));
+        }
         let own = match self.foreign_layout {
             Some(layout) => received.reencode(layout, own_layout(), xcb.setup()).ok()?,
             None => Cow::Borrowed(&received),

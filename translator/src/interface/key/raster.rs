@@ -38,6 +38,9 @@ pub struct RasterKey {
     pub integer_draw_buffers: [u8; 2],
     /// For a device without `logicOp`: zero, or [`RasterKey::combining`].
     pub logic_op: u8,
+    /// Colour-index mode. The red of a primary colour is an index, which must not be clamped, and so is 255 times the
+    /// red of a pixel rectangle. Textures, the colour sum and the alpha test do not apply.
+    pub is_indexed: bool,
     /// `GL_SAMPLE_ALPHA_TO_ONE`, for a device without `alphaToOne`.
     pub alpha_to_one: bool,
     /// With `alpha_to_one`, the device cannot turn alpha into coverage either. If that is wanted, the number of samples.
@@ -72,9 +75,12 @@ impl RasterKey {
         truth_table | 0x10
     }
 
+    /// Added to such a `logic_op`, this keeps the destination's bits outside [`Value::IndexMask`](crate::Value).
+    pub const MASKED: u8 = 0x20;
+
     /// Whether the result of a `logic_op` depends on the destination.
     pub const fn reads_destination(logic_op: u8) -> bool {
-        (logic_op ^ logic_op >> 1) & 0b0101 != 0
+        (logic_op ^ logic_op >> 1) & 0b0101 != 0 || logic_op & Self::MASKED != 0
     }
 }
 
