@@ -96,7 +96,7 @@ fn main() -> Result<()> {
     if args.list {
         let sets = [(args.features, FEATURES), (args.scaling, SCALING), (args.shading, SHADING), (args.modern, MODERN)];
         let listed = sets.into_iter().find_map(|(is_chosen, set)| is_chosen.then_some(set)).unwrap_or(WORKLOADS);
-        let is_possible = |(name, ..): &&Workload| !(args.headless && features::accumulates(name));
+        let is_possible = |(name, ..): &&Workload| !(args.headless && features::needs_glx(name));
         listed.iter().filter(is_possible).flat_map(sized).for_each(|(name, ..)| println!("{name}"));
         return Ok(());
     }

@@ -4,6 +4,7 @@ mod extensions;
 mod pixels;
 mod primitives;
 mod textures;
+mod window_system;
 
 use anyhow::Result;
 use client::api::*;
@@ -40,7 +41,14 @@ pub const FEATURES: &[Workload] = &[
     ("direct-state-access", [500, 5000], extensions::direct_state_access),
     ("depth-bounds", [200, 2000], extensions::depth_bounds),
     ("memory-queries", [10, 100], extensions::memory_queries),
+    ("glx-pixmap-textures", [64, 1024], window_system::pixmap_textures),
+    ("glx-sub-buffer-copies", [32, 290], window_system::sub_buffer_copies),
+    ("glx-config-choices", [10, 1000], window_system::config_choices),
 ];
+
+pub fn needs_glx(name: &str) -> bool {
+    name.starts_with("glx-") || accumulates(name)
+}
 
 /// Whether a scene needs an accumulation buffer, which only GLX has.
 pub fn accumulates(name: &str) -> bool {
