@@ -97,6 +97,7 @@ fn old_mistakes_are_warnings_unless_strict() {
         assert_eq!(result(body, false)[0], expected);
         assert!(vertex(&format!("TEMP r; ATTRIB v = vertex.position; {body}"), true).shader.is_none(), "{body}");
     }
+    assert!(assemble(Stage::Vertex, b"\n !!ARBvp1.0 END", true).shader.is_some());
     let late_header = "\u{FEFF}# A comment\r\n!!ARBvp1.0\r\nEND\0".as_bytes();
     assert_eq!(
         [true, false].map(|strict| assemble(Stage::Vertex, late_header, strict).shader.is_some()),

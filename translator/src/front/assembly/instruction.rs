@@ -137,8 +137,11 @@ impl<'a> Parser<'a> {
 
     fn pop_address(&mut self, mnemonic: Mnemonic) -> Parsed {
         let (at, destination, stack) = (self.scan.location(), self.address_destination()?, self.address_stack());
-        if destination.lanes.len() < 4 || destination.test.is_some() {
+        if destination.lanes.len() < 4 {
             return self.scan.fail(at, "`POPA` writes the whole register");
+        }
+        if destination.test.is_some() {
+            self.scan.tolerate(at, "`POPA` takes no condition")?;
         }
         self.write(&destination, mnemonic, stack[0]);
         stack.windows(2).for_each(|pair| self.build.assign(pair[0], pair[1]));

@@ -157,10 +157,14 @@ impl<'a> Parser<'a> {
         if self.scan.rest().len() > SOURCE_LIMIT {
             return self.scan.fail(at, format_args!("the program is longer than {SOURCE_LIMIT} bytes"));
         }
+        let is_only_blanks = self.scan.rest().trim_ascii_start().starts_with(b"!!");
         self.scan.eat("\u{FEFF}");
         self.scan.advance(0);
-        if self.scan.location() != at {
-            self.scan.tolerate(at, format_args!("nothing may come before `{header}`"))?;
+        let rule = format_args!("nothing may come before `{header}`");
+        match self.scan.location() == at {
+            true => {}
+            false if is_only_blanks => self.scan.diagnostics.warning(at, rule),
+            false => self.scan.tolerate(at, rule)?,
         }
         self.scan.expect(header)
     }
