@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use attribute_stack::{ATTRIBUTE_STACK_DEPTH, ClientFrame, ServerFrame};
 pub use lists::{Compiler, LIST_NESTING};
 pub use share_group::ShareGroup;
+use translator::limits::COMBINED_SAMPLERS;
 pub use vertex_calls::VertexCall;
 use vk_backend::{Counters, Device, Recorder, Rect};
 
@@ -25,7 +26,7 @@ use crate::api::{Api, Row};
 use crate::draw::Renderer;
 use crate::error::{Code, Error, Result, ensure};
 use crate::gl;
-use crate::objects::{Drawable, PixelImages, Queries};
+use crate::objects::{Drawable, PixelImages, Queries, shader_limits};
 use crate::settings::{self, Settings};
 use crate::state::{Dirty, FramebufferTarget, State, VertexArrayObjects};
 
@@ -69,6 +70,8 @@ pub struct Context {
     pub shared: Arc<ShareGroup>,
     pub device: Device,
     pub settings: &'static Settings,
+    /// How many texture units commands accept. Only strict mode stops at the number that is reported.
+    pub texture_units: usize,
     reviewed_counters: Counters,
     has_had_drawable: bool,
 }
@@ -91,6 +94,11 @@ impl Context {
             shared,
             device: device.clone(),
             settings: settings::get(),
+            texture_units: if settings::get().strict {
+                shader_limits(device.capabilities()).samplers
+            } else {
+                COMBINED_SAMPLERS
+            },
             reviewed_counters: Counters::default(),
             has_had_drawable: false,
         }))

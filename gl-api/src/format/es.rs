@@ -128,7 +128,10 @@ impl InternalFormat {
 
     /// Fails if the rules of ES hold, and an image of this format cannot be given such pixels.
     pub fn check_es_pixels(&self, api: &Api, (format, kind): (u32, u32)) -> Result {
-        let is_allowed = !api.is_strictly_es() || self.takes_in_es(format, kind);
+        // In ES 2.0 the sized formats are for renderbuffers.
+        let is_for_textures =
+            || !self.sized || self.compression().is_some() || format == BGRA || api.row.version >= [3, 0];
+        let is_allowed = !api.is_strictly_es() || (is_for_textures() && self.takes_in_es(format, kind));
         ensure!(is_allowed, InvalidOperation, "OpenGL ES does not let this format and type fill such an image");
         Ok(())
     }

@@ -78,6 +78,29 @@ fn only_strict_mode_refuses_pixels_that_need_converting() {
 }
 
 #[test]
+fn strict_es_2_has_sized_formats_only_for_renderbuffers() {
+    Test::es([2, 0]).flags(["--strict", "--max-gl-version=2.1"]).run(|| {
+        framebuffer(GL_FRAMEBUFFER, 0, &[(GL_COLOR_ATTACHMENT0, GL_RGBA8)]);
+        assert_error(GL_NO_ERROR);
+        specify(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, [0; 4]);
+        assert_error(GL_INVALID_OPERATION);
+    });
+}
+
+#[test]
+fn strict_mode_has_only_the_texture_units_that_it_reports() {
+    run_strictly([2, 0], || {
+        let (units, program) = (get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), use_fragment(SHOW));
+        for (unit, errors) in [(units - 1, [GL_NO_ERROR; 2]), (units, [GL_INVALID_ENUM, GL_INVALID_VALUE])] {
+            glActiveTexture(GL_TEXTURE0 + unit as u32);
+            assert_error(errors[0]);
+            glUniform1i(uniform_location(program, "it"), unit);
+            assert_error(errors[1]);
+        }
+    });
+}
+
+#[test]
 fn writes_to_srgb_are_always_converted() {
     run_es([2, 0], || {
         framebuffer(GL_FRAMEBUFFER, 0, &[(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8)]);

@@ -1,6 +1,5 @@
 //! Setting and reading uniforms.
 
-use translator::limits::COMBINED_SAMPLERS;
 use translator::{ElementType, Scalar as Component};
 
 use crate::commands::prelude::*;
@@ -123,7 +122,7 @@ fn set<T: Given, const COLUMNS: usize, const ROWS: usize>(
                 InvalidOperation,
                 "samplers are set with glUniform1i or glUniform1iv"
             );
-            let is_unit = |value: [[T; ROWS]; COLUMNS]| (bits(value[0][0]) as usize) < COMBINED_SAMPLERS;
+            let is_unit = |value: [[T; ROWS]; COLUMNS]| (bits(value[0][0]) as usize) < cx.texture_units;
             ensure!(values().all(is_unit), InvalidValue, "there is no such texture unit");
             editor.store(values(), bits);
         }

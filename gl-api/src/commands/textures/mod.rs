@@ -17,14 +17,13 @@ use std::sync::Arc;
 
 pub use buffers::{BUFFER_ALIGNMENT, buffer_parameter};
 use translator::TextureTarget;
-use translator::limits::COMBINED_SAMPLERS;
 
 use super::prelude::*;
 use crate::objects::{Attached, Texture};
 
 #[command("glActiveTexture", listed)]
 fn active_texture(cx: &mut Context, name: u32) -> Result {
-    let unit = numbered("texture unit", name, gl::TEXTURE0, COMBINED_SAMPLERS)?;
+    let unit = numbered("texture unit", name, gl::TEXTURE0, cx.texture_units)?;
     cx.state.select_texture_unit(unit);
     Ok(())
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use translator::limits::COMBINED_SAMPLERS;
-
 use crate::commands::prelude::*;
 use crate::objects::SamplerObject;
 
@@ -39,7 +37,7 @@ fn is_sampler(cx: &mut Context, name: u32) -> bool {
 
 #[command("glBindSampler", listed)]
 fn bind_sampler(cx: &mut Context, unit: u32, name: u32) -> Result {
-    ensure!((unit as usize) < COMBINED_SAMPLERS, InvalidValue, "there is no such texture unit");
+    ensure!((unit as usize) < cx.texture_units, InvalidValue, "there is no such texture unit");
     let sampler = (name != 0).then(|| find(cx, name)).transpose()?;
     cx.state.texture_units_mut().bind_sampler(unit as usize, sampler);
     Ok(())
