@@ -186,6 +186,32 @@ fn a_texture_follows_its_own_palette_or_the_shared_one() {
 }
 
 #[test]
+fn new_indices_get_their_colours_inside_a_border() {
+    run(|| {
+        bind_new(GL_TEXTURE_2D);
+        color_table(GL_TEXTURE_2D, GL_RGBA, &QUARTERS);
+        let (internal, format, kind) = (GL_COLOR_INDEX8_EXT as i32, GL_COLOR_INDEX, GL_UNSIGNED_BYTE);
+        // SAFETY: there is an index for every place.
+        unsafe { glTexImage2D(GL_TEXTURE_2D, 0, internal, 4, 4, 1, format, kind, pointer(&[0u8; 16])) };
+        // SAFETY: one index is given.
+        let put =
+            |x, y, index: u8| unsafe { glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, 1, 1, format, kind, pointer(&[index])) };
+        draw_texture();
+        put(1, 1, 3);
+        draw_texture();
+        assert_quarters(0, 0, SIZE, [RED, RED, RED, WHITE]);
+        put(1, 0, 1);
+        put(0, 1, 2);
+        draw_texture();
+        assert_quarters(0, 0, SIZE, QUARTERS);
+        put(-1, 0, 2);
+        set(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+        draw_at(GL_TEXTURE_2D, [-0.25, 0.25, 0.0]);
+        assert_all(BLUE);
+    });
+}
+
+#[test]
 fn wide_indices_reach_every_entry_and_a_short_palette_ignores_high_bits() {
     run(|| {
         bind_new(GL_TEXTURE_2D);

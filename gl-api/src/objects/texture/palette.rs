@@ -7,8 +7,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec4;
-use vk_backend::{Blit, Image, ImageDesc, ImageKind, Recorder};
+use glam::{UVec3, Vec4};
+use vk_backend::{Blit, Image, ImageDesc, ImageKind, Recorder, Rect};
 
 use super::images::Images;
 use super::level::{Definition, Level};
@@ -61,8 +61,10 @@ pub struct Indices {
     /// The low byte is in red, and any high byte in green.
     surface: Surface,
     bits: u8,
-    /// The palette that the level's colours are of, unless they are out of date.
+    /// The palette that the level's colours are of, once it has any.
     shown: Option<Option<Arc<Palette>>>,
+    /// The corners of a box around the indices that have been written since.
+    changed: Option<[UVec3; 2]>,
 }
 
 impl Indices {
@@ -70,7 +72,7 @@ impl Indices {
     pub(super) fn new(recorder: &Recorder, definition: Definition) -> Result<Option<Self>> {
         let Some(bits) = definition.format.index_bits() else { return Ok(None) };
         let surface = new_surface(recorder, if bits > 8 { gl::RG8 } else { gl::R8 }, definition.size_with_border())?;
-        Ok(Some(Self { surface, bits, shown: None }))
+        Ok(Some(Self { surface, bits, shown: None, changed: None }))
     }
 
     fn bytes(&self) -> usize {
@@ -95,7 +97,8 @@ impl Indices {
                 }
             });
         }
-        self.shown = None;
+        let new @ [start, end] = [offset.into(), UVec3::from(offset) + UVec3::from(pixels.size())];
+        self.changed = Some(self.changed.map_or(new, |[least, greatest]| [least.min(start), greatest.max(end)]));
         self.surface.write(recorder, offset, stored.view(), None)
     }
 
@@ -122,8 +125,11 @@ impl Indices {
         Ok(())
     }
 
-    fn shows(&self, palette: &Option<Arc<Palette>>) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.as_ref().map(Arc::as_ptr) == palette.as_ref().map(Arc::as_ptr))
+    /// The corners of the box whose colours are not those of `palette`, if any are not.
+    fn outdated(&self, palette: &Option<Arc<Palette>>) -> Option<[UVec3; 2]> {
+        let identity = |palette: &Option<Arc<Palette>>| palette.as_ref().map(Arc::as_ptr);
+        let is_shown = self.shown.as_ref().map(identity) == Some(identity(palette));
+        if is_shown { self.changed } else { Some([UVec3::ZERO, self.surface.image.desc().size.into()]) }
     }
 
     /// What the texture environment takes the texture for.
@@ -134,19 +140,22 @@ impl Indices {
 
 impl Level {
     fn follow_palette(&mut self, recorder: &mut Recorder, palette: &Option<Arc<Palette>>) -> Result {
-        let Some(indices) = self.indices.as_mut().filter(|indices| !indices.shows(palette)) else { return Ok(()) };
+        let Some(indices) = &mut self.indices else { return Ok(()) };
+        let Some(outdated) = indices.outdated(palette) else { return Ok(()) };
         let (entries, definition) = (palette.clone().unwrap_or_else(Palette::white), self.definition);
         let parts =
             [(&self.home, definition.margins, definition.size), (&self.frame, [0; 3], definition.size_with_border())];
-        for (surface, [x, y, z], size) in parts.into_iter().filter_map(|(it, at, size)| Some((it.as_ref()?, at, size)))
-        {
-            for layer in 0..size[2] {
-                let [from, to] = [indices.surface.skip_layers(z + layer), surface.skip_layers(layer)];
-                let entries = entries.image(recorder)?;
-                recorder.look_up(&from.attachment(false), [x, y], entries, &to.attachment(false))?;
+        for (surface, corner, size) in parts {
+            let [start, end] = outdated.map(|point| point.saturating_sub(corner.into()).min(size.into()));
+            let Some(surface) = surface.as_ref().filter(|_| start.cmplt(end).all()) else { continue };
+            let area = Rect { x: start.x as i32, y: start.y as i32, width: end.x - start.x, height: end.y - start.y };
+            for layer in start.z..end.z {
+                let [from, to] = [indices.surface.skip_layers(corner[2] + layer), surface.skip_layers(layer)];
+                let (entries, corner) = (entries.image(recorder)?, [corner[0], corner[1]]);
+                recorder.look_up(&from.attachment(false), corner, entries, &to.attachment(false), area)?;
             }
         }
-        indices.shown = Some(palette.clone());
+        (indices.shown, indices.changed) = (Some(palette.clone()), None);
         Ok(())
     }
 }
@@ -156,7 +165,7 @@ impl Texture {
     pub fn lags_palette(&self, overriding: Option<&Option<Arc<Palette>>>) -> bool {
         let contents = self.contents.lock();
         let mut all = contents.images.levels().filter_map(|level| level.indices.as_ref());
-        all.any(|indices| !indices.shows(overriding.unwrap_or(&contents.palette)))
+        all.any(|indices| indices.outdated(overriding.unwrap_or(&contents.palette)).is_some())
     }
 
     pub fn follow_palette(&self, recorder: &mut Recorder, overriding: Option<&Option<Arc<Palette>>>) -> Result {

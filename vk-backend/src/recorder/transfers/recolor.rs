@@ -8,16 +8,23 @@ use crate::format::Aspects;
 use crate::recorder::Recorder;
 use crate::resource::image::Image;
 use crate::resource::target::{Attachment, Target};
-use crate::state::{Filter, Swizzle};
+use crate::state::{Filter, Rect, Swizzle};
 
 impl Recorder {
-    /// Fills `dst` with the entries of `palette` that `indices` name from `corner` on.
+    /// Fills an `area` of `dst` with the entries of `palette` that `indices` name. `dst` starts at their `corner`.
     ///
     /// An index has its low byte in red, which chooses the column, and its high byte in green, which chooses the row. The
     /// palette's sides are powers of two, and bits beyond them are ignored.
-    pub fn look_up(&mut self, indices: &Attachment, corner: [u32; 2], palette: &Image, dst: &Attachment) -> Result<()> {
+    pub fn look_up(
+        &mut self,
+        indices: &Attachment,
+        corner: [u32; 2],
+        palette: &Image,
+        dst: &Attachment,
+        area: Rect,
+    ) -> Result<()> {
         let [columns, rows, _] = palette.desc().size;
-        let mut fill = self.recoloring(&passes::PALETTE, indices, corner, dst)?;
+        let mut fill = Fill { rect: area, ..self.recoloring(&passes::PALETTE, indices, corner, dst)? };
         fill.table =
             Some(self.texture(&Attachment::new(palette), Aspects::COLOR, Swizzle::IDENTITY, Filter::Nearest)?);
         fill.parameters.operand = [columns - 1, rows - 1, 0, 0];
