@@ -82,6 +82,24 @@ fn a_bound_pixmap_has_what_x_drew_with_its_top_row_first() {
 }
 
 #[test]
+fn a_pixmap_that_is_bound_only_once_is_followed_from_frame_to_frame() {
+    // SAFETY: the handles are alive.
+    Test::new().run_in_window(|window| unsafe {
+        let [pixmap, bound] = texture_pixmap(window, 24, GLX_TEXTURE_FORMAT_RGB_EXT, GLX_TEXTURE_2D_EXT);
+        texture_2d(1, 1, &[WHITE], GL_NEAREST);
+        glEnable(GL_TEXTURE_2D);
+        glXBindTexImageEXT(window.display, bound, GLX_FRONT_LEFT_EXT, null());
+        for (pixel, colour) in [(0xff0000, RED), (0x0000ff, BLUE)] {
+            fill_halves(window, pixmap, [pixel, 0x00ff00]);
+            query(window, window.id, GLX_BACK_BUFFER_AGE_EXT);
+            draw_quad();
+            assert_halves(colour, GREEN);
+            window.swap();
+        }
+    });
+}
+
+#[test]
 fn a_pixmap_that_gl_drew_can_be_a_rectangle_texture() {
     // SAFETY: the handles are alive.
     Test::new().run_in_window(|window| unsafe {

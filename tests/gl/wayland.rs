@@ -229,3 +229,30 @@ fn a_wayland_swapchain_never_tears_and_blends_where_the_config_has_alpha() {
         });
     }
 }
+
+#[test]
+fn colour_indices_get_their_colours_on_xwayland() {
+    let servers = (!is_body_process()).then(|| {
+        let weston = Weston::start();
+        let environment =
+            [("XDG_RUNTIME_DIR", weston.directory.path().as_os_str()), ("WAYLAND_DISPLAY", SOCKET.as_ref())];
+        (client::Xvfb::of_kind("Xwayland", &["-shm"], &environment).unwrap(), weston)
+    });
+    let display = servers.as_ref().map_or("", |(server, _)| &server.display);
+    // SAFETY: the handles are alive, and the colour is a local.
+    Test::new().env("DISPLAY", display).run_without_context(|| unsafe {
+        let window =
+            Window::new(c"test", Format { is_indexed: true, alpha_bits: 0, ..Format::new(SIZE, SIZE) }).unwrap();
+        assert_renderer();
+        let x = xlib();
+        let colormap = (x.XCreateColormap)(window.display, window.id, window.visual.visual, x11::AllocAll);
+        let flags = x11::DoRed | x11::DoGreen | x11::DoBlue;
+        let mut colour = x11::XColor { pixel: 0x050505, red: 0xffff, green: 0x8080, blue: 0, flags, pad: 0 };
+        (x.XStoreColor)(window.display, colormap, &mut colour);
+        (x.XSetWindowColormap)(window.display, window.id, colormap);
+        glClearIndex(5.0);
+        glClear(GL_COLOR_BUFFER_BIT);
+        window.swap();
+        crate::windows::assert_window(&window, [255, 0x80, 0, 255], [255, 0x80, 0, 255]);
+    });
+}

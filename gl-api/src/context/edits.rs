@@ -40,16 +40,16 @@ impl Context {
         changed
     }
 
-    /// Replaces the first image of the active unit's texture by one from the window system, which `fill` writes. With
+    /// Replaces the first image of a texture by one from the window system, which `fill` writes. With
     /// `mipmaps`, the other levels follow from it.
     pub fn bind_image(
         &mut self,
-        target: TextureTarget,
+        texture: &Texture,
         definition: Definition,
         mipmaps: bool,
         fill: impl FnOnce(&mut Level, &mut Recorder) -> Result,
     ) -> Result {
-        self.edit_images(target, |contents, recorder, _| {
+        self.edit_texture(texture, |contents, recorder, _| {
             ensure!(contents.immutable_levels.is_none(), InvalidOperation, "the texture is immutable");
             contents.rename_if_busy(recorder, 0);
             fill(contents.define(recorder, 0, 0, definition)?, recorder)?;

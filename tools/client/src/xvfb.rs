@@ -1,3 +1,4 @@
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
@@ -17,14 +18,20 @@ impl Xvfb {
     }
 
     pub fn with_arguments(arguments: &[&str]) -> Result<Self> {
-        let mut command = Command::new("Xvfb");
+        Self::of_kind("Xvfb", arguments, &[])
+    }
+
+    /// Starts another X server in its place, with these variables.
+    pub fn of_kind(program: &str, arguments: &[&str], environment: &[(&str, &OsStr)]) -> Result<Self> {
+        let mut command = Command::new(program);
         command.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]).args(arguments);
         // The server has a GL of its own, which must not follow the variables that select ours.
-        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        let server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().context("cannot start Xvfb")?;
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path))).envs(environment.iter().copied());
+        let server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let server = server.with_context(|| format!("cannot start {program}"))?;
         let mut xvfb = Self { server, display: ":".to_owned() };
         BufReader::new(xvfb.server.stdout.as_mut().expect("piped above")).read_line(&mut xvfb.display)?;
-        ensure!(xvfb.display.pop() == Some('\n'), "Xvfb stopped before it had a display");
+        ensure!(xvfb.display.pop() == Some('\n'), "{program} stopped before it had a display");
         Ok(xvfb)
     }
 }

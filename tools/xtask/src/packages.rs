@@ -10,7 +10,7 @@ use crate::workspace::{is_root, succeed};
 pub const RUNTIME: &[&str] = &["libvulkan1", "mesa-vulkan-drivers", "libgl1", "libegl1", "libx11-6", "libx11-xcb1"];
 pub const X_SERVER: &[&str] = &["xvfb"];
 pub const TESTS: &[&str] =
-    &["vulkan-validationlayers", "spirv-tools", "weston", "libwayland-client0", "libwayland-egl1"];
+    &["vulkan-validationlayers", "spirv-tools", "weston", "xwayland", "libwayland-client0", "libwayland-egl1"];
 /// The real programs that the tests run.
 pub const PROGRAMS: &[&str] = &["mesa-utils", "xscreensaver-gl-extra", "glmark2-x11"];
 /// The dynamic linker for the test of 32-bit programs.

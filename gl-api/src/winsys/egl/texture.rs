@@ -79,11 +79,11 @@ pub fn bind_tex_image(display: Handle, surface: Handle, buffer: i32) -> Result {
     let definition = Definition::of_drawable(drawable.size(), texture.format == EGL_TEXTURE_RGBA);
     let bound = current::with(|context| {
         let image = contexts::report(context.edit_drawable(|recorder| drawable.usual_color(recorder)))?;
+        let holder = &context.state.texture_units().current(TextureTarget::D2).clone();
         let source = objects::Surface::new(&image, drawable.format.color_storage().internal);
-        contexts::report(context.bind_image(TextureTarget::D2, definition, texture.has_mipmaps, |level, recorder| {
+        contexts::report(context.bind_image(holder, definition, texture.has_mipmaps, |level, recorder| {
             level.copy_from(recorder, [0; 3], &source, Rect::of_size(drawable.size()))
         }))?;
-        let holder = context.state.texture_units().current(TextureTarget::D2);
         *texture.bound.lock() = Some((Arc::downgrade(holder), first_image(holder)));
         Some(())
     });

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::c_ulong;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use x11rb::connection::RequestConnection;
@@ -22,6 +23,8 @@ pub struct GlxDisplay {
     pub xlib: Display,
     pub connection: Arc<Connection>,
     pub surfaces: PerProcess<Mutex<BTreeMap<Xid, Surface>>>,
+    /// Whether the program has bound one pixmap to a texture twice.
+    pub binds_again: AtomicBool,
     /// Each screen's configs, once asked for.
     configs: Mutex<BTreeMap<usize, &'static [Config]>>,
     /// Where there are too few visuals to go round, the config that the program last picked each one for.
@@ -68,8 +71,8 @@ impl GlxDisplay {
         }
         let connection = Connection::of_xlib(xlib)?;
         xlib.on_close(closing);
-        let (surfaces, configs, picked) = Default::default();
-        let display = Arc::new(Self { xlib, connection, surfaces, configs, picked });
+        let (surfaces, binds_again, configs, picked) = Default::default();
+        let display = Arc::new(Self { xlib, connection, surfaces, binds_again, configs, picked });
         displays.insert(xlib.address(), display.clone());
         Some(display)
     }

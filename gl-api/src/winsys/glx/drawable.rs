@@ -151,7 +151,11 @@ pub fn query_drawable(xlib: Display, id: Xid, name: i32, value: Out<c_uint>) {
             GLX_SWAP_INTERVAL_EXT => drawable.swap_interval().unsigned_abs(),
             GLX_MAX_SWAP_INTERVAL_EXT => Drawable::MAX_SWAP_INTERVAL as c_uint,
             GLX_LATE_SWAPS_TEAR_EXT => (drawable.swap_interval() < 0).into(),
-            GLX_BACK_BUFFER_AGE_EXT => contexts::back_buffer_age(&drawable).ok_or(Error::GlxDrawable(id))?,
+            GLX_BACK_BUFFER_AGE_EXT => {
+                let age = contexts::back_buffer_age(&drawable).ok_or(Error::GlxDrawable(id))?;
+                texture::refresh_bound(display);
+                age
+            }
             _ => match texture::attribute(texture.as_deref(), name) {
                 Some(found) => found as c_uint,
                 None => return Ok(()),

@@ -1,7 +1,13 @@
 //! GLX_EXT_texture_from_pixmap. Binding copies the pixmap as it is then, which is all that the extension promises.
+//!
+//! Hardware drivers share the pixmap's memory, though, and some compositors bind a window once and count on seeing it
+//! change. They begin each frame by asking for the back buffer's age, so that copies every bound pixmap again. A program
+//! that has ever bound a pixmap twice knows better, and is spared this.
 
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use translator::TextureTarget;
 use x11rb::protocol::xproto::ConnectionExt;
 
@@ -9,7 +15,7 @@ use super::display::{Error, GlxDisplay, Request, Result, Xid, serve};
 use super::{Attributes, drawable};
 use crate::context::current;
 use crate::format::Pixels;
-use crate::objects::{Definition, Drawable, PixelFormat};
+use crate::objects::{Definition, Drawable, PixelFormat, Texture};
 use crate::winsys::enums::*;
 use crate::winsys::x11::xlib::Display;
 use crate::winsys::x11::{Connection, Transfer};
@@ -27,6 +33,8 @@ pub struct PixmapTexture {
     wish: TextureWish,
     size: [u16; 2],
     transfer: Transfer,
+    /// `None` until it is first bound, and empty once it is released.
+    holder: Mutex<Option<Weak<Texture>>>,
 }
 
 impl Default for TextureWish {
@@ -64,7 +72,12 @@ impl TextureWish {
             return Err(Error::Alloc);
         }
         let transfer = Transfer::new(connection, pixmap as u32, geometry.depth, None).ok_or(Error::Match)?;
-        Ok(Some(PixmapTexture { wish: self, size: [geometry.width, geometry.height], transfer }))
+        Ok(Some(PixmapTexture {
+            wish: self,
+            size: [geometry.width, geometry.height],
+            transfer,
+            holder: Mutex::default(),
+        }))
     }
 }
 
@@ -94,25 +107,51 @@ pub fn bind_tex_image(xlib: Display, id: Xid, buffer: i32, _: Attributes) {
         if contexts::draws_to(&drawable) {
             current::with(|context| contexts::report(context.flush()));
         }
-        let PixmapTexture { wish, size, transfer } = &*texture;
-        let target = if wish.target == GLX_TEXTURE_2D_EXT { TextureTarget::D2 } else { TextureTarget::Rectangle };
-        let has_alpha = wish.format == GLX_TEXTURE_FORMAT_RGBA_EXT && transfer.depth == 32;
-        let definition = Definition::of_drawable(size.map(u32::from), has_alpha);
-        let layout = PixelFormat { alpha_bits: 8, ..drawable.format }.color_storage().layout();
-        // If the program has freed the X pixmap, the texture keeps what it had.
-        transfer.receive(*size, |bytes| {
-            let pixels = Pixels::tight(bytes, layout, definition.size);
-            current::with(|context| {
-                contexts::report(context.bind_image(target, definition, false, |level, recorder| {
-                    level.write(recorder, [0; 3], pixels, None)
-                }))
-            })
-        });
+        let target =
+            if texture.wish.target == GLX_TEXTURE_2D_EXT { TextureTarget::D2 } else { TextureTarget::Rectangle };
+        let Some(holder) = current::with(|context| context.state.texture_units().current(target).clone()) else {
+            return Ok(());
+        };
+        display.binds_again.fetch_or(texture.holder.lock().replace(Arc::downgrade(&holder)).is_some(), Relaxed);
+        texture.copy_to(&holder, drawable.format);
         Ok(())
     });
 }
 
 /// The texture's contents are undefined from now on. It keeps its image, which the next binding can use again.
 pub fn release_tex_image(xlib: Display, id: Xid, buffer: i32) {
-    serve(xlib, Request::VendorPrivate, |display| find(display, id, buffer).map(drop));
+    serve(xlib, Request::VendorPrivate, |display| {
+        let (_, texture) = find(display, id, buffer)?;
+        texture.holder.lock().iter_mut().for_each(|holder| *holder = Weak::new());
+        Ok(())
+    });
+}
+
+/// Copies every bound pixmap again, unless the program does that itself.
+pub fn refresh_bound(display: &GlxDisplay) {
+    if display.binds_again.load(Relaxed) {
+        return;
+    }
+    let surfaces = Vec::from_iter(display.surfaces.lock().values().cloned());
+    for (texture, format) in surfaces.iter().filter_map(|it| Some((it.texture.as_ref()?, it.drawable.format))) {
+        let holder = texture.holder.lock().as_ref().and_then(Weak::upgrade);
+        holder.inspect(|holder| texture.copy_to(holder, format));
+    }
+}
+
+impl PixmapTexture {
+    /// If the program has freed the X pixmap, the texture keeps what it had.
+    fn copy_to(&self, texture: &Texture, format: PixelFormat) {
+        let has_alpha = self.wish.format == GLX_TEXTURE_FORMAT_RGBA_EXT && self.transfer.depth == 32;
+        let definition = Definition::of_drawable(self.size.map(u32::from), has_alpha);
+        let layout = PixelFormat { alpha_bits: 8, ..format }.color_storage().layout();
+        self.transfer.receive(self.size, |bytes| {
+            let pixels = Pixels::tight(bytes, layout, definition.size);
+            current::with(|context| {
+                contexts::report(context.bind_image(texture, definition, false, |level, recorder| {
+                    level.write(recorder, [0; 3], pixels, None)
+                }))
+            })
+        });
+    }
 }

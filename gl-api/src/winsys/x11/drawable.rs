@@ -5,11 +5,11 @@ use std::sync::Arc;
 use vk_backend::{Attachment, Blit, Device, Error, Image, ImageDesc, Recorder, Rect, Result, Swizzle};
 use x11rb::protocol::xproto::ConnectionExt;
 
-use super::Connection;
 use super::events::Resizes;
 use super::route::{Choices, Route};
 use super::side::SideConnection;
 use super::transfer::Transfer;
+use super::{Connection, colormap};
 use crate::objects::{Native, Side};
 use crate::winsys::present;
 
@@ -95,6 +95,12 @@ impl XDrawable {
 
     pub fn takes_indices(&self) -> bool {
         self.transfer.depth == 8
+    }
+
+    /// Shows colour indices, which the server's colormap usually turns into colours.
+    pub fn indexed(mut self) -> Self {
+        self.transfer.applies_colormap = self.kind == Kind::Window && colormap::is_ignored(self.connection.xcb());
+        if self.transfer.applies_colormap { self.in_line() } else { self }
     }
 
     /// Shows every pixel as opaque, even on a translucent visual.

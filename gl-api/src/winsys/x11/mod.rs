@@ -3,6 +3,7 @@
 //!
 //! No X library is linked, since old programs bring their own: each is loaded when first needed.
 
+mod colormap;
 mod drawable;
 mod events;
 mod route;
@@ -183,6 +184,7 @@ impl Connection {
         let native = self.is_open().then(|| XDrawable::new(self, id, kind))??;
         let native = Some(native).filter(|native| format.is_indexed || !native.takes_indices())?;
         let native = if format.double_buffered { native } else { native.in_line() };
+        let native = if format.is_indexed { native.indexed() } else { native };
         let native = if is_opaque { native.opaque() } else { native };
         let drawable = Arc::new(match kind {
             Kind::Window => Drawable::in_window(super::configs::window_format(format), Box::new(native)),

@@ -9,8 +9,8 @@ use x11rb::cookie::VoidCookie;
 use x11rb::image::{BitsPerPixel, ColorComponent, Image as XImage, ImageOrder, PixelLayout, ScanlinePad};
 use x11rb::protocol::xproto::{ConnectionExt, CreateGCAux, VisualClass};
 
-use super::Connection;
 use super::segment::{self, PIXEL_BYTES, Segment};
+use super::{Connection, colormap};
 use crate::objects::PixelFormat;
 use crate::settings;
 use crate::winsys::present;
@@ -22,6 +22,8 @@ pub struct Transfer {
     /// The drawable's layout, unless it is that of our images.
     foreign_layout: Option<PixelLayout>,
     graphics_context: u32,
+    /// Whether we turn colour indices into colours, which cannot be undone.
+    pub applies_colormap: bool,
 }
 
 /// [`PixelFormat::COLOR`] read as little-endian words.
@@ -48,7 +50,14 @@ impl Transfer {
         let graphics_context = xcb.generate_id().ok()?;
         xcb.create_gc(graphics_context, drawable, &CreateGCAux::new().graphics_exposures(0)).ok()?.ignore_error();
         let foreign_layout = Some(layout).filter(|&layout| layout != own_layout());
-        Some(Self { connection: connection.clone(), drawable, depth, foreign_layout, graphics_context })
+        Some(Self {
+            connection: connection.clone(),
+            drawable,
+            depth,
+            foreign_layout,
+            graphics_context,
+            applies_colormap: false,
+        })
     }
 
     /// The drawable's depth, if its pixels are laid out as our images' are.
@@ -59,7 +68,10 @@ impl Transfer {
     /// Waits for an area of `image`, and sends it to the server.
     pub fn put(&self, recorder: &mut Recorder, image: &Image, area: Rect) -> Result<()> {
         let corner = [area.x, image.desc().size[1] as i32 - area.corners()[3]].map(|at| at as i16);
-        let pixels = present::top_row_first(recorder, image, area)?;
+        let mut pixels = present::top_row_first(recorder, image, area)?;
+        if self.applies_colormap {
+            colormap::apply(self.connection.xcb(), self.drawable, &mut pixels);
+        }
         self.send(corner, [area.width as u16, area.height as u16], pixels).ok_or(Error::WindowLost)
     }
 
@@ -85,6 +97,9 @@ impl Transfer {
 
     /// Fills `image` from the server. False if the server cannot say, as for a window that is not on the screen.
     pub fn get(&self, recorder: &mut Recorder, image: &Image) -> Result<bool> {
+        if self.applies_colormap {
+            return Ok(false);
+        }
         let size = x_size(image);
         let stage = |pixels: &[u8]| recorder.stage_texels(pixels.len(), |bytes| bytes.copy_from_slice(pixels));
         let Some(staged) = self.receive(size, stage).transpose()? else { return Ok(false) };
