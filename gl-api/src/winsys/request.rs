@@ -72,11 +72,12 @@ impl Request {
         let profile = Some(self.profile()).filter(|profile| !is_overruled(profile)).unwrap_or(Profile::Compatibility);
         let newest = device::capabilities().and_then(|device| profile.newest(device));
         newest.filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
-            match newest {
+            // Without a core profile, the user still wants to know how far OpenGL goes.
+            match newest.or_else(|| Profile::Compatibility.newest(device::capabilities()?)) {
                 Some(Row { version: [major, minor], .. }) => {
                     self.refuse(&format!("the newest on offer is {major}.{minor}"))
                 }
-                None => self.refuse("the device or the settings allow no such profile"),
+                None => self.refuse("there is no Vulkan device"),
             }
             Refusal::Unsupported
         })

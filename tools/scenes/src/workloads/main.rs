@@ -100,7 +100,8 @@ fn main() -> Result<()> {
         listed.iter().filter(is_possible).flat_map(sized).for_each(|(name, ..)| println!("{name}"));
         return Ok(());
     }
-    let mut all = [WORKLOADS, FEATURES, SCALING, SHADING, MODERN].into_iter().flatten().flat_map(sized);
+    let mut all =
+        [WORKLOADS, FEATURES, features::UNLISTED, SCALING, SHADING, MODERN].into_iter().flatten().flat_map(sized);
     let (name, count, set_up) =
         all.find(|(name, ..)| Some(name) == args.workload.as_ref()).context("no such workload")?;
     // SAFETY: it has no preconditions. The signal ends a run that hangs, as some do on Debian 12's Zink.

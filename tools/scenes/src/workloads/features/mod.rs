@@ -42,9 +42,11 @@ pub const FEATURES: &[Workload] = &[
     ("depth-bounds", [200, 2000], extensions::depth_bounds),
     ("memory-queries", [10, 100], extensions::memory_queries),
     ("glx-pixmap-textures", [64, 1024], window_system::pixmap_textures),
-    ("glx-sub-buffer-copies", [32, 290], window_system::sub_buffer_copies),
     ("glx-config-choices", [10, 1000], window_system::config_choices),
 ];
+
+/// Scenes that Zink cannot draw, so that they are in no list and run only by name.
+pub const UNLISTED: &[Workload] = &[("glx-sub-buffer-copies", [32, 290], window_system::sub_buffer_copies)];
 
 pub fn needs_glx(name: &str) -> bool {
     name.starts_with("glx-") || accumulates(name)

@@ -1,8 +1,9 @@
 //! What compositors and toolkits ask of GLX.
 
+use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use client::api::*;
 use client::objects::generate;
 use client::{x11, xlib};
@@ -10,12 +11,13 @@ use client::{x11, xlib};
 use super::of_squares;
 use crate::common::*;
 
-/// The configs for a list of attributes, of which the best is returned.
-fn choose(display: *mut x11::Display, attributes: &[i32]) -> Option<Handle> {
-    // SAFETY: the display is the current one, the list ends in 0, and the array is read only if there is one.
+/// The best config for a list of attributes that `suits`.
+fn choose(display: *mut x11::Display, attributes: &[i32], suits: impl Fn(&Handle) -> bool) -> Option<Handle> {
+    let mut count = 0;
+    // SAFETY: the display is the current one, the list ends in 0, and the array has `count` elements.
     unsafe {
-        let configs = glXChooseFBConfig(display, 0, [attributes, &[0]].concat().as_ptr(), &mut 0);
-        let best = configs.as_ref().copied();
+        let configs = glXChooseFBConfig(display, 0, [attributes, &[0]].concat().as_ptr(), &mut count);
+        let best = (0..count as usize).map(|index| *configs.add(index)).find(suits);
         (xlib().XFree)(configs.cast());
         best
     }
@@ -24,14 +26,20 @@ fn choose(display: *mut x11::Display, attributes: &[i32]) -> Option<Handle> {
 /// Four times in a frame, X paints a pixmap of this side and GL draws with it.
 pub fn pixmap_textures(side: usize) -> Result<Frame> {
     let (x, display, side) = (xlib(), glXGetCurrentDisplay(), side as u32);
-    let config =
-        choose(display, &[GLX_DRAWABLE_TYPE, GLX_PIXMAP_BIT, GLX_BIND_TO_TEXTURE_RGB_EXT, 1, GLX_BUFFER_SIZE, 24]);
-    ensure!(config.is_some(), "no config binds to a texture");
+    // Mesa reads a pixmap in its config's format, whatever its depth.
+    let has_bytes = |&config: &Handle| {
+        let mut bits = 0;
+        // SAFETY: the result goes to a local.
+        unsafe { glXGetFBConfigAttrib(display, config, GLX_RED_SIZE, &mut bits) };
+        bits == 8
+    };
+    let config = choose(display, &[GLX_DRAWABLE_TYPE, GLX_PIXMAP_BIT, GLX_BIND_TO_TEXTURE_RGB_EXT, 1], has_bytes);
+    let config = config.context("no config binds to a texture")?;
     let wanted = [GLX_TEXTURE_TARGET_EXT, GLX_TEXTURE_2D_EXT, GLX_TEXTURE_FORMAT_EXT, GLX_TEXTURE_FORMAT_RGB_EXT, 0];
     // SAFETY: the display is the current one, and the list ends in 0.
     let (pixmap, pen, bound) = unsafe {
         let pixmap = (x.XCreatePixmap)(display, (x.XDefaultRootWindow)(display), side, side, 24);
-        let bound = glXCreatePixmap(display, config.unwrap_or_default(), pixmap, wanted.as_ptr());
+        let bound = glXCreatePixmap(display, config, pixmap, wanted.as_ptr());
         (pixmap, (x.XCreateGC)(display, pixmap, 0, null_mut()), bound)
     };
     glBindTexture(GL_TEXTURE_2D, generate(glGenTextures));
@@ -53,6 +61,9 @@ pub fn pixmap_textures(side: usize) -> Result<Frame> {
 /// Eight times in a frame, draws and then shows a square of this side.
 pub fn sub_buffer_copies(side: usize) -> Result<Frame> {
     let (display, window) = (glXGetCurrentDisplay(), glXGetCurrentDrawable());
+    // SAFETY: the display is the current one, and keeps the string.
+    let extensions = unsafe { CStr::from_ptr(glXQueryExtensionsString(display, 0)) };
+    ensure!(extensions.to_string_lossy().contains("GLX_MESA_copy_sub_buffer"), "there is no MESA_copy_sub_buffer");
     of_squares(12, move |draw| {
         for step in 0..8 {
             draw();
@@ -67,7 +78,9 @@ pub fn config_choices(count: usize) -> Result<Frame> {
     let display = glXGetCurrentDisplay();
     of_squares(12, move |draw| {
         for depth in [0, 16, 24].into_iter().cycle().take(count) {
-            assert!(choose(display, &[GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, 1, GLX_DEPTH_SIZE, depth]).is_some());
+            assert!(
+                choose(display, &[GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, 1, GLX_DEPTH_SIZE, depth], |_| true).is_some()
+            );
         }
         draw();
     })
