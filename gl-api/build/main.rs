@@ -1,8 +1,9 @@
 //! Derives enum values, command names and their availability from Khronos's `gl.xml`, and sets how the library is linked.
 
 mod catalog;
+mod names;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
@@ -16,6 +17,7 @@ fn main() {
     for (file, code) in [
         ("enums.rs", enums(&registry)),
         ("commands.rs", commands(&registry)),
+        ("names.rs", names::code(&registry)),
         ("catalog.rs", catalog::code(&registry)),
         ("winsys_enums.rs", winsys_enums()),
     ] {
@@ -33,16 +35,6 @@ fn main() {
 
 fn children<'a>(node: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
     node.children().filter(move |child| child.has_tag_name(tag))
-}
-
-/// The names of the enums or commands that some version of desktop OpenGL has.
-fn core_names<'a>(registry: &'a Document, tag: &'a str) -> BTreeSet<&'a str> {
-    children(registry.root_element(), "feature")
-        .filter(|feature| feature.attribute("api") == Some("gl"))
-        .flat_map(|feature| feature.descendants())
-        .filter(|item| item.has_tag_name(tag))
-        .filter_map(|item| item.attribute("name"))
-        .collect()
 }
 
 /// An enum's name and value, if that has 32 bits and holds for desktop OpenGL.
@@ -70,21 +62,13 @@ fn original<'a>(command: Node<'a, 'a>) -> Option<&'a str> {
 }
 
 fn enums(registry: &Document) -> String {
-    let core = core_names(registry, "enum");
     let mut code = String::new();
-    let mut names = BTreeMap::new();
     for item in children(registry.root_element(), "enums").flat_map(|group| children(group, "enum")) {
         let Some((name, value)) = named_value(item) else { continue };
         let short = name.trim_start_matches("GL_");
         let prefix = if short.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
         writeln!(code, "pub const {prefix}{short}: u32 = {value:#x};").unwrap();
-        // Small values and bits have many names, none of which would help a reader.
-        if value > 0xff && !name.contains("_BIT") && (core.contains(name) || name.ends_with("_ARB")) {
-            names.entry(value).or_insert(name);
-        }
     }
-    let names: Vec<_> = names.into_iter().collect();
-    writeln!(code, "static NAMES: [(u32, &str); {}] = {names:?};", names.len()).unwrap();
     code
 }
 
@@ -93,15 +77,12 @@ fn commands(registry: &Document) -> String {
         definitions(registry).filter_map(|(name, command)| Some((name, original(command)?))).collect();
     aliases.sort_unstable();
 
-    let core = Vec::from_iter(core_names(registry, "command"));
-    let stubs: Vec<_> = (0..core.len()).map(|index| format!("lacking_core::<{index}>")).collect();
+    let stubs = Vec::from_iter((0..names::commands(registry).len()).map(|number| format!("stub::<{number}>")));
     format!(
-        "static ALIASES: [(&str, &str); {}] = {aliases:?};\n\
-         static CORE: [&str; {count}] = {core:?};\n\
-         static CORE_STUBS: [extern \"C\" fn() -> usize; {count}] = [{}];\n",
+        "static ALIASES: [(&str, &str); {}] = {aliases:?};\nstatic STUBS: [extern \"C\" fn() -> usize; {}] = [{}];\n",
         aliases.len(),
+        stubs.len(),
         stubs.join(", "),
-        count = core.len(),
     )
 }
 

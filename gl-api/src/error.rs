@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::gl;
+use crate::names::Named;
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -58,9 +59,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.bad_enum.map(|value| (value, gl::name_of(value))) {
+        match self.bad_enum.map(|value| (value, Named::of_enum(value))) {
             None => f.write_str(self.rule),
-            Some((_, Some(name))) => write!(f, "{name} is not a valid {}", self.rule),
+            Some((_, Some(it))) if it.is_old() => write!(f, "{} is not a valid {}", it.name, self.rule),
+            Some((_, Some(Named { name, origin }))) => write!(f, "{name}, of {origin}, is not a valid {}", self.rule),
             Some((value, None)) => write!(f, "{value:#06x} is not a valid {}", self.rule),
         }
     }

@@ -2,7 +2,7 @@
 
 use profiles::outcome::Event;
 
-use crate::settings;
+use crate::{report, settings, slow};
 
 /// Tells a waiting launcher.
 pub fn report(event: Event) {
@@ -20,8 +20,17 @@ pub fn because(event: Event) -> ! {
     with_status(event.status())
 }
 
+/// Tells what the report still lacks.
+pub extern "C" fn wrap_up() {
+    vk_backend::host::with_quiet_floats(|| {
+        slow::review(true);
+        report::flush();
+    });
+}
+
 /// Skips exit handlers, which would call GL in the middle of a GL call.
 pub fn with_status(status: u8) -> ! {
+    wrap_up();
     // SAFETY: neither has a precondition; a null stream means every stream.
     unsafe {
         libc::fflush(std::ptr::null_mut());

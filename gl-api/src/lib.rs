@@ -14,7 +14,7 @@
 //! | `format` | Pixel formats and conversion |
 //! | `boundary` | C arguments to Rust types, and back |
 //! | `api` | The profile, version and extensions of a context, and what programs are told about them |
-//! | `gl`, `error`, `fallible`, `slow`, `refusal`, `exit`, `fork`, `logging`, `settings` | Vocabulary |
+//! | `gl`, `names`, `error`, `fallible`, `refusal`, `exit`, `slow`, `report`, `fork`, `logging`, `settings` | Vocabulary |
 
 mod api;
 mod boundary;
@@ -29,8 +29,10 @@ mod format;
 mod frames;
 mod gl;
 mod logging;
+mod names;
 mod objects;
 mod refusal;
+mod report;
 mod settings;
 mod slow;
 mod state;

@@ -1,5 +1,6 @@
 //! The log: standard error, or the file of the `log_file` setting. Warnings and errors are shown by default.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 use std::sync::OnceLock;
@@ -8,7 +9,8 @@ use log::{LevelFilter, Metadata, Record};
 use parking_lot::Mutex;
 use profiles::LogLevel;
 
-use crate::settings;
+use crate::report::{self, Topic};
+use crate::{exit, settings};
 
 static FILE: OnceLock<File> = OnceLock::new();
 
@@ -21,6 +23,9 @@ impl log::Log for Logger {
 
     fn log(&self, record: &Record) {
         if self.enabled(record.metadata()) {
+            if record.level() <= log::Level::Warn {
+                report::note(Topic::Warning, record.args());
+            }
             // One write, so that lines of several processes do not mix.
             let line = format!("arbvk: {}\n", record.args()).into_bytes();
             // There is nowhere left to report a log that cannot be written.
@@ -51,10 +56,22 @@ pub fn start() {
         }
     }
     choices.mistakes.iter().for_each(|mistake| log::warn!("{mistake}"));
-    log::info!("version {}, in {}", env!("CARGO_PKG_VERSION"), settings::program().first().map_or("", |name| name));
+    let program = settings::program().first().map_or("", |name| name);
+    log::info!("version {}, in {program}", env!("CARGO_PKG_VERSION"));
+    report::note(Topic::Program, program);
     for (setting, value, origin) in choices.made() {
-        log::info!("{} = {value:?} ({origin})", setting.name);
+        tell(Topic::Setting, format_args!("{} = {value:?} ({origin})", setting.name));
     }
+    if report::is_wanted() {
+        // SAFETY: the library is never unloaded.
+        unsafe { libc::atexit(exit::wrap_up) };
+    }
+}
+
+/// Puts a line in `--log` and in the report.
+pub fn tell(topic: Topic, text: impl Display) {
+    log::info!("{text}");
+    report::note(topic, text);
 }
 
 /// Warns about a subject the first time only, since programs repeat themselves every frame.

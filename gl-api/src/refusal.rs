@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 
 use profiles::outcome::Event;
 
-use crate::{exit, settings};
+use crate::report::Topic;
+use crate::{exit, logging, settings};
 
 /// The failures that the status of a shader or program object would tell of, and has not yet.
 #[derive(Clone, Default)]
@@ -13,7 +14,7 @@ pub struct Refusals(Vec<u64>);
 impl Refusals {
     /// Logs a failure to compile or link.
     pub fn of(message: &str) -> Self {
-        log::info!("{message}");
+        logging::tell(Topic::Shader, message);
         if !settings::get().fail_on_error {
             return Self::default();
         }

@@ -30,6 +30,14 @@ pub fn is_setuid() -> bool {
     unsafe { libc::getauxval(libc::AT_SECURE) != 0 }
 }
 
+/// Whether an entry of a list, which may end in `*`, stands for `name`.
+pub fn stands_for(pattern: &str, name: &str) -> bool {
+    match pattern.strip_suffix('*') {
+        Some(start) => name.get(..start.len()).is_some_and(|actual| actual.eq_ignore_ascii_case(start)),
+        None => name.eq_ignore_ascii_case(pattern),
+    }
+}
+
 /// Warns about a name in a list that only the library can check.
 pub fn report_unknown<'a>(setting: &str, name: &str, what: &str, known: impl IntoIterator<Item = &'a str>) {
     log::warn!("{}: {}", choices().origin(setting), profiles::unknown_name(name, what, known));

@@ -155,10 +155,12 @@ settings! {
         cache_dir: CacheDir = CacheDir::Standard,
     }
     "Diagnosis" {
-        /// How much to print. `info` adds the settings in force, GL errors and slow paths, once each.
+        /// How much to print. `info` adds the settings in force, GL errors, and slow paths that take much time, once each.
         log: LogLevel = LogLevel::Warn,
         /// Append the log to this file, in place of standard error.
         log_file: Option<PathBuf> = None,
+        /// Have `arbvk run` write a page about the run to this file, to attach to a bug report. The program runs more slowly.
+        report: Option<PathBuf> = None,
         /// Show the frame rate, frame times, draws and pipeline compiles in a corner of each window.
         hud: bool = false,
         /// Write each shader and assembly program to this directory, named by the hash of its source.
@@ -171,14 +173,20 @@ settings! {
         frames: Option<Number<1, 1_000_000_000>> = None,
         /// Save the last frame as this PNG file. Without `frames`, the first frame is the last.
         screenshot: Option<PathBuf> = None,
+        /// Compare the last frame with this PNG file. If they differ, save a picture of where beside it and end with status 4.
+        expect: Option<PathBuf> = None,
+        /// How far each of a pixel's colours may be from the expected one, out of 255.
+        tolerance: Number<0, 255> = Number(5),
         /// End the process with status 3 at its first GL error. `arbvk run` also fails if a shader failed unnoticed, or if nothing used arbvk.
         fail_on_error: bool = false,
+        /// Commands whose errors `fail_on_error` lets through. A final `*` matches any ending.
+        allow_errors: Vec<String> = Vec::new(),
     }
 }
 
 impl Settings {
     /// The frame, counted from 1, that ends the process.
     pub fn last_frame(&self) -> Option<u32> {
-        self.frames.map(|Number(count)| count).or(self.screenshot.as_ref().map(|_| 1))
+        self.frames.map(|Number(count)| count).or(self.screenshot.as_ref().or(self.expect.as_ref()).map(|_| 1))
     }
 }

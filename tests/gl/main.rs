@@ -50,6 +50,7 @@ mod rasterization;
 mod real_programs;
 mod refusals;
 mod render_modes;
+mod reports;
 mod sequences;
 mod settings;
 mod shading;

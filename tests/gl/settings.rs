@@ -310,18 +310,15 @@ fn validate_loads_the_validation_layer() {
 }
 
 #[test]
-fn the_log_has_the_settings_and_each_error_and_slow_path_once() {
+fn the_log_has_the_settings_and_each_error_once() {
     let scratch = Scratch::new();
     Test::new().flags(["--log", "--clamp-to-edge"]).env("ARBVK_LOG_FILE", scratch.join("log")).run(|| {
         for _ in 0..3 {
             glLineWidth(-1.0);
             assert_error(GL_INVALID_VALUE);
-            draw_quad();
-            assert_all(WHITE);
-            glFlush();
         }
         let log = fs::read_to_string(env::var_os("ARBVK_LOG_FILE").unwrap()).unwrap();
-        for line in ["clamp_to_edge = \"true\"", "GL_INVALID_VALUE in glLineWidth", "slow: the program waited"] {
+        for line in ["clamp_to_edge = \"true\"", "GL_INVALID_VALUE in glLineWidth"] {
             assert_eq!(log.matches(line).count(), 1, "{log}");
         }
     });

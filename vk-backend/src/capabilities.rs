@@ -135,6 +135,8 @@ pub struct Capabilities {
     pub features: Features,
     /// Numeric limits.
     pub limits: Limits,
+    /// The driver's name and version, as it gives them.
+    pub driver: String,
     /// The ways in which the driver is wrong or slow.
     pub quirks: Quirks,
     pub(crate) formats: Vec<FormatSupport>,

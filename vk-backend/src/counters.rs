@@ -1,5 +1,7 @@
 //! Counts of the events that cost time.
 
+use std::time::Duration;
+
 /// Why a render pass ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PassBreak {
@@ -42,10 +44,14 @@ pub struct Counters {
     pub draws: u64,
     /// Timestamps written only to make lavapipe start rasterizing.
     pub prompts: u64,
-    /// Pipelines built or linked on the drawing thread.
+    /// Pipelines that were drawn with for the first time, wherever they came from.
+    pub pipelines_used: u64,
+    /// Those of them that were built or linked on the drawing thread.
     pub pipelines_built: u64,
     /// Those of them for which it had to run the driver's compiler, or wait for it.
     pub compiles: u64,
+    /// How long those took.
+    pub time_compiling: Duration,
     /// Times that a linked pipeline was chosen, for want of an optimised one.
     pub unoptimised_binds: u64,
     /// Times that uniform buffers were moved to other records.
@@ -70,6 +76,8 @@ pub struct Counters {
     pub delegated_submits: u64,
     /// Times that the caller needed a result and waited for the device.
     pub waits: u64,
+    /// How long it waited.
+    pub time_waiting: Duration,
     /// Bytes that were staged for vertices, indices and texels.
     pub staged_bytes: u64,
     /// Buffers allocated for staging, records and readback.

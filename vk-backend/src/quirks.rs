@@ -7,8 +7,10 @@ use ash::vk;
 use crate::features::Features;
 
 /// What the table may know about a driver.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Driver {
+    /// For messages.
+    pub name: String,
     /// Zero if it does not say.
     pub id: vk::DriverId,
     pub version: u32,

@@ -171,7 +171,7 @@ extensions! {
 /// copy only the start of the string.
 pub fn advertised(Row { profile, version }: Row, device: &Capabilities) -> Vec<Extension> {
     for name in settings::get().hide_extensions.iter().filter(|name| !name.ends_with('*')) {
-        if !all().any(|extension| names(name, extension.name)) {
+        if !all().any(|extension| settings::stands_for(name, extension.name)) {
             let known = all().map(|extension| extension.name);
             settings::report_unknown("hide_extensions", name, "an extension that arbvk has", known);
         }
@@ -191,15 +191,7 @@ pub fn all() -> impl Iterator<Item = Extension> {
 }
 
 pub(super) fn is_hidden(extension: &str) -> bool {
-    settings::get().hide_extensions.iter().any(|pattern| names(pattern, extension))
-}
-
-/// Whether `pattern` stands for `extension`.
-fn names(pattern: &str, extension: &str) -> bool {
-    match pattern.strip_suffix('*') {
-        Some(start) => extension.get(..start.len()).is_some_and(|actual| actual.eq_ignore_ascii_case(start)),
-        None => extension.eq_ignore_ascii_case(pattern),
-    }
+    settings::get().hide_extensions.iter().any(|pattern| settings::stands_for(pattern, extension))
 }
 
 #[cfg(test)]

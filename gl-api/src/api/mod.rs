@@ -10,6 +10,7 @@ pub mod extensions;
 mod identity;
 #[cfg(test)]
 mod tests;
+pub mod usage;
 
 use catalog::{FIRST_COMMAND, ITEMS, Prototype};
 use extensions::Extension;
@@ -60,6 +61,17 @@ impl Row {
     pub const WIDEST: Self = Self { profile: Profile::Compatibility, version: [3, 3] };
     /// OpenGL ES has a few commands and formats that desktop OpenGL lacks.
     pub const WIDEST_ES: Self = Self { profile: Profile::Es, version: [3, 0] };
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [major, minor] = self.version;
+        match self.profile {
+            Profile::Compatibility => write!(formatter, "OpenGL {major}.{minor}"),
+            Profile::Core => write!(formatter, "OpenGL {major}.{minor} core"),
+            Profile::Es => write!(formatter, "OpenGL ES {major}.{minor}"),
+        }
+    }
 }
 
 pub struct Api {

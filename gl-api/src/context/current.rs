@@ -73,7 +73,8 @@ pub unsafe fn set(home: Option<&Home>) {
     {
         FAVOURED_CONTEXT.store(pointer, Relaxed);
         // SAFETY: the caller vouches for the context.
-        let mark = |context: NonNull<Context>| if unsafe { context.as_ref() }.api.is_widest { 0 } else { CHECKED };
+        let is_widest = |context: NonNull<Context>| unsafe { context.as_ref() }.api.is_widest;
+        let mark = |context| if is_widest(context) && !crate::report::is_wanted() { 0 } else { CHECKED };
         FAVOURED_THREAD.store(context.map_or(0, |context| thread | mark(context)), Release);
     }
 }

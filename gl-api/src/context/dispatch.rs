@@ -69,6 +69,9 @@ extern "C" fn checked_place(
     third: u32,
     fourth: u32,
 ) -> &'static Place {
+    if crate::report::is_wanted() {
+        crate::api::usage::note(command.name, command.prototype, [first, second, third, fourth]);
+    }
     let place = current::place();
     let api = Loan::<false>::new(place).map(|mut loan| loan.context().api);
     let Some(available) = api.filter(|api| !api.is_widest).map(|api| &api.available) else { return place };

@@ -179,8 +179,9 @@ impl Context {
 
     /// Flushes, and waits for the results, and until the window system has the frames so far.
     pub fn finish(&mut self) -> Result {
-        self.flush_by(Recorder::finish)?;
+        self.flush_by(Recorder::submit)?;
         let recorder = self.renderer.recorder()?;
+        recorder.finish()?;
         Ok(self.state.framebuffers().drawable.as_ref().map_or(Ok(()), |drawable| drawable.wait_shown(recorder))?)
     }
 

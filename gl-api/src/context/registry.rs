@@ -9,6 +9,7 @@ use super::dispatch;
 use crate::api::catalog::Prototype;
 use crate::api::{Availability, Row};
 use crate::error::Error;
+use crate::names::{self, Named};
 
 include!(concat!(env!("OUT_DIR"), "/commands.rs"));
 
@@ -39,10 +40,9 @@ pub fn entry_point(name: &str) -> *const c_void {
     static OFFERED: LazyLock<Vec<Availability>> =
         LazyLock::new(|| [Row::WIDEST, Row::WIDEST_ES].iter().map(|&row| Availability::new(row, |_| true)).collect());
     let is_offered = |command: &&Command| OFFERED.iter().any(|row| row.has_command(command.prototype));
-    match (implementation(name).filter(is_offered), CORE.binary_search(&name)) {
-        (Some(command), _) => command.entry.cast(),
-        (None, Ok(index)) => CORE_STUBS[index] as *const c_void,
-        (None, Err(_)) => lacking_extension as *const c_void,
+    match implementation(name).filter(is_offered) {
+        Some(command) => command.entry.cast(),
+        None => names::number_of_command(name).map_or(unknown as _, |number| STUBS[number] as _),
     }
 }
 
@@ -51,17 +51,21 @@ pub fn implementation(name: &str) -> Option<&'static Command> {
     BY_NAME.get(name).or_else(|| BY_NAME.get(aliased()?)).copied()
 }
 
-extern "C" fn lacking_core<const INDEX: usize>() -> usize {
-    lacking(CORE[INDEX])
+extern "C" fn stub<const NUMBER: usize>() -> usize {
+    lacking_known(NUMBER)
 }
 
-extern "C" fn lacking_extension() -> usize {
-    lacking("a command of an extension that is not advertised")
+extern "C" fn unknown() -> usize {
+    lacking(Named { name: "a command", origin: "no extension that Khronos lists" })
 }
 
 #[inline(never)]
-fn lacking(name: &'static str) -> usize {
-    crate::logging::warn_once(name, "arbvk does not have this command");
+extern "C" fn lacking_known(number: usize) -> usize {
+    lacking(Named::of_command(number))
+}
+
+fn lacking(Named { name, origin }: Named) -> usize {
+    crate::logging::warn_once(name, &format!("arbvk does not have this command, which is from {origin}"));
     dispatch::refuse(name, Error::invalid_operation("arbvk does not have this command"), false);
     0
 }

@@ -39,17 +39,18 @@ impl Context {
 }
 
 fn review(before: &Counters, now: &Counters, gl_draws: u64) {
-    let pipelines = now.compiles - before.compiles;
-    frames::add_work(Work { gl_draws, vulkan_draws: now.draws - before.draws, pipelines });
-    if pipelines > 0 && frames::shown() >= START_UP_FRAMES {
-        SlowPath::LatePipeline.report();
+    frames::add_work(Work {
+        gl_draws,
+        vulkan_draws: now.draws - before.draws,
+        pipelines: now.pipelines_used - before.pipelines_used,
+        compiles: now.compiles - before.compiles,
+    });
+    if frames::shown() >= START_UP_FRAMES {
+        SlowPath::LatePipeline.charge(now.time_compiling - before.time_compiling);
     }
-    if now.waits > before.waits {
-        SlowPath::Wait.report();
-    }
+    SlowPath::Wait.charge(now.time_waiting - before.time_waiting);
     for (reason, path) in SLOW_BREAKS {
-        if now.pass_breaks(reason) > before.pass_breaks(reason) {
-            path.report();
-        }
+        path.charge(slow::PASS_BREAK * (now.pass_breaks(reason) - before.pass_breaks(reason)) as u32);
     }
+    slow::review(false);
 }

@@ -101,7 +101,7 @@ impl Compression {
 
     /// The inverse of [`Self::decode`]. Blocks that overhang the image repeat its edge.
     pub fn encode(self, texels: Pixels<&[u8]>, blocks: &mut [u8]) {
-        SlowPath::Compression.report();
+        let _timer = SlowPath::Compression.timed();
         let (size, texel_bytes) = (texels.size(), texels.layout().pixel_bytes());
         let mut scratch: [Vec<u8>; 4] = Default::default();
         for (strip, mut rows) in blocks.chunks_exact_mut(self.strip_bytes(size)).zip(self.strips(size)) {

@@ -61,7 +61,7 @@ impl Conversion<'_> {
             return rows(&mut |source, destination| lookup.apply(source, destination));
         }
         if from.content.is_color() {
-            SlowPath::PixelConversion.report();
+            let _timer = SlowPath::PixelConversion.timed();
             rows(&mut self.colors(from, to, width));
         }
         if from.content.has_depth() && to.content.has_depth() {

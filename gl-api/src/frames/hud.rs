@@ -9,7 +9,7 @@ use super::panel::{self, Panel, Work};
 use crate::settings;
 
 /// What all contexts have done since any window's last frame.
-static WORK: Mutex<Work> = Mutex::new(Work { gl_draws: 0, vulkan_draws: 0, pipelines: 0 });
+static WORK: Mutex<Work> = Mutex::new(Work { gl_draws: 0, vulkan_draws: 0, pipelines: 0, compiles: 0 });
 
 pub fn add_work(work: Work) {
     if settings::get().hud {

@@ -15,9 +15,11 @@ pub use pace::Pace;
 pub use panel::Work;
 use profiles::outcome::Event;
 pub use retouch::Retouch;
+use screenshot::Picture;
 use vk_backend::{Image, Recorder};
 
-use crate::{exit, settings};
+use crate::exit;
+use crate::settings::{self, Settings};
 
 static SHOWN: AtomicU64 = AtomicU64::new(0);
 
@@ -32,10 +34,33 @@ pub fn finish(recorder: &mut Recorder, image: &Image) {
     if settings.last_frame().map(u64::from) != Some(number) {
         return;
     }
-    let saved = settings.screenshot.as_ref().map(|path| {
-        screenshot::save(recorder, image, path)
-            .inspect_err(|error| log::error!("cannot save {}: {error}", path.display()))
-    });
+    let judged = judge(recorder, image);
     recorder.device().wait_idle();
-    if let Some(Err(_)) = saved { exit::with_status(1) } else { exit::because(Event::FramesDrawn) }
+    match judged {
+        Ok(event) => exit::because(event),
+        Err(error) => {
+            log::error!("{error}");
+            exit::with_status(1)
+        }
+    }
+}
+
+/// Saves and compares the last frame, as the settings ask.
+fn judge(recorder: &mut Recorder, image: &Image) -> Result<Event<'static>, String> {
+    let Settings { screenshot, expect, tolerance, .. } = settings::get();
+    if screenshot.is_none() && expect.is_none() {
+        return Ok(Event::FramesDrawn);
+    }
+    let picture = Picture::of_frame(recorder, image).map_err(|error| format!("cannot read the last frame: {error}"))?;
+    if let Some(path) = screenshot {
+        picture.save(path).map_err(|error| format!("cannot save {}: {error}", path.display()))?;
+    }
+    let Some(path) = expect else { return Ok(Event::FramesDrawn) };
+    match picture.difference(path, tolerance.0).map_err(|error| format!("cannot read {}: {error}", path.display()))? {
+        None => Ok(Event::FramesDrawn),
+        Some(difference) => {
+            log::error!("frame {} differs from {}: {difference}", shown(), path.display());
+            Ok(Event::PictureDiffers)
+        }
+    }
 }

@@ -35,7 +35,9 @@ const PERIOD: Duration = Duration::from_millis(500);
 pub struct Work {
     pub gl_draws: u64,
     pub vulkan_draws: u64,
+    /// Those drawn with for the first time, and those of them that the frame waited for.
     pub pipelines: u64,
+    pub compiles: u64,
 }
 
 impl AddAssign for Work {
@@ -43,6 +45,7 @@ impl AddAssign for Work {
         self.gl_draws += other.gl_draws;
         self.vulkan_draws += other.vulkan_draws;
         self.pipelines += other.pipelines;
+        self.compiles += other.compiles;
     }
 }
 
@@ -68,7 +71,7 @@ impl Panel {
             self.bars.pop_front();
         }
         let by_time = if time > RULED_TIME * 5 / 4 { LATE } else { ON_TIME };
-        self.bars.push_back((time, if work.pipelines > 0 { COMPILING } else { by_time }));
+        self.bars.push_back((time, if work.compiles > 0 { COMPILING } else { by_time }));
         self.pipelines += work.pipelines;
 
         let totals = &mut self.open_period;
@@ -114,9 +117,12 @@ impl Panel {
 #[test]
 fn the_figures_are_means_over_the_last_period() {
     let mut panel = Panel::default();
-    panel.add_frame(PERIOD, Work { gl_draws: 1, vulkan_draws: 1, pipelines: 7 });
+    panel.add_frame(PERIOD, Work { gl_draws: 1, vulkan_draws: 1, pipelines: 7, compiles: 0 });
     for frame in 0..30 {
-        panel.add_frame(Duration::from_millis(20), Work { gl_draws: 2000, vulkan_draws: 3, pipelines: frame / 29 });
+        panel.add_frame(
+            Duration::from_millis(20),
+            Work { gl_draws: 2000, vulkan_draws: 3, pipelines: frame / 29, compiles: 0 },
+        );
     }
     let expected =
         ["50 fps         20.0 ms", "GL draws          2000", "Vulkan draws         3", "Pipelines            8"];

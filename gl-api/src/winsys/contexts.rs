@@ -70,6 +70,7 @@ pub fn create(origin: Origin, share: Option<&SharedContext>, row: Row, flags: Co
     let handle = Arc::as_ptr(&context).addr();
     CONTEXTS.lock().insert(handle, context);
     refusals::note_contexts(true);
+    crate::logging::tell(crate::report::Topic::Context, format_args!("made a context of {row}"));
     Some(handle)
 }
 

@@ -7,11 +7,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use vk_backend::{Candidate, Capabilities, Device, Quirks, host};
+use vk_backend::{Candidate, Capabilities, Device, DeviceInfo, Quirks, host};
 
 use super::calls;
 use crate::fork::{self, PerProcess};
-use crate::settings;
+use crate::report::Topic;
+use crate::{logging, settings};
 
 /// How long an exit from the middle of one of our calls waits for the driver.
 const INTERRUPTED_EXIT_WAIT: Duration = Duration::from_secs(1);
@@ -73,6 +74,12 @@ fn found() -> Option<&'static Found> {
         fork::use_up_lost_threads();
         fork::count_lost_threads();
         let candidate = reported(Candidate::find(&settings::device_options()))?;
+        let Capabilities { info: DeviceInfo { name, api_version: [major, minor, patch], .. }, driver, .. } =
+            candidate.capabilities();
+        logging::tell(
+            Topic::Device,
+            format_args!("drawing with {name}, Vulkan {major}.{minor}.{patch}, driver {driver}"),
+        );
         Some(Found { capabilities: candidate.capabilities().clone(), candidate: Mutex::new(Some(candidate)) })
     };
     FOUND.get_or_init(find).as_ref()
@@ -83,7 +90,6 @@ fn open() -> Option<(Device, u32)> {
         wait_for_driver(Device::prepare_for_exit);
     }
     let device = reported(found()?.candidate.lock().take()?.open())?;
-    log::info!("drawing with {}", device.capabilities().info.name);
     if device.capabilities().has_quirk(Quirks::CHURNS_HEAP) {
         keep_freed_memory();
     }

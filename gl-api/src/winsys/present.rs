@@ -37,6 +37,7 @@ pub fn whole(image: &Image) -> Rect {
 
 /// Waits for an area of a colour buffer, and returns its BGRA pixels with the top row first.
 pub fn top_row_first(recorder: &mut Recorder, image: &Image, area: Rect) -> Result<Vec<u8>> {
+    let _timer = SlowPath::PresentByReadback.timed();
     let region = Region { level: 0, offset: [area.x as u32, area.y as u32, 0], size: [area.width, area.height, 1] };
     let rows = recorder.read(image, region, Aspects::COLOR)?.chunks_exact(4 * area.width as usize);
     Ok(rows.rev().collect::<Vec<_>>().concat())

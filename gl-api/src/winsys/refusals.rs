@@ -21,7 +21,7 @@ static HAS_CONTEXT: AtomicBool = AtomicBool::new(false);
 pub fn report(what: &str, reason: impl Display) {
     static AT_EXIT: Once = Once::new();
     let refusal = format!("refused {what}: {reason}");
-    log::info!("{refusal}");
+    crate::logging::tell(crate::report::Topic::Context, &refusal);
     if !HAS_CONTEXT.load(Relaxed) && crate::frames::shown() == 0 {
         *UNANSWERED.lock() = Some(refusal);
         // SAFETY: the library is never unloaded.

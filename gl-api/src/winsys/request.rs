@@ -71,6 +71,10 @@ impl Request {
         let is_overruled = |&profile: &Profile| profile == Profile::Core && crate::settings::get().always_compatibility;
         let profile = Some(self.profile()).filter(|profile| !is_overruled(profile)).unwrap_or(Profile::Compatibility);
         let newest = device::capabilities().and_then(|device| profile.newest(device));
+        crate::report::note(
+            crate::report::Topic::Context,
+            format_args!("asked for {}", Row { profile, version: self.version.map(|part| part as u8) }),
+        );
         newest.filter(|row| self.version <= row.version.map(i32::from)).ok_or_else(|| {
             // Without a core profile, the user still wants to know how far OpenGL goes.
             match newest.or_else(|| Profile::Compatibility.newest(device::capabilities()?)) {

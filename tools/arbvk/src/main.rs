@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `flags` | A flag for each setting |
 //! | `supervise` | Waiting for a program, where its outcome is more than its exit status |
+//! | `report` | The page about a run |
 //! | `installation` | Finding the library, and what it needs |
 //! | `vendor_directory` | The files through which programs find the library |
 //! | `private_directory` | A safe place for those files |
@@ -14,6 +15,7 @@ mod info;
 mod installation;
 mod private_directory;
 mod profile;
+mod report;
 mod run;
 mod supervise;
 mod vendor_directory;

@@ -35,12 +35,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     pass_on(&args.flags, command.args(arguments))?;
     select_arbvk(&mut command)?;
 
-    let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy()).collect();
+    let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let settings = args.flags.over(Choices::load(&profiles::names_of_command(&words))).settings;
     let error = if supervise::is_needed(&settings) {
-        let supervisor = Supervisor::new()?;
+        let supervisor = Supervisor::new(&settings)?;
         match supervisor.wait(&mut command) {
-            Ok(status) => return supervisor.judge(status, &settings).map(ExitCode::from),
+            Ok(status) => return supervisor.judge(&words, status, &settings).map(ExitCode::from),
             Err(error) => error,
         }
     } else {

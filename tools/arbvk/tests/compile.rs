@@ -91,3 +91,10 @@ fn options_choose_what_fails() {
     assert!(compile(&directory, &["a.vp"]).1.contains("vertex.attrib[3]"));
     assert!(compile(&directory, &["a.glsl"]).2.contains("--vertex, --geometry or --fragment"));
 }
+
+#[test]
+fn an_assembly_program_without_its_header_is_told_so() {
+    let directory = directory("headless", &[("a.fp", b"MOV result.color, fragment.color;\r\nEND # done\r\n")]);
+    let (succeeded, _, log) = compile(&directory, &["a.fp"]);
+    assert!(!succeeded && log.contains("!!ARBfp1.0"), "{log}");
+}

@@ -256,7 +256,12 @@ fn captures_fully(instance: &Instance, adapter: &Adapter) -> bool {
 fn read_driver(instance: &Instance, adapter: &Adapter, says_which: bool) -> Driver {
     let driver: vk::PhysicalDeviceDriverProperties = properties(instance, adapter, says_which);
     let is_software = adapter.info.kind == DeviceKind::Software;
-    Driver { id: driver.driver_id, version: adapter.properties.driver_version, is_software }
+    let version = adapter.properties.driver_version;
+    let name = match [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()] {
+        [Ok(name), Ok(info)] if says_which => format!("{} {}", name.to_string_lossy(), info.to_string_lossy()),
+        _ => format!("{version:#x}"),
+    };
+    Driver { name, id: driver.driver_id, version, is_software }
 }
 
 fn read_traits(instance: &Instance, adapter: &Adapter, features: Features, has_swapchain: bool) -> Traits {

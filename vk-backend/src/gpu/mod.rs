@@ -74,7 +74,7 @@ impl Unopened {
         let offer = Offer::query(&instance, &adapter)?;
         let quirks = Quirks::of(&offer.driver) - disabled.quirks;
         let features = (offer.features - disabled.features - quirks.withheld()).coherent();
-        let capabilities = probe::capabilities(&instance, &adapter, &offer.traits, features, quirks);
+        let capabilities = probe::capabilities(&instance, &adapter, &offer, features, quirks);
         Ok(Self { capabilities, offer, adapter, instance })
     }
 }

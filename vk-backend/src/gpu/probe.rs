@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::features::Traits;
+use super::features::{Offer, Traits};
 use super::instance::{Adapter, Instance};
 use crate::capabilities::{Capabilities, Features, FormatSupport, FormatUses, Limits};
 use crate::format::{Format, ScalarType, VERTEX_TABLE, VertexScalar};
@@ -16,7 +16,7 @@ const MAX_PUSH_BYTES: u32 = 256;
 pub(super) fn capabilities(
     instance: &Instance,
     adapter: &Adapter,
-    traits: &Traits,
+    Offer { traits, driver, .. }: &Offer,
     features: Features,
     quirks: Quirks,
 ) -> Capabilities {
@@ -28,6 +28,7 @@ pub(super) fn capabilities(
     }
     Capabilities {
         info: adapter.info.clone(),
+        driver: driver.name.clone(),
         features,
         limits: probe.limits(traits, quirks),
         quirks,

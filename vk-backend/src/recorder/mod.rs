@@ -18,7 +18,7 @@ pub(crate) mod rings;
 mod schedule;
 pub(crate) mod transfers;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::counters::Counters;
 use crate::device::Device;
@@ -189,7 +189,9 @@ impl Recorder {
 
     fn wait_for(&mut self, fence: &Fence) -> Result<()> {
         self.schedule.counters.waits += 1;
+        let start = Instant::now();
         fence.wait(Duration::MAX)?;
+        self.schedule.counters.time_waiting += start.elapsed();
         self.schedule.retire();
         if self.schedule.weight() == 0 { self.check_recorded() } else { Ok(()) }
     }

@@ -116,7 +116,12 @@ impl Program {
             return Ok(self.best(pipeline, device, key, submission, counters));
         }
         // Built without the lock, so that other threads draw on with the pipelines that exist.
+        let (compiles, start) = (counters.compiles, std::time::Instant::now());
         let new = self.build(device, key, counters)?;
+        counters.pipelines_used += 1;
+        if counters.compiles > compiles {
+            counters.time_compiling += start.elapsed();
+        }
         Ok(self.best(self.0.pipelines.lock().entry(key.clone()).or_insert(new), device, key, submission, counters))
     }
 

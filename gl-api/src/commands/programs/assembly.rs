@@ -89,11 +89,10 @@ fn load(cx: &mut Context, target: Target, source: &[u8]) -> Result {
     let Some(code) = code else {
         // Under `fail_on_error` the GL error ends the process, before the program can print the reason.
         let level = if cx.settings.fail_on_error { log::Level::Error } else { log::Level::Info };
-        log::log!(
-            level,
-            "program {} was refused:\n{log}",
-            source::file_name(Language::Assembly, target.stage(), &[source])
-        );
+        let name = source::file_name(Language::Assembly, target.stage(), &[source]);
+        let text = format_args!("program {name} was refused:\n{log}");
+        log::log!(level, "{text}");
+        crate::report::note(crate::report::Topic::Shader, text);
         return Err(Error::invalid_operation("the program has an error: see GL_PROGRAM_ERROR_STRING_ARB"));
     };
     let loaded = Loaded { source: fallible::copy(source)?, resources: assembled.resources, code: Some(Arc::new(code)) };

@@ -46,7 +46,7 @@ impl Cpu {
         (mode, order): (Mode, Order),
         vertices: Packed,
     ) -> Result {
-        SlowPath::CpuVertices.report();
+        let _timer = SlowPath::CpuVertices.timed();
         self.prepare_capture(state, drawing)?;
         let (Some(stage), Captured { buffers, room }) = (self.processor.prepared(), &mut self.captured) else {
             return Ok(());

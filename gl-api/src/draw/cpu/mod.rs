@@ -189,7 +189,6 @@ impl Cpu {
         vertices: Trimmed,
         primitives: impl Iterator<Item = (Mode, Range<usize>)>,
     ) -> Result {
-        SlowPath::CpuVertices.report();
         self.prepare(state, drawing)?;
         self.flush();
         if vertices.distinct() > PIECE_VERTICES {
@@ -227,6 +226,7 @@ impl Cpu {
     ) {
         let Self { selection, feedback, processor, rules: (rules, _), processed, polygon, .. } = self;
         let Some(stage) = processor.prepared() else { return };
+        let _timer = SlowPath::CpuVertices.timed();
         with_quiet_floats(|| {
             processed.fill(stage, (vertices, current), rules.planes, rules.has_outlines());
             if processed.common_outcode == 0 {

@@ -196,10 +196,7 @@ impl Group {
     fn choose_feed(&mut self, recorder: &mut Recorder, leader: &ArrayView, count: usize) -> Result<usize> {
         match self.feed {
             Feed::Resident(..) => return Ok(leader.stride),
-            Feed::Converted => {
-                SlowPath::VertexConversion.report();
-                return Ok(size_of::<Vec4>());
-            }
+            Feed::Converted => return Ok(size_of::<Vec4>()),
             Feed::Copied | Feed::Compacted => {}
         }
         if let Some(store) = leader.store.as_ref().filter(|_| self.len > 0)
@@ -238,6 +235,7 @@ impl Group {
                 staged
             }
             Feed::Converted => {
+                let _timer = SlowPath::VertexConversion.timed();
                 let count = if leader.divisor == 0 { elements.len() } else { instances as usize };
                 let ((staged, out), repeats) = (recorder.stage(count * stride)?, leader.divisor.max(1) as usize);
                 leader.fetch(

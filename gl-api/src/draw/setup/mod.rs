@@ -137,7 +137,7 @@ impl Setup {
     pub fn copy_destination(&self, state: &State, batch: &mut Batch, area: impl FnOnce() -> Rect) -> Result {
         let is_read = RasterKey::reads_destination(self.key.raster.logic_op);
         let Some(copy) = self.textures.destination.as_ref().filter(|_| is_read) else { return Ok(()) };
-        SlowPath::EmulatedLogicOp.report();
+        SlowPath::EmulatedLogicOp.charge(crate::slow::PASS_BREAK);
         let area = state.scissored(self.target.size).and_then(|bounds| bounds.intersect(area()));
         area.map_or(Ok(()), |area| logic_op::refresh_copy(batch, &self.target, copy, area))
     }
@@ -155,9 +155,6 @@ impl Setup {
             self.pending |= Dirty::POLYGON;
             if treatment.pixels != self.treatment.pixels {
                 self.pending |= Dirty::VIEWPORT | Dirty::PROGRAM;
-            }
-            if treatment.is_assembled() {
-                SlowPath::EmulatedPrimitives.report();
             }
             self.treatment = treatment;
         }

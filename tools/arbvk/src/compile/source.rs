@@ -25,12 +25,14 @@ impl Source {
         Ok(Self { name, stage, bytes })
     }
 
-    /// Whether the first line that is not blank, a comment or a directive is an assembly header.
+    /// Whether it starts with an assembly header or ends with `END`, but for blank lines, comments and directives.
     pub fn is_assembly(&self) -> bool {
         let text = self.printable();
-        let mut lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim_start);
+        let code = text.trim_start_matches('\u{FEFF}').lines().filter_map(|line| line.split('#').next());
+        let words = code.flat_map(|line| line.split([' ', '\t', ';'])).filter(|word| !word.is_empty());
         self.stage != Stage::Geometry
-            && lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| line.starts_with("!!"))
+            && (words.clone().next().is_some_and(|first| first.starts_with("!!")) || { words }.next_back()
+                == Some("END"))
     }
 
     /// Prints a diagnostic with the line that it concerns.

@@ -32,6 +32,7 @@ use crate::draw::setup::{Technique, Treatment};
 use crate::draw::stream::Corner;
 use crate::draw::vertices::{Class, Mode, Packed, Vec4};
 use crate::error::Result;
+use crate::slow::SlowPath;
 use crate::state::{Dirty, State};
 
 /// What is kept from one draw to the next.
@@ -62,6 +63,7 @@ impl Painter {
         mode: Mode,
         vertices: Packed,
     ) -> Result {
+        let _timer = treatments.iter().any(|it| it.is_assembled()).then(|| SlowPath::EmulatedPrimitives.timed());
         if self.setup.target_is_stale() && treatments.iter().any(|treatment| treatment.technique == Technique::Smoothed)
         {
             // Multisampling may take the place of smoothing.
