@@ -206,6 +206,7 @@ fn the_two_colour_modes_do_not_mix() {
     // SAFETY: the handles are alive.
     Test::new().run_in_window(|window| unsafe {
         let (display, config) = (window.display, choose(window, &[GLX_RENDER_TYPE, GLX_COLOR_INDEX_BIT])[0]);
+        assert!(!choose(window, &[GLX_RENDER_TYPE, GLX_DONT_CARE]).contains(&config));
         let create = |render_type| glXCreateNewContext(display, config, render_type, null_mut(), 1);
         assert_eq!(x_error(window, || _ = create(GLX_RGBA_TYPE)), x11::BadMatch.into());
         let context = create(GLX_COLOR_INDEX_TYPE);

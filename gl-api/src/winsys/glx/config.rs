@@ -60,7 +60,9 @@ fn choose(
             log::debug!("{} plays no part in choosing {what}", name_of(name));
         }
     }
-    let mut chosen = wish.select(what, display.configs(screen), GLX_FBCONFIG_ID, Config::attribute);
+    let is_meant = wish.get(GLX_RENDER_TYPE) == GLX_COLOR_INDEX_BIT || wish.get(GLX_FBCONFIG_ID) != DONT_CARE;
+    let configs = if is_meant { display.all_configs(screen) } else { display.configs(screen) };
+    let mut chosen = wish.select(what, configs, GLX_FBCONFIG_ID, Config::attribute);
     let wants_depth = wish.get(GLX_DEPTH_SIZE) > 0;
     // Section 3.3.3's order, less what never differs between our configs. The list already has TrueColor first.
     // That order prefers the deepest depth buffer, but 32 bits are slower and no program that asks for less expects them.

@@ -82,7 +82,14 @@ impl GlxDisplay {
         DISPLAYS.lock().get(&contexts::current_context()?.origin.display).cloned()
     }
 
+    /// The configs for a program that has not asked for colour indices. GLX does not allow those on DirectColor, so
+    /// programs take every such config for RGBA.
     pub fn configs(&self, screen: i32) -> &'static [Config] {
+        let all = self.all_configs(screen);
+        &all[..all.partition_point(|it| !it.format.is_indexed || it.visual.class != xproto::VisualClass::DIRECT_COLOR)]
+    }
+
+    pub fn all_configs(&self, screen: i32) -> &'static [Config] {
         let screen = screen as usize;
         self.configs.lock().entry(screen).or_insert_with(|| fb_config::of_screen(&self.connection, screen))
     }

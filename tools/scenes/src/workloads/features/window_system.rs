@@ -47,8 +47,9 @@ pub fn pixmap_textures(side: usize) -> Result<Frame> {
     glEnable(GL_TEXTURE_2D);
     // SAFETY: the handles live as long as the process.
     Ok(Box::new(move |frame| unsafe {
-        for (left, pixel) in [(-1.0, 0xc04000), (-0.5, 0x40c000), (0.0, 0x0040c0), (0.5, 0x808080)] {
-            (x.XSetForeground)(display, pen, pixel + std::ffi::c_ulong::from(frame % 32));
+        // One colour serves the whole frame, since Zink's earlier draws would see a later one.
+        for left in [-1.0, -0.5, 0.0, 0.5] {
+            (x.XSetForeground)(display, pen, 0xc04000 + std::ffi::c_ulong::from(frame % 32));
             (x.XFillRectangle)(display, pixmap, pen, 0, 0, side, side);
             glXWaitX();
             glXBindTexImageEXT(display, bound, GLX_FRONT_LEFT_EXT, null());
