@@ -82,11 +82,18 @@ pub struct Alpha {
     pub test: Compare,
     pub reference: f32,
     pub clamp_fragment_color: Clamping,
+    /// Only the compatibility profile clamps to 0 what it draws to signed fixed point.
+    pub keeps_negative_colors: bool,
 }
 
 impl Default for Alpha {
     fn default() -> Self {
-        Self { test: Compare::Always, reference: 0.0, clamp_fragment_color: Clamping::FixedOnly }
+        Self {
+            test: Compare::Always,
+            reference: 0.0,
+            clamp_fragment_color: Clamping::FixedOnly,
+            keeps_negative_colors: false,
+        }
     }
 }
 

@@ -180,6 +180,7 @@ impl State {
         state.enables.set(Switch::FramebufferSrgb, is_es.into());
         state.enables.set(Switch::SeamlessCube, (is_es && version >= [3, 0]).into());
         state.framebuffers.is_always_back = is_es;
+        state.alpha.keeps_negative_colors = profile != Profile::Compatibility;
         state
     }
 

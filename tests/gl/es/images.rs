@@ -110,6 +110,25 @@ fn writes_to_srgb_are_always_converted() {
     });
 }
 
+/// The core profile shares the rule.
+#[test]
+fn a_negative_colour_reaches_signed_fixed_point_where_the_device_draws_to_that() {
+    run_es([3, 0], || {
+        let texture = texture_2d(1, 1, &[CLEAR], GL_NEAREST);
+        specify(GL_RGBA8_SNORM, GL_RGBA, GL_BYTE, [0; 4]);
+        framebuffer(GL_FRAMEBUFFER, 0, &[]);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+        use_fragment("void main() { gl_FragColor = vec4(-1, 0, 0, -1); }");
+        let is_drawn = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+        fill_viewport();
+        assert_error(if is_drawn { GL_NO_ERROR } else { GL_INVALID_FRAMEBUFFER_OPERATION });
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        use_fragment("uniform sampler2D it; void main() { gl_FragColor = -texture2D(it, at); }");
+        fill_viewport();
+        assert_all(if is_drawn { RED } else { CLEAR });
+    });
+}
+
 #[test]
 fn cube_maps_have_no_seams_from_es_3_on() {
     run_es([3, 0], || {

@@ -133,6 +133,7 @@ pub fn raster(
     features: Features,
 ) -> RasterKey {
     let float_target = target.float_color;
+    let keeps_sign = target.signed_color && state.alpha().keeps_negative_colors;
     let alpha_to_one = emulates_alpha_to_one(state, target, features);
     let to_coverage = applies_to_samples(state, target, Switch::SampleAlphaToCoverage);
     let extra_draw_buffers = target.target.colors.iter().rposition(Option::is_some).unwrap_or(0);
@@ -144,7 +145,7 @@ pub fn raster(
     let common = RasterKey {
         alpha_to_one,
         coverage_samples: if alpha_to_one && to_coverage { target.samples as u8 } else { 0 },
-        unclamped_fragment_color: !state.alpha().clamp_fragment_color.applies(float_target),
+        unclamped_fragment_color: !state.alpha().clamp_fragment_color.applies(float_target || keeps_sign),
         float_target: float_target || target.signed_color,
         alpha_test: alpha_test(state),
         extra_draw_buffers: extra_draw_buffers as u8,
