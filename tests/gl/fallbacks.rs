@@ -34,6 +34,19 @@ fn alpha_becomes_one_after_it_has_become_coverage() {
     });
 }
 
+#[test]
+fn a_shader_without_a_first_colour_gives_no_alpha_for_coverage() {
+    Test::with_format(Format { samples: 4, ..PLAIN }).run(|| {
+        glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        for (fragment, expected) in [("gl_FragData[1] = vec4(0);", CLEAR), ("gl_FragColor = vec4(0, 1, 0, 1);", GREEN)]
+        {
+            use_program("void main() { gl_Position = gl_Vertex; }", &format!("void main() {{ {fragment} }}")).unwrap();
+            draw_quad();
+            assert_all(expected);
+        }
+    });
+}
+
 fn depth_at(x: i32) -> f32 {
     let mut depth = 0.0f32;
     // SAFETY: one float is read.

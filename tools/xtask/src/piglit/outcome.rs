@@ -24,7 +24,7 @@ impl Outcome {
     pub fn of(finished: Finished, is_blind: bool) -> Self {
         let Finished { status, output } = &finished;
         let reported =
-            output.lines().rev().find_map(|line| line.strip_prefix(r#"PIGLIT: {"result": ""#)?.split('"').next());
+            output.lines().rev().find_map(|line| line.split_once(r#"PIGLIT: {"result": ""#)?.1.split('"').next());
         let result = match (fault(&finished), reported) {
             (Some(fault), _) => fault,
             (_, Some("pass" | "fail" | "warn")) if is_blind && !output.contains(GL_ERROR) => RAN,

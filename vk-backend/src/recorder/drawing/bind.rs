@@ -281,8 +281,10 @@ impl Recorder {
     }
 
     fn bind_raster(&mut self) {
-        let (capabilities, raster, topology) =
+        let (capabilities, mut raster, topology) =
             (self.schedule.device.capabilities(), self.state.raster, self.state.topology);
+        // Vulkan wants an alpha to take the coverage from.
+        raster.alpha_to_coverage &= self.state.written_colors() & 1 != 0;
         let (key, rules) = RasterKey::new(
             capabilities.features,
             &raster,
@@ -328,7 +330,7 @@ impl Recorder {
     }
 
     fn bind_blend(&mut self) {
-        let written = self.state.program.as_ref().map_or(0, |program| program.layout().written_colors);
+        let written = self.state.written_colors();
         self.set_key(|key| &mut key.written_colors, written);
         let blend = BlendKey::new(self.device().capabilities(), &self.state.blend, &self.bound.key.formats, written);
         set_dynamic!(self.blend_constant, BlendConstant, self.state.blend.constant);

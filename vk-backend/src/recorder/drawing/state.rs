@@ -95,6 +95,10 @@ impl DrawState {
         self.program.as_ref().is_some_and(|program| program.layout().captures)
     }
 
+    pub fn written_colors(&self) -> u8 {
+        self.program.as_ref().map_or(0, |program| program.layout().written_colors)
+    }
+
     pub fn forget_inputs(&mut self) {
         self.vertex_buffers.fill(Input::default());
         self.index_buffer = Input::default();
@@ -134,7 +138,7 @@ impl Recorder {
                 self.dirty |= Dirty::TARGET;
             }
             if last.is_none_or(|last| last.layout().written_colors != program.layout().written_colors) {
-                self.dirty |= Dirty::BLEND;
+                self.dirty |= Dirty::BLEND | Dirty::RASTER;
             }
             self.set(|state| &mut state.emits, &program.layout().emits, Dirty::RASTER);
             self.dirty |= Dirty::PROGRAM | Dirty::RECORDS;
