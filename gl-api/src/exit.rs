@@ -22,6 +22,7 @@ pub fn because(event: Event) -> ! {
 
 /// Tells what the report still lacks.
 pub extern "C" fn wrap_up() {
+    let _aligned = vk_backend::host::AlignedStack::here();
     vk_backend::host::with_quiet_floats(|| {
         slow::review(true);
         report::flush();

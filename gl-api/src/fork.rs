@@ -25,6 +25,7 @@ pub fn in_every_child(handler: unsafe extern "C" fn()) {
 /// Notes, from now on, how many threads a forked child is left without.
 pub fn count_lost_threads() {
     extern "C" fn before_fork() {
+        let _aligned = vk_backend::host::AlignedStack::here();
         let mut folder = MaybeUninit::<libc::stat>::zeroed();
         // SAFETY: there is room for the answer, and zeros are a valid one.
         let links = unsafe {

@@ -150,6 +150,7 @@ impl Declaration {
                 #scalar
                 #count
                 unsafe extern "C" fn entry #prototype {
+                    let _aligned = vk_backend::host::AlignedStack::here();
                     #trap_check
                     #prelude
                     crate::context::dispatch::#dispatch::<#anywhere, { crate::context::dispatch::#rate }, _, _>(

@@ -56,11 +56,13 @@ extern "C" fn stub<const NUMBER: usize>() -> usize {
 }
 
 extern "C" fn unknown() -> usize {
+    let _aligned = vk_backend::host::AlignedStack::here();
     lacking(Named { name: "a command", origin: "no extension that Khronos lists" })
 }
 
 #[inline(never)]
 extern "C" fn lacking_known(number: usize) -> usize {
+    let _aligned = vk_backend::host::AlignedStack::here();
     lacking(Named::of_command(number))
 }
 

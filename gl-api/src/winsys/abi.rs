@@ -79,6 +79,7 @@ macro_rules! entry_points {
                     $($argument: $type),*
                 ) -> R::Raw {
                     const { assert!(size_of::<F>() == 0, "an entry point captures nothing") };
+                    let _aligned = vk_backend::host::AlignedStack::here();
                     // SAFETY: `F` has no bytes and is `Copy`, and `wrapped` was given one.
                     let function: F = unsafe { std::mem::zeroed() };
                     reply::<ENTERS, R>(|| function($($argument),*))

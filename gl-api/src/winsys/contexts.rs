@@ -182,10 +182,12 @@ fn unbind() -> Option<Claim> {
 
 fn release_when_thread_ends() {
     extern "C" fn thread_ended(_: *mut c_void) {
+        let _aligned = vk_backend::host::AlignedStack::here();
         calls::enter(release);
     }
     /// libglvnd forgets the current context in a forked child too.
     extern "C" fn forked() {
+        let _aligned = vk_backend::host::AlignedStack::here();
         current::forget_inherited();
         BINDING.with(|binding| std::mem::forget(binding.try_borrow_mut().ok().and_then(|mut binding| binding.take())));
     }

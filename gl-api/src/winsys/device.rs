@@ -35,6 +35,7 @@ struct WaitOnDrop;
 
 impl Drop for WaitOnDrop {
     fn drop(&mut self) {
+        let _aligned = vk_backend::host::AlignedStack::here();
         // SAFETY: neither call has a precondition.
         let is_main_thread = unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() };
         // Any other thread may be ending on its own.
@@ -87,6 +88,7 @@ fn found() -> Option<&'static Found> {
 
 fn open() -> Option<(Device, u32)> {
     extern "C" fn exiting() {
+        let _aligned = vk_backend::host::AlignedStack::here();
         wait_for_driver(Device::prepare_for_exit);
     }
     let device = reported(found()?.candidate.lock().take()?.open())?;

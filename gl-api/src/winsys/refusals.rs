@@ -42,6 +42,7 @@ pub fn note_contexts(any_alive: bool) {
 }
 
 extern "C" fn warn() {
+    let _aligned = vk_backend::host::AlignedStack::here();
     // An exit from a signal handler may have interrupted the lock's holder.
     if let Some(refusal) = UNANSWERED.try_lock().and_then(|mut refusal| refusal.take()) {
         log::warn!("the program ended without the OpenGL context that it asked for. It was last {refusal}");

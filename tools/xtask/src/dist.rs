@@ -7,18 +7,17 @@
 //! share/{man,doc,bash-completion,zsh,fish}
 //! ```
 
-use std::env::consts::ARCH;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::cross::Architecture;
 use crate::packages;
 use crate::workspace::{self, output, succeed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const I686: &str = "i686-unknown-linux-gnu";
 const BUILT_LIBRARY: &str = "libarbvk_gl.so";
 const SONAME: &str = "libGLX_arbvk.so.0";
 
@@ -34,6 +33,9 @@ pub struct Args {
     /// Add the library for 32-bit x86 programs
     #[arg(long)]
     pub i686: bool,
+    /// Make the packages for 64-bit Arm, on another kind of machine
+    #[arg(long, conflicts_with = "i686")]
+    pub aarch64: bool,
     /// Package the debug build, to try the packaging quickly
     #[arg(long)]
     pub debug: bool,
@@ -51,20 +53,25 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 pub fn make(args: Args) -> Result<Packages> {
-    packages::install(&[&["binutils", "dpkg-dev"], if args.i686 { &["gcc-multilib"] } else { &[] }])?;
-    let built = workspace::build(!args.debug)?;
+    packages::install(&[&["binutils", "dpkg-dev"]])?;
+    let architecture = if args.aarch64 { Architecture::AARCH64 } else { Architecture::NATIVE };
+    let is_native = architecture == Architecture::NATIVE;
+    // The native command writes the manual pages.
+    let native = workspace::build(is_native && !args.debug)?;
+    let built = if is_native { native.clone() } else { architecture.build(&["arbvk", "arbvk-gl"], !args.debug)? };
     let directory = workspace::target()?.join("dist");
     if directory.exists() {
         fs::remove_dir_all(&directory)?;
     }
-    let name = format!("arbvk-{VERSION}-{ARCH}-linux");
+    let name = format!("arbvk-{VERSION}-{}-linux", architecture.0);
     let tree = directory.join(&name);
-    strip(&built.join("arbvk"), &tree.join("bin/arbvk"))?;
-    strip(&built.join(BUILT_LIBRARY), &tree.join(native_library()))?;
+    strip(architecture, &built.join("arbvk"), &tree.join("bin/arbvk"))?;
+    strip(architecture, &built.join(BUILT_LIBRARY), &tree.join(library(architecture)))?;
     if args.i686 {
-        strip(&build_i686(!args.debug)?, &tree.join("lib/i386-linux-gnu").join(SONAME))?;
+        let built = Architecture::I686.build(&["arbvk-gl"], !args.debug)?;
+        strip(Architecture::I686, &built.join(BUILT_LIBRARY), &tree.join(library(Architecture::I686)))?;
     }
-    add_shared_files(&tree)?;
+    add_shared_files(&native.join("arbvk"), &tree)?;
     // Whatever the builder's umask is.
     succeed(Command::new("chmod").args(["-R", "u=rwX,go=rX"]).arg(&tree))?;
 
@@ -72,25 +79,11 @@ pub fn make(args: Args) -> Result<Packages> {
     succeed(
         Command::new("tar").args(["--owner=0", "--group=0", "-czf"]).arg(&tarball).arg(&name).current_dir(&directory),
     )?;
-    Ok(Packages { tarball, deb: make_deb(&tree, &directory)? })
+    Ok(Packages { tarball, deb: make_deb(architecture, &tree, &directory)? })
 }
 
-fn native_library() -> String {
-    format!("lib/{ARCH}-linux-gnu/{SONAME}")
-}
-
-fn build_i686(release: bool) -> Result<PathBuf> {
-    let mut cargo = workspace::plain_cargo();
-    cargo.args(["build", "--package", "arbvk-gl", "--target", I686]).args(release.then_some("--release"));
-    // Build scripts watch RUSTC_BOOTSTRAP, so in one directory this build and the native one would undo each other.
-    let directory = workspace::target()?.join("i686");
-    cargo.arg("--target-dir").arg(&directory);
-    let standard_library = output(Command::new("rustc").args(["--print", "target-libdir", "--target", I686]))?;
-    if !Path::new(standard_library.trim()).exists() {
-        cargo.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
-    }
-    succeed(&mut cargo).with_context(|| format!("this needs `rustup target add {I686}`, or else Rust's rust-src"))?;
-    Ok(directory.join(I686).join(workspace::profile_directory(release)).join(BUILT_LIBRARY))
+fn library(architecture: Architecture) -> String {
+    format!("lib/{}/{SONAME}", architecture.directory())
 }
 
 fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -99,13 +92,13 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// Keeps the symbol table, so that backtraces have names.
-fn strip(from: &Path, to: &Path) -> Result<()> {
+fn strip(architecture: Architecture, from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to.parent().expect("the path is in the tree"))?;
-    succeed(Command::new("strip").args(["--strip-debug", "-o"]).arg(to).arg(from))
+    succeed(Command::new(architecture.tool("strip")).args(["--strip-debug", "-o"]).arg(to).arg(from))
 }
 
-fn add_shared_files(tree: &Path) -> Result<()> {
-    let arbvk = || Command::new(tree.join("bin/arbvk"));
+fn add_shared_files(command: &Path, tree: &Path) -> Result<()> {
+    let arbvk = || Command::new(command);
     for (shell, path) in COMPLETIONS {
         write(&tree.join(path), output(arbvk().args(["completions", shell]))?)?;
     }
@@ -125,7 +118,7 @@ fn add_shared_files(tree: &Path) -> Result<()> {
 }
 
 /// Takes the tree for its own.
-fn make_deb(tree: &Path, directory: &Path) -> Result<PathBuf> {
+fn make_deb(built_for: Architecture, tree: &Path, directory: &Path) -> Result<PathBuf> {
     let package = directory.join("debian/arbvk");
     let usr = package.join("usr");
     // dpkg-shlibdeps runs only beside this file.
@@ -133,12 +126,14 @@ fn make_deb(tree: &Path, directory: &Path) -> Result<PathBuf> {
     write(&package.join("DEBIAN/triggers"), "activate-noawait ldconfig\n")?;
     fs::rename(tree, &usr)?;
 
-    let mut query = Command::new("dpkg-shlibdeps");
-    query.arg("-O").args([usr.join("bin/arbvk"), usr.join(native_library())]).current_dir(directory);
-    let linked = output(&mut query)?;
-    let linked = linked.trim().trim_start_matches("shlibs:Depends=");
-    let architecture = output(Command::new("dpkg").arg("--print-architecture"))?;
+    let mut ask = Command::new("dpkg-architecture");
+    ask.args(["--query", "DEB_HOST_ARCH"]);
+    let architecture = output(ask.args(["--host-type", &built_for.directory()]).env("CC", built_for.tool("gcc")))?;
     let architecture = architecture.trim();
+    let mut query = Command::new("dpkg-shlibdeps");
+    query.arg("-O").args([usr.join("bin/arbvk"), usr.join(library(built_for))]).current_dir(directory);
+    let linked = output(query.env("DEB_HOST_ARCH", architecture).arg(format!("-l/usr/{}/lib", built_for.directory())))?;
+    let linked = linked.trim().trim_start_matches("shlibs:Depends=").replace(&format!(":{architecture}"), "");
     let size = output(Command::new("du").args(["-sk", "."]).current_dir(&usr))?;
     let size = size.split_whitespace().next().unwrap_or("0");
     // The libraries after `linked` are loaded at run time, where dpkg-shlibdeps cannot see them.

@@ -1,8 +1,9 @@
-//! Developer commands, run as `cargo xtask COMMAND`. Each is one module; `configuration`, `gpu`, `jobs`, `packages` and
-//! `workspace` serve them.
+//! Developer commands, run as `cargo xtask COMMAND`. Each is one module; `configuration`, `cross`, `gpu`, `jobs`,
+//! `packages` and `workspace` serve them.
 
 mod bench;
 mod configuration;
+mod cross;
 mod demo;
 mod dist;
 mod gpu;

@@ -1,5 +1,7 @@
 //! The system packages that the commands need, by their Debian names.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -24,6 +26,16 @@ pub const I386_GL: &[&str] = &[
     "libx11-xcb1:i386",
     "mesa-utils-bin:i386",
 ];
+/// The same for 64-bit Arm, with an emulator.
+pub const ARM64_GL: &[&str] = &[
+    "qemu-user-static",
+    "libvulkan1:arm64",
+    "mesa-vulkan-drivers:arm64",
+    "libgl1:arm64",
+    "libegl1:arm64",
+    "libx11-xcb1:arm64",
+    "mesa-utils-bin:arm64",
+];
 pub const PIGLIT: &[&str] = &["piglit"];
 pub const MESA_GL: &[&str] = &["libgl1-mesa-dri", "libglx-mesa0", "libegl-mesa0"];
 
@@ -47,13 +59,21 @@ pub fn install(groups: &[&[&str]]) -> Result<()> {
         return Ok(());
     }
     eprintln!("Installing {}", missing.join(" "));
-    if missing.iter().any(|package| package.ends_with(":i386")) {
-        succeed(as_root("dpkg").args(["--add-architecture", "i386"]))?;
+    for architecture in BTreeSet::from_iter(missing.iter().filter_map(|package| package.split(':').nth(1))) {
+        succeed(as_root("dpkg").args(["--add-architecture", architecture]))?;
     }
     // A broken third-party source fails the update, and need not fail the installation.
     let _ = succeed(as_root("apt-get").args(["-qq", "update"]));
     succeed(as_root("apt-get").args(["-qq", "install", "--yes", "--no-install-recommends"]).args(&missing))
         .with_context(|| format!("install these packages, then try again: {}", missing.join(" ")))
+}
+
+/// Installs a package of conda-forge's under `prefix`, with micromamba.
+pub fn install_from_conda(package: &str, prefix: &Path, with_dependencies: bool) -> Result<()> {
+    eprintln!("Installing {package} in {}", prefix.display());
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(prefix);
+    succeed(create.args((!with_dependencies).then_some("--no-deps")).arg(package))
 }
 
 fn as_root(program: &str) -> Command {

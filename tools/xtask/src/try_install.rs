@@ -10,8 +10,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use client::{Picture, Xvfb};
 
+use crate::cross::Architecture;
 use crate::dist::{self, Packages};
-use crate::packages::{self, I386_GL, RUNTIME, X_SERVER};
+use crate::packages::{self, ARM64_GL, I386_GL, RUNTIME, X_SERVER};
 use crate::workspace::{self, VULKAN_DRIVERS, output, succeed};
 
 const NOBODY: u32 = 65534;
@@ -23,6 +24,9 @@ const NOBODY: u32 = 65534;
 pub struct Args {
     #[arg(value_enum, default_values = ["tarball", "deb", "git"])]
     routes: Vec<Route>,
+    /// Package the release build after all
+    #[arg(long)]
+    release: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -34,15 +38,19 @@ enum Route {
     Git,
     /// `cargo install --path`
     Path,
-    /// The tarball with the 32-bit library, under a 32-bit glxgears. Adds the i386 architecture to the system
+    /// The tarball with the 32-bit library, under a 32-bit glxgears and an old caller. Adds the i386 architecture to the system
     I686,
+    /// The tarball for 64-bit Arm, under QEMU. Adds the arm64 architecture to the system
+    Aarch64,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let i686 = args.routes.contains(&Route::I686);
-    packages::install(&[RUNTIME, X_SERVER, &["mesa-utils"], if i686 { I386_GL } else { &[] }])?;
-    let is_packaged = args.routes.iter().any(|route| matches!(route, Route::Tarball | Route::Deb | Route::I686));
-    let packages = is_packaged.then(|| dist::make(dist::Args { i686, debug: true })).transpose()?;
+    let [i686, aarch64] = [Route::I686, Route::Aarch64].map(|route| args.routes.contains(&route));
+    ensure!(!aarch64 || args.routes.len() == 1, "aarch64 has packages of its own, and must be tried alone");
+    let i386 = if i686 { [I386_GL, &["libegl-dev", "libgl-dev"]].concat() } else { Vec::new() };
+    packages::install(&[RUNTIME, X_SERVER, &["mesa-utils"], &i386, if aarch64 { ARM64_GL } else { &[] }])?;
+    let is_packaged = args.routes.iter().any(|route| !matches!(route, Route::Git | Route::Path));
+    let packages = is_packaged.then(|| dist::make(dist::Args { i686, aarch64, debug: !args.release })).transpose()?;
     let server = Xvfb::start()?;
     for route in args.routes {
         let scratch = tempfile::Builder::new().prefix("arbvk install ").tempdir()?;
@@ -54,13 +62,17 @@ pub fn run(args: Args) -> Result<()> {
         install(route, packages.as_ref(), &prefix)?;
         run_glxgears(route, &prefix, &home, &server).with_context(|| format!("the route {route:?} is broken"))?;
         println!("{route:?}: glxgears runs on arbvk");
+        if route == Route::I686 {
+            run_old_caller(&prefix, &home).context("a caller that keeps the stack aligned to 4 bytes fails")?;
+            println!("{route:?}: so does a caller that keeps the stack aligned to 4 bytes");
+        }
     }
     Ok(())
 }
 
 fn install(route: Route, packages: Option<&Packages>, prefix: &Path) -> Result<()> {
     match (route, packages) {
-        (Route::Tarball | Route::I686, Some(Packages { tarball, .. })) => {
+        (Route::Tarball | Route::I686 | Route::Aarch64, Some(Packages { tarball, .. })) => {
             succeed(Command::new("tar").args(["--strip-components=1", "-xf"]).arg(tarball).current_dir(prefix))
         }
         (Route::Deb, Some(Packages { deb, .. })) => {
@@ -83,22 +95,60 @@ fn cargo_install(source: impl IntoIterator<Item = OsString>, prefix: &Path) -> R
     succeed(cargo.args(source).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off"))
 }
 
-fn run_glxgears(route: Route, prefix: &Path, home: &Path, server: &Xvfb) -> Result<()> {
-    let driver = workspace::test_driver()?.display().to_string();
-    let (glxgears, driver) = match route {
-        Route::I686 => ("glxgears.i386-linux-gnu", driver.replace("x86_64", "i686")),
-        _ => ("glxgears", driver),
-    };
+/// What a program prints under the installed `arbvk run`, with nothing of this environment.
+fn run_installed(
+    route: Route,
+    [prefix, home]: [&Path; 2],
+    display: &str,
+    flags: &[&str],
+    program: &[&str],
+) -> Result<String> {
+    let driver = workspace::test_driver()?.display().to_string().replace(Architecture::NATIVE.0, architecture(route).0);
+    // QEMU runs one program, and so must be named for the child too.
+    let emulator = (route == Route::Aarch64).then_some("qemu-aarch64-static");
     let runtime = tempfile::tempdir()?;
-    let mut command = Command::new(prefix.join("bin/arbvk"));
-    command.args(["run", "--frames=3", "--screenshot=gears.png", "--fail-on-error", "--", glxgears, "-info"]);
+    let mut command = Command::new(emulator.unwrap_or("env"));
+    command
+        .arg(prefix.join("bin/arbvk"))
+        .args(["run", "--fail-on-error"])
+        .args(flags)
+        .arg("--")
+        .args(emulator)
+        .args(program);
     command.current_dir(home).env_clear().env("HOME", home).env("XDG_RUNTIME_DIR", runtime.path());
-    command.envs([("PATH", "/usr/bin:/bin"), ("DISPLAY", &server.display), (VULKAN_DRIVERS, &driver)]);
+    command.envs([("PATH", "/usr/bin:/bin"), ("DISPLAY", display), (VULKAN_DRIVERS, &driver)]);
     if workspace::is_root() {
         chown(&runtime, Some(NOBODY), Some(NOBODY))?;
         command.uid(NOBODY).gid(NOBODY);
     }
-    let printed = output(&mut command)?;
+    output(&mut command)
+}
+
+fn architecture(route: Route) -> Architecture {
+    match route {
+        Route::I686 => Architecture::I686,
+        Route::Aarch64 => Architecture::AARCH64,
+        _ => Architecture::NATIVE,
+    }
+}
+
+fn run_old_caller(prefix: &Path, home: &Path) -> Result<()> {
+    let mut compiler = Command::new(Architecture::I686.tool("gcc"));
+    compiler.args(["-mpreferred-stack-boundary=2", "-fno-omit-frame-pointer", "-idirafter", "/usr/include", "-o"]);
+    compiler.arg(home.join("old-caller")).arg(workspace::root().join("tools/xtask/src/old_caller.c"));
+    succeed(compiler.args([
+        "-L/usr/lib/i386-linux-gnu",
+        "-Wl,-rpath-link,/usr/lib/i386-linux-gnu",
+        "-l:libEGL.so.1",
+        "-l:libGL.so.1",
+    ]))?;
+    run_installed(Route::I686, [prefix, home], "", &[], &["./old-caller"]).map(drop)
+}
+
+fn run_glxgears(route: Route, prefix: &Path, home: &Path, server: &Xvfb) -> Result<()> {
+    let glxgears = format!("/usr/bin/glxgears.{}", architecture(route).directory());
+    let flags = ["--frames=3", "--screenshot=gears.png"];
+    let printed = run_installed(route, [prefix, home], &server.display, &flags, &[&glxgears, "-info"])?;
     ensure!(printed.lines().any(|line| line.starts_with("GL_RENDERER") && line.contains("arbvk")), "not on arbvk");
     let Picture { pixels, .. } = Picture::load(&home.join("gears.png"))?;
     let has_gear = |channel: usize| pixels.iter().filter(|pixel| pixel[channel] > 128).count() > pixels.len() / 100;

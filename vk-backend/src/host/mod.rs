@@ -9,6 +9,7 @@
 pub(crate) mod exit;
 mod floats;
 mod signals;
+mod stack;
 
 use std::io;
 use std::thread::{self, JoinHandle};
@@ -16,6 +17,7 @@ use std::thread::{self, JoinHandle};
 pub use exit::at_exit;
 pub use floats::{traps_floats, with_quiet_floats};
 pub(crate) use signals::without_signals;
+pub use stack::AlignedStack;
 
 /// A thread with less stack than this left moves to a new one, which is as large as a main thread's.
 const NEEDED_STACK: usize = 512 << 10;

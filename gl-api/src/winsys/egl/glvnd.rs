@@ -54,6 +54,7 @@ macro_rules! stubs {
                 static SLOT: DispatchSlot = DispatchSlot::new();
                 unsafe extern "C" fn dispatch(owner: usize, $($argument: $type),*) -> $result {
                     type Function = unsafe extern "C" fn(usize, $($type),*) -> $result;
+                    let _aligned = vk_backend::host::AlignedStack::here();
                     let Some(exports) = EXPORTS.get() else { return Default::default() };
                     (exports.thread_init)();
                     // SAFETY: the row has the extension's own signature, and the arguments go on unchanged.

@@ -43,6 +43,7 @@ struct Imports {
 /// Must not start Vulkan: a Vulkan driver may be what is starting EGL.
 #[unsafe(no_mangle)]
 extern "C" fn __egl_Main(version: u32, exports: &'static glvnd::Exports, _: Vendor, imports: &mut Imports) -> c_int {
+    let _aligned = vk_backend::host::AlignedStack::here();
     crate::logging::start();
     if version >> 16 != ABI_MAJOR_VERSION {
         log::error!("this libglvnd's EGL interface ({version:#x}) is unknown, so arbvk cannot serve EGL");

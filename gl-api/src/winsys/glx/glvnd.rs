@@ -33,6 +33,7 @@ macro_rules! stubs {
             $(if name == stringify!($name) {
                 static SLOT: DispatchSlot = DispatchSlot::new();
                 unsafe extern "C" fn dispatch($($argument: $type),*) -> $result {
+                    let _aligned = vk_backend::host::AlignedStack::here();
                     let Some(exports) = EXPORTS.get() else { return $failure };
                     // SAFETY: the row has the extension's own signature, and the arguments go on unchanged.
                     unsafe {

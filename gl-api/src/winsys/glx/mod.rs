@@ -34,6 +34,7 @@ struct Imports {
 
 #[unsafe(no_mangle)]
 extern "C" fn __glx_Main(version: u32, exports: &'static glvnd::Exports, _: Vendor, imports: &mut Imports) -> c_int {
+    let _aligned = vk_backend::host::AlignedStack::here();
     crate::logging::start();
     if version >> 16 != ABI_MAJOR_VERSION {
         log::error!("this libglvnd's GLX interface ({version:#x}) is unknown, so the program gets the system's OpenGL");

@@ -120,6 +120,7 @@ fn compositor_failed(cause: Box<dyn std::error::Error>) -> Error {
 }
 
 unsafe extern "C" fn window_destroyed(attachment: *const c_void) {
+    let _aligned = vk_backend::host::AlignedStack::here();
     // SAFETY: this is `driver_private`, and dropping the `WaylandWindow` removes this callback first.
     let attachment = unsafe { &*attachment.cast::<Shared>() }.lock().take();
     let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(attachment)));

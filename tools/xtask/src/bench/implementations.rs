@@ -134,10 +134,7 @@ impl Setup {
 fn install_mesa(scratch: &Path) -> Result<PathBuf> {
     let prefix = scratch.join(format!("mesa-{MESA_VERSION}"));
     if workspace::lavapipe_in(&prefix).is_err() {
-        eprintln!("Installing Mesa {MESA_VERSION} in {}", prefix.display());
-        let mut create = Command::new("micromamba");
-        create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(&prefix);
-        workspace::succeed(create.arg(format!("mesalib={MESA_VERSION}")))
+        crate::packages::install_from_conda(&format!("mesalib={MESA_VERSION}"), &prefix, true)
             .context("install micromamba, name a Mesa 26 with --mesa, or use the system's with --driver lavapipe")?;
     }
     Ok(prefix)
