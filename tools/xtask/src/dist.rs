@@ -133,7 +133,9 @@ fn make_deb(built_for: Architecture, tree: &Path, directory: &Path) -> Result<Pa
     let mut query = Command::new("dpkg-shlibdeps");
     query.arg("-O").args([usr.join("bin/arbvk"), usr.join(library(built_for))]).current_dir(directory);
     let linked = output(query.env("DEB_HOST_ARCH", architecture).arg(format!("-l/usr/{}/lib", built_for.directory())))?;
-    let linked = linked.trim().trim_start_matches("shlibs:Depends=").replace(&format!(":{architecture}"), "");
+    let linked = linked.trim().trim_start_matches("shlibs:Depends=");
+    // These name the cross compiler's copies of the libraries.
+    let linked = linked.replace(&format!(":{architecture}"), "").replace(&format!("-{architecture}-cross"), "");
     let size = output(Command::new("du").args(["-sk", "."]).current_dir(&usr))?;
     let size = size.split_whitespace().next().unwrap_or("0");
     // The libraries after `linked` are loaded at run time, where dpkg-shlibdeps cannot see them.
