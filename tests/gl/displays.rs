@@ -119,6 +119,21 @@ fn finish_leaves_no_frame_queued() {
 }
 
 #[test]
+fn a_frame_that_another_thread_records_is_shown_after_it_is_drawn() {
+    on_paced_display(|window| {
+        glEnable(GL_SCISSOR_TEST);
+        for colour in [GREEN, RED, GREEN, BLUE] {
+            for y in (0..SIZE).cycle().take(1000) {
+                glScissor(0, y, SIZE, 1);
+                clear_to(colour);
+            }
+            window.swap();
+        }
+        assert_window(window, BLUE, BLUE);
+    });
+}
+
+#[test]
 fn flushes_of_the_front_buffer_wait_for_no_refresh_and_the_last_is_shown() {
     on_paced_display(|window| {
         control("IS_STALLED").store(1, Relaxed);

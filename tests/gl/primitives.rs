@@ -105,8 +105,8 @@ fn program_parameters_give_a_geometry_shader_its_layout_at_each_link() {
             glLinkProgram(program);
             glUseProgram(program);
             let drawn = picture(|| immediate(mode, &[[0.0, 0.0], [8.0, 0.0], [16.0, 0.0]]));
-            assert_rect(x, 0, 4, 2, GREEN);
             assert_eq!(lit_pixels(&drawn), 8);
+            assert_rect(x, 0, 4, 2, GREEN);
         }
     });
 }

@@ -213,9 +213,11 @@ impl Drawable {
         }
     }
 
-    /// Samples are averaged for showing before the flush, but for a screenshot after it.
+    /// Samples are averaged for showing before the flush, but for saving or comparing the last frame after it.
     fn discards_color(&self) -> bool {
-        self.format.samples > 0 && *self.preserved.lock() == Preserved::Nothing && settings::get().screenshot.is_none()
+        self.format.samples > 0
+            && *self.preserved.lock() == Preserved::Nothing
+            && settings::get().last_frame().is_none()
     }
 
     /// Ends a frame where a swap has no effect on the buffers, as on EGL's pbuffers. Flushes `recorder`.
