@@ -9,9 +9,11 @@
 //!
 //! xtask names each test of the last two kinds, and counts neither as passed.
 
+use std::cell::Cell;
 use std::env;
 use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The commands whose answers the device makes.
@@ -30,6 +32,12 @@ const SOUND_ANSWERS: [&str; 3] = ["glGetError", "glGetIntegerv", "glGetFloatv"];
 
 static HAS_READ: AtomicBool = AtomicBool::new(false);
 static LAST_ANSWER_WAS_DRAWN: AtomicBool = AtomicBool::new(false);
+/// Whether the first thread to fail did so on such an answer. Others may have had sound ones since.
+static FAILED_ON_DRAWN: OnceLock<bool> = OnceLock::new();
+
+thread_local! {
+    static OWN_LAST_WAS_DRAWN: Cell<bool> = const { Cell::new(false) };
+}
 
 pub fn is_blind() -> bool {
     env::var_os("ARBVK_TEST_BLIND").is_some()
@@ -44,20 +52,30 @@ pub(crate) fn run_body(body: impl FnOnce()) {
         let is_among = |names: &[&str]| names.iter().any(|name| command.starts_with(name));
         if is_among(&DRAWN_ANSWERS) || (is_among(&BUFFER_ANSWERS) && HAS_READ.load(Relaxed)) {
             HAS_READ.store(true, Relaxed);
-            LAST_ANSWER_WAS_DRAWN.store(true, Relaxed);
+            note_answer(true);
         } else if SOUND_ANSWERS.contains(&command) {
             note_sound_answer();
         }
     });
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |failure| {
+        FAILED_ON_DRAWN.get_or_init(|| OWN_LAST_WAS_DRAWN.get());
+        print(failure);
+    }));
     match panic::catch_unwind(AssertUnwindSafe(body)) {
-        Err(_) if LAST_ANSWER_WAS_DRAWN.load(Relaxed) => println!("this test was cut short"),
+        Err(_) if LAST_ANSWER_WAS_DRAWN.load(Relaxed) || FAILED_ON_DRAWN.get() == Some(&true) => println!("this test was cut short"),
         outcome => outcome.unwrap_or_else(|failure| panic::resume_unwind(failure)),
     }
 }
 
 /// A failure from here on is a true one.
 pub(crate) fn note_sound_answer() {
-    LAST_ANSWER_WAS_DRAWN.store(false, Relaxed);
+    note_answer(false);
+}
+
+fn note_answer(is_drawn: bool) {
+    LAST_ANSWER_WAS_DRAWN.store(is_drawn, Relaxed);
+    OWN_LAST_WAS_DRAWN.set(is_drawn);
 }
 
 /// Ends the test if there can be no display. Call it before starting a server.
