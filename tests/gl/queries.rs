@@ -44,6 +44,57 @@ fn queries_share_a_pass_and_polling_ends() {
     });
 }
 
+/// Has a result of 32 bits written at `offset` in the query buffer.
+fn store(name: u32, parameter: u32, offset: usize) {
+    // SAFETY: a query buffer is bound, so the pointer is an offset.
+    unsafe { glGetQueryObjectiv(name, parameter, offset as *mut i32) };
+}
+
+#[test]
+fn a_query_buffer_takes_results_at_offsets() {
+    run_from([3, 0], || {
+        measure(GL_SAMPLES_PASSED, 1, draw_quad);
+        measure(GL_ANY_SAMPLES_PASSED, 2, draw_quad);
+        let name = buffer(GL_QUERY_BUFFER, &[7u32; 6], GL_DYNAMIC_COPY);
+        store(1, GL_QUERY_RESULT_NO_WAIT, 0);
+        store(2, GL_QUERY_RESULT, 4);
+        store(1, GL_QUERY_RESULT_AVAILABLE, 8);
+        // SAFETY: as in `store`.
+        unsafe { glGetQueryObjectui64v(1, GL_QUERY_RESULT, 16 as *mut u64) };
+        for outside in [21, 24, usize::MAX - 1] {
+            store(1, GL_QUERY_RESULT, outside);
+            assert_error(GL_INVALID_OPERATION);
+        }
+        let mut words = [0u32; 6];
+        // SAFETY: the size is the array's own.
+        unsafe { glGetBufferSubData(GL_QUERY_BUFFER, 0, 24, words.as_mut_ptr().cast()) };
+        assert_eq!(words, [PIXELS as u32, 1, 1, 7, PIXELS as u32, 0]);
+
+        // SAFETY: one name is passed.
+        unsafe { glDeleteBuffers(1, &name) };
+        assert_eq!(read(1, GL_QUERY_RESULT_NO_WAIT), PIXELS);
+    });
+}
+
+/// As DarkPlaces dims a lamp's halo by how much of it shows.
+#[test]
+fn each_draw_reads_the_result_that_its_uniform_buffer_last_took() {
+    const FRAGMENT: &str = "#version 140\nuniform Counts { int shown; }; out vec4 color;
+        void main() { color = shown > 0 ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1); }";
+    run_from([3, 1], || {
+        measure(GL_SAMPLES_PASSED, 1, draw_quad);
+        measure(GL_SAMPLES_PASSED, 2, || ());
+        use_program("void main() { gl_Position = gl_Vertex; }", FRAGMENT).unwrap();
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer(GL_QUERY_BUFFER, &[0u32; 4], GL_DYNAMIC_COPY));
+        for (name, left) in [(1, -1.0), (2, 0.0)] {
+            store(name, GL_QUERY_RESULT, 0);
+            glRectf(left, -1.0, left + 1.0, 1.0);
+        }
+        assert_pixel(0, 0, GREEN);
+        assert_pixel(SIZE - 1, 0, RED);
+    });
+}
+
 #[test]
 fn misused_queries_raise_errors_and_stay_usable() {
     run(|| {

@@ -69,7 +69,7 @@ extensions! {
     2009: GL_ARB_draw_buffers_blend, from [3, 0];
     2010: GL_ARB_vertex_type_2_10_10_10_rev, from [3, 0];
     2011: GL_ARB_base_instance, from [3, 0];
-    2013: GL_ARB_buffer_storage, from [3, 0];
+    2013: GL_ARB_buffer_storage GL_ARB_query_buffer_object, from [3, 0];
     2014: GL_ARB_clip_control, from [3, 0];
     2014: GL_EXT_polygon_offset_clamp, from [3, 0], if |device| device.has(Features::DEPTH_BIAS_CLAMP);
     2017: GL_ARB_polygon_offset_clamp, from [3, 0], if |device| device.has(Features::DEPTH_BIAS_CLAMP);

@@ -107,9 +107,9 @@ fn get_query(cx: &mut Context, target: QueryTarget, parameter: u32, out: Out<i32
 macro_rules! object_queries {
     ($($command:tt, $function:ident, $ty:ty;)*) => {$(
         #[command($command)]
-        fn $function(cx: &mut Context, name: u32, parameter: u32, out: Out<$ty>) -> Result {
-            out.set(query_object(cx, name, parameter)?.try_into().unwrap_or(<$ty>::MAX));
-            Ok(())
+        fn $function(cx: &mut Context, name: u32, question: Question, out: Out<$ty>) -> Result {
+            let Some(value) = query_object(cx, name, question)? else { return Ok(()) };
+            deliver(cx, out, value.try_into().unwrap_or(<$ty>::MAX))
         }
     )*};
 }
@@ -121,23 +121,39 @@ object_queries! {
     "glGetQueryObjectui64v", get_query_u64, u64;
 }
 
-fn query_object(cx: &mut Context, name: u32, parameter: u32) -> Result<u64> {
+/// Writes to the program's memory or, while a query buffer is bound, to that offset in it.
+fn deliver<T: bytemuck::Pod>(cx: &mut Context, out: Out<T>, value: T) -> Result {
+    let Some(buffer) = &cx.state.transfer_buffers().query else {
+        out.set(value);
+        return Ok(());
+    };
+    let store = buffer.store()?;
+    let fits = out.address().checked_add(size_of::<T>()).is_some_and(|end| end <= store.size());
+    ensure!(fits, InvalidOperation, "the result goes past the end of the query buffer");
+    store.overwrite(&mut cx.renderer, out.address(), bytemuck::bytes_of(&value))
+}
+
+gl_enum!(enum Question, "parameter of a query" {
+    Result = QUERY_RESULT,
+    ResultIfAvailable = QUERY_RESULT_NO_WAIT,
+    IsAvailable = QUERY_RESULT_AVAILABLE,
+});
+
+/// `None` if there is no answer yet.
+fn query_object(cx: &mut Context, name: u32, question: Question) -> Result<Option<u64>> {
     let query = cx.queries.names.get(name).cloned().ok_or(Error::invalid_operation("the name is not a query's"))?;
     ensure!(!cx.queries.is_active(name), InvalidOperation, "the query is active");
-    let wait = match parameter {
-        gl::QUERY_RESULT => true,
-        gl::QUERY_RESULT_AVAILABLE => false,
-        _ => return Err(Error::invalid_enum("parameter of a query", parameter)),
-    };
+    // A GPU would fill a buffer after the draws that it counts, so programs expect a result there.
+    let wait = question == Question::Result || cx.state.transfer_buffers().query.is_some();
     let result = match cx.recorder()?.query_result(&query.measurement, wait) {
         // Programs poll in loops, which must end.
         Err(vk_backend::Error::DeviceLost) => Some(0),
         result => result?,
     };
-    Ok(match result {
-        Some(value) if wait && query.target.is_boolean() => value.min(1),
-        Some(value) if wait => value,
-        result => result.is_some().into(),
+    Ok(match question {
+        Question::IsAvailable => Some(result.is_some().into()),
+        _ if query.target.is_boolean() => result.map(|value| value.min(1)),
+        _ => result,
     })
 }
 

@@ -182,6 +182,7 @@ pub struct TransferBuffers {
     pub uniform: Option<Arc<Buffer>>,
     pub capture: Option<Arc<Buffer>>,
     pub texture: Option<Arc<Buffer>>,
+    pub query: Option<Arc<Buffer>>,
 }
 
 /// A context's vertex array objects. The bound one is moved out into [`Arrays`].

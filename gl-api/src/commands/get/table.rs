@@ -99,6 +99,7 @@ pub fn value(cx: &mut Context, name: u32) -> Result<Value> {
         gl::ELEMENT_ARRAY_BUFFER_BINDING => Buffer::name_of(&state.arrays().bound.elements).into(),
         gl::PIXEL_PACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().pixel_pack).into(),
         gl::PIXEL_UNPACK_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().pixel_unpack).into(),
+        gl::QUERY_BUFFER_BINDING => Buffer::name_of(&state.transfer_buffers().query).into(),
         gl::COPY_READ_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_read).into(),
         gl::COPY_WRITE_BUFFER => Buffer::name_of(&state.transfer_buffers().copy_write).into(),
         gl::TEXTURE_BUFFER => Buffer::name_of(&state.transfer_buffers().texture).into(),

@@ -19,6 +19,7 @@ gl_enum!(pub enum Target, "buffer target" {
     Uniform = UNIFORM_BUFFER,
     Capture = TRANSFORM_FEEDBACK_BUFFER,
     Texture = TEXTURE_BUFFER,
+    Query = QUERY_BUFFER,
 });
 
 gl_enum!(enum Access, "buffer access" { Read = READ_ONLY, Write = WRITE_ONLY, Both = READ_WRITE });
@@ -37,6 +38,7 @@ fn binding(state: &State, target: Target) -> &Option<Arc<Buffer>> {
         Target::Uniform => &state.transfer_buffers().uniform,
         Target::Capture => &state.transfer_buffers().capture,
         Target::Texture => &state.transfer_buffers().texture,
+        Target::Query => &state.transfer_buffers().query,
     }
 }
 
@@ -54,6 +56,7 @@ pub fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
         Target::Uniform => &mut state.transfer_buffers_mut().uniform,
         Target::Capture => &mut state.transfer_buffers_mut().capture,
         Target::Texture => &mut state.transfer_buffers_mut().texture,
+        Target::Query => &mut state.transfer_buffers_mut().query,
     } = buffer;
 }
 
@@ -97,7 +100,7 @@ fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
         buffer.delete(&mut cx.renderer);
         let is_deleted = |binding: &Option<Arc<Buffer>>| binding.as_ref().is_some_and(|it| Arc::ptr_eq(it, &buffer));
         use Target::*;
-        for target in [Array, Elements, PixelPack, PixelUnpack, CopyRead, CopyWrite, Uniform, Capture, Texture] {
+        for target in [Array, Elements, PixelPack, PixelUnpack, CopyRead, CopyWrite, Uniform, Capture, Texture, Query] {
             if is_deleted(binding(&cx.state, target)) {
                 bind(&mut cx.state, target, None);
             }
