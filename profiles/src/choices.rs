@@ -2,13 +2,12 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::{env, fmt, fs, io};
-
-use etcetera::BaseStrategy;
+use std::{env, fmt};
 
 use crate::file::{self, Entry, Profile};
 use crate::settings::{DECLARATIONS, Declaration, Settings, VARIABLE_PREFIX};
 use crate::spelling::nearest;
+use crate::user_file;
 
 const BUILT_IN: &str = include_str!("built_in.toml");
 
@@ -53,21 +52,14 @@ pub struct Choices {
     origins: Vec<(&'static str, Origin)>,
 }
 
-/// The user's profile file, which need not exist.
-pub fn user_file() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("arbvk/profiles.toml"))
-}
-
 impl Choices {
     /// Every layer below the command line, for a program that goes by any of these names or paths.
     pub fn load(program: &[&str]) -> Self {
         let mut choices = Self::built_in(program);
-        if let Some(path) = user_file() {
-            match fs::read_to_string(&path) {
-                Ok(source) => choices.read_file(&path, &source, program),
-                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-                Err(error) => choices.mistakes.push(format!("{}: {error}", path.display())),
-            }
+        match user_file::read() {
+            Some((path, Ok(source))) => choices.read_file(&path, &source, program),
+            Some((path, Err(error))) => choices.mistakes.push(format!("{}: {error}", path.display())),
+            None => {}
         }
         choices.read_variables(env::vars_os());
         choices

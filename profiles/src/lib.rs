@@ -16,7 +16,7 @@
 //! | Module | Owns |
 //! |---|---|
 //! | `choices` | Stacking the layers, and where each value came from |
-//! | `file` | The TOML format |
+//! | `file`, `user_file` | The TOML format; finding the user's file |
 //! | `settings` | The one declaration of each setting |
 //! | `value` | The types of settings, from text and back |
 //! | `program`, `spelling` | The names that a process goes by; the nearest valid name |
@@ -30,10 +30,12 @@ pub mod outcome;
 mod program;
 mod settings;
 mod spelling;
+mod user_file;
 mod value;
 
-pub use choices::{Choices, Origin, user_file};
+pub use choices::{Choices, Origin};
 pub use program::{names_of_command, this_program};
 pub use settings::{DECLARATIONS, Declaration, Settings};
 pub use spelling::unknown_name;
+pub use user_file::{naming_copy, user_file};
 pub use value::{CacheDir, Form, Gamma, GlslVersion, LogLevel, MaxGlVersion, Number, Stereo, Vsync};

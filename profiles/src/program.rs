@@ -65,8 +65,11 @@ const SUBCOMMANDS: [&str; 4] = ["exec", "start", "/unix", "/wait"];
 ///
 /// Under Wine the executable is Wine's loader, which rewrites the command to the Windows path of the `.exe`.
 pub fn this_program() -> Vec<String> {
-    let arguments = fs::read("/proc/self/cmdline").unwrap_or_default();
-    let arguments: Vec<_> = arguments.split(|&byte| byte == 0).map(String::from_utf8_lossy).collect();
+    let arguments: Vec<String> = match fs::read("/proc/self/cmdline") {
+        Ok(line) => line.split(|&byte| byte == 0).map(|word| String::from_utf8_lossy(word).into()).collect(),
+        // A container may have no `/proc`.
+        Err(_) => env::args_os().map(|word| word.to_string_lossy().into()).collect(),
+    };
     let executable = env::current_exe().map(|path| path.display().to_string());
     names_of_command(&arguments).into_iter().map(String::from).chain(executable).collect()
 }

@@ -270,6 +270,17 @@ fn damaged_files_are_made_again() {
 }
 
 #[test]
+fn an_upgrade_of_the_same_size_replaces_the_copy_of_the_library() {
+    let (installation, runtime) = (awkward_installation(), open_directory());
+    let (mut command, library) = (isolated(installation.path().join("arbvk")), installation.path().join(LIBRARY));
+    let size = fs::copy(launcher().with_file_name(LIBRARY), &library).unwrap();
+    let mut first = isolated(installation.path().join("arbvk"));
+    assert!(first.env("XDG_RUNTIME_DIR", runtime.path()).args(["run", "true"]).status().unwrap().success());
+    fs::File::create(&library).unwrap().set_len(size).unwrap();
+    assert_refuses(command.env("XDG_RUNTIME_DIR", runtime.path()), "does not load");
+}
+
+#[test]
 fn without_a_vulkan_driver_the_program_gets_no_gl_and_the_user_gets_advice() {
     let server = (!is_body_process()).then(|| Xvfb::start().unwrap());
     let test = Test::new().env("VK_ICD_FILENAMES", "/nonexistent").env("VK_DRIVER_FILES", "/nonexistent");

@@ -8,6 +8,7 @@ mod borders;
 mod buffers;
 mod capture;
 mod color_index;
+mod containers;
 mod debug;
 mod direct_state;
 mod displays;

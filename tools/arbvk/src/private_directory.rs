@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::CString;
-use std::fs::{self, Metadata, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Write};
 use std::mem::MaybeUninit;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
@@ -12,7 +12,6 @@ use anyhow::{Result, bail, ensure};
 
 const OTHERS_WRITE: u32 = 0o022;
 const OTHERS_ENTER: u32 = 0o001;
-const OTHERS_READ: u32 = 0o004;
 
 pub struct PrivateDirectory(PathBuf);
 
@@ -47,7 +46,7 @@ impl PrivateDirectory {
             let is_closed = metadata.mode() & OTHERS_WRITE == 0 || metadata.mode() & libc::S_ISVTX != 0;
             ensure!(is_closed && trusted.contains(&metadata.uid()), "another user can change {}", ancestor.display());
         }
-        ensure!(children_can_reach(&place)?, "a child that gives up root's rights could not reach it");
+        ensure!(children_can_reach(&place), "a child that gives up root's rights could not reach it");
         let path = place.join(format!("arbvk-{}", user()));
         make_directory(&path, 0o755)?;
         Ok(Self(path))
@@ -63,18 +62,36 @@ impl PrivateDirectory {
         &self.0
     }
 
-    /// Makes `name` a file that holds `contents`, whatever an earlier run or an accident has left there.
-    pub fn write(&self, name: &str, contents: &[u8]) -> io::Result<PathBuf> {
+    /// Makes `name` a file that holds `contents` and has the permissions `mode`, whatever an earlier run or an accident
+    /// has left there.
+    pub fn write(&self, name: &str, contents: &[u8], mode: u32) -> io::Result<PathBuf> {
         let path = self.0.join(name);
-        let is_readable = |metadata: Metadata| metadata.is_file() && metadata.mode() & 0o777 == 0o644;
-        if !fs::symlink_metadata(&path).is_ok_and(is_readable) || fs::read(&path)? != contents {
-            // By renaming, so that a launcher running at the same time never sees half a file.
-            let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
-            draft.write_all(contents)?;
-            draft.as_file().set_permissions(Permissions::from_mode(0o644))?;
-            draft.persist(&path)?;
+        if file_with_mode(&path, mode).is_none() || fs::read(&path)? != contents {
+            self.replace(&path, mode, |draft| draft.write_all(contents))?;
         }
         Ok(path)
+    }
+
+    /// Makes `name` a copy of `original`. A copy with its size and time is trusted, so that a launch reads neither.
+    pub fn copy(&self, name: &str, original: &Path, mode: u32) -> io::Result<()> {
+        let (path, metadata) = (self.0.join(name), fs::metadata(original)?);
+        let (size, time) = (metadata.len(), metadata.modified()?);
+        if file_with_mode(&path, mode).is_some_and(|copy| copy.len() == size && copy.modified().ok() == Some(time)) {
+            return Ok(());
+        }
+        self.replace(&path, mode, |draft| {
+            io::copy(&mut File::open(original)?, draft)?;
+            draft.set_modified(time)
+        })
+    }
+
+    /// By renaming, so that a launcher running at the same time never sees half a file.
+    fn replace(&self, path: &Path, mode: u32, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+        fill(draft.as_file_mut())?;
+        draft.as_file().set_permissions(Permissions::from_mode(mode))?;
+        draft.persist(path)?;
+        Ok(())
     }
 
     /// Like [`Self::write`], for a symbolic link.
@@ -87,12 +104,14 @@ impl PrivateDirectory {
     }
 }
 
-/// Whether every process under the launcher can open `path`. Root's may have become any other user.
-pub fn children_can_reach(path: &Path) -> io::Result<bool> {
-    let is_open = |path: &Path| {
-        fs::metadata(path).is_ok_and(|it| it.mode() & if it.is_dir() { OTHERS_ENTER } else { OTHERS_READ } != 0)
-    };
-    Ok(user() != 0 || path.ancestors().chain(path.canonicalize()?.ancestors()).all(is_open))
+fn file_with_mode(path: &Path, mode: u32) -> Option<Metadata> {
+    fs::symlink_metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.mode() & 0o777 == mode)
+}
+
+/// Whether every process under the launcher can enter `directory`. Root's may have become any other user.
+fn children_can_reach(directory: &Path) -> bool {
+    let is_open = |path: &Path| fs::metadata(path).is_ok_and(|metadata| metadata.mode() & OTHERS_ENTER != 0);
+    user() != 0 || directory.ancestors().all(is_open)
 }
 
 fn user() -> u32 {

@@ -8,13 +8,15 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use profiles::Choices;
 
 use crate::flags::Flags;
 use crate::installation::{Libraries, REQUIREMENTS, Requirement};
 use crate::supervise::{self, Supervisor};
 
+/// For the user, who must show a container this directory.
+const DIRECTORY: &str = "ARBVK_DIRECTORY";
 const EGL_VENDOR_FILES: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
 const EGL_VENDOR_DIRECTORIES: &str = "__EGL_VENDOR_LIBRARY_DIRS";
 const SYSTEM_EGL_VENDOR_DIRECTORIES: &str = "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d";
@@ -37,6 +39,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let settings = args.flags.over(Choices::load(&profiles::names_of_command(&words))).settings;
+    // A container can be shown only what exists. The library reports one that cannot be made.
+    let _ = settings.dump_shaders.as_ref().map(fs::create_dir_all);
     let error = if supervise::is_needed(&settings) {
         let supervisor = Supervisor::new(&settings)?;
         match supervisor.wait(&mut command) {
@@ -67,6 +71,14 @@ pub fn pass_on(flags: &Flags, command: &mut Command) -> Result<()> {
 pub fn select_arbvk(command: &mut Command) -> Result<()> {
     REQUIREMENTS.iter().try_for_each(Requirement::check)?;
     let directory = Libraries::find()?.directory;
+    command.env(DIRECTORY, directory.path());
+    // Each process reports a file that it cannot read.
+    if let Some(original) = profiles::user_file()
+        && let Ok(text) = fs::read(&original)
+    {
+        let copy = directory.keep_profiles(&original, &text).context("cannot copy the profiles")?;
+        command.envs([profiles::naming_copy(&copy, &original)]);
+    }
 
     // libglvnd asks for the library by its soname. Any one of these finds it, and launch scripts overwrite some.
     command.env("LD_PRELOAD", prepend([directory.library()], "LD_PRELOAD"));

@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use profiles::Settings;
@@ -27,6 +28,12 @@ pub struct Supervisor {
     /// The file in which the program's processes record their events.
     events: NamedTempFile,
     report: Option<File>,
+    /// When an earlier run wrote the screenshot.
+    old_screenshot: Option<SystemTime>,
+}
+
+fn time_of_screenshot(settings: &Settings) -> Option<SystemTime> {
+    fs::metadata(settings.screenshot.as_ref()?).ok()?.modified().ok()
 }
 
 /// Has the launcher outlive a program that the user ends, so that it can still report.
@@ -64,7 +71,7 @@ impl Supervisor {
             file.write_all(&[0])?;
             Ok(file)
         })?;
-        Ok(Self { events, report })
+        Ok(Self { events, report, old_screenshot: time_of_screenshot(settings) })
     }
 
     /// Runs `command` to its end.
@@ -96,6 +103,12 @@ impl Supervisor {
             // A launcher under this one may have written its own.
             let _ = file.set_len(0);
             file.write_all(page.as_bytes()).context("cannot write the report")?;
+        }
+        if let Some(path) = &settings.screenshot
+            && outcome.frames_drawn
+            && time_of_screenshot(settings) == self.old_screenshot
+        {
+            eprintln!("arbvk: {} is not new. If the program ran in a container, share that directory.", path.display());
         }
         for refusal in &outcome.unchecked {
             eprintln!("arbvk: the program never asked for the status of this failure: {}", refusal.trim_end());

@@ -14,7 +14,7 @@ pub const X_SERVER: &[&str] = &["xvfb"];
 pub const TESTS: &[&str] =
     &["vulkan-validationlayers", "spirv-tools", "weston", "xwayland", "libwayland-client0", "libwayland-egl1"];
 /// The real programs that the tests run.
-pub const PROGRAMS: &[&str] = &["mesa-utils", "xscreensaver-gl-extra", "glmark2-x11"];
+pub const PROGRAMS: &[&str] = &["mesa-utils", "xscreensaver-gl-extra", "glmark2-x11", "bubblewrap"];
 /// The dynamic linker for the test of 32-bit programs.
 pub const I386: &[&str] = if cfg!(target_arch = "x86_64") { &["libc6-i386"] } else { &[] };
 /// [`RUNTIME`] for 32-bit programs, and glxgears as one.
