@@ -87,9 +87,13 @@ impl RawBuffer {
         self.size
     }
 
+    pub fn is_mapped(&self) -> bool {
+        self.memory.address().is_some()
+    }
+
     /// Whether the device sees what the host writes to it.
     pub fn is_writable(&self) -> bool {
-        self.memory.address().is_some() && self.memory.properties().contains(Properties::HOST_COHERENT)
+        self.is_mapped() && self.memory.properties().contains(Properties::HOST_COHERENT)
     }
 
     /// Whether the host may touch it in any order without a great loss of speed.

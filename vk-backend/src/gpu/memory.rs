@@ -14,9 +14,12 @@ use super::instance::{Adapter, Instance};
 use super::owned::Owned;
 use super::slabs::{Class, Slabs, Slot};
 use crate::error::{Error, Result};
+use crate::host::IS_CRAMPED;
 
 /// Blocks start small, for the sake of small programs, and double up to the larger size.
-const BLOCK_SIZES: [u64; 2] = [8 << 20, 64 << 20];
+const BLOCK_SIZES: [u64; 2] = if IS_CRAMPED { [4 << 20, 16 << 20] } else { [8 << 20, 64 << 20] };
+/// A request of this size shares no block, where it could leave much of a small one unused.
+const UNSHARED_SIZE: u64 = if IS_CRAMPED { 2 << 20 } else { u64::MAX };
 
 pub(super) struct Heap {
     allocator: Mutex<Allocator>,
@@ -75,9 +78,14 @@ struct Block {
 impl Block {
     fn new(gpu: &Arc<Gpu>, size: u64, alignment: u64, (memory_type_bits, location, linear): Kind) -> Result<Self> {
         let requirements = vk::MemoryRequirements { size, alignment, memory_type_bits };
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let desc = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
-        let allocation = gpu.heap.allocator.lock().allocate(&desc).map_err(|_| Error::OutOfMemory)?;
+        let allocate = |allocation_scheme| {
+            let desc = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
+            gpu.heap.allocator.lock().allocate(&desc).ok()
+        };
+        let shared = (size < UNSHARED_SIZE).then(|| allocate(AllocationScheme::GpuAllocatorManaged)).flatten();
+        // Dedicated to nothing, it is plain memory of just this size, which may fit where a whole new block does not.
+        let unshared = || allocate(AllocationScheme::DedicatedBuffer(vk::Buffer::null()));
+        let allocation = shared.or_else(unshared).ok_or(Error::OutOfMemory)?;
         Ok(Self { allocation, gpu: gpu.clone() })
     }
 }

@@ -19,6 +19,9 @@ pub use floats::{traps_floats, with_quiet_floats};
 pub(crate) use signals::without_signals;
 pub use stack::AlignedStack;
 
+/// Whether addresses run out before memory does. The application then needs nearly all of them, and leaves only gaps.
+pub const IS_CRAMPED: bool = usize::BITS <= 32;
+
 /// A thread with less stack than this left moves to a new one, which is as large as a main thread's.
 const NEEDED_STACK: usize = 512 << 10;
 const NEW_STACK: usize = 8 << 20;

@@ -136,6 +136,11 @@ impl Buffer {
         self.0.raw.size()
     }
 
+    /// How much of the process's address space it takes.
+    pub fn mapped_size(&self) -> usize {
+        if self.0.raw.is_mapped() { self.size() } else { 0 }
+    }
+
     /// Its bytes, aligned to 16, where the host and the device share memory. The caller then needs no copy of its own.
     #[inline]
     pub fn contents(&self) -> Option<&[u8]> {

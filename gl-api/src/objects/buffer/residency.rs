@@ -5,7 +5,10 @@
 //! until that has cost as much as the cheapest way to a valid copy, and then take that way.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
+use vk_backend::host::IS_CRAMPED;
 use vk_backend::{Contention, Recorder, WritableBuffer};
 
 use super::ranges::Ranges;
@@ -23,6 +26,11 @@ const NEW_MEMORY_FACTOR: usize = 4;
 
 /// Beyond this many stale ranges the copy is dropped, which keeps the cost of noting one small.
 const MAX_STALE_RANGES: usize = 4096;
+
+/// The address space that all copies take, which they do where the device shares the host's memory.
+static MAPPED_BYTES: AtomicUsize = AtomicUsize::new(0);
+/// Once they take this much of a cramped process, no further store gets one only for speed.
+const MAX_MAPPED_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Residency {
@@ -80,8 +88,9 @@ impl Residency {
             Some(copy) if !copy.newer_on_device.is_empty() => copy.update(recorder, host)?,
             _ if self.staged < updating.min(renaming) => return Ok(None),
             Some(copy) if updating <= renaming => copy.update(recorder, host)?,
-            // Draws so far keep the old one alive.
-            _ => self.copy = Some(DeviceCopy::new(recorder, host)?),
+            None if IS_CRAMPED && MAPPED_BYTES.load(Relaxed) >= MAX_MAPPED_BYTES => return Ok(None),
+            // Draws so far keep the old one alive. Without memory for a new one, staging starts to count afresh.
+            _ => (self.copy, self.staged) = (DeviceCopy::new(recorder, host).ok(), 0),
         }
         Ok(self.copy.as_ref().map(|copy| &copy.buffer))
     }
@@ -141,7 +150,9 @@ impl Residency {
 impl DeviceCopy {
     fn new(recorder: &Recorder, host: &[u8]) -> Result<Self> {
         let (newer_on_host, newer_on_device) = Default::default();
-        Ok(Self { buffer: WritableBuffer::new(recorder.device(), host)?, newer_on_host, newer_on_device })
+        let buffer = WritableBuffer::new(recorder.device(), host)?;
+        MAPPED_BYTES.fetch_add(buffer.mapped_size(), Relaxed);
+        Ok(Self { buffer, newer_on_host, newer_on_device })
     }
 
     /// `usize::MAX` while another context stands in the way.
@@ -165,6 +176,7 @@ impl DeviceCopy {
 
 impl Drop for DeviceCopy {
     fn drop(&mut self) {
+        MAPPED_BYTES.fetch_sub(self.buffer.mapped_size(), Relaxed);
         retired::add(self.buffer.size());
     }
 }

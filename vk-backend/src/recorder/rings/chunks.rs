@@ -9,13 +9,14 @@ use shaders::layout::Binding;
 
 use crate::error::{Error, Result};
 use crate::gpu::buffer::{Purpose, RawBuffer};
+use crate::host::IS_CRAMPED;
 use crate::pipeline::set_supply::SetPool;
 use crate::recorder::schedule::Schedule;
 
 /// A chunk that has been free for this many submissions is given back.
 const IDLE_SUBMISSIONS: u64 = 16;
 /// So are free chunks beyond this many bytes.
-const IDLE_BYTES: usize = 64 << 20;
+const IDLE_BYTES: usize = if IS_CRAMPED { 16 << 20 } else { 64 << 20 };
 
 pub(crate) struct Chunk {
     pub buffer: RawBuffer,
