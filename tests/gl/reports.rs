@@ -126,6 +126,8 @@ fn the_last_frame_is_compared_with_the_expected_picture() {
         expecting(Test::new()).flags(["--tolerance=9"]).expect_end(4).expect_output("6 pixels are off by more than 9"),
         110,
     );
+    let replacing = expecting(Test::new()).env("ARBVK_SCREENSHOT", scratch.join("a.png"));
+    draw(replacing.expect_end(4).expect_output("at most by 20"), 120);
     draw(
         expecting(Test::with_format(Format::new(32, SIZE))).expect_end(4).expect_output("32 by 64, and not 64 by 64"),
         100,

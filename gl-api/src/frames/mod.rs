@@ -52,11 +52,13 @@ fn judge(recorder: &mut Recorder, image: &Image) -> Result<Event<'static>, Strin
         return Ok(Event::FramesDrawn);
     }
     let picture = Picture::of_frame(recorder, image).map_err(|error| format!("cannot read the last frame: {error}"))?;
+    // Before saving, since both settings may name one file.
+    let compared = expect.as_ref().map(|path| (path, picture.difference(path, tolerance.0)));
     if let Some(path) = screenshot {
         picture.save(path).map_err(|error| format!("cannot save {}: {error}", path.display()))?;
     }
-    let Some(path) = expect else { return Ok(Event::FramesDrawn) };
-    match picture.difference(path, tolerance.0).map_err(|error| format!("cannot read {}: {error}", path.display()))? {
+    let Some((path, difference)) = compared else { return Ok(Event::FramesDrawn) };
+    match difference.map_err(|error| format!("cannot read {}: {error}", path.display()))? {
         None => Ok(Event::FramesDrawn),
         Some(difference) => {
             log::error!("frame {} differs from {}: {difference}", shown(), path.display());
