@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::{env, fmt};
+use std::{env, fmt, io};
 
 use crate::file::{self, Entry, Profile};
 use crate::settings::{DECLARATIONS, Declaration, Settings, VARIABLE_PREFIX};
@@ -58,6 +58,9 @@ impl Choices {
         let mut choices = Self::built_in(program);
         match user_file::read() {
             Some((path, Ok(source))) => choices.read_file(&path, &source, program),
+            Some((path, Err(error))) if error.kind() == io::ErrorKind::InvalidData => {
+                choices.mistakes.push(format!("{}: nothing in the file is used; save it as UTF-8", path.display()));
+            }
             Some((path, Err(error))) => choices.mistakes.push(format!("{}: {error}", path.display())),
             None => {}
         }

@@ -177,6 +177,15 @@ fn profile_names_the_origin_of_each_value() {
 }
 
 #[test]
+fn a_profile_file_in_another_encoding_is_named_with_the_remedy() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.join("arbvk")).unwrap();
+    std::fs::write(scratch.join("arbvk/profiles.toml"), b"# caf\xE9\nhud = true\n").unwrap();
+    let output = arbvk(&["profile", "game"], &[("XDG_CONFIG_HOME", scratch.join("").to_str().unwrap())]);
+    assert_says(output, 1, &["profiles.toml: nothing in the file is used; save it as UTF-8"]);
+}
+
+#[test]
 fn info_describes_a_working_installation() {
     let output = arbvk(&["info", "--disable=wide_lines"], &[]);
     assert_says(output, 0, &["(chosen)", ", Vulkan 1.", ": emulated in shaders", "GL_RENDERER arbvk (", "No problems"]);
