@@ -63,7 +63,9 @@ pub(crate) fn run_body(body: impl FnOnce()) {
         print(failure);
     }));
     match panic::catch_unwind(AssertUnwindSafe(body)) {
-        Err(_) if LAST_ANSWER_WAS_DRAWN.load(Relaxed) || FAILED_ON_DRAWN.get() == Some(&true) => println!("this test was cut short"),
+        Err(_) if LAST_ANSWER_WAS_DRAWN.load(Relaxed) || FAILED_ON_DRAWN.get() == Some(&true) => {
+            println!("this test was cut short")
+        }
         outcome => outcome.unwrap_or_else(|failure| panic::resume_unwind(failure)),
     }
 }
