@@ -82,9 +82,29 @@ mod arch {
         !control & X87_MASKS != 0
     }
 
+    /// 32-bit libraries, such as C's and the driver, compute on the x87 too, and so raise its flags.
+    const USES_X87: bool = cfg!(target_arch = "x86");
+
+    #[inline(always)]
+    fn x87_flags() -> u8 {
+        let status: u16;
+        // SAFETY: the instruction writes that register, and does nothing else.
+        unsafe { asm!("fnstsw ax", out("ax") status, options(nostack, preserves_flags)) };
+        status as u8
+    }
+
+    #[cold]
+    fn set_x87_flags(flags: u8) {
+        let mut environment = [0u32; 7];
+        let place = environment.as_mut_ptr();
+        // SAFETY: the environment takes 28 bytes, and goes back as it came but for the flags, which are its fifth.
+        unsafe { asm!("fnstenv [{0}]", "mov [{0} + 4], {1}", "fldenv [{0}]", in(reg) place, in(reg_byte) flags) };
+    }
+
     /// Saving the x87's side takes a hundred cycles, so it is saved only where it could trap.
     pub struct SetAside {
         sse: u32,
+        x87: u8,
         _whole: Option<Environment>,
     }
 
@@ -95,7 +115,7 @@ mod arch {
             // SAFETY: the instruction writes those four bytes, and does nothing else.
             unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut sse, options(nostack, preserves_flags)) };
             let is_unusual = sse & !SSE_FLAGS != SSE_DEFAULT || traps();
-            Self { sse, _whole: is_unusual.then(Environment::set_aside) }
+            Self { sse, x87: if USES_X87 { x87_flags() } else { 0 }, _whole: is_unusual.then(Environment::set_aside) }
         }
     }
 
@@ -104,6 +124,9 @@ mod arch {
         fn drop(&mut self) {
             // SAFETY: these are the settings that the thread came with.
             unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const self.sse, options(nostack, readonly)) };
+            if USES_X87 && x87_flags() != self.x87 {
+                set_x87_flags(self.x87);
+            }
         }
     }
 }
