@@ -29,7 +29,7 @@ fn assert_runs_out(work: impl FnOnce()) {
         limit.rlim_cur = limit.rlim_max.min(bytes);
         assert_eq!(libc::setrlimit(libc::RLIMIT_DATA, &limit), 0);
     };
-    set_limit((status_megabytes("VmData:") as u64 + 24) << 20);
+    set_limit((status_megabytes("VmData:") as libc::rlim_t + 24) << 20);
     work();
     let error = glGetError();
     set_limit(libc::RLIM_INFINITY);

@@ -17,6 +17,8 @@ use crate::{SIZE, Xvfb, assert_error, blind};
 const BODY: &str = "ARBVK_TEST_BODY";
 /// Set by the user, to run on Mesa's llvmpipe.
 const ON_LLVMPIPE: &str = "ARBVK_TEST_LLVMPIPE";
+/// Set by `cargo xtask` to what runs the programs of another processor.
+const EMULATOR: &str = "ARBVK_TEST_EMULATOR";
 const FINISHED: &str = "the test body ran to its end";
 const VALIDATION_MESSAGES: [&str; 3] = ["Validation Error", "Validation Warning", "SYNC-HAZARD"];
 /// Only a hang reaches this, however busy the machine.
@@ -207,7 +209,7 @@ impl Test {
         let on_llvmpipe = on_llvmpipe() || self.environment.iter().any(|(name, _)| name == ON_LLVMPIPE);
         let mut command = gl_command(self.launcher.unwrap_or_else(launcher), &self.flags, on_llvmpipe);
         command.args(self.script.iter().flat_map(|script| ["sh", "-c", script, "sh"]));
-        command.arg(env::current_exe().expect("the test binary has a path"));
+        command.args(env::var_os(EMULATOR)).arg(env::current_exe().expect("the test binary has a path"));
         command.args(["--exact", &test_name, "--nocapture"]).env(BODY, number);
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").envs(self.environment);
         let output = command.output().expect("the test binary starts");
@@ -251,7 +253,9 @@ fn gl_command(launcher: PathBuf, flags: &[&str], on_llvmpipe: bool) -> Command {
         command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", "llvmpipe");
         return command;
     }
-    let mut command = isolated(launcher);
+    let emulator = env::var_os(EMULATOR);
+    let mut command = isolated(emulator.as_deref().unwrap_or(launcher.as_os_str()));
+    command.args(emulator.map(|_| launcher));
     command.arg("run").args(flags).arg("--").env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
     command.env("VK_LAYER_SETTINGS_PATH", env!("CARGO_MANIFEST_DIR"));
     // All tests are one program, and would build each other's pipelines.
