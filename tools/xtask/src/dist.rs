@@ -28,7 +28,7 @@ const COMPLETIONS: [(&str, &str); 3] = [
 ];
 
 /// Makes a relocatable tarball and a Debian package in target/dist.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Copy)]
 pub struct Args {
     /// Add the library for 32-bit x86 programs
     #[arg(long)]
@@ -52,25 +52,42 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-pub fn make(args: Args) -> Result<Packages> {
-    packages::install(&[&["binutils", "dpkg-dev"]])?;
-    let architecture = if args.aarch64 { Architecture::AARCH64 } else { Architecture::NATIVE };
-    let is_native = architecture == Architecture::NATIVE;
-    // The native command writes the manual pages.
-    let native = workspace::build(is_native && !args.debug)?;
-    let built = if is_native { native.clone() } else { architecture.build(&["arbvk", "arbvk-gl"], !args.debug)? };
-    let directory = workspace::target()?.join("dist");
-    if directory.exists() {
-        fs::remove_dir_all(&directory)?;
+impl Args {
+    /// What the command is built for.
+    fn architecture(self) -> Architecture {
+        if self.aarch64 { Architecture::AARCH64 } else { Architecture::NATIVE }
     }
-    let name = format!("arbvk-{VERSION}-{}-linux", architecture.0);
-    let tree = directory.join(&name);
+}
+
+/// Builds the command and the libraries, and puts them in their places in `tree`.
+pub fn add_programs(args: Args, tree: &Path) -> Result<()> {
+    packages::install(&[&["binutils"]])?;
+    let architecture = args.architecture();
+    let built = match architecture == Architecture::NATIVE {
+        true => workspace::build(!args.debug)?,
+        false => architecture.build(&["arbvk", "arbvk-gl"], !args.debug)?,
+    };
     strip(architecture, &built.join("arbvk"), &tree.join("bin/arbvk"))?;
     strip(architecture, &built.join(BUILT_LIBRARY), &tree.join(library(architecture)))?;
     if args.i686 {
         let built = Architecture::I686.build(&["arbvk-gl"], !args.debug)?;
         strip(Architecture::I686, &built.join(BUILT_LIBRARY), &tree.join(library(Architecture::I686)))?;
     }
+    Ok(())
+}
+
+pub fn make(args: Args) -> Result<Packages> {
+    packages::install(&[&["dpkg-dev"]])?;
+    let architecture = args.architecture();
+    let directory = workspace::target()?.join("dist");
+    if directory.exists() {
+        fs::remove_dir_all(&directory)?;
+    }
+    let name = format!("arbvk-{VERSION}-{}-linux", architecture.0);
+    let tree = directory.join(&name);
+    add_programs(args, &tree)?;
+    // The native command writes the manual pages.
+    let native = workspace::build(architecture == Architecture::NATIVE && !args.debug)?;
     add_shared_files(&native.join("arbvk"), &tree)?;
     // Whatever the builder's umask is.
     succeed(Command::new("chmod").args(["-R", "u=rwX,go=rX"]).arg(&tree))?;

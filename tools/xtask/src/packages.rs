@@ -11,31 +11,13 @@ use crate::workspace::{is_root, succeed};
 /// What any program needs to run on arbvk, with lavapipe for a machine that has no GPU.
 pub const RUNTIME: &[&str] = &["libvulkan1", "mesa-vulkan-drivers", "libgl1", "libegl1", "libx11-6", "libx11-xcb1"];
 pub const X_SERVER: &[&str] = &["xvfb"];
-pub const TESTS: &[&str] =
-    &["vulkan-validationlayers", "spirv-tools", "weston", "xwayland", "libwayland-client0", "libwayland-egl1"];
+pub const TEST_TOOLS: &[&str] = &["spirv-tools", "weston", "xwayland"];
+/// What the tests load into their own process.
+pub const TEST_LIBRARIES: &[&str] = &["vulkan-validationlayers", "libwayland-client0", "libwayland-egl1"];
 /// The real programs that the tests run.
 pub const PROGRAMS: &[&str] = &["mesa-utils", "xscreensaver-gl-extra", "glmark2-x11", "bubblewrap"];
 /// The dynamic linker for the test of 32-bit programs.
 pub const I386: &[&str] = if cfg!(target_arch = "x86_64") { &["libc6-i386"] } else { &[] };
-/// [`RUNTIME`] for 32-bit programs, and glxgears as one.
-pub const I386_GL: &[&str] = &[
-    "libvulkan1:i386",
-    "mesa-vulkan-drivers:i386",
-    "libgl1:i386",
-    "libegl1:i386",
-    "libx11-xcb1:i386",
-    "mesa-utils-bin:i386",
-];
-/// The same for 64-bit Arm, with an emulator.
-pub const ARM64_GL: &[&str] = &[
-    "qemu-user-static",
-    "libvulkan1:arm64",
-    "mesa-vulkan-drivers:arm64",
-    "libgl1:arm64",
-    "libegl1:arm64",
-    "libx11-xcb1:arm64",
-    "mesa-utils-bin:arm64",
-];
 pub const PIGLIT: &[&str] = &["piglit"];
 pub const MESA_GL: &[&str] = &["libgl1-mesa-dri", "libglx-mesa0", "libegl-mesa0"];
 

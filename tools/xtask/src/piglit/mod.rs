@@ -22,7 +22,7 @@ use regex_lite::Regex;
 use runner::{Runner, Validation};
 
 use crate::configuration::Configuration;
-use crate::packages::{self, PIGLIT, RUNTIME, TESTS, X_SERVER};
+use crate::packages::{self, PIGLIT, RUNTIME, TEST_LIBRARIES, X_SERVER};
 use crate::{jobs, workspace};
 
 const SCRIPTS_IN_A_PROCESS: usize = 32;
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         (_, true) => Validation::Rules,
         _ => Validation::Off,
     };
-    let layer = if validation == Validation::Off { &[] } else { TESTS };
+    let layer = if validation == Validation::Off { &[] } else { TEST_LIBRARIES };
     packages::install(&[RUNTIME, X_SERVER, PIGLIT, layer, args.configuration.packages()])?;
     let mut expectations = Expectations::read(&directory(), args.configuration.name())?;
     let tests = choose(&args, &expectations)?;

@@ -6,10 +6,10 @@ use std::process::Command;
 use std::thread;
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
 
+use super::programs::list;
 use crate::jobs::{self, Finished};
-use crate::workspace::{self, Environment, output};
+use crate::workspace::{self, Environment};
 
 /// What `tests/src/blind.rs` and the backend's rig read, and what they print.
 const VARIABLE: &str = "ARBVK_TEST_BLIND";
@@ -46,19 +46,10 @@ impl Verdict {
     }
 }
 
-/// Builds the test programs that `cargo test` would run, and returns them.
-pub fn build(mut cargo_test: Command) -> Result<Vec<PathBuf>> {
-    let messages = output(cargo_test.args(["--no-run", "--message-format=json-render-diagnostics"]))?;
-    let messages = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let tests = messages.filter(|message| message["profile"]["test"] == true);
-    Ok(tests.filter_map(|test| test["executable"].as_str().map(PathBuf::from)).collect())
-}
-
 pub fn run(programs: &[PathBuf], filters: &[String], environment: &Environment) -> Result<()> {
     let mut tests = Vec::new();
     for program in programs {
-        let list = output(Command::new(program).arg("--list").args(filters))?;
-        tests.extend(list.lines().filter_map(|line| Some((program, line.strip_suffix(": test")?.to_owned()))));
+        tests.extend(list(Command::new(program), filters)?.into_iter().map(|name| (program, name)));
     }
     ensure!(!tests.is_empty(), "no test matches");
     let run_one = |(program, name): &(&PathBuf, String)| {

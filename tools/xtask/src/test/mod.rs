@@ -1,12 +1,15 @@
 //! `cargo xtask test`.
 
 mod blind;
+pub mod foreign;
+mod programs;
 
 use anyhow::Result;
 
 use crate::configuration::Configuration;
-use crate::packages::{self, I386, MESA_GL, PROGRAMS, RUNTIME, TESTS, X_SERVER};
-use crate::workspace;
+use crate::cross::{self, Architecture};
+use crate::packages::{self, I386, MESA_GL, PROGRAMS, RUNTIME, TEST_LIBRARIES, TEST_TOOLS, X_SERVER};
+use crate::{dist, workspace};
 
 /// Runs every test, with the Khronos validation layer on.
 #[derive(clap::Args)]
@@ -22,6 +25,12 @@ pub struct Args {
     /// Play these random sequences, as in 100..200, or 100.. with --minutes
     #[arg(long)]
     seeds: Option<String>,
+    /// Run the GL tests as 32-bit x86 programs, on the 32-bit library. Adds the i386 architecture to the system
+    #[arg(long, conflicts_with_all = ["gpu", "as_gpu", "swiftshader", "minutes"])]
+    i686: bool,
+    /// Run the GL tests for 64-bit Arm, under QEMU. Adds the arm64 architecture to the system
+    #[arg(long, conflicts_with_all = ["gpu", "as_gpu", "swiftshader", "minutes", "i686"])]
+    aarch64: bool,
     #[arg(long)]
     release: bool,
     /// Only tests whose names contain one of these
@@ -29,7 +38,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    packages::install(&[RUNTIME, X_SERVER, TESTS, PROGRAMS, I386, MESA_GL, args.configuration.packages()])?;
+    let packages = args.configuration.packages();
+    packages::install(&[RUNTIME, X_SERVER, TEST_TOOLS, TEST_LIBRARIES, PROGRAMS, I386, MESA_GL, packages])?;
+    let mut environment = Vec::from_iter(args.llvmpipe.then(|| ("ARBVK_TEST_LLVMPIPE", "1".into())));
+    environment.extend(args.minutes.map(|minutes| ("ARBVK_TEST_MINUTES", minutes.to_string().into())));
+    environment.extend(args.seeds.map(|seeds| ("ARBVK_TEST_SEEDS", seeds.into())));
+    if args.i686 || args.aarch64 {
+        let architecture = if args.i686 { Architecture::I686 } else { Architecture::AARCH64 };
+        let tree = cross::build_directory()?.join(format!("tree-{}", architecture.0));
+        dist::add_programs(dist::Args { i686: args.i686, aarch64: args.aarch64, debug: !args.release }, &tree)?;
+        environment.extend(args.configuration.enter()?);
+        let selection = foreign::Selection { filters: args.filters, per_topic: usize::MAX };
+        return foreign::run(architecture, &tree, &selection, environment);
+    }
     workspace::build(args.release)?;
     let tests = || {
         let mut tests = workspace::cargo("test", args.release);
@@ -39,11 +60,8 @@ pub fn run(args: Args) -> Result<()> {
         }
         tests
     };
-    let mut environment = Vec::from_iter(args.llvmpipe.then(|| ("ARBVK_TEST_LLVMPIPE", "1".into())));
-    environment.extend(args.minutes.map(|minutes| ("ARBVK_TEST_MINUTES", minutes.to_string().into())));
-    environment.extend(args.seeds.map(|seeds| ("ARBVK_TEST_SEEDS", seeds.into())));
     if args.configuration.is_blind() {
-        let programs = blind::build(tests())?;
+        let programs = programs::build(tests())?;
         environment.extend(args.configuration.enter()?);
         return blind::run(&programs, &args.filters, &environment);
     }
