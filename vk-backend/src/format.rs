@@ -320,7 +320,8 @@ impl Format {
 macro_rules! vertex_scalars {
     ($($(#[$doc:meta])* $name:ident = $bytes:literal, [$($vk:ident),*];)*) => {
         /// The type of a vertex attribute's components.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit, Serialize, Deserialize)]
+        #[repr(u8)]
         pub enum VertexScalar {
             $($(#[$doc])* $name,)*
         }
@@ -372,7 +373,8 @@ vertex_scalars! {
 }
 
 /// The format of a vertex attribute. Its address and stride must be multiples of the scalar's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit, Serialize, Deserialize)]
+#[repr(C)]
 pub struct VertexFormat {
     /// The type of each component.
     pub scalar: VertexScalar,

@@ -71,7 +71,7 @@ fn pop_client_attrib(cx: &mut Context) -> Result {
             super::vertices::bind_any_vertex_array(cx, arrays.bound.name)?;
         }
         // Otherwise a vertex array object that was deleted meanwhile stays so.
-        if cx.vertex_arrays.bind(cx.state.arrays_mut(), arrays.bound.name).is_err() {
+        if cx.vertex_arrays.bind(&mut cx.state, arrays.bound.name).is_err() {
             std::mem::swap(&mut arrays.bound, &mut cx.state.arrays_mut().bound);
         }
         *cx.state.arrays_mut() = arrays;

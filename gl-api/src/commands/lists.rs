@@ -17,7 +17,7 @@ fn is_list(cx: &mut Context, name: u32) -> bool {
 
 #[command("glDeleteLists")]
 fn delete_lists(cx: &mut Context, first: u32, count: Count) {
-    cx.shared.lists.lock().remove_range(first..first.saturating_add(count.0 as u32));
+    cx.remove_lists(first..first.saturating_add(count.0 as u32));
 }
 
 #[command("glNewList")]

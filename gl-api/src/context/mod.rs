@@ -8,6 +8,7 @@ pub mod dispatch;
 mod edits;
 mod errors;
 mod lists;
+mod lookups;
 pub mod registry;
 mod review;
 mod share_group;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use attribute_stack::{ATTRIBUTE_STACK_DEPTH, ClientFrame, ServerFrame};
 pub use lists::{Compiler, LIST_NESTING};
+pub use lookups::Unbound;
 pub use share_group::ShareGroup;
 use translator::limits::COMBINED_SAMPLERS;
 pub use vertex_calls::VertexCall;
@@ -68,6 +70,7 @@ pub struct Context {
     pub queries: Queries,
     pub errors: errors::Errors,
     pub shared: Arc<ShareGroup>,
+    known: lookups::Known,
     pub device: Device,
     pub settings: &'static Settings,
     /// How many texture units commands accept. Only strict mode stops at the number that is reported.
@@ -92,6 +95,7 @@ impl Context {
             queries: Queries::default(),
             errors: errors::Errors::default(),
             shared,
+            known: lookups::Known::default(),
             device: device.clone(),
             settings: settings::get(),
             texture_units: if settings::get().strict {
@@ -122,12 +126,20 @@ impl Context {
         // Other contexts may have changed shared objects meanwhile.
         self.state.invalidate(Dirty::all());
         self.renderer.sibling.move_here();
+        if !self.renderer.sibling.is_alone() {
+            // They may delete what this one remembers while it is not current.
+            self.known = lookups::Known::default();
+        }
     }
 
     /// Fails if the core profile's rule holds, that a name must be generated before it is bound, and it has not been.
     #[inline]
     pub fn check_generated(&self, is_generated: impl FnOnce() -> bool) -> Result {
-        ensure!(!self.api.is_strictly_core() || is_generated(), InvalidOperation, "the name was never generated");
+        ensure!(
+            self.binding_rule() == Unbound::Created || is_generated(),
+            InvalidOperation,
+            "the name was never generated"
+        );
         Ok(())
     }
 
@@ -187,7 +199,7 @@ impl Context {
 
     /// Takes the state of some attribute groups from another context, for `glXCopyContext`.
     pub fn copy_from(&mut self, source: &mut Self, groups: u32) {
-        self.state.restore(source.state.save(groups));
+        self.state.restore(source.state.save(groups).apart());
         self.state.note_unusual(source.state.history().unusual_slots);
         self.state.note_specular_material();
     }

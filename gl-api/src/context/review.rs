@@ -22,8 +22,9 @@ impl Context {
     /// Runs `action`, whose work is arbvk's own, after reporting on the program's since the last time.
     pub fn reviewed<R>(&mut self, action: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
         let counters = self.recorder()?.counters();
-        review(&self.reviewed_counters, &counters, std::mem::take(&mut self.renderer.gl_draws));
+        review(&self.reviewed_counters, &counters, self.renderer.take_gl_draws());
         self.send_slow_paths();
+        self.release_deleted();
         let result = action(self);
         self.reviewed_counters = self.recorder()?.counters();
         result

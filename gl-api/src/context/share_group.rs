@@ -8,14 +8,15 @@ use vk_backend::Fence;
 use super::lists::List;
 use crate::draw::Siblings;
 use crate::objects::{
-    AssemblyProgram, AtiShader, Buffer, Framebuffer, GlslObjects, Names, Renderbuffer, SamplerObject, Texture,
+    AssemblyProgram, AtiShader, Buffer, Framebuffer, GlslObjects, Names, Renderbuffer, SamplerObject, SharedNames,
+    Texture,
 };
 
 #[derive(Default)]
 pub struct ShareGroup {
     pub contexts: Arc<Siblings>,
-    pub buffers: Mutex<Names<Arc<Buffer>>>,
-    pub textures: Mutex<Names<Arc<Texture>>>,
+    pub buffers: SharedNames<Buffer>,
+    pub textures: SharedNames<Texture>,
     pub samplers: Mutex<Names<Arc<SamplerObject>>>,
     pub renderbuffers: Mutex<Names<Arc<Renderbuffer>>>,
     /// Shared, as EXT_framebuffer_object has it.
@@ -24,5 +25,5 @@ pub struct ShareGroup {
     pub assembly_programs: Mutex<Names<Arc<AssemblyProgram>>>,
     pub ati_shaders: Mutex<Names<Arc<AtiShader>>>,
     pub syncs: Mutex<Names<Fence>>,
-    pub lists: Mutex<Names<Arc<List>>>,
+    pub lists: SharedNames<List>,
 }

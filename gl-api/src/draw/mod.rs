@@ -56,8 +56,9 @@ use crate::state::{Dirty, Provoking, RasterPosition, RenderMode, State};
 pub struct Renderer {
     pub immediate: Immediate,
     pub cpu: Cpu,
-    /// The program's draws since this was last reset.
-    pub gl_draws: u64,
+    /// The program's draws, and how many of them have been reported.
+    gl_draws: u64,
+    taken_draws: u64,
     pub sibling: Sibling,
     painter: Painter,
     arrays: ArraySets,
@@ -75,6 +76,7 @@ impl Renderer {
             immediate: Immediate::default(),
             cpu: Cpu::default(),
             gl_draws: 0,
+            taken_draws: 0,
             sibling: Sibling::join(siblings),
             painter: Painter::new(device)?,
             arrays: ArraySets::default(),
@@ -87,6 +89,15 @@ impl Renderer {
     #[inline]
     pub fn is_in_primitive(&self) -> bool {
         self.immediate.mode.is_some()
+    }
+
+    pub fn has_drawn(&self) -> bool {
+        self.gl_draws > 0
+    }
+
+    /// How many draws the program has made since the last call.
+    pub fn take_gl_draws(&mut self) -> u64 {
+        self.gl_draws - std::mem::replace(&mut self.taken_draws, self.gl_draws)
     }
 
     /// The recorder, with every draw so far in it. May start a new epoch.

@@ -3,6 +3,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `names`, `unused_names` | The names of one kind of object in a share group |
+//! | `held` | What each context remembers of those names, and its cheap references to the objects |
 //! | `buffer`, `program`, `assembly`, `query`, `texture`, `sampler` | Those objects |
 //! | `vectors` | The values of their uniforms and parameters |
 //! | `framebuffer`, `renderbuffer` | Framebuffer objects, and what makes them complete |
@@ -21,6 +22,7 @@ mod atlas;
 mod buffer;
 mod drawable;
 mod framebuffer;
+mod held;
 mod names;
 mod program;
 mod query;
@@ -39,6 +41,7 @@ pub use atlas::*;
 pub use buffer::*;
 pub use drawable::*;
 pub use framebuffer::*;
+pub use held::{Held, KnownNames, SharedNames};
 pub use names::Names;
 pub use program::*;
 pub use query::*;

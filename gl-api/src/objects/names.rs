@@ -22,11 +22,12 @@ pub struct Names<T> {
     unused: UnusedNames,
     /// What `glObjectLabel` gave.
     labels: FxHashMap<u32, Vec<u8>>,
+    losses: usize,
 }
 
 impl<T> Default for Names<T> {
     fn default() -> Self {
-        Self { entries: FxHashMap::default(), unused: UnusedNames::default(), labels: FxHashMap::default() }
+        Self { entries: FxHashMap::default(), unused: UnusedNames::default(), labels: FxHashMap::default(), losses: 0 }
     }
 }
 
@@ -111,7 +112,18 @@ impl<T> Names<T> {
     }
 
     pub fn insert(&mut self, name: u32, object: T) {
-        *self.place(name) = Some(object);
+        let replaced = self.place(name).replace(object);
+        self.note_loss(replaced);
+    }
+
+    /// Changes whenever a name loses its object.
+    pub fn losses(&self) -> usize {
+        self.losses
+    }
+
+    fn note_loss(&mut self, object: Option<T>) -> Option<T> {
+        self.losses = self.losses.wrapping_add(object.is_some().into());
+        object
     }
 
     /// The label of an object that exists.
@@ -127,13 +139,15 @@ impl<T> Names<T> {
 
     /// Moves the object out, and leaves its name reserved.
     pub fn take(&mut self, name: u32) -> Option<T> {
-        self.entries.get_mut(&name)?.take()
+        let object = self.entries.get_mut(&name)?.take();
+        self.note_loss(object)
     }
 
     /// Frees the name, and returns its object if it had one.
     pub fn remove(&mut self, name: u32) -> Option<T> {
         self.labels.remove(&name);
-        self.entries.remove(&name).inspect(|_| self.unused.give_back(name)).flatten()
+        let object = self.entries.remove(&name).inspect(|_| self.unused.give_back(name))?;
+        self.note_loss(object)
     }
 
     /// Frees a range of names, in time bounded by the number in use.
@@ -141,6 +155,7 @@ impl<T> Names<T> {
         if names.len() > self.entries.len() {
             let removed = self.entries.extract_if(|name, _| names.contains(name));
             removed.for_each(|(name, _)| self.unused.give_back(name));
+            self.losses = self.losses.wrapping_add(1);
             self.labels.retain(|name, _| !names.contains(name));
         } else {
             names.for_each(|name| drop(self.remove(name)));

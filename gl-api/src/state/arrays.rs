@@ -1,12 +1,13 @@
 //! Vertex arrays and buffer bindings.
 
-use std::sync::Arc;
+use std::cell::Cell;
 
 use translator::Slot;
 
+use super::Dirty;
 use crate::boundary::gl_enum;
 use crate::error::{Result, ensure};
-use crate::objects::{Buffer, Names};
+use crate::objects::{Buffer, Held, Names};
 use crate::settings;
 
 /// Where generic array 0 is kept. While it is enabled, it stands in for the position array.
@@ -44,7 +45,8 @@ impl ArrayType {
 }
 
 /// How one element of an array is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
+#[repr(C)]
 pub struct ArrayFormat {
     pub ty: ArrayType,
     pub count: u8,
@@ -55,6 +57,26 @@ pub struct ArrayFormat {
     pub is_integer: bool,
     /// As [`Api::signed_words_lack_zero`](crate::api::Api::signed_words_lack_zero), for [`ArrayType::Packed`].
     pub lacks_zero: bool,
+}
+
+/// In one comparison, where field by field would take six.
+impl PartialEq for ArrayFormat {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let word = |&Self { ty, count, normalized, bgra, is_integer, lacks_zero }| {
+            u64::from_ne_bytes([
+                ty as u8,
+                count,
+                normalized.into(),
+                bgra.into(),
+                is_integer.into(),
+                lacks_zero.into(),
+                0,
+                0,
+            ])
+        };
+        word(self) == word(other)
+    }
 }
 
 impl ArrayFormat {
@@ -85,7 +107,7 @@ pub struct Array {
     pub stride: u32,
     /// An address, or an offset into `buffer`.
     pub pointer: usize,
-    pub buffer: Option<Arc<Buffer>>,
+    pub buffer: Option<Held<Buffer>>,
     pub divisor: u32,
 }
 
@@ -99,12 +121,23 @@ impl Array {
 
 /// The state of a vertex array object.
 #[derive(Clone)]
+// All that a draw reads of an unchanged one then shares a cache line.
+#[repr(C)]
 pub struct VertexArray {
     pub name: u32,
-    pub arrays: [Array; Slot::COUNT],
     /// A set of slots.
     pub enabled: u32,
-    pub elements: Option<Arc<Buffer>>,
+    /// Where drawing keeps what it has worked out from the rest. Any edit clears it.
+    pub bookmark: Cell<Option<Bookmark>>,
+    pub elements: Option<Held<Buffer>>,
+    pub arrays: [Array; Slot::COUNT],
+}
+
+/// A place in a table, and the number of the entry that was there.
+#[derive(Clone, Copy)]
+pub struct Bookmark {
+    pub place: usize,
+    pub serial: u64,
 }
 
 impl VertexArray {
@@ -118,10 +151,11 @@ impl VertexArray {
             };
             Array { format, stride: 0, pointer: 0, buffer: None, divisor: 0 }
         };
-        Self { name, arrays: std::array::from_fn(array), enabled: 0, elements: None }
+        Self { name, arrays: std::array::from_fn(array), enabled: 0, bookmark: Cell::default(), elements: None }
     }
 
     /// The slots that get their values from an array.
+    #[inline]
     pub fn supplied(&self) -> u32 {
         let generic_zero = self.enabled & GENERIC_ZERO_SLOT.bit() != 0;
         let supplied = self.enabled & !GENERIC_ZERO_SLOT.bit() | u32::from(generic_zero) << Slot::POSITION.index();
@@ -129,12 +163,14 @@ impl VertexArray {
     }
 
     /// The enabled generic arrays, if the user has made them stand in for the conventional ones that they overlap.
+    #[inline]
     fn aliasing(&self) -> impl Iterator<Item = Slot> {
         let generic = self.enabled & u32::MAX << Slot::generic(1).index();
         Slot::each(if generic != 0 && settings::get().alias_attributes { generic } else { 0 })
     }
 
     /// The array that supplies a slot.
+    #[inline]
     pub fn source(&self, slot: Slot) -> &Array {
         let replaced = slot == Slot::POSITION && self.enabled & GENERIC_ZERO_SLOT.bit() != 0;
         let generic = replaced.then_some(GENERIC_ZERO_SLOT).or_else(|| self.aliasing().find(|it| it.aliased() == slot));
@@ -152,7 +188,7 @@ impl Default for VertexArray {
 #[derive(Clone, Default)]
 pub struct Arrays {
     pub bound: Box<VertexArray>,
-    pub array_buffer: Option<Arc<Buffer>>,
+    pub array_buffer: Option<Held<Buffer>>,
     /// `glClientActiveTexture`.
     pub active_unit: usize,
     pub restart: bool,
@@ -175,14 +211,14 @@ impl Arrays {
 /// The buffer bindings that drawing does not read.
 #[derive(Clone, Default)]
 pub struct TransferBuffers {
-    pub pixel_pack: Option<Arc<Buffer>>,
-    pub pixel_unpack: Option<Arc<Buffer>>,
-    pub copy_read: Option<Arc<Buffer>>,
-    pub copy_write: Option<Arc<Buffer>>,
-    pub uniform: Option<Arc<Buffer>>,
-    pub capture: Option<Arc<Buffer>>,
-    pub texture: Option<Arc<Buffer>>,
-    pub query: Option<Arc<Buffer>>,
+    pub pixel_pack: Option<Held<Buffer>>,
+    pub pixel_unpack: Option<Held<Buffer>>,
+    pub copy_read: Option<Held<Buffer>>,
+    pub copy_write: Option<Held<Buffer>>,
+    pub uniform: Option<Held<Buffer>>,
+    pub capture: Option<Held<Buffer>>,
+    pub texture: Option<Held<Buffer>>,
+    pub query: Option<Held<Buffer>>,
 }
 
 /// A context's vertex array objects. The bound one is moved out into [`Arrays`].
@@ -190,20 +226,36 @@ pub struct TransferBuffers {
 pub struct VertexArrayObjects(pub Names<Box<VertexArray>>);
 
 impl VertexArrayObjects {
-    pub fn bind(&mut self, arrays: &mut Arrays, name: u32) -> Result {
-        if name != arrays.bound.name {
+    #[inline]
+    pub fn bind(&mut self, state: &mut super::State, name: u32) -> Result {
+        if name != state.arrays.bound.name {
             ensure!(name == 0 || self.0.is_used(name), InvalidOperation, "that is not a vertex array's name");
             let new = self.0.take(name).unwrap_or_else(|| Box::new(VertexArray::new(name)));
-            let old = std::mem::replace(&mut arrays.bound, new);
+            let old = std::mem::replace(&mut state.arrays.bound, new);
             self.0.insert(old.name, old);
+            state.dirty |= Dirty::ARRAYS;
         }
         Ok(())
     }
 }
 
+impl super::State {
+    #[inline]
+    pub fn arrays(&self) -> &Arrays {
+        &self.arrays
+    }
+
+    #[inline]
+    pub fn arrays_mut(&mut self) -> &mut Arrays {
+        self.dirty |= Dirty::ARRAYS;
+        self.arrays.bound.bookmark.set(None);
+        &mut self.arrays
+    }
+}
+
 /// These only say what later commands refer to, so changing them dirties nothing.
 impl super::State {
-    pub fn array_buffer_mut(&mut self) -> &mut Option<Arc<Buffer>> {
+    pub fn array_buffer_mut(&mut self) -> &mut Option<Held<Buffer>> {
         &mut self.arrays.array_buffer
     }
 

@@ -9,14 +9,14 @@ use translator::limits::UNIFORM_BUFFER_BINDINGS;
 
 use super::State;
 use crate::error::Result;
-use crate::objects::{Buffer, BufferUser, DataStore, KnownStore, Readers};
+use crate::objects::{Buffer, BufferUser, DataStore, Held, KnownStore, Readers};
 
 /// `GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT`. Blocks are copied, so any would do, but programs pad their structures to it.
 pub const UNIFORM_BUFFER_ALIGNMENT: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct BufferRange {
-    pub buffer: Option<Arc<Buffer>>,
+    pub buffer: Option<Held<Buffer>>,
     pub offset: usize,
     /// Zero for the whole buffer, whatever size that comes to have.
     pub size: usize,
@@ -24,7 +24,7 @@ pub struct BufferRange {
 }
 
 impl BufferRange {
-    pub fn new(buffer: Option<Arc<Buffer>>, offset: usize, size: usize) -> Self {
+    pub fn new(buffer: Option<Held<Buffer>>, offset: usize, size: usize) -> Self {
         Self { buffer, offset, size, known: RefCell::default() }
     }
 
@@ -48,7 +48,7 @@ impl BufferRange {
     }
 
     pub fn is_of(&self, buffer: &Arc<Buffer>) -> bool {
-        self.buffer.as_ref().is_some_and(|it| Arc::ptr_eq(it, buffer))
+        self.buffer.as_ref().is_some_and(|it| Arc::ptr_eq(it.shared(), buffer))
     }
 }
 

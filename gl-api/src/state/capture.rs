@@ -87,8 +87,8 @@ impl CaptureObject {
     /// The buffers that `session` writes. One that has been deleted ends the list.
     pub fn targets(&self, session: &Session) -> Result<Vec<CaptureTarget>> {
         let strides = &session.executable.program.capture.strides;
-        let bound = self.buffers.iter().map_while(|range| Some((range.buffer.as_ref()?, range.bytes())));
-        let target = |((buffer, bytes), &words): ((&Arc<Buffer>, Range<usize>), &u32)| {
+        let bound = self.buffers.iter().map_while(|range| Some((range.buffer.as_deref()?, range.bytes())));
+        let target = |((buffer, bytes), &words): ((&Buffer, Range<usize>), &u32)| {
             let store = buffer.store()?;
             let end = bytes.end.min(store.size() / WORD * WORD);
             let primitive_size = words as usize * WORD * session.progress.primitive.vertices() as usize;

@@ -65,6 +65,7 @@ macro_rules! groups {
             volatile_readers: std::cell::Cell<crate::objects::Readers>,
             enables: Enables,
             matrices: Matrices,
+            arrays: Arrays,
             $($field: $ty,)*
             $($other: $other_ty,)*
         }
@@ -149,7 +150,6 @@ groups! {
         render_mode, render_mode_mut: RenderMode, ;
         condition, condition_mut: Option<bool>, ;
         maps, maps_mut: Maps, ;
-        arrays, arrays_mut: Arrays, ARRAYS;
         transfer_buffers, transfer_buffers_mut: TransferBuffers, ;
         uniform_buffers, uniform_buffers_mut: UniformBuffers, UNIFORMS | FRAGMENT_UNIFORMS | UNIFORM_ARRAYS;
         captures, captures_mut: Captures, ;
@@ -165,6 +165,11 @@ groups! {
 }
 
 impl Saved {
+    /// The same for another context.
+    pub fn apart(self) -> Self {
+        Self { texture_units: self.texture_units.map(TextureUnits::apart), ..self }
+    }
+
     pub fn texture_units(&self) -> Option<&TextureUnits> {
         self.texture_units.as_ref()
     }

@@ -9,7 +9,7 @@ use translator::limits::TEXTURE_COORDS;
 use super::State;
 use crate::api::Profile;
 use crate::error::{Result, ensure};
-use crate::objects::{Definition, SamplerObject, TARGETS, Texture};
+use crate::objects::{Definition, Held, SamplerObject, TARGETS, Texture};
 
 /// The images that proxy targets would have accepted, by target and level.
 pub type Proxies = FxHashMap<(TextureTarget, u32), Definition>;
@@ -22,7 +22,7 @@ pub struct TextureUnits {
     /// Up to the last unit that has been bound to.
     units: Vec<Unit>,
     /// The textures named 0.
-    defaults: Arc<[Arc<Texture>; TARGETS.len()]>,
+    defaults: Held<[Arc<Texture>; TARGETS.len()]>,
 }
 
 #[derive(Clone, Default)]
@@ -33,13 +33,13 @@ struct Unit {
 
 #[derive(Clone)]
 pub struct TextureBinding {
-    texture: Arc<Texture>,
+    texture: Held<Texture>,
     /// The texture's generation when it was bound.
     generation: u64,
 }
 
 impl TextureBinding {
-    pub fn new(texture: Arc<Texture>) -> Self {
+    pub fn new(texture: Held<Texture>) -> Self {
         Self { generation: texture.generation(), texture }
     }
 }
@@ -55,8 +55,16 @@ impl TextureUnits {
         Self {
             active: 0,
             units: Vec::new(),
-            defaults: Arc::new(TARGETS.map(|target| Texture::new(0, target, profile))),
+            defaults: Held::new(Arc::new(TARGETS.map(|target| Texture::new(0, target, profile)))),
         }
+    }
+
+    /// The same for another context.
+    pub(super) fn apart(mut self) -> Self {
+        for binding in self.units.iter_mut().flat_map(|unit| &mut unit.textures).flatten() {
+            binding.texture = binding.texture.apart();
+        }
+        Self { defaults: self.defaults.apart(), ..self }
     }
 
     fn binding(&self, unit: usize, target: TextureTarget) -> Option<&TextureBinding> {
@@ -71,7 +79,7 @@ impl TextureUnits {
     }
 
     pub fn texture(&self, unit: usize, target: TextureTarget) -> &Arc<Texture> {
-        self.binding(unit, target).map_or(&self.defaults[target as usize], |binding| &binding.texture)
+        self.binding(unit, target).map_or(&self.defaults[target as usize], |binding| binding.texture.shared())
     }
 
     /// The texture that commands act on.
@@ -87,7 +95,7 @@ impl TextureUnits {
         })
     }
 
-    pub fn bind(&mut self, target: TextureTarget, texture: Option<Arc<Texture>>) {
+    pub fn bind(&mut self, target: TextureTarget, texture: Option<Held<Texture>>) {
         *self.binding_mut(target) = texture.map(TextureBinding::new);
     }
 
@@ -99,14 +107,14 @@ impl TextureUnits {
     /// Binds 0 wherever a texture is bound that `is_deleted`.
     pub fn unbind_textures(&mut self, is_deleted: impl Fn(&Arc<Texture>) -> bool) {
         for binding in self.units.iter_mut().flat_map(|unit| &mut unit.textures) {
-            binding.take_if(|binding| is_deleted(&binding.texture));
+            binding.take_if(|binding| is_deleted(binding.texture.shared()));
         }
     }
 
     /// Every texture that some unit has bound, the default ones included.
     pub fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
         let named = self.units.iter().flat_map(|unit| unit.textures.iter().flatten());
-        self.defaults.iter().chain(named.map(|binding| &binding.texture))
+        self.defaults.iter().chain(named.map(|binding| binding.texture.shared()))
     }
 
     pub fn sampler(&self, unit: usize) -> Option<&Arc<SamplerObject>> {

@@ -30,10 +30,8 @@ impl UniformEditor<'_> {
     ) {
         let (Self { uniform, executable, dirty }, mut changed) = (self, false);
         for (i, element) in elements.enumerate() {
-            for (column, values) in element.into_iter().enumerate() {
-                changed |=
-                    executable.uniforms.set(uniform.offset as usize + i * COLUMNS + column, values.map(&convert));
-            }
+            let columns = element.map(|column| column.map(&convert));
+            changed |= executable.uniforms.set(uniform.offset as usize + i * COLUMNS, columns);
         }
         if changed {
             *dirty |= match (uniform.ty, uniform.block) {
@@ -74,7 +72,7 @@ impl State {
     pub fn set_parameters(&mut self, stage: Stage, bank: Bank, first: usize, values: &[[f32; 4]]) {
         let (storage, mut changed) = (self.parameters(stage, bank), false);
         for (index, value) in (first..).zip(values) {
-            changed |= storage.set(index, value.map(f32::to_bits));
+            changed |= storage.set(index, [value.map(f32::to_bits)]);
         }
         if changed {
             if bank == Bank::Local {

@@ -12,7 +12,7 @@ use crate::capabilities::{Capabilities, Features, FormatUses};
 use crate::format::Aspects;
 use crate::state::{
     Blend, BlendEquation, BlendFactor, Compare, Cull, DepthStencil, FrontFace, LogicOp, MAX_COLOR_ATTACHMENTS,
-    PolygonMode, Raster, StencilFace, Topology,
+    PolygonMode, Raster, StencilFace, Topology, equation_bytes,
 };
 
 /// Everything that tells one of a program's pipelines from another. A part that is `None` is dynamic state.
@@ -162,7 +162,7 @@ impl Tests {
 }
 
 /// Blending and write masks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Eq, Serialize, Deserialize)]
 pub(crate) struct BlendKey {
     slots: u8,
     enabled: u8,
@@ -170,7 +170,25 @@ pub(crate) struct BlendKey {
     write_masks: [u8; MAX_COLOR_ATTACHMENTS],
 }
 
+impl PartialEq for BlendKey {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl std::hash::Hash for BlendKey {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.parts().hash(hasher);
+    }
+}
+
 impl BlendKey {
+    #[inline]
+    fn parts(&self) -> (u8, u8, [u8; MAX_COLOR_ATTACHMENTS], &[u8]) {
+        (self.slots, self.enabled, self.write_masks, equation_bytes(&self.equations))
+    }
+
     /// Attachments outside `written` are masked off, since Vulkan would give them undefined values.
     pub fn new(capabilities: &Capabilities, blend: &Blend, formats: &TargetFormats, written: u8) -> Self {
         let slots = formats.color_slots();

@@ -1,10 +1,11 @@
 //! Vertex layouts, checked once and shared.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use ash::vk;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use bytemuck::NoUninit;
+use rustc_hash::{FxHashMap, FxHasher};
 use serde::{Deserialize, Serialize};
 
 use crate::gpu::Gpu;
@@ -60,7 +61,7 @@ impl VertexLayout {
 
     #[inline]
     pub fn is(&self, attributes: &[VertexAttribute], bindings: &[VertexBinding]) -> bool {
-        *self.attributes == *attributes && *self.bindings == *bindings
+        are_same(&self.attributes, attributes) && are_same(&self.bindings, bindings)
     }
 
     pub fn vk_attributes(&self) -> impl Iterator<Item = vk::VertexInputAttributeDescription> {
@@ -81,8 +82,21 @@ impl VertexLayout {
     }
 }
 
+/// Each attribute and each binding fills one word, which is quicker to compare and to hash than its fields.
+#[inline]
+fn words<T: NoUninit>(parts: &[T]) -> impl Iterator<Item = u64> {
+    parts.iter().map(|&part| bytemuck::cast(part))
+}
+
+#[inline]
+fn are_same<T: NoUninit>(one: &[T], other: &[T]) -> bool {
+    one.len() == other.len() && words(one).zip(words(other)).all(|(one, other)| one == other)
+}
+
 fn hash(attributes: &[VertexAttribute], bindings: &[VertexBinding]) -> u64 {
-    FxBuildHasher.hash_one((attributes, bindings))
+    let mut hasher = FxHasher::default();
+    words(attributes).chain(words(bindings)).for_each(|word| hasher.write_u64(word));
+    hasher.finish()
 }
 
 /// The layouts that one recorder has seen.

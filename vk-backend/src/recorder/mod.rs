@@ -28,6 +28,7 @@ use crate::gpu::queue::Fence;
 use crate::pipeline::vertex_layout::VertexLayouts;
 use crate::quirks::Quirks;
 use drawing::bind::Bound;
+use drawing::recent::RecentPipelines;
 use drawing::state::{Dirty, DrawState};
 use drawing::texture_sets::TextureSets;
 use query::Queries;
@@ -65,6 +66,7 @@ pub struct Recorder {
     /// The vertices after which the driver is prompted to rasterize what it has.
     vertices_per_prompt: u32,
     vertex_layouts: VertexLayouts,
+    pipelines: RecentPipelines,
     texture_sets: TextureSets,
     queries: Queries,
     helpers: Helpers,
@@ -88,6 +90,7 @@ impl Recorder {
             heavy: if device.gpu().has_quirk(Quirks::COMPETES_FOR_CPU) { HEAVY_ON_SOFTWARE } else { HEAVY_ON_HARDWARE },
             vertices_per_prompt: drawing::draw::vertices_per_prompt(device.gpu()),
             vertex_layouts: VertexLayouts::default(),
+            pipelines: RecentPipelines::default(),
             texture_sets: TextureSets::new(device),
             queries: Queries::default(),
             helpers: Helpers::default(),

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use arrayvec::ArrayVec;
 use ash::vk;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -14,6 +15,7 @@ use crate::error::{Error, Result, require};
 use crate::gpu::owned::Owned;
 use crate::identity::{Identity, resource};
 use crate::pipeline::key::PipelineKey;
+use crate::pipeline::layouts::BOUND_BLOCKS;
 use crate::pipeline::libraries::{HalfLibrary, Linked};
 use crate::pipeline::shaders::Shaders;
 use crate::pipeline::workers::Urgency;
@@ -31,6 +33,8 @@ resource!(Program);
 struct ProgramInner {
     identity: Identity,
     shaders: Arc<Shaders>,
+    /// The routes that are not [`Route::Unread`], each with its place among the blocks of both halves.
+    read_blocks: ArrayVec<(u8, Route), BOUND_BLOCKS>,
     /// With [`Features::PIPELINE_LIBRARIES`].
     halves: Option<[Arc<HalfLibrary>; 2]>,
     pipelines: Mutex<FxHashMap<PipelineKey, Pipeline>>,
@@ -45,6 +49,13 @@ enum Pipeline {
         submissions: u32,
         last_submission: u64,
     },
+}
+
+/// A pipeline, which lives as long as its program.
+pub(crate) enum Best {
+    ForGood(vk::Pipeline),
+    /// A better one will be built.
+    ForNow(vk::Pipeline),
 }
 
 impl Program {
@@ -71,11 +82,13 @@ impl Program {
             Route::Pushed { start, len } => u32::from(start) + u32::from(len) <= limits.pushed_records,
             Route::Bound => limits.bound_records > 0,
         };
-        require(layout.routes.as_flattened().iter().all(is_offered), "a route is beyond the device's limits")?;
+        let routes = layout.routes.as_flattened();
+        require(routes.iter().all(is_offered), "a route is beyond the device's limits")?;
         let has_halves = gpu.has(Features::PIPELINE_LIBRARIES) && !layout.captures;
         Ok(Self(Arc::new(ProgramInner {
             identity: Identity::new(gpu),
             shaders: shaders.clone(),
+            read_blocks: (0..).zip(routes.iter().copied()).filter(|&(_, route)| route != Route::Unread).collect(),
             halves: has_halves.then(|| device.workshop().libraries.halves(shaders)),
             pipelines: Mutex::default(),
         })))
@@ -104,6 +117,11 @@ impl Program {
         &self.0.shaders.layout
     }
 
+    #[inline]
+    pub(crate) fn read_blocks(&self) -> &[(u8, Route)] {
+        &self.0.read_blocks
+    }
+
     /// The best pipeline that there is for `key`, for use in `submission`.
     pub(crate) fn pipeline(
         &self,
@@ -111,7 +129,7 @@ impl Program {
         key: &PipelineKey,
         submission: u64,
         counters: &mut Counters,
-    ) -> Result<vk::Pipeline> {
+    ) -> Result<Best> {
         if let Some(pipeline) = self.0.pipelines.lock().get_mut(key) {
             return Ok(self.best(pipeline, device, key, submission, counters));
         }
@@ -151,10 +169,10 @@ impl Program {
         key: &PipelineKey,
         submission: u64,
         counters: &mut Counters,
-    ) -> vk::Pipeline {
+    ) -> Best {
         match pipeline {
-            Pipeline::Whole(whole) => whole.raw(),
-            Pipeline::Linked { whole, .. } if let Some(whole) = whole.get() => whole.raw(),
+            Pipeline::Whole(whole) => Best::ForGood(whole.raw()),
+            Pipeline::Linked { whole, .. } if let Some(whole) = whole.get() => Best::ForGood(whole.raw()),
             Pipeline::Linked { linked, whole, submissions, last_submission } => {
                 counters.unoptimised_binds += 1;
                 if std::mem::replace(last_submission, submission) != submission {
@@ -163,7 +181,7 @@ impl Program {
                         self.optimise(device, key, whole);
                     }
                 }
-                linked.pipeline.raw()
+                Best::ForNow(linked.pipeline.raw())
             }
         }
     }

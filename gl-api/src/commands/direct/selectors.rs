@@ -8,8 +8,8 @@ use translator::limits::{COMBINED_SAMPLERS, TEXTURE_COORDS};
 use super::{Selector, lend};
 use crate::commands::prelude::*;
 use crate::commands::programs::assembly;
-use crate::commands::vertices::buffers;
 pub use crate::commands::vertices::sgis_multitexture::arb_unit;
+use crate::context::Unbound;
 use crate::objects::{self, ImageTarget};
 use crate::state::{MatrixMode, ProgramInUse, State, TextureBinding};
 
@@ -58,17 +58,19 @@ selectors! {
 
     /// A buffer, for `GL_COPY_READ_BUFFER`.
     Read(name: u32) {
-        lend(cx, |state| &mut state.transfer_buffers_mut().copy_read, buffers::to_bind(cx, name)?, command)
+        let buffer = cx.buffer_to_bind(name)?;
+        lend(cx, |state| &mut state.transfer_buffers_mut().copy_read, buffer, command)
     }
 
     /// A buffer, for `GL_COPY_WRITE_BUFFER`.
     Written(name: u32) {
-        lend(cx, |state| &mut state.transfer_buffers_mut().copy_write, buffers::to_bind(cx, name)?, command)
+        let buffer = cx.buffer_to_bind(name)?;
+        lend(cx, |state| &mut state.transfer_buffers_mut().copy_write, buffer, command)
     }
 
     /// The buffer that an array lies in, or 0, and where.
     Source(name: u32, offset: usize) {
-        let buffer = buffers::to_bind(cx, name)?;
+        let buffer = cx.buffer_to_bind(name)?;
         ensure!(name == 0 || offset.cast_signed() >= 0, InvalidValue, "the offset is negative");
         lend(cx, State::array_buffer_mut, buffer, command)
     }
@@ -76,7 +78,7 @@ selectors! {
     VertexArray(name: u32) {
         ensure!(name != 0, InvalidOperation, "that is not a vertex array's name");
         let before = cx.state.arrays().bound.name;
-        let bind = |cx: &mut Context, name| cx.state.unnoticed(|state| cx.vertex_arrays.bind(state.arrays_mut(), name));
+        let bind = |cx: &mut Context, name| cx.state.unnoticed(|state| cx.vertex_arrays.bind(state, name));
         bind(cx, name)?;
         let result = command(cx);
         bind(cx, before).and(result)
@@ -116,17 +118,14 @@ pub fn assembly_to_query(name: u32, target: u32, property: u32) -> Option<Assemb
     (property != gl::PROGRAM_BINDING_ARB).then_some(Assembly(name, target))
 }
 
-fn texture(cx: &Context, name: u32, target: u32) -> Result<(TextureTarget, Option<TextureBinding>)> {
+fn texture(cx: &mut Context, name: u32, target: u32) -> Result<(TextureTarget, Option<TextureBinding>)> {
     let of_image = |_| ImageTarget::from_gl(target).map(|image| (image.target, image.is_proxy));
     let (target, is_proxy) = TextureTarget::from_gl(target).map(|target| (target, false)).or_else(of_image)?;
     if name == 0 {
         return Ok((target, None));
     }
     ensure!(!is_proxy, InvalidOperation, "a texture with a name is no proxy");
-    let create = || objects::Texture::new(name, target, cx.api.row.profile);
-    let texture = cx.shared.textures.lock().get_or_create(name, create)?;
-    ensure!(texture.target == target, InvalidOperation, "the texture was first bound to another target");
-    Ok((target, Some(TextureBinding::new(texture))))
+    Ok((target, cx.texture_to_bind(name, target, Unbound::Created)?.map(TextureBinding::new)))
 }
 
 fn program(cx: &Context, name: u32) -> Result<ProgramInUse> {

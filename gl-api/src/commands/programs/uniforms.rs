@@ -1,9 +1,11 @@
 //! Setting and reading uniforms.
 
+use std::array::from_fn;
+
 use translator::{ElementType, Scalar as Component};
 
 use crate::commands::prelude::*;
-use crate::state::locate_uniform;
+use crate::state::{UniformEditor, locate_uniform};
 
 /// A type that uniforms are set from.
 trait Given: Scalar {
@@ -24,22 +26,22 @@ impl Given for u32 {
 
 #[command("glUniform1{f,i,ui}", listed)]
 fn uniform_1<T: Given>(cx: &mut Context, location: i32, x: T) -> Result {
-    set(cx, location, 1, |_| [[x]])
+    set_one(cx, location, [[x]])
 }
 
 #[command("glUniform2{f,i,ui}", listed)]
 fn uniform_2<T: Given>(cx: &mut Context, location: i32, x: T, y: T) -> Result {
-    set(cx, location, 1, |_| [[x, y]])
+    set_one(cx, location, [[x, y]])
 }
 
 #[command("glUniform3{f,i,ui}", listed)]
 fn uniform_3<T: Given>(cx: &mut Context, location: i32, x: T, y: T, z: T) -> Result {
-    set(cx, location, 1, |_| [[x, y, z]])
+    set_one(cx, location, [[x, y, z]])
 }
 
 #[command("glUniform4{f,i,ui}", listed)]
 fn uniform_4<T: Given>(cx: &mut Context, location: i32, x: T, y: T, z: T, w: T) -> Result {
-    set(cx, location, 1, |_| [[x, y, z, w]])
+    set_one(cx, location, [[x, y, z, w]])
 }
 
 #[command("glUniform{1,2,3,4}{f,i,ui}v", captures)]
@@ -63,8 +65,43 @@ matrix_commands! {
     four_columns, 4: "glUniformMatrix{4}fv", "glUniformMatrix4x{2,3}fv";
 }
 
-#[inline]
+/// The uniform at `location`, if it is of exactly this type. Most calls then have nothing else to check.
+#[inline(always)]
+fn matching<T: Given, const COLUMNS: usize, const ROWS: usize>(
+    cx: &mut Context,
+    location: i32,
+) -> Option<UniformEditor<'_>> {
+    let ty = ElementType::Numeric { scalar: T::COMPONENT, columns: COLUMNS as u8, rows: ROWS as u8 };
+    cx.state.uniform_mut(location).ok()?.filter(|editor| editor.uniform.ty == ty)
+}
+
+#[inline(always)]
+fn set_one<T: Given, const ROWS: usize>(cx: &mut Context, location: i32, value: [[T; ROWS]; 1]) -> Result {
+    let Some(editor) = matching::<T, 1, ROWS>(cx, location) else { return set(cx, location, 1, |_| value) };
+    editor.store([value].into_iter(), bytemuck::cast);
+    Ok(())
+}
+
+#[inline(always)]
 fn set_from_memory<T: Given, const COLUMNS: usize, const ROWS: usize>(
+    cx: &mut Context,
+    location: i32,
+    count: i32,
+    transpose: bool,
+    values: In<T>,
+) -> Result {
+    let is_usual = count == 1 && !transpose && !cx.is_compiling();
+    let Some(editor) = matching::<T, COLUMNS, ROWS>(cx, location).filter(|_| is_usual) else {
+        return set_any_from_memory::<T, COLUMNS, ROWS>(cx, location, count, transpose, values);
+    };
+    let values = values.read(COLUMNS * ROWS)?;
+    let columns: [[T; ROWS]; COLUMNS] = from_fn(|column| from_fn(|row| values[column * ROWS + row]));
+    editor.store([columns].into_iter(), bytemuck::cast);
+    Ok(())
+}
+
+#[inline(never)]
+fn set_any_from_memory<T: Given, const COLUMNS: usize, const ROWS: usize>(
     cx: &mut Context,
     location: i32,
     count: i32,
@@ -78,7 +115,7 @@ fn set_from_memory<T: Given, const COLUMNS: usize, const ROWS: usize>(
         set::<T, COLUMNS, ROWS>(cx, location, count as usize, |element| {
             let values = &values[element * COLUMNS * ROWS..][..COLUMNS * ROWS];
             let place = |column, row| if transpose { row * COLUMNS + column } else { column * ROWS + row };
-            std::array::from_fn(|column| std::array::from_fn(|row| values[place(column, row)]))
+            from_fn(|column| from_fn(|row| values[place(column, row)]))
         })
     };
     let elements = count.max(0) as usize;
@@ -92,7 +129,7 @@ fn set_from_memory<T: Given, const COLUMNS: usize, const ROWS: usize>(
 }
 
 /// Sets `count` elements, or as many as the uniform has. `element` gives each one's columns.
-#[inline]
+#[inline(never)]
 fn set<T: Given, const COLUMNS: usize, const ROWS: usize>(
     cx: &mut Context,
     location: i32,

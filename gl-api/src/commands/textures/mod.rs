@@ -44,12 +44,7 @@ fn bind_texture(cx: &mut Context, target: TextureTarget, name: u32) -> Result {
     if cx.state.texture_units().has_current(target, name) {
         return Ok(());
     }
-    cx.check_generated(|| name == 0 || cx.shared.textures.lock().is_used(name))?;
-    let texture = (name != 0)
-        .then(|| cx.shared.textures.lock().get_or_create(name, || Texture::new(name, target, cx.api.row.profile)))
-        .transpose()?;
-    let has_other_target = texture.as_ref().is_some_and(|texture| texture.target != target);
-    ensure!(!has_other_target, InvalidOperation, "the texture was first bound to another target");
+    let texture = cx.texture_to_bind(name, target, cx.binding_rule())?;
     cx.state.texture_units_mut().bind(target, texture);
     Ok(())
 }
@@ -57,8 +52,8 @@ fn bind_texture(cx: &mut Context, target: TextureTarget, name: u32) -> Result {
 #[command("glDeleteTextures", "glDeleteTexturesEXT")]
 fn delete_textures(cx: &mut Context, Count(count): Count, names: In<u32>) -> Result {
     for &name in names.read(count)?.iter() {
-        let Some(deleted) = cx.shared.textures.lock().remove(name) else { continue };
-        deleted.edit().is_deleted = true;
+        let Some(deleted) = cx.remove_texture(name) else { continue };
+        deleted.delete();
         cx.state.texture_units_mut().unbind_textures(|texture| Arc::ptr_eq(texture, &deleted));
         if deleted.read().is_rendered() {
             let is_deleted = |attached: &Attached| matches!(attached, Attached::Texture { texture, .. } if Arc::ptr_eq(texture, &deleted));

@@ -1,7 +1,5 @@
 //! Specifying the conventional vertex arrays.
 
-use std::sync::Arc;
-
 use translator::Slot;
 use translator::limits::TEXTURE_COORDS;
 
@@ -47,7 +45,7 @@ pub(super) fn set_array(cx: &mut Context, slot: Slot, format: ArrayFormat, strid
     cx.state.note_unusual(if is_plain { 0 } else { home });
     let (arrays, stride) = (cx.state.arrays(), stride.0 as u32);
     let old = &arrays.bound.arrays[slot.index()];
-    let same_buffer = old.buffer.as_ref().map(Arc::as_ptr) == arrays.array_buffer.as_ref().map(Arc::as_ptr);
+    let same_buffer = old.buffer == arrays.array_buffer;
     // Programs set the same arrays again for each object.
     if same_buffer && (old.format, old.stride, old.pointer) == (format, stride, pointer) {
         return;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::buffers::{Target, bind, to_bind};
+use super::buffers::{Target, bind};
 use crate::commands::prelude::*;
-use crate::objects::Buffer;
+use crate::objects::{Buffer, Held};
 use crate::state::{BufferRange, State, UNIFORM_BUFFER_ALIGNMENT};
 
 gl_enum!(enum Numbered, "indexed buffer target" { Uniform = UNIFORM_BUFFER, Capture = TRANSFORM_FEEDBACK_BUFFER });
@@ -37,7 +37,7 @@ fn bind_capture(cx: &mut Context, index: usize, name: u32, [offset, size]: [usiz
     ensure!(object.session.is_none(), InvalidOperation, "transform feedback is active");
     ensure!(index < object.buffers.len(), InvalidValue, "the index is too large");
     ensure!((offset | size) % 4 == 0, InvalidValue, "the offset or the size is not a multiple of 4");
-    let buffer = to_bind(cx, name)?;
+    let buffer = cx.buffer_to_bind(name)?;
     bind(&mut cx.state, Target::Capture, buffer.clone());
     cx.state.captures_mut().bound.buffers[index] = BufferRange::new(buffer, offset, size);
     Ok(())
@@ -48,12 +48,12 @@ fn bind_uniform(cx: &mut Context, index: u32, name: u32, [offset, size]: [usize;
         cx.state.uniform_buffers().ranges.get(index as usize).ok_or(Error::invalid_value("the index is too large"))?;
     ensure!(offset % UNIFORM_BUFFER_ALIGNMENT == 0, InvalidValue, "the offset is not aligned");
     // Moving along one buffer, object by object, is the usual case. It needs no look at the share group.
-    let is_same = |buffer: &Option<Arc<Buffer>>| buffer.as_ref().is_some_and(|it| it.name == name && !it.is_deleted());
+    let is_same = |buffer: &Option<Held<Buffer>>| buffer.as_ref().is_some_and(|it| it.name == name && !it.is_deleted());
     if is_same(&old.buffer) && is_same(&cx.state.transfer_buffers().uniform) {
         let range = cx.state.uniform_buffer_mut(index as usize);
         (range.offset, range.size) = (offset, size);
     } else {
-        let buffer = to_bind(cx, name)?;
+        let buffer = cx.buffer_to_bind(name)?;
         bind(&mut cx.state, Target::Uniform, buffer.clone());
         *cx.state.uniform_buffer_mut(index as usize) = BufferRange::new(buffer, offset, size);
     }

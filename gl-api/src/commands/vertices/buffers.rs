@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::commands::prelude::*;
-use crate::objects::{Buffer, Mapping, Usage};
+use crate::objects::{Buffer, Held, Mapping, Usage};
 use crate::state::State;
 
 gl_enum!(pub enum Target, "buffer target" {
@@ -27,7 +27,7 @@ gl_enum!(enum Access, "buffer access" { Read = READ_ONLY, Write = WRITE_ONLY, Bo
 const READ_AND_WRITE: u32 = gl::MAP_READ_BIT | gl::MAP_WRITE_BIT;
 const LASTING: u32 = gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT;
 
-fn binding(state: &State, target: Target) -> &Option<Arc<Buffer>> {
+fn binding(state: &State, target: Target) -> &Option<Held<Buffer>> {
     match target {
         Target::Array => &state.arrays().array_buffer,
         Target::Elements => &state.arrays().bound.elements,
@@ -42,8 +42,9 @@ fn binding(state: &State, target: Target) -> &Option<Arc<Buffer>> {
     }
 }
 
-pub fn bind(state: &mut State, target: Target, buffer: Option<Arc<Buffer>>) {
-    if binding(state, target).as_ref().map(Arc::as_ptr) == buffer.as_ref().map(Arc::as_ptr) {
+#[inline]
+pub fn bind(state: &mut State, target: Target, buffer: Option<Held<Buffer>>) {
+    if *binding(state, target) == buffer {
         return;
     }
     *match target {
@@ -80,25 +81,18 @@ fn is_buffer(cx: &mut Context, name: u32) -> bool {
     cx.shared.buffers.lock().get(name).is_some()
 }
 
-/// The buffer that binding `name` gives, which that may create.
-#[inline]
-pub fn to_bind(cx: &Context, name: u32) -> Result<Option<Arc<Buffer>>> {
-    cx.check_generated(|| name == 0 || cx.shared.buffers.lock().is_used(name))?;
-    let create = || Arc::new(Buffer::new(name));
-    (name != 0).then(|| cx.shared.buffers.lock().get_or_create(name, create)).transpose()
-}
-
 #[command("glBindBuffer")]
 fn bind_buffer(cx: &mut Context, target: Target, name: u32) -> Result {
-    to_bind(cx, name).map(|buffer| bind(&mut cx.state, target, buffer))
+    cx.buffer_to_bind(name).map(|buffer| bind(&mut cx.state, target, buffer))
 }
 
 #[command("glDeleteBuffers")]
 fn delete_buffers(cx: &mut Context, count: Count, names: In<u32>) -> Result {
     for &name in names.read(count.0)?.iter() {
-        let Some(buffer) = cx.shared.buffers.lock().remove(name) else { continue };
+        let Some(buffer) = cx.remove_buffer(name) else { continue };
         buffer.delete(&mut cx.renderer);
-        let is_deleted = |binding: &Option<Arc<Buffer>>| binding.as_ref().is_some_and(|it| Arc::ptr_eq(it, &buffer));
+        let is_deleted =
+            |binding: &Option<Held<Buffer>>| binding.as_ref().is_some_and(|it| Arc::ptr_eq(it.shared(), &buffer));
         use Target::*;
         for target in [Array, Elements, PixelPack, PixelUnpack, CopyRead, CopyWrite, Uniform, Capture, Texture, Query] {
             if is_deleted(binding(&cx.state, target)) {

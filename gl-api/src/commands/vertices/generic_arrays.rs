@@ -161,7 +161,7 @@ fn gen_vertex_arrays(cx: &mut Context, count: Count, names: Out<u32>) -> Result 
 
 #[command("glBindVertexArray")]
 pub(super) fn bind_vertex_array(cx: &mut Context, name: u32) -> Result {
-    if name == cx.state.arrays().bound.name { Ok(()) } else { cx.vertex_arrays.bind(cx.state.arrays_mut(), name) }
+    cx.vertex_arrays.bind(&mut cx.state, name)
 }
 
 #[command("glDeleteVertexArrays")]

@@ -3,8 +3,6 @@
 mod compiler;
 mod recording;
 
-use std::sync::Arc;
-
 pub use compiler::Compiler;
 
 use super::{Context, VertexCall};
@@ -38,14 +36,12 @@ impl Context {
     /// If memory has run out, the name keeps the list that it had.
     pub fn end_list(&mut self, compiler: Compiler) -> Result {
         let name = compiler.name;
-        let list = Arc::new(List { nodes: compiler.finish()?.into() });
-        let mut lists = self.shared.lists.lock();
-        lists.make_room_for_object().map(|()| lists.insert(name, list))
+        self.store_list(name, List { nodes: compiler.finish()?.into() })
     }
 
     /// Runs a list. Like GL, ignores names without one and calls that nest too deeply.
     pub fn call_list(&mut self, name: u32) {
-        let Some(list) = self.shared.lists.lock().get(name).filter(|_| self.list_depth < LIST_NESTING).cloned() else {
+        let Some(list) = self.list(name).filter(|_| self.list_depth < LIST_NESTING) else {
             return;
         };
         self.list_depth += 1;

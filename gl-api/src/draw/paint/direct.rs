@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use vk_backend::{Buffer, Features, Recorder, Source, Topology};
+use bytemuck::cast_slice;
+use translator::Slot;
+use vk_backend::{Buffer, Features, Recorder, Source, Topology, VertexAttribute, VertexBinding};
 
+use super::inputs::PerInput;
 use super::streamed::{append_indices, stream_topology};
 use super::{ArraySet, Painter};
-use crate::draw::vertices::{ElementBuffer, Elements, IndexSlice, IndexType, InputTypes, Mode, Order};
+use crate::draw::vertices::{ElementBuffer, Elements, IndexSlice, IndexType, InputTypes, Mode, Order, Packed, Trimmed};
 use crate::error::Result;
 use crate::fallible;
 use crate::state::State;
@@ -84,6 +87,39 @@ impl Painter {
         Ok(recorder)
     }
 
+    /// Binds the vertices of a prepared draw, which lie at `source` as they do in `layout`.
+    #[inline]
+    pub(super) fn bind_trimmed<'a>(
+        &mut self,
+        state: &State,
+        layout: Trimmed,
+        source: impl FnOnce(&mut Recorder) -> Result<Source<'a>>,
+    ) -> Result<&mut Recorder> {
+        let wanted = self.batch.inputs();
+        let (inputs, mut attributes) = (self.open_direct(state, layout.slots)?, PerInput::new());
+        for (slot, ends) in Slot::each(layout.slots).zip(layout.offsets.windows(2)) {
+            if wanted & slot.bit() != 0 {
+                attributes.push(VertexAttribute {
+                    location: attributes.len() as u8,
+                    binding: 0,
+                    format: inputs.types.words(slot, ends[1] - ends[0]),
+                    offset: u32::from(ends[0]) * size_of::<f32>() as u32,
+                });
+            }
+        }
+        let (recorder, stride) = (self.batch.flushed()?, (layout.stride() * size_of::<f32>()) as u32);
+        let source = source(recorder)?;
+        inputs.bind(recorder, &attributes, &[VertexBinding { stride, divisor: 0 }], &[source])?;
+        Ok(recorder)
+    }
+
+    /// Stages the vertices of a prepared draw as they are, and draws them.
+    pub(super) fn draw_staged(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
+        let stage = |recorder: &mut Recorder| Ok(Source::Staged(recorder.stage_bytes(cast_slice(vertices.data))?));
+        self.bind_trimmed(state, vertices.into(), stage)?;
+        self.draw_bound(state, mode, Elements::Range { first: 0, count: mode.usable(vertices.count) }, 0, 1)
+    }
+
     /// The topology that makes the prepared draw with no new indices.
     #[inline]
     pub(super) fn topology(&self, state: &State, mode: Mode) -> Option<Topology> {
@@ -123,7 +159,7 @@ impl Painter {
                     std::mem::swap(numbers, list);
                     recorder.set_primitive_restart(topology == Topology::LineStrip);
                 }
-                bind_indices(recorder, IndexSlice { ty: IndexType::U32, bytes: bytemuck::cast_slice(numbers) }, None)?;
+                bind_indices(recorder, IndexSlice { ty: IndexType::U32, bytes: cast_slice(numbers) }, None)?;
                 (0..numbers.len() as u32, 0)
             }
         };
@@ -162,7 +198,7 @@ impl Cache {
                 let vertices = vertices.next_power_of_two();
                 let mut list = fallible::with_capacity((vertices / 4).saturating_mul(6))?;
                 Mode::Quads.append_list(vertices, order, |i| i as u32, &mut list);
-                QuadIndices { buffer: Buffer::new(recorder.device(), bytemuck::cast_slice(&list))?, vertices, order }
+                QuadIndices { buffer: Buffer::new(recorder.device(), cast_slice(&list))?, vertices, order }
             }
         };
         recorder.set_index_buffer(Source::Buffer(&self.quads.insert(quads).buffer, 0), vk_backend::IndexType::U32);

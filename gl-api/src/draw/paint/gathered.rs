@@ -106,10 +106,8 @@ impl Stream {
     ) -> Result {
         let (first, count, current) = (self.vertex_count, elements.len(), &state.current().attributes);
         let span = elements.span().filter(|span| span.len() <= count);
-        match span.clone() {
-            Some(span) => views.gather(slots, span, 0, current, &mut self.vertices)?,
-            None => views.pack(slots, elements, 0, current, &mut self.vertices)?,
-        }
+        let spanned = span.as_ref().map(|span| Elements::Range { first: span.start as u32, count: span.len() });
+        views.pack(slots, spanned.unwrap_or(elements), 0, current, &mut self.vertices)?;
         self.vertex_count += span.as_ref().map_or(count, ExactSizeIterator::len) as u32;
         let (Elements::Indexed { .. }, Some(span)) = (elements, span) else {
             append_indices(shape, count, |i| first + i as u32, &mut self.indices);

@@ -8,7 +8,7 @@ use translator::Slot;
 use vk_backend::{Buffer, Capabilities, Recorder, Source, Staged, VertexAttribute, VertexBinding, VertexFormat};
 
 use super::inputs::{Inputs, PerInput};
-use crate::draw::vertices::{ArrayView, ArrayViews, Changes, InputTypes, Vec4};
+use crate::draw::vertices::{ArrayView, ArrayViews, Changes, InputTypes, Motion, Vec4};
 use crate::error::Result;
 use crate::slow::SlowPath;
 
@@ -58,8 +58,8 @@ fn store_start(view: &ArrayView) -> Option<usize> {
 
 impl Layout {
     #[inline]
-    pub fn follow(&mut self, changes: &Changes) {
-        if changes.has_moved {
+    pub fn follow(&mut self, views: &ArrayViews, changes: &Changes) {
+        if changes.motion == Motion::Any || (changes.motion == Motion::Slid && !self.slide(views)) {
             (self.made_for, self.is_resident) = (None, false);
             self.groups.clear();
         } else if changes.rewritten != 0 {
@@ -69,6 +69,23 @@ impl Layout {
                 }
             }
         }
+    }
+
+    /// Follows arrays that only start elsewhere, as each object's do. False if interleaved ones have come apart.
+    fn slide(&mut self, views: &ArrayViews) -> bool {
+        for group in &mut self.groups {
+            group.len = usize::MAX;
+            if matches!(group.feed, Feed::Resident(..)) {
+                (group.feed, self.is_resident) = (Feed::Copied, false);
+            }
+        }
+        self.attributes.iter().zip(views.among(self.made_for.map_or(0, |(slots, _)| slots))).all(
+            |(attribute, (_, view))| {
+                let group = &mut self.groups[usize::from(attribute.binding)];
+                group.len = group.len.min(view.len);
+                view.address.wrapping_sub(views[group.leader].address) == attribute.offset as usize
+            },
+        )
     }
 
     /// The slots that it was last made for.

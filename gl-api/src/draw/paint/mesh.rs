@@ -1,9 +1,7 @@
 //! Draws the meshes of display lists.
 
-use translator::Slot;
-use vk_backend::{IndexType, Source, VertexAttribute, VertexBinding};
+use vk_backend::{IndexType, Source};
 
-use super::inputs::PerInput;
 use super::{Painter, check_primitive, list_topology};
 use crate::draw::mesh::{InMemory, Mesh, OnDevice, Welded};
 use crate::draw::vertices::{Packed, Vec4};
@@ -38,19 +36,7 @@ impl Painter {
             return Ok(());
         }
         let OnDevice { vertices, indices } = welded.on_device(self.batch.device())?;
-        let layout = mesh.trimmed();
-        let places = (0..).zip(Slot::each(inputs).filter_map(|slot| Some((slot, layout.components(slot)?))));
-        let inputs = self.open_direct(state, mesh.slots)?;
-        let attributes: PerInput<_> = (places.map(|(location, (slot, components))| VertexAttribute {
-            location,
-            binding: 0,
-            format: inputs.types.words(slot, components.len() as u8),
-            offset: (components.start * size_of::<f32>()) as u32,
-        }))
-        .collect();
-        let recorder = self.batch.flushed()?;
-        let stride = (layout.stride() * size_of::<f32>()) as u32;
-        inputs.bind(recorder, &attributes, &[VertexBinding { stride, divisor: 0 }], &[Source::Buffer(vertices, 0)])?;
+        let recorder = self.bind_trimmed(state, mesh.trimmed(), |_| Ok(Source::Buffer(vertices, 0)))?;
         recorder.set_topology(topology);
         let Some((buffer, offset)) = indices else { return Ok(recorder.draw(0..welded.length, 1)?) };
         recorder.set_index_buffer(Source::Buffer(buffer, *offset), IndexType::U32);

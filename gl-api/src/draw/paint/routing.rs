@@ -15,7 +15,7 @@ use crate::draw::batch::Batch;
 use crate::draw::mesh::{InMemory, Mesh, Welded};
 use crate::draw::setup::{Technique, Treatment};
 use crate::draw::values::Numbering;
-use crate::draw::vertices::{ArrayViews, Class, Elements, Mode};
+use crate::draw::vertices::{ArrayViews, Class, Elements, Mode, Packed};
 use crate::error::{Result, ensure};
 use crate::state::{RenderMode, State, Switch};
 
@@ -23,6 +23,8 @@ use crate::state::{RenderMode, State, Switch};
 const STREAMED_FROM_MEMORY: usize = 192;
 /// The same for buffers, which may need no copying at all.
 const STREAMED_FROM_BUFFERS: usize = 36;
+/// From this many packed vertices on, copying and indexing them costs more than a draw of their own.
+const STAGED_PACKED: usize = 128;
 /// Opening the stream costs as much as several draws in place. So after a large draw, this many small ones stay in place.
 const SMALL_AMONG_LARGE: u8 = 16;
 const SMALL_AMONG_LARGE_IF_SLOW: u8 = 3;
@@ -243,6 +245,16 @@ impl Painter {
         }
         // The device numbers staged vertices from the first of them.
         Ok(if span.start > 0 && is_numbered { copied } else { Way::Staged(span) })
+    }
+
+    /// Whether the packed vertices of a prepared draw are staged as they are. Otherwise they join the stream.
+    #[inline]
+    pub(super) fn stages_packed(&self, state: &State, mode: Mode, vertices: Packed) -> bool {
+        vertices.count >= STAGED_PACKED
+            && !self.trend.has_slow_draws
+            && vertices.slots == self.batch.inputs()
+            && vertices.width() <= self.batch.device().capabilities().limits.vertex_attributes as usize
+            && (mode == Mode::Quads || self.topology(state, mode).is_some())
     }
 
     /// The treatment with which a list's mesh can be drawn whole, once it is welded. Otherwise it is packed.

@@ -1,7 +1,8 @@
 //! Remembers what has been worked out for each set of arrays, so that coming back to one costs a comparison.
 //!
 //! A set is known by its buffers and offsets. That serves programs which bind a vertex array object for each mesh, and
-//! older ones which set every pointer again. Sets in the application's memory, or in buffers that have changed by the
+//! older ones which set every pointer again. A vertex array object also keeps a bookmark, which spares even that.
+//! Sets in the application's memory, or in buffers that have changed by the
 //! time that they are left, would not be found again, and all share one place.
 
 use std::hash::Hasher;
@@ -10,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHasher};
 use translator::Slot;
 
 use super::layout::Layout;
-use crate::draw::vertices::{ArrayViews, ElementBuffer};
+use crate::draw::vertices::{ArrayViews, ElementBuffer, Motion};
 use crate::error::Result;
 use crate::objects::{Buffer, Watched, retired_bytes};
-use crate::state::VertexArray;
+use crate::state::{Bookmark, VertexArray};
 
 /// At this many, every other one is forgotten. They then take about 10 MB.
 const MAX_SETS: usize = 16 << 10;
@@ -28,6 +29,8 @@ const PASSING: usize = 0;
 pub struct ArraySet {
     /// `None` if an array is in the application's memory.
     hash: Option<u64>,
+    /// Changes whenever the views come to be of other arrays. Zero is never in a bookmark.
+    serial: u64,
     pub views: ArrayViews,
     pub(super) layout: Layout,
     pub indices: Option<ElementBuffer>,
@@ -39,7 +42,7 @@ impl ArraySet {
     }
 
     fn is_unchanged(&self) -> bool {
-        self.views.stores().chain(self.indices.iter().map(|it| &it.store)).all(Watched::is_unchanged)
+        self.views.are_unchanged() && self.indices.as_ref().is_none_or(|it| it.store.is_unchanged())
     }
 }
 
@@ -87,18 +90,36 @@ impl ArraySets {
     }
 
     /// Makes the current set that of `arrays`.
+    #[inline]
     pub fn select(&mut self, arrays: &VertexArray) -> Result {
-        let (hash, base_instance) = (hash(arrays), self.current().views.base_instance);
+        let base_instance = self.current().views.base_instance;
+        let holds = |mark: &Bookmark| {
+            self.sets.get(mark.place).is_some_and(|set| set.serial == mark.serial && set.views.are_unchanged())
+        };
+        match arrays.bookmark.get().filter(holds) {
+            Some(bookmark) => self.current = bookmark.place,
+            None => self.find(arrays)?,
+        }
+        self.current_mut().views.base_instance = base_instance;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn find(&mut self, arrays: &VertexArray) -> Result {
+        let hash = hash(arrays);
         self.current = match hash.and_then(|hash| self.places.get(&hash)) {
             Some(&place) => place as usize,
             None if self.sets[PASSING].hash == hash => PASSING,
             None => self.pass_on_to(hash),
         };
-        let ArraySet { views, layout, .. } = &mut self.sets[self.current];
-        let changes = views.resolve(arrays).inspect_err(|_| *layout = Layout::default())?;
-        layout.follow(&changes);
-        views.base_instance = base_instance;
-        self.misses += u64::from(changes.has_moved);
+        let ArraySet { views, layout, serial, .. } = &mut self.sets[self.current];
+        let changes = views.resolve(arrays).inspect_err(|_| (*layout, *serial) = Default::default())?;
+        layout.follow(views, &changes);
+        if changes.motion != Motion::None {
+            self.misses += 1;
+            *serial = self.misses;
+        }
+        arrays.bookmark.set((*serial != 0).then_some(Bookmark { place: self.current, serial: *serial }));
         Ok(())
     }
 

@@ -76,6 +76,9 @@ impl Painter {
         match *self.treatments(state, mode.class(), false) {
             [treatment] if treatment.technique == Technique::Device => {
                 self.prepare(state, treatment)?;
+                if self.stages_packed(state, mode, vertices) {
+                    return self.number_primitives(mode).and_then(|()| self.draw_staged(state, mode, vertices));
+                }
                 self.stream_packed(state, mode, vertices)
             }
             ref treatments => self.draw_pieces(state, treatments, mode, vertices),

@@ -34,12 +34,16 @@ struct Found {
     /// These two are as the variant binds it.
     target: TextureTarget,
     scalar: Scalar,
+    /// The texture's generation, and how it is sampled.
+    asked: (u64, Sampling),
     /// `None` if it is incomplete.
     sampled: Option<Arc<Sampled>>,
 }
 
 pub struct Textures {
     found: Vec<Found>,
+    /// How many of them the search at hand has got to. The rest are from the last search.
+    searched: usize,
     /// The image of the pixel rectangle being drawn.
     pub pixel_image: Option<ImageView>,
     /// What emulated logic operations read.
@@ -58,6 +62,7 @@ impl Textures {
         let nearest = Sampler::new(device, &SamplerDesc { wrap: [Wrap::ClampToEdge; 3], ..SamplerDesc::default() })?;
         Ok(Self {
             found: Vec::new(),
+            searched: 0,
             pixel_image: None,
             destination: None,
             incomplete: Default::default(),
@@ -75,8 +80,7 @@ impl Textures {
         stages: PerStage<Option<&StageCode>>,
         key: &mut Key,
     ) -> Result {
-        self.found.clear();
-        self.is_volatile = false;
+        (self.searched, self.is_volatile) = (0, false);
         key.fragment.units = Default::default();
         key.samplers = PerStage::default();
         // Stages that read one unit share its view.
@@ -90,6 +94,7 @@ impl Textures {
                 _ => {}
             }
         }
+        self.found.truncate(self.searched);
         Ok(())
     }
 
@@ -144,19 +149,27 @@ impl Textures {
         sampling: Sampling,
     ) -> Result<Option<&Sampled>> {
         let texture = state.texture_units().texture(unit, target);
-        let mut sampled = texture.sampled(&mut batch.ahead(), sampling)?;
-        if sampled.as_ref().is_some_and(|it| it.is_paletted) && texture.lags_palette(state.overriding_palette()) {
-            texture.follow_palette(batch.flushed()?, state.overriding_palette())?;
-            sampled = texture.sampled(&mut batch.ahead(), sampling)?;
+        let (place, asked) = (self.searched, (texture.generation(), sampling));
+        self.searched += 1;
+        // A copy or a palette can fall behind with no edit of the texture.
+        let may_lag = |sampled: &Arc<Sampled>| sampled.is_copy() || sampled.is_paletted;
+        let holds =
+            |last: &Found| last.unit == unit && last.asked == asked && !last.sampled.as_ref().is_none_or(may_lag);
+        if !self.found.get(place).is_some_and(holds) {
+            let mut sampled = texture.sampled(&mut batch.ahead(), sampling)?;
+            if sampled.as_ref().is_some_and(|it| it.is_paletted) && texture.lags_palette(state.overriding_palette()) {
+                texture.follow_palette(batch.flushed()?, state.overriding_palette())?;
+                sampled = texture.sampled(&mut batch.ahead(), sampling)?;
+            }
+            let key = sampled.as_ref().map(|sampled| sampled.key).unwrap_or_default();
+            let (target, scalar) = (key.bound_target(target), key.bound_scalar(sampling.scalar));
+            let new = Found { unit, target, scalar, asked, sampled };
+            match self.found.get_mut(place) {
+                Some(last) => *last = new,
+                None => self.found.push(new),
+            }
         }
-        let key = sampled.as_ref().map(|sampled| sampled.key).unwrap_or_default();
-        self.found.push(Found {
-            unit,
-            target: key.bound_target(target),
-            scalar: key.bound_scalar(sampling.scalar),
-            sampled,
-        });
-        Ok(self.found.last().and_then(|found| found.sampled.as_deref()))
+        Ok(self.found[place].sampled.as_deref())
     }
 
     pub fn sampled(&self, state: &State, binding: &SamplerBinding) -> Option<&Sampled> {

@@ -64,10 +64,29 @@ impl IndexSlice<'_> {
     }
 
     /// The least and the greatest index.
+    #[inline]
     pub fn bounds(self) -> (u32, u32) {
+        // The vectors that every x86 has cannot compare unsigned numbers, which makes this eight times as slow.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn wide(indices: IndexSlice) -> (u32, u32) {
+                indices.scan()
+            }
+            // SAFETY: the CPU has the feature.
+            return unsafe { wide(self) };
+        }
+        self.scan()
+    }
+
+    #[inline(always)]
+    fn scan(self) -> (u32, u32) {
         with_values!(self, values => {
             let first = values.clone().next().unwrap_or(0);
-            let (least, greatest) = values.fold((first, first), |(low, high), value| (low.min(value), high.max(value)));
+            let (mut least, mut greatest) = (first, first);
+            for value in values {
+                (least, greatest) = (least.min(value), greatest.max(value));
+            }
             (least.into(), greatest.into())
         })
     }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use half::f16;
 use vk_backend::{VertexFormat, VertexScalar};
 
-use super::Vec4;
+use super::trimmed::PADDING;
+use super::{Elements, Motion, Vec4};
 use crate::boundary::{Scalar, vec4, vec4_integer, vec4_normalized};
 use crate::objects::Watched;
 use crate::state::{Array, ArrayFormat, ArrayType};
@@ -25,6 +26,7 @@ pub struct ArrayView {
 }
 
 impl ArrayView {
+    #[inline]
     pub(super) fn new(array: &Array, store: Option<Watched>) -> Self {
         let (size, stride) = (array.format.size(), array.step());
         let (address, len) = match &store {
@@ -45,6 +47,15 @@ impl ArrayView {
     pub(super) fn is_shaped_as(&self, array: &Array) -> bool {
         (self.pointer, self.format, self.stride, self.divisor)
             == (array.pointer, array.format, array.step(), array.divisor)
+    }
+
+    /// Becomes the view of `array`, which is in the same store.
+    #[inline]
+    pub(super) fn follow(&mut self, array: &Array) -> Motion {
+        let (shape, address) = ((self.format, self.stride, self.divisor), self.address);
+        *self = Self::new(array, self.store.take());
+        let has_slid = shape == (self.format, self.stride, self.divisor) && (address ^ self.address).is_multiple_of(4);
+        if has_slid { Motion::Slid } else { Motion::Any }
     }
 
     /// The bytes from the start of the first of some elements to `width` bytes into the last.
@@ -97,22 +108,43 @@ impl ArrayView {
     /// Converts the given elements into `out`. Those beyond a buffer's end read as (0, 0, 0, 1).
     #[inline]
     pub fn fetch<'a>(&self, elements: impl Iterator<Item = usize>, out: impl Iterator<Item = &'a mut Vec4>) {
-        let pairs = elements.zip(out);
-        match self.format.ty {
-            ArrayType::Float => self.fetch_as::<f32>(pairs),
-            ArrayType::UnsignedByte if self.format.bgra => {
-                self.convert(pairs, |[blue, green, red, alpha]: [u8; 4]| vec4_normalized([red, green, blue, alpha]));
+        self.convert(Scattered(elements.zip(out)));
+    }
+
+    /// The same into one attribute of packed vertices, which are as many as the elements.
+    #[inline]
+    pub(super) fn fetch_column(&self, elements: Elements, column: Column) {
+        assert!(column.rest.len() <= elements.len() * column.width, "there are more vertices than elements");
+        match elements {
+            Elements::Range { first, count }
+                if count.checked_add(first as usize).is_some_and(|end| end <= self.len) =>
+            {
+                self.convert(Consecutive { first: first as usize, column });
             }
-            ArrayType::UnsignedByte => self.fetch_as::<u8>(pairs),
-            ArrayType::Byte => self.fetch_as::<i8>(pairs),
-            ArrayType::UnsignedShort => self.fetch_as::<u16>(pairs),
-            ArrayType::Short => self.fetch_as::<i16>(pairs),
-            ArrayType::UnsignedInt => self.fetch_as::<u32>(pairs),
-            ArrayType::Int => self.fetch_as::<i32>(pairs),
-            ArrayType::Half => self.fetch_as::<f16>(pairs),
-            ArrayType::Double => self.fetch_as::<f64>(pairs),
-            ArrayType::Fixed => self.fetch_as::<Fixed>(pairs),
-            ty @ (ArrayType::Packed | ArrayType::UnsignedPacked) => self.convert(pairs, |word| {
+            _ => {
+                let numbers = (0..elements.len()).map(|place| elements.get(place) as usize);
+                self.fetch(numbers, column.rest.iter_mut().step_by(column.width));
+            }
+        }
+    }
+
+    #[inline]
+    fn convert(&self, walk: impl Walk) {
+        match self.format.ty {
+            ArrayType::Float => self.fetch_as::<f32>(walk),
+            ArrayType::UnsignedByte if self.format.bgra => {
+                walk.run(self, |[blue, green, red, alpha]: [u8; 4]| vec4_normalized([red, green, blue, alpha]));
+            }
+            ArrayType::UnsignedByte => self.fetch_as::<u8>(walk),
+            ArrayType::Byte => self.fetch_as::<i8>(walk),
+            ArrayType::UnsignedShort => self.fetch_as::<u16>(walk),
+            ArrayType::Short => self.fetch_as::<i16>(walk),
+            ArrayType::UnsignedInt => self.fetch_as::<u32>(walk),
+            ArrayType::Int => self.fetch_as::<i32>(walk),
+            ArrayType::Half => self.fetch_as::<f16>(walk),
+            ArrayType::Double => self.fetch_as::<f64>(walk),
+            ArrayType::Fixed => self.fetch_as::<Fixed>(walk),
+            ty @ (ArrayType::Packed | ArrayType::UnsignedPacked) => walk.run(self, |word| {
                 let [x, y, z, w] =
                     unpack_word(word, ty == ArrayType::Packed, self.format.normalized, self.format.lacks_zero);
                 if self.format.bgra { [z, y, x, w] } else { [x, y, z, w] }
@@ -121,38 +153,79 @@ impl ArrayView {
     }
 
     #[inline]
-    fn fetch_as<'a, T: Scalar>(&self, pairs: impl Iterator<Item = (usize, &'a mut Vec4)>) {
+    fn fetch_as<T: Scalar>(&self, walk: impl Walk) {
         match (self.format.count, T::IS_INTEGER && self.format.normalized) {
             (count, _) if T::IS_INTEGER && self.format.is_integer => match count {
-                1 => self.convert(pairs, vec4_integer::<T, 1>),
-                2 => self.convert(pairs, vec4_integer::<T, 2>),
-                3 => self.convert(pairs, vec4_integer::<T, 3>),
-                _ => self.convert(pairs, vec4_integer::<T, 4>),
+                1 => walk.run(self, vec4_integer::<T, 1>),
+                2 => walk.run(self, vec4_integer::<T, 2>),
+                3 => walk.run(self, vec4_integer::<T, 3>),
+                _ => walk.run(self, vec4_integer::<T, 4>),
             },
-            (1, false) => self.convert(pairs, vec4::<T, 1>),
-            (2, false) => self.convert(pairs, vec4::<T, 2>),
-            (3, false) => self.convert(pairs, vec4::<T, 3>),
-            (_, false) => self.convert(pairs, vec4::<T, 4>),
-            (1, true) => self.convert(pairs, vec4_normalized::<T, 1>),
-            (2, true) => self.convert(pairs, vec4_normalized::<T, 2>),
-            (3, true) => self.convert(pairs, vec4_normalized::<T, 3>),
-            (_, true) => self.convert(pairs, vec4_normalized::<T, 4>),
+            (1, false) => walk.run(self, vec4::<T, 1>),
+            (2, false) => walk.run(self, vec4::<T, 2>),
+            (3, false) => walk.run(self, vec4::<T, 3>),
+            (_, false) => walk.run(self, vec4::<T, 4>),
+            (1, true) => walk.run(self, vec4_normalized::<T, 1>),
+            (2, true) => walk.run(self, vec4_normalized::<T, 2>),
+            (3, true) => walk.run(self, vec4_normalized::<T, 3>),
+            (_, true) => walk.run(self, vec4_normalized::<T, 4>),
         }
     }
 
+    /// # Safety
+    /// `E` is the array's format, and `element` is less than `len`.
+    #[inline(always)]
+    unsafe fn read<E>(address: usize, stride: usize, element: usize) -> E {
+        // SAFETY: the application vouches for the elements that it draws from its own memory, and `len` bounds a buffer's.
+        unsafe { (address.wrapping_add(element.wrapping_mul(stride)) as *const E).read_unaligned() }
+    }
+}
+
+/// One attribute of packed vertices: the first of `rest`, and each `width`th after it.
+pub(super) struct Column<'a> {
+    pub rest: &'a mut [Vec4],
+    pub width: usize,
+}
+
+impl Column<'_> {
+    /// `value` is given each vertex's place.
+    #[inline(always)]
+    pub fn fill(self, value: impl Fn(usize) -> Vec4) {
+        let (mut place, mut at) = (0, 0);
+        while let Some(out) = self.rest.get_mut(at) {
+            (*out, place, at) = (value(place), place + 1, at + self.width);
+        }
+    }
+}
+
+/// Which elements are converted, and where to. It is compiled into a loop for each format.
+trait Walk {
+    /// `E` is the format of `view`.
+    fn run<E: bytemuck::Pod>(self, view: &ArrayView, to_vec4: impl Fn(E) -> Vec4);
+}
+
+struct Scattered<I>(I);
+
+impl<'a, I: Iterator<Item = (usize, &'a mut Vec4)>> Walk for Scattered<I> {
     #[inline]
-    fn convert<'a, E: bytemuck::Pod>(
-        &self,
-        pairs: impl Iterator<Item = (usize, &'a mut Vec4)>,
-        to_vec4: impl Fn(E) -> Vec4,
-    ) {
-        let (address, stride, len) = (self.address, self.stride, self.len);
-        pairs.for_each(|(element, out)| {
-            let pointer = address.wrapping_add(element.wrapping_mul(stride)) as *const E;
-            // SAFETY: `E` is the array's format. The application vouches for the elements that it draws from its own
-            // memory, and `len` bounds a buffer's.
-            *out = if element < len { to_vec4(unsafe { pointer.read_unaligned() }) } else { [0.0, 0.0, 0.0, 1.0] };
-        });
+    fn run<E: bytemuck::Pod>(self, &ArrayView { address, stride, len, .. }: &ArrayView, to_vec4: impl Fn(E) -> Vec4) {
+        // SAFETY: the element is within the array.
+        let read = |element| (element < len).then(|| unsafe { ArrayView::read(address, stride, element) });
+        self.0.for_each(|(element, out)| *out = read(element).map_or(PADDING, &to_vec4));
+    }
+}
+
+/// Elements that the array is known to have.
+struct Consecutive<'a> {
+    first: usize,
+    column: Column<'a>,
+}
+
+impl Walk for Consecutive<'_> {
+    #[inline]
+    fn run<E: bytemuck::Pod>(self, &ArrayView { address, stride, .. }: &ArrayView, to_vec4: impl Fn(E) -> Vec4) {
+        // SAFETY: the array has an element for each place in the column.
+        self.column.fill(|place| to_vec4(unsafe { ArrayView::read(address, stride, self.first + place) }));
     }
 }
 

@@ -15,4 +15,4 @@ pub use packed::{Packed, Vec4};
 pub use primitives::{Class, Mode, Order, PIECE_VERTICES, turns_clockwise};
 pub use trimmed::{PADDING, Trimmed};
 pub use types::InputTypes;
-pub use views::{ArrayViews, Changes};
+pub use views::{ArrayViews, Changes, Motion};

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use translator::Slot;
 
+use super::fetch::Column;
 use super::{ArrayView, Elements, Vec4};
 use crate::error::Result;
 use crate::fallible;
@@ -12,10 +13,18 @@ use crate::state::{Array, Attributes, VertexArray};
 /// What [`ArrayViews::resolve`] found to differ.
 #[derive(Default)]
 pub struct Changes {
-    /// Whether any array has another place or format.
-    pub has_moved: bool,
+    pub motion: Motion,
     /// The slots whose buffer has other contents.
     pub rewritten: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Motion {
+    #[default]
+    None,
+    /// Some arrays start elsewhere, by whole words, and are otherwise as they were.
+    Slid,
+    Any,
 }
 
 /// All enabled arrays.
@@ -69,7 +78,8 @@ impl ArrayViews {
     }
 
     fn renew(&mut self, arrays: &VertexArray, supplied: u32) -> Result<Changes> {
-        let mut changes = Changes { has_moved: supplied != self.supplied, rewritten: 0 };
+        let mut changes =
+            Changes { motion: if supplied == self.supplied { Motion::None } else { Motion::Any }, rewritten: 0 };
         (self.supplied, self.shortest) = (supplied, usize::MAX);
         [self.instanced, self.client, self.host_only, self.on_device] = [0; 4];
         let mut count = 0;
@@ -84,7 +94,7 @@ impl ArrayViews {
                         changes.rewritten |= slot.bit();
                     }
                     if !view.is_shaped_as(array) {
-                        (*view, changes.has_moved) = (ArrayView::new(array, view.store.take()), true);
+                        changes.motion = changes.motion.max(view.follow(array));
                     }
                 }
                 None => {
@@ -93,7 +103,7 @@ impl ArrayViews {
                         Some(old) => *old = view,
                         None => self.views.push(view),
                     }
-                    changes.has_moved = true;
+                    changes.motion = Motion::Any;
                 }
             }
             let (view, bit) = (&self.views[count], |is_set: bool| u32::from(is_set) << slot.index());
@@ -117,7 +127,13 @@ impl ArrayViews {
         }
     }
 
+    #[inline]
+    pub fn are_unchanged(&self) -> bool {
+        self.stores().all(Watched::is_unchanged)
+    }
+
     /// The stores of those that are in buffers.
+    #[inline]
     pub fn stores(&self) -> impl Iterator<Item = &Watched> {
         self.views.iter().filter_map(|view| view.store.as_ref())
     }
@@ -171,40 +187,22 @@ impl ArrayViews {
         current: &Attributes,
         out: &mut Vec<Vec4>,
     ) -> Result {
-        self.gather(slots, (0..elements.len()).map(|place| elements.get(place) as usize), instance, current, out)
-    }
-
-    /// Appends the given elements as packed vertices with `slots`.
-    pub fn gather(
-        &self,
-        slots: u32,
-        elements: impl ExactSizeIterator<Item = usize> + Clone,
-        instance: u32,
-        current: &Attributes,
-        out: &mut Vec<Vec4>,
-    ) -> Result {
         let (start, width) = (out.len(), slots.count_ones() as usize);
         fallible::reserve(out, elements.len().saturating_mul(width))?;
         out.resize(start + elements.len() * width, [0.0; 4]);
         for (column, slot) in Slot::each(slots).enumerate() {
-            let targets = out[start..].chunks_exact_mut(width).map(|vertex| &mut vertex[column]);
-            let mut constant = current[slot.index()];
+            let column = Column { rest: out.get_mut(start + column..).unwrap_or_default(), width };
             match self.get(slot) {
-                Some(view) if view.divisor == 0 => {
-                    view.fetch(elements.clone(), targets);
-                    continue;
+                Some(view) if view.divisor == 0 => view.fetch_column(elements, column),
+                Some(view) => {
+                    let value = view.element(self.base_instance + (instance / view.divisor) as usize);
+                    column.fill(|_| value);
                 }
-                Some(view) => constant = view.element(self.base_instance + (instance / view.divisor) as usize),
                 None if slot == Slot::VERTEX_ID => {
-                    elements
-                        .clone()
-                        .zip(targets)
-                        .for_each(|(element, target)| target[0] = f32::from_bits(element as u32));
-                    continue;
+                    column.fill(|place| [f32::from_bits(elements.get(place)), 0.0, 0.0, 0.0])
                 }
-                None => {}
+                None => column.fill(|_| current[slot.index()]),
             }
-            targets.for_each(|target| *target = constant);
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ mod retired;
 mod store;
 mod watched;
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -140,7 +140,7 @@ impl Buffer {
     }
 
     /// The name at a binding point, or 0.
-    pub fn name_of(binding: &Option<Arc<Self>>) -> u32 {
+    pub fn name_of(binding: &Option<impl Deref<Target = Self>>) -> u32 {
         binding.as_ref().map_or(0, |buffer| buffer.name)
     }
 

@@ -27,11 +27,11 @@ mod target;
 mod wrapping;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
-use translator::{Border, Scalar, TextureReader, TextureTarget};
+use translator::{Scalar, TextureReader, TextureTarget};
 use vk_backend::{Filter, Recorder};
 
 use super::Ahead;
@@ -56,7 +56,13 @@ pub struct Texture {
     pub name: u32,
     pub target: TextureTarget,
     generation: AtomicU64,
+    is_deleted: AtomicBool,
     contents: Mutex<Contents>,
+}
+
+fn new_generation() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Texture {
@@ -69,14 +75,20 @@ impl Texture {
             lodgers: Vec::new(),
             images: Images::new(target),
             immutable_levels: None,
-            is_deleted: false,
             sampled: None,
             on_host: Weak::new(),
         };
-        Arc::new(Self { name, target, generation: AtomicU64::new(0), contents: Mutex::new(contents) })
+        Arc::new(Self {
+            name,
+            target,
+            generation: AtomicU64::new(new_generation()),
+            is_deleted: AtomicBool::new(false),
+            contents: Mutex::new(contents),
+        })
     }
 
-    /// Counts edits, so that a context notices those of others when it binds the texture again.
+    /// Changes with each edit, and is never another texture's. So it names the texture as it is now.
+    #[inline]
     pub fn generation(&self) -> u64 {
         self.generation.load(Ordering::Relaxed)
     }
@@ -85,13 +97,20 @@ impl Texture {
         self.contents.lock()
     }
 
+    /// Whether the name is gone, though bindings and attachments may keep the texture alive.
     pub fn is_deleted(&self) -> bool {
-        self.contents.lock().is_deleted
+        self.is_deleted.load(Ordering::Relaxed)
+    }
+
+    pub fn delete(&self) {
+        // The edit makes other contexts bind the name anew.
+        let _contents = self.edit();
+        self.is_deleted.store(true, Ordering::Relaxed);
     }
 
     pub fn edit(&self) -> MutexGuard<'_, Contents> {
         let mut contents = self.contents.lock();
-        self.generation.fetch_add(1, Ordering::Relaxed);
+        self.generation.store(new_generation(), Ordering::Relaxed);
         contents.sampled = None;
         contents
     }
@@ -108,7 +127,7 @@ impl Texture {
         let sampled = contents.prepare(recorder.0, &sampling)?.map(Arc::new);
         contents.on_host = Weak::new();
         // A framebuffer changes texels unannounced, which a copy would miss.
-        let is_copy = sampled.as_ref().is_some_and(|sampled| sampled.key.border == Border::Texels);
+        let is_copy = sampled.as_deref().is_some_and(Sampled::is_copy);
         contents.sampled = (!(is_copy && contents.is_rendered())).then(|| (sampling, sampled.clone()));
         Ok(sampled)
     }
@@ -170,8 +189,6 @@ pub struct Contents {
     lodgers: Vec<Weak<Renderbuffer>>,
     /// How many levels `glTexStorage` fixed.
     pub immutable_levels: Option<u32>,
-    /// Whether the name is gone, though bindings and attachments may keep the texture alive.
-    pub is_deleted: bool,
     sampled: Option<(Sampling, Option<Arc<Sampled>>)>,
     /// The same in host memory, for as long as something uses it.
     on_host: Weak<HostTexture>,

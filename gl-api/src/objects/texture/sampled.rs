@@ -1,6 +1,6 @@
 //! Turns a complete texture and its parameters into what a draw binds.
 
-use translator::{DepthChannel, Filters, SamplerField, SamplerKey, Scalar, TextureTarget};
+use translator::{Border, DepthChannel, Filters, SamplerField, SamplerKey, Scalar, TextureTarget};
 use vk_backend::{
     Capabilities, Compare, Device, Filter, FormatUses, Image, ImageView, Sampler, SamplerDesc, ScalarType, Swizzle,
     ViewDesc,
@@ -135,6 +135,11 @@ impl Sampled {
             is_paletted: source.palette_format.is_some(),
             values: [seen_border, [width, height, depth, 0.0], levels, high_border],
         })
+    }
+
+    /// Whether the view is of a copy of the texels.
+    pub fn is_copy(&self) -> bool {
+        self.key.border == Border::Texels
     }
 
     pub fn value(&self, field: SamplerField) -> [f32; 4] {

@@ -247,7 +247,8 @@ impl Recorder {
         self.schedule.submission.keep(program);
         self.schedule.pass.samples_in_vertices |= program.layout().samples_before_rasterization();
         let Schedule { device, submission, counters, .. } = &mut self.schedule;
-        let pipeline = program.pipeline(device, &self.bound.key, submission.id, counters)?;
+        let key = &self.bound.key;
+        let pipeline = self.pipelines.get(program, key, || program.pipeline(device, key, submission.id, counters))?;
         if update(&mut self.bound.pipeline, &pipeline) {
             self.schedule.pass.commands.push(Command::Pipeline(pipeline));
             self.schedule.counters.pipeline_binds += 1;

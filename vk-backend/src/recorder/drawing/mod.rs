@@ -3,5 +3,6 @@
 pub(super) mod bind;
 pub(crate) mod capture;
 pub(super) mod draw;
+pub(super) mod recent;
 pub(crate) mod state;
 pub(super) mod texture_sets;

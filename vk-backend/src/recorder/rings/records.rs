@@ -47,8 +47,9 @@ pub(crate) struct BoundRecords {
     offsets: [u32; BOUND_BLOCKS],
     /// The indices in push constants.
     indices: PerStage<Option<[u32; BLOCKS]>>,
-    /// The blocks in push constants, each with its index.
-    pushed: [(Route, u32); BOUND_BLOCKS],
+    /// The id of the program whose blocks are in push constants, and the index of each.
+    program: u64,
+    pushed: [Option<u32>; BOUND_BLOCKS],
 }
 
 impl RecordRing {
@@ -162,35 +163,28 @@ impl Recorder {
             }
             return bound.push_indices(commands, &self.state.records, has_geometry);
         };
-        if is_new_set {
+        if update(&mut bound.program, &program.id()) || is_new_set {
             bound.pushed = Default::default();
-        }
-        let (mut offsets, mut is_indexed) = (bound.offsets, false);
-        let blocks = program.layout().routes.as_flattened().iter().zip(self.state.records.as_flattened());
-        for (slot, (&route, &index)) in blocks.enumerate() {
-            let is_new = update(&mut bound.pushed[slot], &(route, index));
-            match route {
-                Route::Unread => {}
-                Route::Indexed => is_indexed = true,
-                Route::Bound => offsets[slot] = index * RECORD_BYTES as u32,
-                Route::Pushed { start, len } if is_new => {
-                    commands.push_records(start, &draft.records[index as usize..][..len.into()]);
-                    bound.indices = PerStage::default();
-                }
-                Route::Pushed { .. } => {}
-            }
         }
         if is_new_set {
             // An offset into the last chunk may lie outside this one.
-            let routes = program.layout().routes.as_flattened();
-            offsets
-                .iter_mut()
-                .zip(routes)
-                .filter(|(_, route)| **route != Route::Bound)
-                .for_each(|(offset, _)| *offset = 0);
+            bound.offsets = Default::default();
         }
-        if update(&mut bound.offsets, &offsets) || is_new_set {
-            commands.bind_records(bound.set, &offsets);
+        let (indices, mut has_moved, mut is_indexed) = (self.state.records.as_flattened(), is_new_set, false);
+        for &(block, route) in program.read_blocks() {
+            let (block, index) = (usize::from(block), indices[usize::from(block)]);
+            match route {
+                Route::Indexed => is_indexed = true,
+                Route::Bound => has_moved |= update(&mut bound.offsets[block], &(index * RECORD_BYTES as u32)),
+                Route::Pushed { start, len } if update(&mut bound.pushed[block], &Some(index)) => {
+                    commands.push_records(start, &draft.records[index as usize..][..len.into()]);
+                    bound.indices = PerStage::default();
+                }
+                Route::Pushed { .. } | Route::Unread => {}
+            }
+        }
+        if has_moved {
+            commands.bind_records(bound.set, &bound.offsets);
             self.schedule.counters.record_binds += 1;
         }
         if is_indexed {
