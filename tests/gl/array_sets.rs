@@ -117,6 +117,66 @@ fn a_mesh_that_is_not_bound_follows_every_change_to_its_buffers() {
 }
 
 #[test]
+fn an_object_that_is_bound_again_follows_changes_to_itself_and_to_its_buffers() {
+    run(|| {
+        use_pixel_coordinates();
+        let (mesh, other) = (Mesh::new(0, GREEN), Mesh::new(1, WHITE));
+        let [object, other_object] = [&mesh, &other].map(|mesh| {
+            let name = generate(glGenVertexArrays);
+            glBindVertexArray(name);
+            mesh.point_to();
+            name
+        });
+        let check = |colour| {
+            for _ in 0..20 {
+                clear_to(BLACK);
+                [other_object, object].into_iter().for_each(|name| (glBindVertexArray(name), draw_bound()).1);
+                mesh.assert_is(colour);
+            }
+        };
+        check(GREEN);
+        glBindVertexArray(other_object);
+        specify(GL_ARRAY_BUFFER, mesh.colours, &[[RED; 4], [BLUE; 4]]);
+        check(RED);
+        // SAFETY: the pointer is an offset in the bound buffer.
+        unsafe { glColorPointer(4, GL_UNSIGNED_BYTE, 0, without_provenance(16)) };
+        check(BLUE);
+        glDisableClientState(GL_COLOR_ARRAY);
+        set_colour(YELLOW);
+        check(YELLOW);
+    });
+}
+
+#[test]
+fn arrays_that_move_may_come_apart_and_join_again() {
+    run(|| {
+        use_pixel_coordinates();
+        let colours = [[1.0f32, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        let object = |place: usize| {
+            let ([red, green, blue], corners) = (colours[place], square(4.0 * place as f32, 0.0, 4.0));
+            corners.map(|[x, y]| [x, y, red, green, blue]).repeat(100)
+        };
+        let objects = [0, 1, 2].map(object).concat();
+        [GL_VERTEX_ARRAY, GL_COLOR_ARRAY].into_iter().for_each(glEnableClientState);
+        let check = |start: *const [f32; 5]| {
+            for (shape, colour) in [(0, 0), (1, 1), (1, 2), (2, 0), (2, 2), (0, 0)].repeat(8) {
+                clear_to(BLACK);
+                // SAFETY: each object has 400 vertices.
+                unsafe {
+                    glVertexPointer(2, GL_FLOAT, 20, start.wrapping_add(400 * shape).cast());
+                    glColorPointer(3, GL_FLOAT, 20, start.wrapping_add(400 * colour).wrapping_byte_add(8).cast());
+                }
+                glDrawArrays(GL_QUADS, 0, 400);
+                assert_rect(4 * shape as i32, 0, 4, 4, [RED, GREEN, BLUE][colour]);
+            }
+        };
+        check(objects.as_ptr());
+        buffer(GL_ARRAY_BUFFER, &objects, GL_STATIC_DRAW);
+        check(null());
+    });
+}
+
+#[test]
 fn arrays_that_differ_only_in_format_or_stride_are_told_apart() {
     run(|| {
         use_pixel_coordinates();

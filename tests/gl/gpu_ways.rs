@@ -245,3 +245,15 @@ fn another_thread_records_what_nobody_waits_for() {
         assert_eq!(count("delegated_submits", awaited), 0);
     });
 }
+
+#[test]
+fn a_long_strip_is_staged_as_it_is_and_needs_no_indices() {
+    run_as_gpu(|| {
+        use_pixel_coordinates();
+        let strip = Vec::from_iter((0..=1024).flat_map(|step| [0.0, 64.0].map(|y| [step as f32 / 16.0, y])));
+        let staged = count_again("staged_bytes", || immediate(GL_TRIANGLE_STRIP, &strip));
+        assert_all(WHITE);
+        // A position and a colour.
+        assert!(staged <= 32 * strip.len() as u64, "{staged} bytes");
+    });
+}

@@ -230,6 +230,21 @@ fn a_smooth_polygon_covers_its_own_area() {
 }
 
 #[test]
+fn smoothing_may_be_switched_between_two_draws_from_the_same_arrays() {
+    run(|| {
+        smooth_polygons(GL_SRC_ALPHA);
+        let corners = square(8.25, 8.0, 20.0);
+        // SAFETY: the array outlives the draws.
+        unsafe { glVertexPointer(2, GL_FLOAT, 0, corners.as_ptr().cast()) };
+        glEnableClientState(GL_VERTEX_ARRAY);
+        for (switch, red) in [(glDisable as fn(u32), 255u8), (glEnable, 191)].repeat(2) {
+            switch(GL_POLYGON_SMOOTH);
+            assert!(picture(|| glDrawArrays(GL_QUADS, 0, 4)).at(8, 12)[0].abs_diff(red) <= 2);
+        }
+    });
+}
+
+#[test]
 fn smooth_neighbours_add_up_and_keep_their_facing_and_flat_colour() {
     run(|| {
         smooth_polygons(GL_SRC_ALPHA_SATURATE);

@@ -282,7 +282,7 @@ pub struct Blend {
 
 /// Comparing these takes a tenth as long as comparing field by field.
 #[inline]
-pub(crate) fn equation_bytes(equations: &[[BlendEquation; 2]; MAX_COLOR_ATTACHMENTS]) -> &[u8] {
+pub fn equation_bytes(equations: &[[BlendEquation; 2]; MAX_COLOR_ATTACHMENTS]) -> &[u8] {
     bytemuck::cast_slice(equations.as_flattened())
 }
 

@@ -19,8 +19,9 @@ const EACH_OBJECT: &[&str] = &[
     // Programs.
     "BindProgramARB ProgramEnvParameter* ProgramLocalParameter* Uniform* UseProgram",
     // Other state.
-    "ActiveTexture BindTexture BlendFunc* CullFace DepthFunc DepthMask Disable* Enable* GetError ListBase Material* \
-        Scissor SelectTextureSGIS ShadeModel",
+    "ActiveTexture AlphaFunc BindSampler BindTexture BlendEquation* BlendFunc* ColorMask CullFace DepthFunc DepthMask \
+        Disable* Enable* FrontFace GetError ListBase LockArraysEXT Material* PolygonMode Scissor SelectTextureSGIS \
+        ShadeModel StencilFunc* StencilMask* StencilOp* UnlockArraysEXT",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

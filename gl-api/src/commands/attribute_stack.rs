@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::framebuffers::is_selectable;
 use super::prelude::*;
-use crate::context::{ATTRIBUTE_STACK_DEPTH, ClientFrame, ServerFrame};
+use crate::context::{ATTRIBUTE_STACK_DEPTH, ClientFrame};
 use crate::state::FramebufferTarget::{Draw, Read};
 use crate::state::{Arrays, VertexArray};
 
@@ -13,22 +13,20 @@ const UNDERFLOW: Error = Error::new(Code::StackUnderflow, "the attribute stack i
 #[command("glPushAttrib", listed)]
 fn push_attrib(cx: &mut Context, groups: u32) -> Result {
     ensure!(cx.stacks.server.len() < ATTRIBUTE_STACK_DEPTH, StackOverflow, "the attribute stack is full");
-    let state = cx.state.save(groups);
+    let mut frame = cx.stacks.spare.pop().unwrap_or_default();
+    cx.state.save(groups, &mut frame.state);
     let framebuffers = cx.state.framebuffers();
-    cx.stacks.server.push(ServerFrame {
-        state,
-        textures: Vec::new(),
-        draw_buffers: (groups & gl::COLOR_BUFFER_BIT != 0).then(|| framebuffers.selection(Draw).draw),
-        read_buffer: (groups & gl::PIXEL_MODE_BIT != 0).then(|| framebuffers.selection(Read).read),
-    });
+    frame.draw_buffers = (groups & gl::COLOR_BUFFER_BIT != 0).then(|| framebuffers.selection(Draw).draw);
+    frame.read_buffer = (groups & gl::PIXEL_MODE_BIT != 0).then(|| framebuffers.selection(Read).read);
+    cx.stacks.server.push(frame);
     Ok(())
 }
 
 #[command("glPopAttrib", listed)]
 fn pop_attrib(cx: &mut Context) -> Result {
-    let frame = cx.stacks.server.pop().ok_or(UNDERFLOW)?;
+    let mut frame = cx.stacks.server.pop().ok_or(UNDERFLOW)?;
     let has_textures = frame.state.texture_units().is_some();
-    cx.state.restore(frame.state);
+    cx.state.restore(&mut frame.state);
     if has_textures {
         let units = cx.state.texture_units_mut();
         units.unbind_textures(|texture| texture.is_deleted());
@@ -36,8 +34,8 @@ fn pop_attrib(cx: &mut Context) -> Result {
             !cx.shared.samplers.lock().get(sampler.name).is_some_and(|named| Arc::ptr_eq(named, sampler))
         });
     }
-    for (texture, parameters) in &frame.textures {
-        cx.restore_texture_parameters(texture, *parameters);
+    for (texture, parameters) in frame.textures.drain(..) {
+        cx.restore_texture_parameters(&texture, parameters);
     }
     // Another framebuffer may be bound by now, to which the names mean nothing.
     let draw = frame.draw_buffers.filter(|names| *names != cx.state.framebuffers().selection(Draw).draw);
@@ -48,6 +46,7 @@ fn pop_attrib(cx: &mut Context) -> Result {
     if let Some(name) = read.filter(|&name| is_selectable(cx, Read, name)) {
         cx.state.framebuffers_mut().select(Read, |selection| selection.read = name);
     }
+    cx.stacks.spare.push(frame);
     Ok(())
 }
 

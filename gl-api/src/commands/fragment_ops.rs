@@ -2,21 +2,24 @@
 
 use std::ops::Range;
 
-use vk_backend::{BlendFactor, BlendOp, Compare, LogicOp, MAX_COLOR_ATTACHMENTS, Rect, StencilOp};
+use vk_backend::{
+    BlendEquation, BlendFactor, BlendOp, Compare, LogicOp, MAX_COLOR_ATTACHMENTS, Rect, StencilOp, equation_bytes,
+};
 
 use super::control::draw_buffer;
 use super::prelude::*;
-use crate::state::{Faces, StencilFace};
+use crate::state::{Faces, State, StencilFace};
 
 #[command("glScissor", listed)]
 fn scissor(cx: &mut Context, x: i32, y: i32, width: Count, height: Count) {
-    *cx.state.scissor_mut() = Rect { x, y, width: width.0 as u32, height: height.0 as u32 };
+    cx.state.set(State::scissor_mut, Rect { x, y, width: width.0 as u32, height: height.0 as u32 });
 }
 
 #[command("glAlphaFunc", listed)]
 fn alpha_func(cx: &mut Context, test: Compare, reference: f32) {
-    let alpha = cx.state.alpha_mut();
-    (alpha.test, alpha.reference) = (test, reference);
+    cx.state.set(|state| &mut state.alpha_mut().test, test);
+    // As bits, since comparing floats could raise an exception.
+    cx.state.set(|state| bytemuck::cast_mut(&mut state.alpha_mut().reference), reference.to_bits());
 }
 
 #[command("glSampleCoverage", listed)]
@@ -27,7 +30,7 @@ fn sample_coverage(cx: &mut Context, coverage: f32, invert: bool) {
 
 #[command("glDepthFunc", listed)]
 fn depth_func(cx: &mut Context, test: Compare) {
-    cx.state.depth_mut().test = test;
+    cx.state.set(|state| &mut state.depth_mut().test, test);
 }
 
 #[command("glDepthBoundsEXT", listed)]
@@ -39,7 +42,7 @@ fn depth_bounds(cx: &mut Context, least: f64, greatest: f64) -> Result {
 
 #[command("glDepthMask", listed)]
 fn depth_mask(cx: &mut Context, write: bool) {
-    cx.state.depth_mut().write = write;
+    cx.state.set(|state| &mut state.depth_mut().write, write);
 }
 
 fn edit_stencil(cx: &mut Context, faces: Range<usize>, edit: impl FnMut(&mut StencilFace)) {
@@ -148,10 +151,21 @@ fn set_factors(cx: &mut Context, buffers: Range<usize>, factors: [[BlendFactor; 
     let may_saturate =
         || (cx.api.is_es() && cx.api.row.version >= [3, 0]) || cx.api.advertises("GL_ARB_blend_func_extended");
     ensure!(!saturates || may_saturate(), InvalidEnum, "GL_SRC_ALPHA_SATURATE is only for sources");
-    for equations in &mut cx.state.blend_mut().equations[buffers] {
-        equations.iter_mut().zip(factors).for_each(|(equation, both)| [equation.src, equation.dst] = both);
-    }
+    edit_equations(cx, buffers, |equation, half| [equation.src, equation.dst] = factors[half]);
     Ok(())
+}
+
+/// `edit` is given the equation of colour with 0, and that of alpha with 1.
+#[inline]
+fn edit_equations(cx: &mut Context, buffers: Range<usize>, edit: impl Fn(&mut BlendEquation, usize)) {
+    let mut all = cx.state.blend().equations;
+    all[buffers]
+        .iter_mut()
+        .flat_map(|halves| halves.iter_mut().zip(0..))
+        .for_each(|(equation, half)| edit(equation, half));
+    if equation_bytes(&all) != equation_bytes(&cx.state.blend().equations) {
+        cx.state.blend_mut().equations = all;
+    }
 }
 
 #[command("glBlendEquation", listed)]
@@ -175,9 +189,7 @@ fn blend_equation_separate_indexed(cx: &mut Context, index: u32, color: BlendOp,
 }
 
 fn set_operations(cx: &mut Context, buffers: Range<usize>, operations: [BlendOp; 2]) {
-    for [color, alpha] in &mut cx.state.blend_mut().equations[buffers] {
-        [color.op, alpha.op] = operations;
-    }
+    edit_equations(cx, buffers, |equation, half| equation.op = operations[half]);
 }
 
 #[command("glBlendColor", listed)]
@@ -196,7 +208,7 @@ fn channel_mask(channels: [bool; 4]) -> u8 {
 
 #[command("glColorMask", listed)]
 fn color_mask(cx: &mut Context, red: bool, green: bool, blue: bool, alpha: bool) {
-    cx.state.blend_mut().write_masks.fill(channel_mask([red, green, blue, alpha]));
+    cx.state.set(|state| &mut state.blend_mut().write_masks, [channel_mask([red, green, blue, alpha]); _]);
 }
 
 #[command("glColorMaski", listed)]

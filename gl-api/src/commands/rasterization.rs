@@ -9,9 +9,7 @@ use crate::state::{Faces, Winding};
 #[command("glPointSize", listed)]
 fn point_size(cx: &mut Context, size: f32) -> Result {
     ensure!(size > 0.0, InvalidValue, "the size is not positive");
-    if cx.state.point().size != size {
-        cx.state.point_mut().size = size;
-    }
+    cx.state.set(|state| &mut state.point_mut().size, size);
     Ok(())
 }
 
@@ -37,7 +35,7 @@ fn line_width(cx: &mut Context, width: f32) -> Result {
     ensure!(width > 0.0, InvalidValue, "the width is not positive");
     let is_refused = width > 1.0 && cx.flags.is_forward_compatible && cx.settings.strict;
     ensure!(!is_refused, InvalidValue, "a forward-compatible context has no wide lines");
-    cx.state.line_mut().width = width;
+    cx.state.set(|state| &mut state.line_mut().width, width);
     Ok(())
 }
 
@@ -48,18 +46,18 @@ fn line_stipple(cx: &mut Context, factor: i32, pattern: u16) {
 
 #[command("glCullFace", listed)]
 fn cull_face(cx: &mut Context, faces: Faces) {
-    cx.state.polygon_mut().cull = faces;
+    cx.state.set(|state| &mut state.polygon_mut().cull, faces);
 }
 
 #[command("glFrontFace", listed)]
 fn front_face(cx: &mut Context, winding: Winding) {
-    cx.state.polygon_mut().front = winding;
+    cx.state.set(|state| &mut state.polygon_mut().front, winding);
 }
 
 #[command("glPolygonMode", listed)]
 fn polygon_mode(cx: &mut Context, faces: Faces, mode: PolygonMode) -> Result {
     ensure!(faces == Faces::Both || !cx.api.is_strictly_core(), InvalidEnum, "both faces must have one mode");
-    cx.state.polygon_mut().modes[faces.indices()].fill(mode);
+    faces.indices().for_each(|face| cx.state.set(|state| &mut state.polygon_mut().modes[face], mode));
     Ok(())
 }
 

@@ -12,12 +12,16 @@ pub const ATTRIBUTE_STACK_DEPTH: usize = 32;
 
 #[derive(Default)]
 pub struct AttributeStacks {
-    pub server: Vec<ServerFrame>,
+    /// Boxed, since a frame is too large to move.
+    pub server: Vec<Box<ServerFrame>>,
+    /// Frames that have been popped and emptied.
+    pub spare: Vec<Box<ServerFrame>>,
     pub client: Vec<ClientFrame>,
     /// Whether vertex array objects are bound by Apple's command, with which popping brings a deleted one back.
     pub revives_vertex_arrays: bool,
 }
 
+#[derive(Default)]
 pub struct ServerFrame {
     pub state: Saved,
     /// The parameters that the textures which `state` binds had, for those that have been changed since.

@@ -16,7 +16,7 @@ mod vertex_calls;
 
 use std::sync::Arc;
 
-pub use attribute_stack::{ATTRIBUTE_STACK_DEPTH, ClientFrame, ServerFrame};
+pub use attribute_stack::{ATTRIBUTE_STACK_DEPTH, ClientFrame};
 pub use lists::{Compiler, LIST_NESTING};
 pub use lookups::Unbound;
 pub use share_group::ShareGroup;
@@ -30,7 +30,7 @@ use crate::error::{Code, Error, Result, ensure};
 use crate::gl;
 use crate::objects::{Drawable, PixelImages, Queries, shader_limits};
 use crate::settings::{self, Settings};
-use crate::state::{Dirty, FramebufferTarget, State, VertexArrayObjects};
+use crate::state::{Dirty, FramebufferTarget, Saved, State, VertexArrayObjects};
 
 /// What a program asked of a context besides its version and profile.
 #[derive(Clone, Copy, Default)]
@@ -199,7 +199,10 @@ impl Context {
 
     /// Takes the state of some attribute groups from another context, for `glXCopyContext`.
     pub fn copy_from(&mut self, source: &mut Self, groups: u32) {
-        self.state.restore(source.state.save(groups).apart());
+        let mut saved = Saved::default();
+        source.state.save(groups, &mut saved);
+        saved.set_apart();
+        self.state.restore(&mut saved);
         self.state.note_unusual(source.state.history().unusual_slots);
         self.state.note_specular_material();
     }

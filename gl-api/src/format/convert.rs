@@ -5,6 +5,9 @@ use super::shuffle::{Expansion, Lookup, Shuffle};
 use super::{Channel, Content, Encoding, Layout, Pixels, Transfer};
 use crate::slow::SlowPath;
 
+/// Starting a row costs as much as copying hundreds of pixels, so an image of up to this many is taken as one row.
+const MAX_JOINED: u32 = 128 * 128;
+
 /// What happens to pixels between being decoded and being encoded.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conversion<'a> {
@@ -18,7 +21,15 @@ pub struct Conversion<'a> {
 
 impl Conversion<'_> {
     /// Writes what `source` and `destination`, of equal size, have in common: colour, or depth, stencil or both.
-    pub fn run(&self, source: Pixels<&[u8]>, mut destination: Pixels<&mut [u8]>) {
+    pub fn run(&self, source: Pixels<&[u8]>, destination: Pixels<&mut [u8]>) {
+        let count = source.size().into_iter().try_fold(1, u32::checked_mul).filter(|&count| count <= MAX_JOINED);
+        match count.filter(|_| source.is_continuous() && destination.is_continuous()) {
+            Some(count) => self.run_by_rows(source.joined(count), destination.joined(count)),
+            None => self.run_by_rows(source, destination),
+        }
+    }
+
+    fn run_by_rows(&self, source: Pixels<&[u8]>, mut destination: Pixels<&mut [u8]>) {
         let (from, to) = (source.layout(), destination.layout());
         let width = source.size()[0] as usize;
         let mut rows = |convert: &mut dyn FnMut(&[u8], &mut [u8])| {

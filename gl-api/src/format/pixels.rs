@@ -168,6 +168,20 @@ impl<B> Pixels<B> {
         self
     }
 
+    /// Whether each row starts where the one before ends.
+    pub fn is_continuous(&self) -> bool {
+        let Shape { size: [_, height, depth], row_stride, image_stride, .. } = self.shape;
+        !self.shape.is_bitmap()
+            && row_stride == self.plain_row_bytes()
+            && (depth == 1 || image_stride == row_stride * height as usize)
+    }
+
+    /// Takes [continuous](Self::is_continuous) pixels, of which there are `count`, as one row.
+    pub fn joined(mut self, count: u32) -> Self {
+        self.shape.size = [count, 1, 1];
+        self
+    }
+
     /// The number of rows in all the images together.
     pub fn row_count(&self) -> usize {
         let [width, height, depth] = self.shape.size.map(|length| length as usize);

@@ -141,12 +141,23 @@ impl Surfaces {
     pub fn draw_target(&self, srgb: bool) -> DrawTarget {
         let (colors, size, bits) = (self.draw_colors(), self.size(), self.bits());
         let depth_stencil = self.depth.as_ref().or(self.stencil.as_ref());
+        let target = Target {
+            colors: colors.map(|surface| Some(surface?.layered_attachment(srgb))),
+            depth_stencil: depth_stencil.map(|surface| surface.layered_attachment(false)),
+            bare_size: size,
+        };
+        let last_color = colors.iter().rposition(Option::is_some).unwrap_or(0);
+        let holding = |scalar: Option<ScalarType>| {
+            let held =
+                target.colors[..=last_color].iter().map(|it| Some(it.as_ref()?.image.desc().format.scalar_type()));
+            held.rfold(0, |bits, held| bits << 1 | u8::from(held == scalar))
+        };
         DrawTarget {
-            target: Target {
-                colors: colors.map(|surface| Some(surface?.layered_attachment(srgb))),
-                depth_stencil: depth_stencil.map(|surface| surface.layered_attachment(false)),
-                bare_size: size,
-            },
+            last_color: last_color as u8,
+            absent_colors: holding(None),
+            integer_colors: [ScalarType::Signed, ScalarType::Unsigned].map(|scalar| holding(Some(scalar))),
+            is_layered: target.layers() > 1,
+            target,
             size,
             samples: self.samples().max(1),
             depth_bits: bits.depth,
@@ -164,6 +175,13 @@ impl Surfaces {
 pub struct DrawTarget {
     /// Colour attachment `i` is draw buffer `i`.
     pub target: Target,
+    /// The last draw buffer that has an image, or 0.
+    pub last_color: u8,
+    /// A bit for each draw buffer up to that one which has none.
+    pub absent_colors: u8,
+    /// A bit for each that holds signed integers, and for each that holds unsigned ones.
+    pub integer_colors: [u8; 2],
+    pub is_layered: bool,
     pub size: [u32; 2],
     /// 1 without multisampling.
     pub samples: u32,
@@ -188,13 +206,13 @@ impl DrawTarget {
 
     /// Whether the first draw buffer holds integers, whose alpha has no say in coverage.
     pub fn starts_with_integers(&self) -> bool {
-        self.target.colors[0].as_ref().is_some_and(|color| color.image.desc().format.scalar_type() != ScalarType::Float)
+        self.integer_colors.iter().any(|bits| bits & 1 != 0)
     }
 
     /// A bit for each attachment whose format has no alpha, so that its image may hold anything there.
     pub fn opaque(&self) -> u8 {
         use BaseFormat::{Luminance, Red, Rg, Rgb};
-        self.formats
+        self.formats[..=self.last_color.into()]
             .iter()
             .rfold(0, |bits, format| bits << 1 | u8::from(matches!(format, Some(Luminance | Red | Rg | Rgb))))
     }
@@ -211,10 +229,14 @@ impl DrawTarget {
     /// The write masks of the attachments, given those of the draw buffers. An alpha that GL does not see is written
     /// along with the colour, since whole pixels are the fastest to write.
     pub fn write_masks(&self, masks: [u8; DRAW_BUFFERS]) -> [u8; DRAW_BUFFERS] {
-        std::array::from_fn(|index| match (self.formats[index], masks[if self.broadcast { 0 } else { index }]) {
-            (Some(BaseFormat::Rgb), mask) if mask & 0b0111 == 0b0111 => 0b1111,
-            (Some(BaseFormat::Rgb), mask) => mask & 0b0111,
-            (_, mask) => mask,
-        })
+        let mut written = [0xf; DRAW_BUFFERS];
+        for (index, format) in self.formats[..=self.last_color.into()].iter().enumerate() {
+            written[index] = match (format, masks[if self.broadcast { 0 } else { index }]) {
+                (Some(BaseFormat::Rgb), mask) if mask & 0b0111 == 0b0111 => 0b1111,
+                (Some(BaseFormat::Rgb), mask) => mask & 0b0111,
+                (_, mask) => mask,
+            };
+        }
+        written
     }
 }

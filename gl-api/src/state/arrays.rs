@@ -259,6 +259,10 @@ impl super::State {
         &mut self.arrays.array_buffer
     }
 
+    pub fn locked_range_mut(&mut self) -> &mut [u32; 2] {
+        &mut self.arrays.locked
+    }
+
     pub fn client_unit_mut(&mut self) -> &mut usize {
         &mut self.arrays.active_unit
     }

@@ -73,6 +73,15 @@ impl super::State {
         result
     }
 
+    /// Sets what `place` reaches through an editor. Programs set the same values before each draw, which dirties nothing.
+    #[inline]
+    pub fn set<T: Copy + PartialEq>(&mut self, place: impl FnOnce(&mut Self) -> &mut T, value: T) {
+        let dirty = self.dirty;
+        if std::mem::replace(place(self), value) == value {
+            self.dirty = dirty;
+        }
+    }
+
     /// For the context, when something outside the state has changed. Commands use an editor, which does this for them.
     #[inline]
     pub fn invalidate(&mut self, dirty: Dirty) {

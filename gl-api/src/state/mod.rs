@@ -70,7 +70,8 @@ macro_rules! groups {
             $($other: $other_ty,)*
         }
 
-        /// What `glPushAttrib` saved of [`State`].
+        /// What `glPushAttrib` saved of [`State`]. It takes several kilobytes, and so is filled and emptied in place.
+        #[derive(Default)]
         pub struct Saved {
             bits: u32,
             enables: Enables,
@@ -81,16 +82,22 @@ macro_rules! groups {
             $(groups!(@accessors $field, $editor, $ty, $($dirty)*);)*
             $(groups!(@accessors $other, $other_editor, $other_ty, $($other_dirty)*);)*
 
-            pub fn save(&mut self, bits: u32) -> Saved {
+            /// `saved` is empty.
+            pub fn save(&mut self, bits: u32, saved: &mut Saved) {
                 self.commit_color_material();
-                Saved { bits, enables: self.enables, $($field: (bits & gl::$bit != 0).then(|| self.$field.clone()),)* }
+                (saved.bits, saved.enables) = (bits, self.enables);
+                $(if bits & gl::$bit != 0 {
+                    saved.$field = Some(self.$field.clone());
+                })*
             }
 
-            pub fn restore(&mut self, saved: Saved) {
+            /// Leaves `saved` empty.
+            pub fn restore(&mut self, saved: &mut Saved) {
                 self.commit_color_material();
                 self.dirty |= self.enables.restore(&saved.enables, saved.bits);
-                $(if let Some(group) = saved.$field {
-                    *self.$editor() = group;
+                $(if let Some(group) = &saved.$field {
+                    self.$editor().clone_from(group);
+                    saved.$field = None;
                 })*
             }
         }
@@ -165,9 +172,9 @@ groups! {
 }
 
 impl Saved {
-    /// The same for another context.
-    pub fn apart(self) -> Self {
-        Self { texture_units: self.texture_units.map(TextureUnits::apart), ..self }
+    /// Makes it fit for another context.
+    pub fn set_apart(&mut self) {
+        self.texture_units = self.texture_units.take().map(TextureUnits::apart);
     }
 
     pub fn texture_units(&self) -> Option<&TextureUnits> {

@@ -40,9 +40,7 @@ fn light(cx: &mut Context, index: LightIndex, setting: Setting) -> Result {
         }
         _ => return Err(setting.unknown()),
     }
-    if light != cx.state.lighting().lights[index.0] {
-        cx.state.lighting_mut().lights[index.0] = light;
-    }
+    cx.state.set(|state| &mut state.lighting_mut().lights[index.0], light);
     Ok(())
 }
 
@@ -130,9 +128,7 @@ fn color_material(cx: &mut Context, faces: Faces, property: ColorMaterial) {
 
 #[command("glShadeModel", listed)]
 fn shade_model(cx: &mut Context, model: ShadeModel) {
-    if cx.state.lighting().shade_model != model {
-        cx.state.lighting_mut().shade_model = model;
-    }
+    cx.state.set(|state| &mut state.lighting_mut().shade_model, model);
 }
 
 #[command("glProvokingVertex", listed)]

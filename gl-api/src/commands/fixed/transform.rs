@@ -160,7 +160,7 @@ fn clip_control(cx: &mut Context, origin: ClipOrigin, depth: DepthMode) {
 #[command("glViewport", listed)]
 fn viewport(cx: &mut Context, x: i32, y: i32, width: Count, height: Count) {
     let [width, height] = [width, height].map(|side| (side.0 as u32).min(cx.device.capabilities().limits.target_size));
-    cx.state.viewport_mut().rect = Rect { x, y, width, height };
+    cx.state.set(|state| &mut state.viewport_mut().rect, Rect { x, y, width, height });
     // A program answers a resize with this call, and expects the next frame to fit.
     cx.follow_windows();
 }

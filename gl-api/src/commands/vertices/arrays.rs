@@ -22,7 +22,7 @@ pub(super) const COLOR_TYPES: &[ArrayType] =
 impl Rules {
     const COLOR: Self = Self { counts: 3..=4, types: COLOR_TYPES, normalized: true };
 
-    #[inline]
+    #[inline(always)]
     pub fn format(&self, count: i32, ty: ArrayType) -> Result<ArrayFormat> {
         if !self.types.contains(&ty) {
             return Err(Error::invalid_enum("type for this array", ty.to_gl()));
@@ -252,13 +252,13 @@ fn primitive_restart_index(cx: &mut Context, index: u32) {
 fn lock_arrays(cx: &mut Context, first: Count, count: Count) -> Result {
     ensure!(count.0 > 0, InvalidValue, "the count is zero");
     ensure!(cx.state.arrays().locked[1] == 0, InvalidOperation, "the arrays are already locked");
-    cx.state.arrays_mut().locked = [first.0 as u32, count.0 as u32];
+    *cx.state.locked_range_mut() = [first.0 as u32, count.0 as u32];
     Ok(())
 }
 
 #[command("glUnlockArraysEXT")]
 fn unlock_arrays(cx: &mut Context) -> Result {
     ensure!(cx.state.arrays().locked[1] != 0, InvalidOperation, "the arrays are not locked");
-    cx.state.arrays_mut().locked = [0; 2];
+    *cx.state.locked_range_mut() = [0; 2];
     Ok(())
 }

@@ -74,7 +74,11 @@ impl Processor {
     fn choose(&mut self, state: &State, (target, batch): Drawing, wanted: Wanted) -> Result {
         let stage = state.programs().stages(state.enables())?[Stage::Vertex].take();
         let mut key = Key {
-            vertex: if stage.is_none() { keys::fixed_vertex(state) } else { FixedVertexKey::default() },
+            vertex: if stage.is_none() {
+                keys::fixed_vertex(state, keys::texture_matrices(state))
+            } else {
+                FixedVertexKey::default()
+            },
             raster: keys::vertex_outputs(state, stage.is_none(), target.float_color),
             ..Key::default()
         };

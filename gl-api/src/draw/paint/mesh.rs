@@ -12,11 +12,10 @@ impl Painter {
     /// `room` is for the vertices, if they must be unpacked.
     #[inline]
     pub fn draw_mesh(&mut self, state: &State, mesh: &Mesh, room: &mut Vec<Vec4>) -> Result {
-        if let Some(treatment) = self.route_mesh(state, mesh) {
-            self.prepare(state, treatment)?;
-            if let Some(welded) = mesh.welded(self.batch.device(), |mode| self.setup.order(state, mode))? {
-                return self.draw_welded(state, mesh, welded);
-            }
+        if self.prepare_mesh(state, mesh)?
+            && let Some(welded) = mesh.welded(self.batch.device(), |mode| self.setup.order(state, mode))?
+        {
+            return self.draw_welded(state, mesh, welded);
         }
         let vertices = mesh.unpacked(room)?;
         let drawn = mesh.primitives().try_for_each(|(mode, range)| {

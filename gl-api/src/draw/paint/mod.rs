@@ -41,7 +41,7 @@ pub struct Painter {
     blocks: BlockWriter,
     /// The last variant that read missing inputs from the record, after the variant that it came from.
     with_constants: Option<[Arc<Variant>; 2]>,
-    /// The kind of draw that was last prepared, if it was from arrays and left to the device.
+    /// The kind of draw that was last prepared, if it was left to the device.
     prepared: Option<routing::Kind>,
     direct: direct::Cache,
     trend: routing::Trend,
@@ -117,14 +117,24 @@ impl Painter {
     /// The slots that drawing packed vertices of `class` reads.
     #[inline]
     pub fn inputs(&mut self, state: &State, class: Class) -> Result<u32> {
-        let mut slots = Slot::POSITION.bit();
+        let slots = if self.prepare_whole(state, class, false)? {
+            self.batch.inputs()
+        } else {
+            self.inputs_of_pieces(state, class)?
+        };
+        Ok(slots & !Slot::INSTANCE.bit() | Slot::POSITION.bit())
+    }
+
+    #[inline(never)]
+    fn inputs_of_pieces(&mut self, state: &State, class: Class) -> Result<u32> {
+        let mut slots = 0;
         // In reverse, to leave the first treatment prepared.
         for &treatment in self.treatments(state, class, false).iter().rev() {
             self.prepare(state, treatment)?;
             slots |=
                 self.batch.inputs() | if treatment.technique == Technique::Device { 0 } else { Slot::EDGE_FLAG.bit() };
         }
-        Ok(slots & !Slot::INSTANCE.bit())
+        Ok(slots)
     }
 
     /// The stream, ready for a prepared draw that takes up to `more_records` vectors beyond its variant's blocks.

@@ -81,10 +81,10 @@ pub enum Purpose {
     Host,
 }
 
-/// All that, beside the state, decides how a draw from arrays is treated.
+/// All that, beside the state, decides how a draw is treated.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Kind {
-    mode: Mode,
+    class: Class,
     purpose: Purpose,
     bare_triangles: bool,
 }
@@ -173,19 +173,20 @@ impl Painter {
     #[inline]
     pub(super) fn prepare_for_device(&mut self, state: &State, views: &ArrayViews, mode: Mode) -> Result<bool> {
         let bare_triangles = mode.is_triangles() && views.supplied & Slot::EDGE_FLAG.bit() == 0 && has_all_edges(state);
-        let kind = Kind { mode, purpose: self.purpose, bare_triangles };
-        if self.prepared == Some(kind) && self.setup.is_settled() && self.uses_device(state) {
-            return Ok(true);
-        }
-        self.prepare_kind(state, kind)
+        check_primitive(state, mode)?;
+        Ok(self.uses_device(state) && self.prepare_whole(state, mode.class(), bare_triangles)?)
     }
 
+    /// Prepares a draw of `class`, if it has one treatment and that leaves its primitives to the device.
+    #[inline]
+    pub(super) fn prepare_whole(&mut self, state: &State, class: Class, bare_triangles: bool) -> Result<bool> {
+        let kind = Kind { class, purpose: self.purpose, bare_triangles };
+        if self.prepared == Some(kind) && self.setup.is_settled() { Ok(true) } else { self.prepare_kind(state, kind) }
+    }
+
+    #[inline(never)]
     fn prepare_kind(&mut self, state: &State, kind: Kind) -> Result<bool> {
-        check_primitive(state, kind.mode)?;
-        if !self.uses_device(state) {
-            return Ok(false);
-        }
-        let treatments = self.treatments(state, kind.mode.class(), kind.bare_triangles);
+        let treatments = self.treatments(state, kind.class, kind.bare_triangles);
         let Some(treatment) = left_to_device(&treatments) else { return Ok(false) };
         self.prepare(state, treatment)?;
         self.prepared = Some(kind);
@@ -257,13 +258,13 @@ impl Painter {
             && (mode == Mode::Quads || self.topology(state, mode).is_some())
     }
 
-    /// The treatment with which a list's mesh can be drawn whole, once it is welded. Otherwise it is packed.
+    /// Prepares to draw a list's mesh whole, once it is welded. If that cannot be, it is packed.
     #[inline]
-    pub(super) fn route_mesh(&self, state: &State, mesh: &Mesh) -> Option<Treatment> {
+    pub(super) fn prepare_mesh(&mut self, state: &State, mesh: &Mesh) -> Result<bool> {
         // Welding cuts strips into lines, each of which would start the stipple again.
         let is_stippled = mesh.class == Class::Lines && state.is_on(Switch::LineStipple);
-        let treatments = self.treatments(state, mesh.class, mesh.only_triangles && has_all_edges(state));
-        left_to_device(&treatments).filter(|_| self.batch.merges && !is_stippled && !state.programs().see_primitives())
+        let may_weld = self.batch.merges && !is_stippled && !state.programs().see_primitives();
+        Ok(may_weld && self.prepare_whole(state, mesh.class, mesh.only_triangles && has_all_edges(state))?)
     }
 
     /// What to append to the stream for a prepared mesh. Otherwise it is drawn in place.

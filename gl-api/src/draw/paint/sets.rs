@@ -1,9 +1,9 @@
 //! Remembers what has been worked out for each set of arrays, so that coming back to one costs a comparison.
 //!
 //! A set is known by its buffers and offsets. That serves programs which bind a vertex array object for each mesh, and
-//! older ones which set every pointer again. A vertex array object also keeps a bookmark, which spares even that.
-//! Sets in the application's memory, or in buffers that have changed by the
-//! time that they are left, would not be found again, and all share one place.
+//! older ones which set every pointer again. A vertex array object also keeps a bookmark, which spares even that. Sets in
+//! the application's memory, or in buffers that have changed by the time that they are left, would not be found again,
+//! and all share one place.
 
 use std::hash::Hasher;
 

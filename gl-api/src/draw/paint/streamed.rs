@@ -5,7 +5,7 @@ use translator::{Face, MatrixName, Slot};
 use vk_backend::Topology;
 
 use super::{Painter, list_topology};
-use crate::draw::setup::{Technique, faces_back};
+use crate::draw::setup::faces_back;
 use crate::draw::stream::Stream;
 use crate::draw::vertices::{Class, Mode, Order, PIECE_VERTICES, Packed};
 use crate::error::Result;
@@ -73,15 +73,12 @@ impl Painter {
 
     #[inline]
     fn draw_as_treated(&mut self, state: &State, mode: Mode, vertices: Packed) -> Result {
-        match *self.treatments(state, mode.class(), false) {
-            [treatment] if treatment.technique == Technique::Device => {
-                self.prepare(state, treatment)?;
-                if self.stages_packed(state, mode, vertices) {
-                    return self.number_primitives(mode).and_then(|()| self.draw_staged(state, mode, vertices));
-                }
-                self.stream_packed(state, mode, vertices)
-            }
-            ref treatments => self.draw_pieces(state, treatments, mode, vertices),
+        if !self.prepare_whole(state, mode.class(), false)? {
+            self.draw_pieces(state, &self.treatments(state, mode.class(), false), mode, vertices)
+        } else if self.stages_packed(state, mode, vertices) {
+            self.number_primitives(mode).and_then(|()| self.draw_staged(state, mode, vertices))
+        } else {
+            self.stream_packed(state, mode, vertices)
         }
     }
 

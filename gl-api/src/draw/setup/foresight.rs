@@ -32,7 +32,7 @@ impl Setup {
             self.features,
         );
         if vertex.is_none() {
-            key.vertex = keys::fixed_vertex(state);
+            key.vertex = keys::fixed_vertex(state, keys::texture_matrices(state));
         }
         if let Some(fragment) = &stages[Stage::Fragment] {
             // Several outputs mean a framebuffer that is seldom bound yet.

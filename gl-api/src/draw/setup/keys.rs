@@ -5,7 +5,7 @@ use translator::{
     AlphaTest, ClipDepth, ColorMaterial, FixedVertexKey, FogMode, FogSource, LightingKey, MaterialSlots, Normals,
     PieceKey, PieceShape, PixelSource, PointKey, RasterKey, Slot, TexGen,
 };
-use vk_backend::{Compare, Features, ScalarType};
+use vk_backend::{Compare, Features};
 
 use super::{Technique, Treatment};
 use crate::draw::vertices::Class;
@@ -23,7 +23,12 @@ pub const FIXED_VERTEX_SOURCES: Dirty = Dirty::LIGHTING
     .union(Dirty::POINT)
     .union(Dirty::PROGRAM);
 
-pub fn fixed_vertex(state: &State) -> FixedVertexKey {
+/// [`FixedVertexKey::texture_matrices`].
+pub fn texture_matrices(state: &State) -> u8 {
+    mask(state.matrices().texture.iter().map(|stack| stack.top != Mat4::IDENTITY))
+}
+
+pub fn fixed_vertex(state: &State, texture_matrices: u8) -> FixedVertexKey {
     let mut key = FixedVertexKey {
         lighting: lighting(state),
         normals: match () {
@@ -31,7 +36,7 @@ pub fn fixed_vertex(state: &State) -> FixedVertexKey {
             _ if state.is_on(Switch::RescaleNormal) => Normals::Rescale,
             _ => Normals::Unchanged,
         },
-        texture_matrices: mask(state.matrices().texture.iter().map(|stack| stack.top != Mat4::IDENTITY)),
+        texture_matrices,
         fog_source: match state.fog().coordinate_source {
             FogCoordinate::Attribute => FogSource::Coordinate,
             FogCoordinate::Depth => state.fog().distance_mode,
@@ -39,14 +44,15 @@ pub fn fixed_vertex(state: &State) -> FixedVertexKey {
         point_attenuation: state.point().attenuation != Vec3::X,
         ..FixedVertexKey::default()
     };
+    let mut needs_normal = key.lighting.enabled;
     for (coordinate, switch) in Switch::TEX_GEN.into_iter().enumerate() {
         for unit in Slot::each(state.enables().mask(switch).into()).map(Slot::index) {
-            key.tex_gen[unit][coordinate] = state.tex_gen()[unit].modes[coordinate];
+            let mode = state.tex_gen()[unit].modes[coordinate];
+            key.tex_gen[unit][coordinate] = mode;
+            needs_normal |= matches!(mode, TexGen::SphereMap | TexGen::ReflectionMap | TexGen::NormalMap);
         }
     }
-    let from_normal = |mode: &TexGen| matches!(mode, TexGen::SphereMap | TexGen::ReflectionMap | TexGen::NormalMap);
-    if !key.lighting.enabled && key.normals != Normals::Unchanged && !key.tex_gen.as_flattened().iter().any(from_normal)
-    {
+    if !needs_normal {
         key.normals = Normals::Unchanged;
     }
     key
@@ -61,7 +67,9 @@ fn lighting(state: &State) -> LightingKey {
         return LightingKey::default();
     }
     let (lighting, lights) = (state.lighting(), state.enables().mask(Switch::Light) as u8);
-    let those = |test: fn(&Light) -> bool| lights & mask(lighting.lights.iter().map(test));
+    let those = |test: fn(&Light) -> bool| {
+        Slot::each(lights.into()).map(Slot::index).map(|index| u8::from(test(&lighting.lights[index])) << index).sum()
+    };
     let mut color_material = [ColorMaterial::Off; 2];
     if state.is_on(Switch::ColorMaterial) {
         color_material[lighting.color_material_faces.indices()].fill(lighting.color_material);
@@ -136,24 +144,18 @@ pub fn raster(
     let keeps_sign = target.signed_color && state.alpha().keeps_negative_colors;
     let alpha_to_one = emulates_alpha_to_one(state, target, features);
     let to_coverage = applies_to_samples(state, target, Switch::SampleAlphaToCoverage);
-    let extra_draw_buffers = target.target.colors.iter().rposition(Option::is_some).unwrap_or(0);
-    let absent = mask(target.target.colors[..=extra_draw_buffers].iter().map(Option::is_none));
-    let scalars = target.target.colors[..=extra_draw_buffers]
-        .iter()
-        .map(|it| Some(it.as_ref()?.image.desc().format.scalar_type()));
-    let holding = |scalar| mask(scalars.clone().map(|held| held == Some(scalar)));
     let common = RasterKey {
         alpha_to_one,
         coverage_samples: if alpha_to_one && to_coverage { target.samples as u8 } else { 0 },
         unclamped_fragment_color: !state.alpha().clamp_fragment_color.applies(float_target || keeps_sign),
         float_target: float_target || target.signed_color,
         alpha_test: alpha_test(state),
-        extra_draw_buffers: extra_draw_buffers as u8,
+        extra_draw_buffers: target.last_color,
         broadcast: target.broadcast,
         is_indexed: *state.is_indexed(),
-        integer_draw_buffers: [ScalarType::Signed, ScalarType::Unsigned].map(holding),
+        integer_draw_buffers: target.integer_colors,
         // The device takes coverage from the first colour, attached or not.
-        absent_draw_buffers: absent & !u8::from(to_coverage && !alpha_to_one),
+        absent_draw_buffers: target.absent_colors & !u8::from(to_coverage && !alpha_to_one),
         ..RasterKey::default()
     };
     if treatment.pixels != PixelSource::Off {
@@ -173,7 +175,7 @@ pub fn raster(
         clip_depth_by_distance,
         depth: if keeps_depth && vertex.depth == ClipDepth::Converted { ClipDepth::Unsigned } else { vertex.depth },
         flips_y: state.transform().origin == ClipOrigin::UpperLeft,
-        is_layered: target.target.layers() > 1,
+        is_layered: target.is_layered,
         instance_is_input: !fixed_vertex && treatment.technique != Technique::Device,
         clip_by_discard: clip_planes != 0 && !features.contains(Features::CLIP_DISTANCE),
         unclamped_vertex_color: vertex.unclamped_vertex_color,

@@ -50,6 +50,7 @@ pub struct Setup {
     target_is_stale: bool,
     treatment: Treatment,
     stages: Stages,
+    texture_matrices: u8,
     variants: Shortcuts,
     applied: Applied,
 }
@@ -75,6 +76,7 @@ impl Setup {
             target_is_stale: true,
             treatment: Treatment::pixels(PixelSource::Color),
             stages: Stages::default(),
+            texture_matrices: 0,
             variants: Shortcuts::default(),
             applied: Applied::default(),
         })
@@ -212,11 +214,18 @@ impl Setup {
                 (self.stages[Stage::Vertex], self.stages[Stage::Geometry]) = (None, None);
             }
         }
+        if dirty.contains(Dirty::TEXTURE_MATRIX) {
+            self.texture_matrices = keys::texture_matrices(state);
+        }
         let stages = self.stages.as_deref();
         let (key, fixed_vertex) = (&mut self.key, stages[Stage::Vertex].is_none());
         if dirty.intersects(keys::FIXED_VERTEX_SOURCES) {
             let primitives = treatment.pixels == PixelSource::Off;
-            key.vertex = if fixed_vertex && primitives { keys::fixed_vertex(state) } else { FixedVertexKey::default() };
+            key.vertex = if fixed_vertex && primitives {
+                keys::fixed_vertex(state, self.texture_matrices)
+            } else {
+                FixedVertexKey::default()
+            };
             key.plain_inputs = if primitives { keys::plain_inputs(state) } else { 0 };
             let fixed_tail = stages[Stage::Fragment].is_none_or(StageCode::follows_fixed_units);
             key.fragment.fog = if fixed_tail { keys::fog_mode(state) } else { FogMode::Off };

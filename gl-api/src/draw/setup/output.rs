@@ -122,7 +122,8 @@ pub fn blend(state: &State, target: &DrawTarget, features: Features) -> Result<B
     if state.logic_op().is_some() || *state.is_indexed() {
         return Ok(Blend { logic_op: state.logic_op(), ..output });
     }
-    let attached = target.target.colors.iter().enumerate().filter(|(_, color)| color.is_some());
+    let attached =
+        target.target.colors[..=target.last_color.into()].iter().enumerate().filter(|(_, color)| color.is_some());
     for (slot, _) in attached.clone().take_while(|_| state.is_on(Switch::Blend)) {
         let buffer = if target.broadcast { 0 } else { slot };
         let equations = blend.equations[buffer];

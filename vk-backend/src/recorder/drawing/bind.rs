@@ -11,7 +11,6 @@ use crate::capabilities::Features;
 use crate::counters::PassBreak;
 use crate::error::{Error, Result, require};
 use crate::pipeline::key::{BlendKey, DepthTest, Facing, PipelineKey, RasterKey, RasterRules, Tests};
-use crate::pipeline::vertex_layout::VertexLayout;
 use crate::recorder::Recorder;
 use crate::recorder::rings::records::BoundRecords;
 use crate::recorder::schedule::Schedule;
@@ -52,7 +51,8 @@ pub(crate) struct Bound {
     depth_bounds: Option<Option<[f32; 2]>>,
     stencil_test: Option<Option<[StencilFace; 2]>>,
     blend: Option<BlendKey>,
-    vertex_layout: Option<Arc<VertexLayout>>,
+    /// Its address, which the command that set it keeps from being used again.
+    vertex_layout: usize,
 }
 
 /// Notes that `value` is bound, and returns it if it was not already.
@@ -268,15 +268,13 @@ impl Recorder {
     }
 
     fn bind_vertex_layout(&mut self) -> Result<()> {
-        let layout = self
-            .state
-            .vertex_layout
-            .clone()
-            .ok_or(Error::Misuse("no vertex layout that the device can fetch is set"))?;
-        if self.has(Features::DYNAMIC_VERTEX_LAYOUT) {
-            set_dynamic!(self.vertex_layout, VertexLayout, layout);
-        } else {
-            self.set_key(|key| &mut key.vertex_layout, Some(layout));
+        let layout = self.state.vertex_layout.as_ref();
+        let layout = layout.ok_or(Error::Misuse("no vertex layout that the device can fetch is set"))?;
+        if !self.has(Features::DYNAMIC_VERTEX_LAYOUT) {
+            let layout = Some(layout.clone());
+            self.set_key(|key| &mut key.vertex_layout, layout);
+        } else if update(&mut self.bound.vertex_layout, &Arc::as_ptr(layout).addr()) {
+            self.schedule.pass.commands.set(Dynamic::VertexLayout(layout.clone()));
         }
         Ok(())
     }
