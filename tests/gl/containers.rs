@@ -39,6 +39,8 @@ impl Host {
         // The driver that the other tests use may lie outside the system's directories.
         command.env_clear().envs([("PATH", "/usr/bin:/bin"), ("DISPLAY", &self.server.display)]);
         command.env("HOME", hidden).env("XDG_RUNTIME_DIR", self.runtime.path());
+        // Mesa would complain that it has no home to keep a cache in.
+        command.env("MESA_SHADER_CACHE_DISABLE", "true");
         command.args(["run", "--device=software"]).args(flags).args(["--", "sh", "-c"]);
         if can_contain() {
             command.args([BUBBLEWRAP, "sh"]);
