@@ -17,6 +17,10 @@ use crate::packages::{self, RUNTIME, X_SERVER};
 use crate::test::foreign::{self, Selection};
 use crate::workspace::{self, succeed};
 
+/// The emulator is slow, so it gets one test of each of these topics.
+const EMULATED_TOPICS: &str = "arrays assembly batching buffers capture fixed_function float_exceptions framebuffers glx \
+                               lists pixels programs queries rasterization textures windows";
+
 /// Installs arbvk into a temporary directory by each route, and runs glxgears on it from there, never as root.
 ///
 /// It tries the routes, not the speed, so nothing is optimised.
@@ -40,7 +44,7 @@ enum Route {
     Path,
     /// The tarball with the 32-bit library, under 32-bit programs, Wine and some GL tests. Adds the i386 architecture to the system
     I686,
-    /// The tarball for 64-bit Arm, under QEMU. Adds the arm64 architecture to the system
+    /// The tarball for 64-bit Arm, under QEMU, with some GL tests. Adds the arm64 architecture to the system
     Aarch64,
 }
 
@@ -87,6 +91,7 @@ fn try_out(route: Route, installed: &Installed) -> Result<()> {
             programs::run_in_wine(installed)?;
             run_tests("", 2)
         }
+        Route::Aarch64 => run_tests(EMULATED_TOPICS, 1),
         _ => Ok(()),
     }
 }
