@@ -257,3 +257,23 @@ fn a_long_strip_is_staged_as_it_is_and_needs_no_indices() {
         assert!(staged <= 32 * strip.len() as u64, "{staged} bytes");
     });
 }
+
+#[test]
+fn short_frames_of_a_pbuffer_share_a_submission_unless_another_context_could_tell() {
+    as_gpu(Format::new(SIZE, SIZE)).run_with_pbuffer(|pbuffer| {
+        let has_spare_core = std::thread::available_parallelism().unwrap().get() > 1;
+        let frames = |length: usize| {
+            for colour in [RED, GREEN].repeat(length / 2) {
+                clear_to(colour);
+                assert_eq!(eglSwapBuffers(pbuffer.display, pbuffer.surface), 1);
+            }
+        };
+        assert_eq!(count("submits", || frames(8)), if has_spare_core { 1 } else { 8 });
+        assert_all(GREEN);
+        let drawn = || (0..2000).for_each(|_| (draw_quad(), frames(2)).1);
+        assert!(count("submits", drawn) > 1);
+        let _other = pbuffer.sharing(Format::new(SIZE, SIZE)).unwrap();
+        pbuffer.make_current().unwrap();
+        assert_eq!(count("submits", || frames(8)), 8);
+    });
+}

@@ -237,6 +237,13 @@ pub fn swap(drawable: &Drawable) -> bool {
     swapped
 }
 
+/// A swap that shows nothing. Only a context that shares objects could tell whether it flushes. False if the device failed.
+pub fn end_frame(drawable: &Drawable) -> bool {
+    let is_alone = current::with(|context| context.renderer.sibling.is_alone()) == Some(true);
+    let flush = if is_alone { Recorder::offer } else { Recorder::flush };
+    with_recorder(|recorder| drawable.end_frame(recorder).and_then(|()| flush(recorder))).is_some()
+}
+
 /// `glXWaitGL` and `eglWaitClient`: `glFinish`, if there is a context.
 pub fn wait_for_gl() {
     current::with(|context| report(context.finish()));

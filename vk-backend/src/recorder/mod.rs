@@ -135,6 +135,16 @@ impl Recorder {
         if self.device().is_exiting() { Ok(()) } else { self.submit_as(Urgency::Unhurried) }
     }
 
+    /// Flushes to keep the device busy, where nobody could tell if it did not. Short work waits for more, until it is
+    /// worth giving to another thread.
+    pub fn offer(&mut self) -> Result<()> {
+        let Schedule { scribe, submission, pass, .. } = &self.schedule;
+        match scribe.awaits_more(&submission.script, &pass.commands) {
+            true => self.device().gpu().check_alive(),
+            false => self.flush(),
+        }
+    }
+
     /// As [`flush`](Self::flush), for work that somebody is about to wait for, even while the process exits.
     pub fn submit(&mut self) -> Result<()> {
         self.submit_as(Urgency::Awaited)

@@ -220,11 +220,11 @@ impl Drawable {
             && settings::get().last_frame().is_none()
     }
 
-    /// Ends a frame where a swap has no effect on the buffers, as on EGL's pbuffers. Flushes `recorder`.
+    /// Ends a frame where a swap has no effect on the buffers, as on EGL's pbuffers.
     pub fn end_frame(&self, recorder: &mut Recorder) -> Result<()> {
         let back = self.usual_color(recorder)?;
         frames::finish(recorder, &back);
-        recorder.flush()
+        Ok(())
     }
 
     /// Shows what was drawn to the front buffer, if anything: part of `glFlush` and `glFinish`. May flush `recorder`.

@@ -184,9 +184,7 @@ fn drawn_surface(session: &Session, handle: Handle) -> Result<Arc<Surface>> {
 pub fn swap_buffers(display: Handle, surface: Handle) -> Result {
     let surface = drawn_surface(&*Session::of(display)?, surface)?;
     let done = match surface.kind {
-        SurfaceKind::Pbuffer { .. } => {
-            contexts::with_recorder(|recorder| surface.drawable.end_frame(recorder)).is_some()
-        }
+        SurfaceKind::Pbuffer { .. } => contexts::end_frame(&surface.drawable),
         _ => contexts::swap(&surface.drawable),
     };
     require(done, EGL_CONTEXT_LOST)

@@ -121,9 +121,14 @@ impl Scribe {
         Self { device: device.clone(), has_spare_core, fault: Fault::default() }
     }
 
+    /// Whether so short a script would be delegated once it has grown.
+    pub fn awaits_more(&self, script: &Script, commands: &CommandList) -> bool {
+        self.has_spare_core && commands.total() + script.len() * COMMANDS_PER_STEP < MIN_DELEGATED
+    }
+
     pub fn choose(&self, work: &Work, urgency: Urgency) -> Handover {
-        let is_long = work.commands.total() + work.script.len() * COMMANDS_PER_STEP >= MIN_DELEGATED;
-        let is_worth_it = is_long && urgency == Urgency::Unhurried && self.has_spare_core;
+        let is_worth_it =
+            urgency == Urgency::Unhurried && self.has_spare_core && !self.awaits_more(&work.script, work.commands);
         if is_worth_it && !self.device.is_exiting() { Handover::Delegated } else { Handover::ByCaller }
     }
 
