@@ -265,7 +265,8 @@ fn short_frames_of_a_pbuffer_share_a_submission_unless_another_context_could_tel
         let frames = |length: usize| {
             for colour in [RED, GREEN].repeat(length / 2) {
                 clear_to(colour);
-                assert_eq!(eglSwapBuffers(pbuffer.display, pbuffer.surface), 1);
+                // SAFETY: both are the pbuffer's own.
+                assert_eq!(unsafe { eglSwapBuffers(pbuffer.display, pbuffer.surface) }, 1);
             }
         };
         assert_eq!(count("submits", || frames(8)), if has_spare_core { 1 } else { 8 });
