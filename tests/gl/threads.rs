@@ -1,6 +1,7 @@
 //! Share groups, and contexts on several threads.
 
 use std::ptr::null;
+use std::sync::{Arc, Barrier};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -122,4 +123,31 @@ fn the_process_exits_cleanly_while_another_thread_has_a_context() {
         });
         wait.recv().unwrap();
     });
+}
+
+#[test]
+fn the_process_exits_cleanly_while_other_threads_end() {
+    // Each process is one try at the race.
+    for _ in 0..4 {
+        Test::new().run(|| {
+            const THREADS: u32 = 16;
+            // The driver makes its static data now, and not in the middle of `exit`.
+            draw_quad();
+            glFinish();
+            let ready = Arc::new(Barrier::new(THREADS as usize + 1));
+            for index in 0..THREADS {
+                let ready = ready.clone();
+                thread::spawn(move || {
+                    let own = Pbuffer::new(FORMAT).unwrap();
+                    draw_quad();
+                    drop(own);
+                    // libglvnd frees its own state twice if a thread that still has some ends during `exit`.
+                    eglReleaseThread();
+                    ready.wait();
+                    thread::sleep(Duration::from_micros(500) * index);
+                });
+            }
+            ready.wait();
+        });
+    }
 }

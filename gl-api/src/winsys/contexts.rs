@@ -183,7 +183,13 @@ fn unbind() -> Option<Claim> {
 fn release_when_thread_ends() {
     extern "C" fn thread_ended(_: *mut c_void) {
         let _aligned = vk_backend::host::AlignedStack::here();
-        calls::enter(release);
+        calls::enter(|| {
+            device::while_parting(|is_late| {
+                // Destroying these would call the driver.
+                std::mem::forget(is_late.then(|| with_binding(|it| (it.claim.0.clone(), it.drawables.clone()))));
+                release();
+            });
+        });
     }
     /// libglvnd forgets the current context in a forked child too.
     extern "C" fn forked() {

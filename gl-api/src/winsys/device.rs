@@ -26,6 +26,9 @@ struct Found {
 /// The device, with the process that opened it.
 static DEVICE: PerProcess<OnceLock<Option<(Device, u32)>>> = PerProcess::new();
 
+/// Held by a thread that is ending or exiting, for as long as that takes it into the driver.
+static PARTING: PerProcess<Mutex<()>> = PerProcess::new();
+
 thread_local! {
     static WAIT_AT_THREAD_END: WaitOnDrop = const { WaitOnDrop };
 }
@@ -109,6 +112,13 @@ fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }
 
+/// Runs `work` for a thread that is ending, and holds up an `exit` on another thread until it is done. The program cannot
+/// know that a detached thread is still in the driver. `work` is told whether it is too late to go there.
+pub fn while_parting(work: impl FnOnce(bool)) {
+    let _parting = PARTING.lock();
+    work(is_exiting());
+}
+
 /// Keeps the driver's threads from running while its static data is destroyed.
 fn wait_for_driver(wait: fn(&Device)) {
     // The child of a `vfork` shares our memory, but has none of those threads.
@@ -119,12 +129,19 @@ fn wait_for_driver(wait: fn(&Device)) {
     if device.is_exiting() {
         return;
     }
+    let wait = move || {
+        while_parting(|is_late| {
+            if !is_late {
+                wait(device)
+            }
+        })
+    };
     if !calls::is_nested() {
-        let _ = catch_unwind(AssertUnwindSafe(|| host::sheltered(|| wait(device))));
+        let _ = catch_unwind(AssertUnwindSafe(|| host::sheltered(wait)));
         return;
     }
     // The call that a signal handler has interrupted may hold a lock that the wait needs.
-    let (waiter, start) = (host::spawn("arbvk-exit", move || wait(device)), Instant::now());
+    let (waiter, start) = (host::spawn("arbvk-exit", wait), Instant::now());
     while waiter.as_ref().is_ok_and(|waiter| !waiter.is_finished()) && start.elapsed() < INTERRUPTED_EXIT_WAIT {
         thread::sleep(Duration::from_millis(1));
     }
