@@ -137,6 +137,22 @@ fn each_fog_equation_mixes_in_the_fog_colour() {
 }
 
 #[test]
+fn fog_is_thinnest_where_a_polygon_passes_the_eye() {
+    run(|| {
+        glEnable(GL_FOG);
+        glFogi(GL_FOG_MODE, GL_LINEAR as i32);
+        glBegin(GL_QUADS);
+        square(-1.0, -1.0, 2.0).into_iter().for_each(|[x, y]| glVertex3f(x, y, x));
+        glEnd();
+        for x in [0, SIZE / 4, SIZE / 2, SIZE - 1] {
+            let distance = ((2 * x + 1 - SIZE) as f32 / SIZE as f32).abs();
+            let grey = ((1.0 - distance) * 255.0) as u8;
+            assert_pixel(x, 0, [grey, grey, grey, 255]);
+        }
+    });
+}
+
+#[test]
 fn fragments_pass_the_tests_and_then_blend() {
     run(|| {
         glClearStencil(1);

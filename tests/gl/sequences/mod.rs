@@ -41,6 +41,7 @@ fn play(seed: u32, way: &str) {
     let _context = Pbuffer::new(Format::new(SIZE, SIZE)).unwrap();
     assert_renderer();
     let (mut dice, mut scene, mut errors) = (Dice::new(seed), Scene::new(), String::new());
+    state::place_scene();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     for call in 0..CALLS {
         match dice.below(20) {

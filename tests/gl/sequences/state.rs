@@ -57,10 +57,21 @@ pub fn change_material(dice: &mut Dice) {
     settle_llvmpipe();
 }
 
+/// Keeps all vertices in front of the eye: implementations differ in the fog of a primitive that passes it.
+pub fn place_scene() {
+    const DISTANCE: f32 = 1.5;
+    for (matrix, z) in [(GL_PROJECTION, DISTANCE), (GL_MODELVIEW, -DISTANCE)] {
+        glMatrixMode(matrix);
+        glLoadIdentity();
+        glTranslatef(0.0, 0.0, z);
+    }
+    glFogf(GL_FOG_END, 2.0 * DISTANCE);
+}
+
 fn change_transform(dice: &mut Dice) {
     let [x, y, z] = dice.vector(-0.3, 0.3);
     match dice.below(7) {
-        0 => glLoadIdentity(),
+        0 => place_scene(),
         1 => glTranslatef(x, y, z / 4.0),
         2 => glRotatef(dice.between(0.0, 360.0), x, y, 2.0),
         3 => glScalef(1.0 + x, 1.0 + y, 1.0),
@@ -86,7 +97,7 @@ fn change_shading(dice: &mut Dice) {
             settle_llvmpipe();
             glColorMaterial(dice.pick(FACES), dice.pick(MATERIAL_COLOURS));
         }
-        7 => glFogf(GL_FOG_DENSITY, dice.between(0.2, 2.0)),
+        7 => glFogf(GL_FOG_DENSITY, dice.between(0.1, 0.8)),
         8 => {
             // llvmpipe's attenuated highlight is too dark at a shininess of 0.
             glMaterialf(GL_FRONT_AND_BACK, GL_SHININESS, 2.0);

@@ -51,7 +51,10 @@ pub fn shade_vertex(builder: &mut Builder, key: &Key, attribute: impl Fn(&mut Bu
         outputs.insert(Port::TexCoord(unit as u8), tex_coord(builder, fixed, &geometry, unit, given));
     }
     let fog = match fixed.fog_source {
-        FogSource::EyePlaneAbsolute => builder.apply(Op::Abs, &geometry.eye[2..3]),
+        FogSource::EyePlaneAbsolute => {
+            outputs.insert(Port::SignedFogCoord, smallvec![geometry.eye[2]]);
+            builder.apply(Op::Abs, &geometry.eye[2..3])
+        }
         FogSource::EyePlane => geometry.eye[2],
         FogSource::EyeRadial => call(builder, "eyeDistance", &[&geometry.eye])[0],
         FogSource::Coordinate => attribute(builder, Slot::FOG_COORD)[0],

@@ -56,6 +56,8 @@ pub enum Port {
     SecondaryColor(Face),
     TexCoord(u8),
     FogCoord,
+    /// The eye z whose absolute value `FogCoord` is. Only this can be interpolated over a primitive that passes the eye.
+    SignedFogCoord,
     /// The factor that a small point's alpha fades by.
     PointFade,
     /// Where a fragment lies in the line of a piece: see `lineCoord` in the fixed-function shaders.

@@ -86,6 +86,10 @@ impl<'a> Varyings<'a> {
             }
             Port::Color(_) => self.color(builder, Port::Color, pin.component),
             Port::SecondaryColor(_) => self.color(builder, Port::SecondaryColor, pin.component),
+            Port::FogCoord if pin.component == 0 && self.len(Port::SignedFogCoord) > 0 => {
+                let signed = self.input(builder, Port::SignedFogCoord.pin(0));
+                builder.apply(Op::Abs, &[signed])
+            }
             Port::Outline => self.interpolate(builder, pin, Interpolation::Flat).unwrap_or(Term::ZERO),
             Port::PrimitiveId if self.producer.traits.geometry.is_none() => primitive_id(builder),
             Port::PrimitiveId => self.interpolate(builder, pin, Interpolation::Flat).unwrap_or(Term::int(0)),
