@@ -7,7 +7,6 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 
-use super::programs::list;
 use crate::jobs::{self, Finished};
 use crate::workspace::{self, Environment};
 
@@ -46,13 +45,8 @@ impl Verdict {
     }
 }
 
-pub fn run(programs: &[PathBuf], filters: &[String], environment: &Environment) -> Result<()> {
-    let mut tests = Vec::new();
-    for program in programs {
-        tests.extend(list(Command::new(program), filters)?.into_iter().map(|name| (program, name)));
-    }
-    ensure!(!tests.is_empty(), "no test matches");
-    let run_one = |(program, name): &(&PathBuf, String)| {
+pub fn run(tests: &[(PathBuf, String)], environment: &Environment) -> Result<()> {
+    let run_one = |(program, name): &(PathBuf, String)| {
         let mut command = Command::new(program);
         command.args(["--exact", name, "--nocapture"]).current_dir(workspace::root());
         command.envs(environment.clone()).env(VARIABLE, "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
@@ -60,7 +54,7 @@ pub fn run(programs: &[PathBuf], filters: &[String], environment: &Environment) 
     };
     let mut names = BTreeMap::<Verdict, Vec<String>>::new();
     jobs::share(
-        &tests,
+        tests,
         thread::available_parallelism()?,
         || Ok(run_one),
         |(name, finished)| {

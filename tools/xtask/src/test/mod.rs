@@ -4,6 +4,8 @@ mod blind;
 pub mod foreign;
 mod programs;
 
+use std::num::NonZeroUsize;
+
 use anyhow::Result;
 
 use crate::configuration::Configuration;
@@ -31,6 +33,9 @@ pub struct Args {
     /// Run the GL tests for 64-bit Arm, under QEMU. Adds the arm64 architecture to the system
     #[arg(long, conflicts_with_all = ["gpu", "as_gpu", "swiftshader", "minutes", "i686"])]
     aarch64: bool,
+    /// Only every Nth of the chosen tests
+    #[arg(long, value_name = "N", conflicts_with_all = ["i686", "aarch64"])]
+    every: Option<NonZeroUsize>,
     #[arg(long)]
     release: bool,
     /// Only tests whose names contain one of these
@@ -60,15 +65,19 @@ pub fn run(args: Args) -> Result<()> {
         }
         tests
     };
-    if args.configuration.is_blind() {
-        let programs = programs::build(tests())?;
-        environment.extend(args.configuration.enter()?);
-        return blind::run(&programs, &args.filters, &environment);
-    }
     // Entering a configuration may replace the system's libraries, which nothing must be linked to.
-    workspace::succeed(tests().args(["--quiet", "--no-run"]))?;
+    let programs = programs::build(tests())?;
+    environment.extend(args.configuration.enter()?);
+    let sample = |every| programs::sample(&programs, &args.filters, every);
+    if args.configuration.is_blind() {
+        return blind::run(&sample(args.every.unwrap_or(NonZeroUsize::MIN))?, &environment);
+    }
     let mut tests = tests();
-    tests.args(["--quiet", "--no-fail-fast"]).envs(environment).envs(args.configuration.enter()?);
     // The tests of endurance print what they have measured.
-    workspace::succeed(tests.arg("--").args(args.minutes.map(|_| "--nocapture")).args(args.filters))
+    tests.args(["--quiet", "--no-fail-fast", "--"]).args(args.minutes.map(|_| "--nocapture")).envs(environment);
+    match args.every {
+        Some(every) => tests.arg("--exact").args(sample(every)?.into_iter().map(|(_, name)| name)),
+        None => tests.args(&args.filters),
+    };
+    workspace::succeed(&mut tests)
 }
