@@ -259,6 +259,41 @@ fn a_long_strip_is_staged_as_it_is_and_needs_no_indices() {
 }
 
 #[test]
+fn a_device_that_can_stipple_lines_is_left_to() {
+    Test::with_format(Format::new(SIZE, SIZE)).env("ARBVK_DISABLE", "software_tuning,short_dashes").run(|| {
+        use_pixel_coordinates();
+        let draw = || {
+            clear_to(BLACK);
+            immediate(GL_LINE_STRIP, &[[0.25, 0.5], [12.25, 0.5], [64.25, 0.5]]);
+        };
+        count_again("variants", draw);
+        glEnable(GL_LINE_STIPPLE);
+        glLineStipple(1, 0x00ff);
+        assert_eq!(count("variants", draw), u64::from(!device_has("stippled_lines")));
+        // The pattern runs on along the strip. The ends of dashes are left out, since lavapipe has them wrong.
+        for x in (0..SIZE).step_by(16) {
+            assert_rect(x + 1, 0, 6, 1, WHITE);
+            assert_rect(x + 9, 0, 6, 1, BLACK);
+        }
+    });
+}
+
+#[test]
+fn a_stippled_line_is_still_multisampled() {
+    let format = Format { samples: 4, ..Format::new(SIZE, SIZE) };
+    Test::with_format(format).env("ARBVK_DISABLE", "software_tuning,short_dashes").run(|| {
+        use_pixel_coordinates();
+        glEnable(GL_LINE_STIPPLE);
+        for _ in 0..2 {
+            clear_to(BLACK);
+            // It covers half of each of two rows.
+            immediate(GL_LINES, &[[0.0, 8.0], [64.0, 8.0]]);
+            assert_rect(8, 7, 48, 2, [128, 128, 128, 255]);
+        }
+    });
+}
+
+#[test]
 fn short_frames_of_a_pbuffer_share_a_submission_unless_another_context_could_tell() {
     as_gpu(Format::new(SIZE, SIZE)).run_with_pbuffer(|pbuffer| {
         let has_spare_core = std::thread::available_parallelism().unwrap().get() > 1;

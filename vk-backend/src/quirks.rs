@@ -182,6 +182,12 @@ quirks! {
         remedy: "The units of polygon offset are not doubled a second time.",
         source: "Measured on lavapipe 22.3 and 26.2.",
     }
+    SHORT_DASHES {
+        on: Driver::is_lavapipe,
+        symptom: "A line stipple loses the first pixel of some dashes.",
+        remedy: "The fragment stage stipples, unless the CPU would have to run a vertex program to count the pixels.",
+        source: "Seen in arbvk's tests of stippled lines.",
+    }
     SHARED_THREADS {
         on: Driver::is_swiftshader,
         symptom: "All devices share one pool of threads, which a forked child waits for and does not have.",

@@ -22,7 +22,7 @@ pub use pixels::PixelRect;
 pub use routing::{Purpose, Way, check_primitive};
 pub use sets::{ArraySet, ArraySets};
 use translator::Slot;
-use vk_backend::{Device, Topology};
+use vk_backend::{Device, Features, Topology};
 
 use super::batch::Batch;
 use super::setup::{Setup, Technique, Treatment, Treatments};
@@ -101,7 +101,11 @@ impl Painter {
         if state.programs().see_primitives() {
             return Treatments::from_iter([Treatment::undivided(state, self.setup.features, class)]);
         }
-        let mut treatments = Treatment::choose(state, self.setup.features, class, bare_triangles);
+        let mut features = self.setup.features;
+        if state.is_on(Switch::LineStipple) && self.setup.prefers_own_stipple(state, self.batch.device()) {
+            features -= Features::STIPPLED_LINES;
+        }
+        let mut treatments = Treatment::choose(state, features, class, bare_triangles);
         if state.is_on(Switch::PolygonSmooth) && self.setup.smooths_polygons(state) {
             treatments.iter_mut().for_each(|treatment| *treatment = treatment.smoothed());
         }

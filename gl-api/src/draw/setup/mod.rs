@@ -14,7 +14,9 @@ mod treatment;
 use textures::Textures;
 use translator::{Capture, FixedVertexKey, FogMode, Key, Observed, PixelSource, RasterKey, Stage, StageCode};
 pub use treatment::{Technique, Treatment, Treatments, culled, faces_back};
-use vk_backend::{Blend, BlendFactor, DepthStencil, Device, Features, ImageView, Raster, Recorder, Rect, Viewport};
+use vk_backend::{
+    Blend, BlendFactor, DepthStencil, Device, Features, ImageView, Quirks, Raster, Recorder, Rect, Viewport,
+};
 
 use super::batch::Batch;
 use super::variants::{Shortcuts, blank_key};
@@ -116,6 +118,14 @@ impl Setup {
         is_meant
             && !state.is_on(Switch::ColorLogicOp)
             && (self.target_is_stale || !keys::is_multisampling(state, &self.target))
+    }
+
+    /// Whether the fragment stage should stipple lines even if the device can, whose stippled lines are not multisampled.
+    /// To count pixels for that, a vertex program would have to run on the CPU too.
+    pub fn prefers_own_stipple(&self, state: &State, device: &Device) -> bool {
+        let may_multisample = self.target_is_stale || keys::is_multisampling(state, &self.target);
+        (may_multisample || device.capabilities().has_quirk(Quirks::SHORT_DASHES))
+            && !state.programs().any_in_use(state.enables())
     }
 
     /// Makes the batch ready for a draw. Fails where GL forbids drawing.

@@ -196,9 +196,8 @@ fn emulation(state: &State, features: Features, shape: Class, whole: bool) -> Op
     {
         return Some(Technique::AssembledQuads);
     }
-    // lavapipe's stipple loses the first pixel of some dashes. Ours has to run a vertex program on the CPU too.
-    let device_stipples = || whole && !lacks(Features::STIPPLED_LINES) && state.programs().any_in_use(state.enables());
+    let device_stipples = whole && !lacks(Features::STIPPLED_LINES);
     // A stipple shows which end of a line gets a pixel, and only Bresenham lines follow OpenGL there.
     let technique = if lacks(Features::BRESENHAM_LINES) { Technique::AssembledQuads } else { Technique::Assembled };
-    (stippled && !device_stipples()).then_some(technique)
+    (stippled && !device_stipples).then_some(technique)
 }
