@@ -12,6 +12,10 @@ fn as_gpu(format: Format) -> Test {
     Test::with_format(format).env("ARBVK_DISABLE", "software_tuning")
 }
 
+fn as_gpu_that_stipples(format: Format) -> Test {
+    Test::with_format(format).env("ARBVK_DISABLE", "software_tuning,short_dashes")
+}
+
 fn run_as_gpu(body: impl FnOnce()) {
     as_gpu(Format::new(SIZE, SIZE)).run(body);
 }
@@ -260,7 +264,7 @@ fn a_long_strip_is_staged_as_it_is_and_needs_no_indices() {
 
 #[test]
 fn a_device_that_can_stipple_lines_is_left_to() {
-    Test::with_format(Format::new(SIZE, SIZE)).env("ARBVK_DISABLE", "software_tuning,short_dashes").run(|| {
+    as_gpu_that_stipples(Format::new(SIZE, SIZE)).run(|| {
         use_pixel_coordinates();
         let draw = || {
             clear_to(BLACK);
@@ -280,8 +284,7 @@ fn a_device_that_can_stipple_lines_is_left_to() {
 
 #[test]
 fn a_stippled_line_is_still_multisampled() {
-    let format = Format { samples: 4, ..Format::new(SIZE, SIZE) };
-    Test::with_format(format).env("ARBVK_DISABLE", "software_tuning,short_dashes").run(|| {
+    as_gpu_that_stipples(Format { samples: 4, ..Format::new(SIZE, SIZE) }).run(|| {
         use_pixel_coordinates();
         glEnable(GL_LINE_STIPPLE);
         for _ in 0..2 {
